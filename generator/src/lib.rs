@@ -1,0 +1,1 @@
+//! Seeded manifests and edits, generated from schemas.

@@ -1,0 +1,1 @@
+//! Replays Kubernetes apply bugs against any apply tool.
