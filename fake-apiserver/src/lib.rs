@@ -1,1 +1,27 @@
 //! An in-process fake Kubernetes API server.
+
+mod codec;
+mod crd;
+mod kinds;
+mod merge;
+mod rules;
+mod schema;
+
+/// What the other crates of this workspace share. It is not public API, and changes in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::rules::{Edit, is_zero};
+
+    pub mod codec {
+        pub use crate::codec::*;
+    }
+    pub mod crd {
+        pub use crate::crd::*;
+    }
+    pub mod merge {
+        pub use crate::merge::*;
+    }
+    pub mod schema {
+        pub use crate::schema::*;
+    }
+}

@@ -1,0 +1,1 @@
+//! JSON, YAML and protobuf in; the typed round trip; quantities.

@@ -1,0 +1,260 @@
+//! A cursor that walks an object and records what is wrong with it.
+
+use std::cell::RefCell;
+
+use serde_json::Value;
+
+use super::{Edit, Fault, FieldError, Shown, is_zero, quote};
+use crate::schema::Release;
+
+/// The errors and warnings found in one object, in the order found.
+pub(crate) struct Findings {
+    release: Release,
+    errors: RefCell<Vec<FieldError>>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Findings {
+    pub(crate) fn new(release: Release) -> Self {
+        Self { release, errors: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    /// A cursor on the root of `value`.
+    pub(crate) fn on<'a>(&'a self, value: &'a Value) -> Check<'a> {
+        Check { value, step: Step::Fields(""), parent: None, findings: self }
+    }
+
+    /// The errors, then the warnings.
+    pub(crate) fn finish(self) -> (Vec<FieldError>, Vec<String>) {
+        (self.errors.into_inner(), self.warnings.into_inner())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Fields(&'a str),
+    Index(usize),
+    Key(&'a str),
+}
+
+/// A value with its path. The path is only spelled out when something is reported, so valid objects allocate nothing.
+///
+/// A cursor borrows its parent: bind `spec.at("a.b")`, not `spec.at("a").at("b")`. It dereferences to its value, which
+/// is null when the field is missing.
+#[derive(Clone, Copy)]
+pub(crate) struct Check<'a> {
+    pub(crate) value: &'a Value,
+    step: Step<'a>,
+    parent: Option<&'a Check<'a>>,
+    findings: &'a Findings,
+}
+
+impl std::ops::Deref for Check<'_> {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        self.value
+    }
+}
+
+/// Moving about.
+impl<'a> Check<'a> {
+    fn child<'b>(&'b self, step: Step<'b>, value: &'b Value) -> Check<'b> {
+        Check { value, step, parent: Some(self), findings: self.findings }
+    }
+
+    /// The field at a dotted path.
+    pub(crate) fn at<'b>(&'b self, path: &'b str) -> Check<'b> {
+        self.child(Step::Fields(path), self.value.at(path))
+    }
+
+    /// The field at a dotted path, if it is there.
+    pub(crate) fn present<'b>(&'b self, path: &'b str) -> Option<Check<'b>> {
+        Some(self.at(path)).filter(Check::is_set)
+    }
+
+    /// The field at `path`, reported as `name`: the real server's messages sometimes use its internal field names.
+    pub(crate) fn at_as<'b>(&'b self, path: &str, name: &'b str) -> Check<'b> {
+        self.child(Step::Fields(name), self.value.at(path))
+    }
+
+    /// A map's entry, reported as `[key]`.
+    pub(crate) fn key<'b>(&'b self, key: &'b str) -> Check<'b> {
+        self.child(Step::Key(key), &self.value[key])
+    }
+
+    /// A list's item.
+    pub(crate) fn index(&self, index: usize) -> Check<'_> {
+        self.child(Step::Index(index), &self.value[index])
+    }
+
+    /// A list's items.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Check<'_>> {
+        (0..self.value.list("").len()).map(|index| self.index(index))
+    }
+
+    /// A map's entries.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Check<'_>)> {
+        let members = self.value.as_object().into_iter().flatten();
+        members.map(|(key, value)| (key.as_str(), self.child(Step::Key(key), value)))
+    }
+
+    /// Another value under this path.
+    pub(crate) fn holding<'b>(&'b self, value: &'b Value) -> Check<'b> {
+        Check { value, ..*self }
+    }
+
+    /// This value under a path that starts again at `path`.
+    pub(crate) fn rooted<'b>(&'b self, path: &'b str) -> Check<'b> {
+        Check { step: Step::Fields(path), parent: None, ..*self }
+    }
+
+    /// The path, as messages spell it.
+    pub(crate) fn path(&self) -> String {
+        let parent = self.parent.map(Check::path).unwrap_or_default();
+        match self.step {
+            Step::Fields(names) if parent.is_empty() || names.is_empty() => parent + names,
+            Step::Fields(names) => format!("{parent}.{names}"),
+            Step::Index(index) => format!("{parent}[{index}]"),
+            Step::Key(key) => format!("{parent}[{key}]"),
+        }
+    }
+
+    pub(crate) fn release(&self) -> Release {
+        self.findings.release
+    }
+
+    /// Whether the field holds something other than null.
+    pub(crate) fn is_set(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    /// Whether the field is missing, zero or empty.
+    pub(crate) fn is_zero(&self) -> bool {
+        is_zero(self.value)
+    }
+
+    /// The field's text, or `""`.
+    pub(crate) fn str(&self) -> &'a str {
+        self.value.as_str().unwrap_or_default()
+    }
+
+    /// The field's integer, or 0.
+    pub(crate) fn number(&self) -> i64 {
+        self.value.as_i64().unwrap_or_default()
+    }
+}
+
+/// Reporting.
+impl Check<'_> {
+    pub(crate) fn report(&self, fault: Fault, value: impl Into<Shown>, detail: impl Into<String>) {
+        let path = Some(self.path()).filter(|path| !path.is_empty()).unwrap_or_else(|| "<nil>".to_owned());
+        self.findings.errors.borrow_mut().push(FieldError::new(fault, path, value, detail));
+    }
+
+    /// How many errors the whole object has so far.
+    pub(crate) fn error_count(&self) -> usize {
+        self.findings.errors.borrow().len()
+    }
+
+    pub(crate) fn required(&self, detail: impl Into<String>) {
+        self.report(Fault::Required, Shown::Nothing, detail);
+    }
+
+    pub(crate) fn forbidden(&self, detail: impl Into<String>) {
+        self.report(Fault::Forbidden, Shown::Nothing, detail);
+    }
+
+    /// Shows the field's own value. Use [`Self::invalid_as`] where a missing field should show as `""` or 0.
+    pub(crate) fn invalid(&self, detail: impl Into<String>) {
+        self.invalid_as(self.value.clone(), detail);
+    }
+
+    pub(crate) fn invalid_as(&self, value: impl Into<Shown>, detail: impl Into<String>) {
+        self.report(Fault::Invalid, value, detail);
+    }
+
+    pub(crate) fn duplicate(&self, value: impl Into<Shown>) {
+        self.report(Fault::Duplicate, value, "");
+    }
+
+    pub(crate) fn not_found(&self) {
+        self.report(Fault::NotFound, self.str(), "");
+    }
+
+    pub(crate) fn unsupported(&self, value: impl Into<Shown>, supported: &[&str]) {
+        let supported = supported.iter().map(|choice| quote(choice)).collect::<Vec<_>>().join(", ");
+        let detail = if supported.is_empty() { supported } else { format!("supported values: {supported}") };
+        self.report(Fault::NotSupported, value, detail);
+    }
+
+    pub(crate) fn too_long(&self, limit: usize) {
+        let unit = if limit == 1 { "byte" } else { "bytes" };
+        let detail = match self.release().0 {
+            32.. => format!("may not be more than {limit} {unit}"),
+            17.. => format!("must have at most {limit} bytes"),
+            _ => format!("must have at most {limit} characters"),
+        };
+        self.report(Fault::TooLong, Shown::Nothing, detail);
+    }
+
+    pub(crate) fn too_many(&self, count: usize, limit: usize) {
+        let unit = if limit == 1 && self.release().since(32) { "item" } else { "items" };
+        self.report(Fault::TooMany, count, format!("must have at most {limit} {unit}"));
+    }
+
+    /// A warning that starts with this path.
+    pub(crate) fn warn(&self, text: impl AsRef<str>) {
+        self.warn_plainly(format!("{}: {}", self.path(), text.as_ref()));
+    }
+
+    /// A warning as it is given.
+    pub(crate) fn warn_plainly(&self, text: impl Into<String>) {
+        self.findings.warnings.borrow_mut().push(text.into());
+    }
+}
+
+/// Rules that many fields share.
+impl Check<'_> {
+    /// Reports a missing or zero field, and says whether it is there.
+    pub(crate) fn require(&self) -> bool {
+        if self.is_zero() {
+            self.required("");
+        }
+        !self.is_zero()
+    }
+
+    pub(crate) fn one_of(&self, supported: &[&str]) {
+        if !supported.contains(&self.str()) {
+            self.unsupported(self.str(), supported);
+        }
+    }
+
+    /// Reports each complaint that `format` has about the text.
+    pub(crate) fn conforms(&self, format: impl FnOnce(&str, Release) -> Vec<String>) {
+        for complaint in format(self.str(), self.release()) {
+            self.invalid_as(self.str(), complaint);
+        }
+    }
+
+    pub(crate) fn non_negative(&self) {
+        if self.number() < 0 {
+            self.invalid("must be greater than or equal to 0");
+        }
+    }
+
+    pub(crate) fn between(&self, low: i64, high: i64) {
+        if !(low..=high).contains(&self.number()) {
+            self.invalid_as(self.number(), format!("must be between {low} and {high}, inclusive"));
+        }
+    }
+
+    /// Reports a value that differs from `old`. A missing field shows as the zero value of what it held.
+    pub(crate) fn immutable(&self, old: &Value) {
+        match (self.value, old) {
+            (new, old) if new == old => {}
+            (Value::Null, Value::String(_)) => self.invalid_as("", "field is immutable"),
+            _ => self.invalid("field is immutable"),
+        }
+    }
+}

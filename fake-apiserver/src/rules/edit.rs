@@ -1,0 +1,130 @@
+//! Reading and changing an object by dotted paths.
+
+use serde_json::{Map, Value};
+
+/// Dotted paths on JSON. A path is field names joined by dots; the empty path is the value itself.
+pub trait Edit {
+    /// What is at `path`, or null.
+    fn at(&self, path: &str) -> &Value;
+
+    /// What is at `path`, unless it is missing or null.
+    fn at_mut(&mut self, path: &str) -> Option<&mut Value>;
+
+    /// The place at `path`, made along with its parents if it is missing.
+    fn place(&mut self, path: &str) -> &mut Value;
+
+    /// Removes what is at `path`, and returns it.
+    fn remove_at(&mut self, path: &str) -> Option<Value>;
+
+    /// Whether `path` holds something other than null.
+    fn has(&self, path: &str) -> bool {
+        !self.at(path).is_null()
+    }
+
+    /// The text at `path`, or `""`.
+    fn text(&self, path: &str) -> &str {
+        self.at(path).as_str().unwrap_or_default()
+    }
+
+    /// The integer at `path`.
+    fn int(&self, path: &str) -> Option<i64> {
+        self.at(path).as_i64()
+    }
+
+    /// Whether `path` holds `true`.
+    fn flag(&self, path: &str) -> bool {
+        self.at(path) == &Value::Bool(true)
+    }
+
+    /// The items of the list at `path`, or none.
+    fn list(&self, path: &str) -> &[Value] {
+        self.at(path).as_array().map_or(&[], Vec::as_slice)
+    }
+
+    /// The items of the list at `path`, or none.
+    fn list_mut(&mut self, path: &str) -> &mut [Value] {
+        self.at_mut(path).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    /// Puts `value` at `path`.
+    fn set(&mut self, path: &str, value: impl Into<Value>) -> &mut Self {
+        *self.place(path) = value.into();
+        self
+    }
+
+    /// Defaults a pointer field: puts `value` at `path` if nothing is there.
+    fn fill(&mut self, path: &str, value: impl Into<Value>) -> &mut Self {
+        if self.has(path) { self } else { self.set(path, value) }
+    }
+
+    /// Defaults a plain field: puts `value` at `path` if that holds nothing or a zero value.
+    fn fill_zero(&mut self, path: &str, value: impl Into<Value>) -> &mut Self {
+        if is_zero(self.at(path)) { self.set(path, value) } else { self }
+    }
+
+    /// Makes `path` hold what it holds in `source`, or nothing.
+    fn copy_from(&mut self, source: &Value, path: &str) -> &mut Self {
+        match source.at(path) {
+            Value::Null => {
+                self.remove_at(path);
+                self
+            }
+            value => self.set(path, value.clone()),
+        }
+    }
+
+    /// Visits what is present at `path`, in which `name[]` stands for each item of a list.
+    fn each(&mut self, path: &str, mut visit: impl FnMut(&mut Value)) -> &mut Self {
+        if let Some(root) = self.at_mut("") {
+            visit_each(root, path, &mut visit);
+        }
+        self
+    }
+}
+
+impl Edit for Value {
+    fn at(&self, path: &str) -> &Value {
+        names(path).fold(self, |value, name| &value[name])
+    }
+
+    fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
+        names(path).try_fold(self, |value, name| value.get_mut(name)).filter(|value| !value.is_null())
+    }
+
+    fn place(&mut self, path: &str) -> &mut Value {
+        names(path).fold(self, |value, name| {
+            if !value.is_object() {
+                *value = Value::Object(Map::new());
+            }
+            &mut value[name]
+        })
+    }
+
+    fn remove_at(&mut self, path: &str) -> Option<Value> {
+        let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+        self.at_mut(parent)?.as_object_mut()?.remove(name)
+    }
+}
+
+fn names(path: &str) -> impl Iterator<Item = &str> {
+    path.split('.').filter(|name| !name.is_empty())
+}
+
+fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) {
+    match path.split_once("[]") {
+        Some((list, rest)) => value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest, visit)),
+        None => value.at_mut(path).into_iter().for_each(visit),
+    }
+}
+
+/// Whether Go would call this a zero value, or an empty list or map.
+pub fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+    }
+}

@@ -1,0 +1,13 @@
+//! The vocabulary that built-in and custom kinds write their rules in.
+
+mod check;
+mod edit;
+mod field_error;
+mod kind;
+mod status;
+
+pub(crate) use check::{Check, Findings};
+pub use edit::{Edit, is_zero};
+pub(crate) use field_error::{Fault, FieldError, Shown, quote};
+pub(crate) use kind::{Api, Cluster, Column, Facts, NameRule, Quirk, Rules, Scale, Write};
+pub(crate) use status::{Cause, Details, Status, Subject, aggregate};
