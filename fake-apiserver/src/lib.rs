@@ -10,6 +10,7 @@ mod schema;
 /// What the other crates of this workspace share. It is not public API, and changes in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::rules::selector::Selector;
     pub use crate::rules::{Edit, is_zero};
 
     pub mod codec {

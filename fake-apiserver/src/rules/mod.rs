@@ -4,7 +4,11 @@ mod check;
 mod edit;
 mod field_error;
 mod kind;
+pub(crate) mod metadata;
+pub(crate) mod names;
+pub(crate) mod selector;
 mod status;
+pub(crate) mod table;
 
 pub(crate) use check::{Check, Findings};
 pub use edit::{Edit, is_zero};

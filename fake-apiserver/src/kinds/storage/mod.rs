@@ -1,0 +1,3 @@
+//! Volumes, claims on them, and their classes.
+
+pub(crate) mod claim;
