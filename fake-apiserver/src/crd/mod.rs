@@ -1,1 +1,14 @@
 //! Custom resource definitions, and the rules of the kinds that they define.
+
+mod definition;
+mod kind;
+mod object;
+mod schema;
+
+pub use definition::{Definition, Version, version_priority};
+pub(crate) use kind::{rules, set_condition, settle};
+
+/// Runs one level of a walk over a schema, an object or a rule, any of which may nest thousands deep.
+fn deeper<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
+}

@@ -1,0 +1,147 @@
+//! What the real server's own controllers write into a definition's status.
+
+use serde_json::{Value, json};
+
+use crate::rules::{Edit, aggregate, quote};
+use crate::schema::Release;
+
+pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
+pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancements/pull/1111";
+
+/// The definition with the status that is written next, or `None` once it has settled. `same_group` holds the stored
+/// definitions of its group, and may include this one.
+pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
+    let mut next = json!({"status": crd["status"]});
+    let steps: [&dyn Fn(&mut Value); 3] = [
+        &|next| judge_approval(crd, next, now, release),
+        &|next| accept_names(crd, same_group, next, now),
+        &|next| establish(next, now),
+    ];
+    steps.iter().find(|step| {
+        step(&mut next);
+        next["status"] != crd["status"]
+    })?;
+    let mut settled = crd.clone();
+    settled.copy_from(&next, "status");
+    Some(settled)
+}
+
+/// The condition of this type, or null.
+pub(in crate::crd) fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
+    crd.list("status.conditions").iter().find(|condition| condition.text("type") == kind).unwrap_or(&Value::Null)
+}
+
+/// Sets a condition from its type, status, reason and message. Its time moves only when its status does.
+pub(crate) fn set_condition(crd: &mut Value, [kind, status, reason, message]: [&str; 4], now: &str) {
+    let old = condition(crd, kind);
+    let since = if old.text("status") == status { old["lastTransitionTime"].clone() } else { now.into() };
+    let new = json!({"type": kind, "status": status, "reason": reason, "message": message, "lastTransitionTime": since});
+    let mut conditions = crd.list("status.conditions").to_vec();
+    match conditions.iter_mut().find(|condition| condition.text("type") == kind) {
+        Some(condition) => *condition = new,
+        None => conditions.push(new),
+    }
+    crd.set("status.conditions", conditions);
+}
+
+fn accept_names(crd: &Value, same_group: &[&Value], next: &mut Value, now: &str) {
+    let (wanted, accepted) = (crd.at("spec.names"), crd.at("status.acceptedNames"));
+    if wanted == accepted {
+        return;
+    }
+    let names_in = |names: &'_ Value, field: &str| match &names[field] {
+        Value::Array(items) => items.clone(),
+        name => vec![name.clone()],
+    };
+    let (resources, kinds) = (["plural", "singular", "shortNames"].as_slice(), ["kind", "listKind"].as_slice());
+    let is_taken = |name: &Value, rivals: &[&str]| {
+        let mut all = same_group.iter().map(|other| other.at("status.acceptedNames"));
+        !name.is_null() && all.any(|names| rivals.iter().any(|field| names_in(names, field).contains(name)))
+    };
+    let mut conflict = None;
+    for (field, rivals, reason) in [
+        ("plural", resources, "PluralConflict"),
+        ("singular", resources, "SingularConflict"),
+        ("shortNames", resources, "ShortNamesConflict"),
+        ("kind", kinds, "KindConflict"),
+        ("listKind", kinds, "ListKindConflict"),
+        ("categories", &[], ""),
+    ] {
+        let held = names_in(accepted, field);
+        let mut refused = names_in(wanted, field);
+        refused.retain(|name| !held.contains(name) && is_taken(name, rivals));
+        if refused.is_empty() {
+            next.place("status.acceptedNames").copy_from(wanted, field);
+        } else {
+            let complaints = refused.iter().map(|name| format!("{} is already in use", quote(name.text(""))));
+            conflict = Some((reason, aggregate(complaints)));
+        }
+    }
+    match &conflict {
+        Some((reason, message)) => set_condition(next, ["NamesAccepted", "False", reason, message], now),
+        None => set_condition(next, ["NamesAccepted", "True", "NoConflicts", "no conflicts found"], now),
+    }
+    match (condition(crd, "Established").text("status"), conflict) {
+        ("True", _) => {}
+        (_, None) => set_condition(next, ["Established", "False", "Installing", NAMES_ACCEPTED], now),
+        ("", _) => set_condition(next, ["Established", "False", "NotAccepted", "not all names are accepted"], now),
+        _ => {}
+    }
+}
+
+const NAMES_ACCEPTED: &str = "the initial names have been accepted";
+
+fn establish(next: &mut Value, now: &str) {
+    let holds = |kind| condition(next, kind).text("status") == "True";
+    if holds("NamesAccepted") && !holds("Established") {
+        set_condition(next, ["Established", "True", "InitialNamesAccepted", NAMES_ACCEPTED], now);
+    }
+}
+
+/// What the approval annotation says about a definition in one of Kubernetes' own groups.
+#[derive(PartialEq)]
+pub(super) enum Approval {
+    Missing,
+    Invalid,
+    Bypassed,
+    Approved,
+}
+
+impl Approval {
+    /// `None` for a group that needs no approval.
+    pub(super) fn of(crd: &Value) -> Option<Self> {
+        let dotted = format!(".{}", crd.text("spec.group"));
+        let note = crd.at("metadata.annotations")[APPROVAL].text("");
+        let is_url = note.split_once("://").is_some_and(|(scheme, rest)| {
+            let host = rest.split(['/', '?']).next().unwrap_or_default();
+            scheme.starts_with(|first: char| first.is_ascii_alphabetic())
+                && scheme.chars().all(|next| next.is_ascii_alphanumeric() || "+-.".contains(next))
+                && !host.is_empty()
+                && !host.contains(' ')
+        });
+        (dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io")).then(|| match note {
+            "" => Self::Missing,
+            _ if note.starts_with("unapproved") => Self::Bypassed,
+            _ if is_url => Self::Approved,
+            _ => Self::Invalid,
+        })
+    }
+
+    pub(super) fn complaint(&self) -> String {
+        let wanted =
+            if *self == Self::Invalid { " with either a URL or a reason starting with \"unapproved\"" } else { "" };
+        format!("protected groups must have approval annotation \"{APPROVAL}\"{wanted}, see {APPROVAL_POLICY}")
+    }
+}
+
+fn judge_approval(crd: &Value, next: &mut Value, now: &str, release: Release) {
+    let Some(approval) = Approval::of(crd).filter(|_| release.since(16)) else { return };
+    let note = crd.at("metadata.annotations")[APPROVAL].text("");
+    let (status, reason, message) = match approval {
+        Approval::Missing => ("False", "MissingAnnotation", approval.complaint()),
+        Approval::Invalid => ("False", "InvalidAnnotation", approval.complaint()),
+        Approval::Bypassed => ("False", "UnapprovedAnnotation", format!("not approved: {}", quote(note))),
+        Approval::Approved => ("True", "ApprovedAnnotation", format!("approved in {note}")),
+    };
+    set_condition(next, ["KubernetesAPIApprovalPolicyConformant", status, reason, &message], now);
+}
