@@ -12,11 +12,10 @@ pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancem
 /// definitions of its group, and may include this one.
 pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
     let mut next = json!({"status": crd["status"]});
-    let steps: [&dyn Fn(&mut Value); 3] = [
-        &|next| judge_approval(crd, next, now, release),
-        &|next| accept_names(crd, same_group, next, now),
-        &|next| establish(next, now),
-    ];
+    let steps: [&dyn Fn(&mut Value); 3] =
+        [&|next| judge_approval(crd, next, now, release), &|next| accept_names(crd, same_group, next, now), &|next| {
+            establish(next, now)
+        }];
     steps.iter().find(|step| {
         step(&mut next);
         next["status"] != crd["status"]
@@ -35,7 +34,8 @@ pub(in crate::crd) fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
 pub(crate) fn set_condition(crd: &mut Value, [kind, status, reason, message]: [&str; 4], now: &str) {
     let old = condition(crd, kind);
     let since = if old.text("status") == status { old["lastTransitionTime"].clone() } else { now.into() };
-    let new = json!({"type": kind, "status": status, "reason": reason, "message": message, "lastTransitionTime": since});
+    let new =
+        json!({"type": kind, "status": status, "reason": reason, "message": message, "lastTransitionTime": since});
     let mut conditions = crd.list("status.conditions").to_vec();
     match conditions.iter_mut().find(|condition| condition.text("type") == kind) {
         Some(condition) => *condition = new,
