@@ -3,7 +3,8 @@
 use super::Type;
 
 /// One resource at one API version.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Resource {
     /// Its API group; empty for the core group.
     pub group: String,
@@ -34,7 +35,8 @@ pub struct Resource {
 }
 
 /// A subresource, such as `status` or `scale`.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Subresource {
     /// The last segment of its URL.
     pub name: String,

@@ -1,0 +1,2 @@
+// Written by profile-gen.
+embed![15, 21, 34]
