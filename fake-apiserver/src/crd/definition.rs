@@ -8,7 +8,7 @@ use super::kind::{condition, to_v1};
 use super::object::apply_type;
 use super::schema::{Schema, strings};
 use crate::rules::Edit;
-use crate::schema::{Release, Resource, Subresource, Type, TypedResource, api_version};
+use crate::schema::{Profile, Release, Resource, Shape, Subresource, Type, TypedResource, api_version};
 
 const VERBS: [&str; 8] = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"];
 const TERMINATING_VERBS: [&str; 5] = ["delete", "deletecollection", "get", "list", "watch"];
@@ -44,13 +44,12 @@ pub struct Version {
 
 impl Definition {
     /// Compiles a stored definition. Patterns and CEL rules wait until they are first needed.
-    pub fn with_metadata(stored_crd: &Value, metadata: &Type, release: Release) -> Self {
+    pub fn compile(stored_crd: &Value, profile: &'static Profile) -> Self {
         let mut source = stored_crd.clone();
         if source.text("apiVersion").ends_with("/v1beta1") {
             to_v1(&mut source);
         }
-        let versions =
-            source.list("spec.versions").iter().map(|entry| Version::compile(&source, entry, metadata, release));
+        let versions = source.list("spec.versions").iter().map(|entry| Version::compile(&source, entry, profile));
         Self { versions: versions.map(Arc::new).collect(), source }
     }
 
@@ -76,18 +75,20 @@ impl Definition {
 }
 
 impl Version {
-    fn compile(crd: &Value, entry: &Value, metadata: &Type, release: Release) -> Self {
+    fn compile(crd: &Value, entry: &Value, profile: &'static Profile) -> Self {
         let schema = Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse);
+        let metadata = profile.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
+        let metadata = metadata.unwrap_or_else(|| Type::of(Shape::Any));
         let prunes = !crd.flag("spec.preserveUnknownFields");
         let members = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "schema");
         Self {
-            typed: TypedResource { resource: resource(crd, entry), ty: apply_type(schema.as_ref(), prunes, metadata) },
+            typed: TypedResource { resource: resource(crd, entry), ty: apply_type(schema.as_ref(), prunes, &metadata) },
             served: entry.flag("served"),
             storage: entry.flag("storage"),
-            release,
+            release: profile.release(),
             schema,
             prunes,
-            metadata: metadata.clone(),
+            metadata,
             entry: members.map(|(key, value)| (key.clone(), value.clone())).collect(),
         }
     }

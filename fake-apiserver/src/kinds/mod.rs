@@ -11,6 +11,7 @@ use crate::rules::{Check, Rules, Write, metadata, names};
 pub(crate) fn rules(group: &str, kind: &str) -> &'static dyn Rules {
     let areas: &[fn(&str, &str) -> Option<&'static dyn Rules>] = &[
         // One line for each area.
+        crate::crd::rules,
     ];
     areas.iter().find_map(|area| area(group, kind)).unwrap_or(&Plain)
 }
