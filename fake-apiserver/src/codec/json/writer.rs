@@ -1,0 +1,113 @@
+//! Untyped encoding.
+
+use std::io::Write;
+
+use serde_json::{Map, Number, Value};
+
+/// Appends `value` as Go writes it: sorted keys, `\u003c` for `<`, `1e+21`.
+pub fn write(value: &Value, out: &mut Vec<u8>) {
+    match value {
+        Value::Null => out.extend_from_slice(b"null"),
+        Value::Bool(true) => out.extend_from_slice(b"true"),
+        Value::Bool(false) => out.extend_from_slice(b"false"),
+        Value::Number(number) => write_number(number, out),
+        Value::String(text) => write_string(text, out),
+        Value::Array(items) => {
+            out.push(b'[');
+            for (index, item) in items.iter().enumerate() {
+                if index > 0 {
+                    out.push(b',');
+                }
+                write(item, out);
+            }
+            out.push(b']');
+        }
+        Value::Object(members) => {
+            out.push(b'{');
+            each_sorted(members, |key, member| {
+                write_key(key, out);
+                write(member, out);
+            });
+            out.push(b'}');
+        }
+    }
+}
+
+/// What [`write()`] appends.
+pub fn to_string(value: &Value) -> String {
+    let mut out = Vec::new();
+    write(value, &mut out);
+    String::from_utf8(out).unwrap_or_default()
+}
+
+/// Visits members by key. A `Map` is not sorted once any crate in the user's build turns on `preserve_order`.
+pub(crate) fn each_sorted<'a>(members: &'a Map<String, Value>, mut visit: impl FnMut(&'a str, &'a Value)) {
+    if members.keys().is_sorted() {
+        members.iter().for_each(|(key, member)| visit(key, member));
+    } else {
+        let mut sorted: Vec<_> = members.iter().collect();
+        sorted.sort_unstable_by_key(|(key, _)| *key);
+        sorted.into_iter().for_each(|(key, member)| visit(key, member));
+    }
+}
+
+/// Starts a member of the object that `out` has open.
+pub(crate) fn write_key(key: &str, out: &mut Vec<u8>) {
+    if out.last() != Some(&b'{') {
+        out.push(b',');
+    }
+    write_string(key, out);
+    out.push(b':');
+}
+
+/// The bytes that may need an escape. `0xe2` starts U+2028 and U+2029.
+const SUSPECT: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, ..b' ' | b'"' | b'\\' | b'<' | b'>' | b'&' | 0xe2);
+        byte += 1;
+    }
+    table
+};
+
+/// Appends a quoted string.
+pub fn write_string(text: &str, out: &mut Vec<u8>) {
+    out.reserve(text.len() + 2);
+    out.push(b'"');
+    let mut rest = text;
+    while let Some((plain, tail)) =
+        rest.bytes().position(|byte| SUSPECT[usize::from(byte)]).and_then(|at| rest.split_at_checked(at))
+    {
+        out.extend_from_slice(plain.as_bytes());
+        let mut chars = tail.chars();
+        match chars.next().unwrap_or_default() {
+            c @ ('"' | '\\') => out.extend_from_slice(&[b'\\', c as u8]),
+            '\n' => out.extend_from_slice(b"\\n"),
+            '\r' => out.extend_from_slice(b"\\r"),
+            '\t' => out.extend_from_slice(b"\\t"),
+            '\x08' => out.extend_from_slice(b"\\b"),
+            '\x0c' => out.extend_from_slice(b"\\f"),
+            c @ (..'\x7f' | '\u{2028}' | '\u{2029}') => drop(write!(out, "\\u{:04x}", c as u32)),
+            c => out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+        rest = chars.as_str();
+    }
+    out.extend_from_slice(rest.as_bytes());
+    out.push(b'"');
+}
+
+fn write_number(number: &Number, out: &mut Vec<u8>) {
+    let _ = match number.as_f64().filter(|_| number.is_f64()) {
+        None => write!(out, "{number}"),
+        Some(float) if float.abs() >= 1e21 => write!(out, "{}", format!("{float:e}").replace('e', "e+")),
+        Some(float) if float != 0.0 && float.abs() < 1e-6 => write!(out, "{float:e}"),
+        Some(float) => write!(out, "{float}"),
+    };
+}
+
+/// The number that `float` reads back as once Go has written it: `1.0` becomes `1`. `None` if JSON cannot hold it.
+pub(crate) fn rewritten(float: f64) -> Option<Value> {
+    let integer = (float.fract() == 0.0 && float.abs() < 1e19).then(|| float.to_string().parse::<i64>().ok()).flatten();
+    integer.map(Value::from).or_else(|| Number::from_f64(float).map(Value::Number))
+}

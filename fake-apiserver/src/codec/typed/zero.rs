@@ -1,0 +1,57 @@
+//! Go's zero values, and which of them are written.
+
+use serde_json::{Map, Value};
+
+use crate::schema::{Field, Shape, Special, Struct, Type};
+
+/// How the zero value of `ty` is written.
+pub(super) fn of(ty: &Type) -> Value {
+    match &ty.shape {
+        Shape::Bool | Shape::Special(Special::SchemaOrBool(_)) => false.into(),
+        Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => 0.into(),
+        Shape::String => "".into(),
+        Shape::Quantity => "0".into(),
+        Shape::Duration => "0s".into(),
+        Shape::Struct(declared) => {
+            let mut members = Map::new();
+            fill(declared, &mut members);
+            Value::Object(members)
+        }
+        Shape::Bytes | Shape::Time | Shape::MicroTime | Shape::Any | Shape::Special(_) => Value::Null,
+        Shape::List(_) | Shape::Map(_) => Value::Null,
+    }
+}
+
+/// Adds the missing fields that are written even when unset.
+pub(super) fn fill(declared: &Struct, members: &mut Map<String, Value>) {
+    for field in declared.fields() {
+        if is_written_unset(field) && !members.contains_key(&field.name) {
+            members.insert(field.name.clone(), if field.pointer { Value::Null } else { of(&field.ty) });
+        }
+    }
+}
+
+fn is_written_unset(field: &Field) -> bool {
+    !(field.omit_zero || (field.omit_empty && (field.pointer || can_be_empty(&field.ty.shape))))
+}
+
+/// `omitempty` never drops a Go struct, and times, quantities and the like are structs.
+fn can_be_empty(shape: &Shape) -> bool {
+    use Shape::{Any, Bool, Bytes, Float, Int32, Int64, List, Map, String};
+    matches!(shape, Bool | Int32 | Int64 | Float | String | Bytes | Any | List(_) | Map(_))
+}
+
+/// Whether a field that is set to `value` is left out.
+pub(super) fn is_omitted(field: &Field, value: &Value) -> bool {
+    let is_empty = || match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+    };
+    !field.pointer
+        && ((field.omit_empty && can_be_empty(&field.ty.shape) && is_empty())
+            || (field.omit_zero && *value == of(&field.ty)))
+}

@@ -1,0 +1,102 @@
+//! YAML with the line of everything in it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+/// A value and where it stands. Aliases and merge keys are already resolved. Clones share their content.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Node {
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// What it holds.
+    pub content: Content,
+    /// For a document's root, the bytes of the document, with its `---` and comments. Empty for other nodes.
+    pub range: Range<usize>,
+    /// For a document's root, the keys that are written twice in one map, anywhere in it. Empty for other nodes.
+    pub duplicates: Vec<Duplicate>,
+}
+
+/// The three sorts of node.
+#[derive(Debug, Clone)]
+pub enum Content {
+    /// Null, a boolean, a number or a string.
+    Scalar(Arc<Scalar>),
+    /// A list.
+    List(Arc<[Node]>),
+    /// A map, in the order written. Each key is there once, with its last value.
+    Map(Arc<[Entry]>),
+}
+
+/// A scalar as written and as read.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Scalar {
+    /// Its text, without quotes or escapes: `1.30` where the value is 1.3.
+    pub text: String,
+    /// What Kubernetes reads.
+    pub value: Value,
+}
+
+/// A key and its value.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The key as Kubernetes reads it: `on` is `true`.
+    pub key: String,
+    /// The key's line.
+    pub line: usize,
+    /// Its value.
+    pub value: Node,
+}
+
+/// A key that its map already had.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Duplicate {
+    /// The key.
+    pub key: String,
+    /// The line of its repetition.
+    pub line: usize,
+}
+
+impl Node {
+    pub(super) fn new(line: usize, content: Content) -> Self {
+        Self { line, content, range: 0..0, duplicates: Vec::new() }
+    }
+
+    pub(super) fn scalar(line: usize, text: String, value: Value) -> Self {
+        Self::new(line, Content::Scalar(Arc::new(Scalar { text, value })))
+    }
+
+    /// The JSON that Kubernetes reads.
+    pub fn to_value(&self) -> Value {
+        match &self.content {
+            Content::Scalar(scalar) => scalar.value.clone(),
+            Content::List(items) => items.iter().map(Self::to_value).collect(),
+            Content::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.value.to_value())).collect(),
+        }
+    }
+
+    /// A scalar's text as written, whatever its value.
+    pub fn text(&self) -> Option<&str> {
+        if let Content::Scalar(scalar) = &self.content { Some(&scalar.text) } else { None }
+    }
+
+    /// A list's items.
+    pub fn items(&self) -> Option<&[Node]> {
+        if let Content::List(items) = &self.content { Some(items) } else { None }
+    }
+
+    /// A map's entries.
+    pub fn entries(&self) -> Option<&[Entry]> {
+        if let Content::Map(entries) = &self.content { Some(entries) } else { None }
+    }
+
+    /// What a map holds under `key`.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries()?.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+}

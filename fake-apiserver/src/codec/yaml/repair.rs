@@ -1,0 +1,57 @@
+//! Kubernetes reads some text that YAML 1.2 bars, such as a quoted string that goes on in the first column.
+//! `saphyr-parser` refuses that, so it is rewritten to mean the same, on the same lines.
+
+/// The text with the fault at `rest` mended, if `complaint` is about one that Kubernetes lets pass.
+pub(super) fn attempt(text: &str, rest: &str, complaint: &str) -> Option<String> {
+    let before = text.strip_suffix(rest)?;
+    let (replaced, replacement) = match complaint {
+        "invalid indentation in quoted scalar" => (quoted(rest), indent_breaks(quoted(rest), before)),
+        "invalid indentation" | "invalid indentation in flow construct" | "invalid indentation for anchor" => {
+            let inside = bracketed(rest);
+            let starts_line = before.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+            (inside, if starts_line { margin(before) } else { String::new() } + &indent_breaks(inside, before))
+        }
+        "comments must be separated from other tokens by whitespace" if rest.starts_with('#') => ("", " ".to_owned()),
+        "':' must be followed by a valid YAML whitespace" => {
+            let (head, _) = before.trim_end_matches([' ', '\t']).rsplit_once(':')?;
+            return Some(format!("{head}: {rest}")).filter(|repaired| repaired != text);
+        }
+        "while parsing a quoted scalar, found unknown escape character" => {
+            let parts: Vec<_> = quoted(rest).split("\\\\").map(|part| part.replace("\\'", "'")).collect();
+            (quoted(rest), parts.join("\\\\"))
+        }
+        _ => return None,
+    };
+    let after = rest.strip_prefix(replaced)?;
+    (replaced != replacement).then(|| format!("{before}{replacement}{after}"))
+}
+
+/// The quoted scalar that `rest` starts with, up to its closing quote.
+pub(super) fn quoted(rest: &str) -> &str {
+    let mut chars = rest.chars();
+    let quote = chars.next();
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (Some('"'), '\\') => drop(chars.next()),
+            (Some('\''), '\'') if chars.as_str().starts_with('\'') => drop(chars.next()),
+            _ if Some(c) == quote => break,
+            _ => {}
+        }
+    }
+    rest.strip_suffix(chars.as_str()).unwrap_or(rest)
+}
+
+/// The text up to the next bracket that may close a collection.
+fn bracketed(rest: &str) -> &str {
+    rest.split([']', '}']).next().unwrap_or(rest)
+}
+
+/// Blanks that reach further right than any block collection in `before`.
+fn margin(before: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-', '?', ':']).len();
+    " ".repeat(before.lines().filter(|line| line.contains([':', '-'])).map(indent).max().unwrap_or(0) + 1)
+}
+
+fn indent_breaks(text: &str, before: &str) -> String {
+    text.replace('\n', &format!("\n{}", margin(before)))
+}
