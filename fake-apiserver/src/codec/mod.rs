@@ -5,6 +5,7 @@
 
 mod depth;
 pub mod json;
+pub mod protobuf;
 mod quantity;
 mod strict;
 pub mod typed;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
 use super::{Error, Reader, Token};
@@ -16,8 +17,11 @@ pub(crate) trait Dialect<'a> {
         text.parse().ok().and_then(Number::from_f64).map(Value::Number).ok_or_else(|| Error::Range(text.to_owned()))
     }
 
-    /// `key` has come again, with the value at `offset`.
-    fn duplicate(&mut self, _key: &str, _offset: usize) {}
+    /// `key` has come again, and its value is next.
+    fn before_duplicate(&mut self, _key: &str) {}
+
+    /// `key` came again, and its value at `offset` has been read.
+    fn after_duplicate(&mut self, _key: &str, _offset: usize) {}
 
     fn enter(&mut self, _step: impl FnOnce() -> Step<'a>) {}
 
@@ -30,7 +34,7 @@ pub(crate) struct Plain;
 impl Dialect<'_> for Plain {}
 
 impl<'a> Dialect<'a> for Findings<'a> {
-    fn duplicate(&mut self, key: &str, _offset: usize) {
+    fn before_duplicate(&mut self, key: &str) {
         self.report("duplicate", key);
     }
 
@@ -98,12 +102,16 @@ fn read_member<'a>(
     reader: &mut Reader<'a>,
     dialect: &mut impl Dialect<'a>,
 ) -> Result<(), Error> {
-    let offset = reader.offset();
+    let (offset, entry) = (reader.offset(), members.entry(key.as_ref()));
+    let is_duplicate = matches!(entry, Entry::Occupied(_));
+    if is_duplicate {
+        dialect.before_duplicate(&key);
+    }
     dialect.enter(|| Step::Key(key.clone()));
-    let value = read(reader.token()?, reader, dialect)?;
+    *entry.or_insert(Value::Null) = read(reader.token()?, reader, dialect)?;
     dialect.leave();
-    if members.insert(key.as_ref().to_owned(), value).is_some() {
-        dialect.duplicate(&key, offset);
+    if is_duplicate {
+        dialect.after_duplicate(&key, offset);
     }
     Ok(())
 }

@@ -42,7 +42,8 @@ impl<'a> Converter<'a> {
             (Shape::Map(_), Value::Object(map)) if self.through_protobuf && map.is_empty() => *value = Value::Null,
             (Shape::List(list), Value::Array(items)) => self.list(&list.items, items)?,
             (Shape::Map(map), Value::Object(members)) => self.map(&map.values, members)?,
-            (Shape::Any | Shape::Special(Special::RawExtension | Special::FieldsV1 | Special::Json), _) => {}
+            (Shape::Any | Shape::Special(Special::FieldsV1), _) => {}
+            (Shape::Special(Special::RawExtension | Special::Json), _) => rewrite_floats(value),
             (Shape::Special(special), _) => {
                 let reported = self.unknown.len();
                 let outcome = self.schema_union(special, value);
@@ -174,6 +175,18 @@ fn scalar(ty: &Type, value: &mut Value) -> Result<(), Error> {
         (Shape::Any | Shape::Special(_), _) => return Ok(()),
     };
     Ok(())
+}
+
+/// `1.0` is written as `1`, and so has to equal it.
+fn rewrite_floats(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            *value = number.as_f64().and_then(json::rewritten).unwrap_or_default()
+        }
+        Value::Array(items) => items.iter_mut().for_each(rewrite_floats),
+        Value::Object(members) => members.values_mut().for_each(rewrite_floats),
+        _ => {}
+    }
 }
 
 fn truncate(float: f64) -> i64 {

@@ -45,7 +45,9 @@ impl<'a> Decoder<'a> {
             (Shape::Map(map), Token::Object) => self.map(&map.values, slot)?,
             (Shape::List(list), Token::Array) => self.list(&list.items, slot)?,
             (Shape::String, Token::String(text)) => *slot = text.into_owned().into(),
-            (Shape::Special(special), token) => *slot = self.special(special, token)?,
+            (Shape::Special(special), token) => {
+                *slot = self.special(special, token).map_err(|error| self.locate(error))?
+            }
             (Shape::Any, token) => *slot = json::read(token, &mut self.reader, &mut self.findings)?,
             (Shape::Bytes, Token::Array) => *slot = self.byte_list()?,
             (_, token) => *slot = self.scalar(ty, &token, start)?,
@@ -124,12 +126,12 @@ impl<'a> Decoder<'a> {
         // Keys left by an earlier object of the same name are no duplicates.
         let mut seen = (!members.is_empty()).then(HashSet::new);
         while let Some(key) = self.reader.next_key()? {
-            let mut member = Value::Null;
-            self.under(Step::Key(key.clone()), values, false, &mut member)?;
-            let replaced = members.insert(key.as_ref().to_owned(), member).is_some();
-            if seen.as_mut().map_or(replaced, |seen| !seen.insert(key.clone())) {
+            if seen.as_mut().map_or_else(|| members.contains_key(key.as_ref()), |seen| !seen.insert(key.clone())) {
                 self.findings.report("duplicate", &key);
             }
+            let mut member = Value::Null;
+            self.under(Step::Key(key.clone()), values, false, &mut member)?;
+            members.insert(key.into_owned(), member);
         }
         *slot = Value::Object(members);
         Ok(())
@@ -159,7 +161,7 @@ impl<'a> Decoder<'a> {
         Ok(bytes::encode(&list).into())
     }
 
-    /// These run a decoder of their own, which reports no unknown or duplicate field.
+    /// These run a decoder of their own, which reports no unknown or duplicate field, and no path below their own.
     fn special(&mut self, special: &'a Special, token: Token<'a>) -> Result<Value, Error> {
         use Special::{SchemaOrArray, SchemaOrBool, SchemaOrStrings};
         let (reported, earlier_mismatch) = (self.findings.found.len(), self.mismatch.take());

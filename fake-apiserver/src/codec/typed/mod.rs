@@ -3,12 +3,13 @@
 //! The result is again a [`Value`], with undeclared fields dropped, zero values kept or dropped as the field's tags say,
 //! and quantities, times and bytes respelt.
 
-mod bytes;
+pub(super) mod bytes;
 mod convert;
 mod decode;
-mod duration;
+pub(super) mod duration;
 mod leaf;
-mod time;
+mod size;
+pub(super) mod time;
 mod write;
 mod zero;
 
@@ -17,6 +18,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use self::convert::Converter;
+pub use self::size::stored_size;
 pub use self::write::write;
 use super::{Decoded, json};
 use crate::schema::{Node, Shape, Type};

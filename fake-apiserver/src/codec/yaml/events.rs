@@ -10,9 +10,6 @@ use super::scalar::{self, Meaning};
 use super::source::Cursor;
 use super::tree::{Builder, Document};
 
-/// Each repair means reading the text again. This bounds the bytes read in all.
-const MAX_REREAD: usize = 16 << 20;
-
 enum Fault {
     Scan(ScanError),
     Content(Error),
@@ -30,7 +27,7 @@ pub(super) fn read(text: &str, count: usize, max_depth: usize) -> Result<Vec<Doc
             Err(Fault::Scan(error)) => {
                 reread += text.len().max(1024);
                 let rest = Cursor::new(&text).text_at(*error.marker());
-                let repaired = repair::attempt(&text, rest, error.info()).filter(|_| reread <= MAX_REREAD);
+                let repaired = repair::attempt(&text, rest, error.info()).filter(|_| reread <= repair::MAX_REREAD);
                 text = Cow::Owned(repaired.ok_or_else(|| Error::translate(&error, rest))?);
             }
         }

@@ -22,7 +22,7 @@ impl Dialect<'_> for AsYaml {
         text.parse::<i64>().map(Value::from).or_else(|_| Meaning::of(text).value(text).map_err(json::Error::Range))
     }
 
-    fn duplicate(&mut self, key: &str, offset: usize) {
+    fn after_duplicate(&mut self, key: &str, offset: usize) {
         self.duplicates.push((go_quote(key), offset));
     }
 }

@@ -1,21 +1,20 @@
 //! Kubernetes reads some text that YAML 1.2 bars, such as a quoted string that goes on in the first column.
 //! `saphyr-parser` refuses that, so it is rewritten to mean the same, on the same lines.
 
+/// Each repair means reading the text again. This bounds the bytes read in all.
+pub(super) const MAX_REREAD: usize = 16 << 20;
+
 /// The text with the fault at `rest` mended, if `complaint` is about one that Kubernetes lets pass.
 pub(super) fn attempt(text: &str, rest: &str, complaint: &str) -> Option<String> {
     let before = text.strip_suffix(rest)?;
     let (replaced, replacement) = match complaint {
-        "invalid indentation in quoted scalar" => (quoted(rest), indent_breaks(quoted(rest), before)),
-        "invalid indentation" | "invalid indentation in flow construct" | "invalid indentation for anchor" => {
+        "invalid indentation in quoted scalar" => (quoted(rest), indent_breaks(quoted(rest), before)?),
+        "invalid indentation" | "invalid indentation in flow construct" => {
             let inside = bracketed(rest);
             let starts_line = before.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
-            (inside, if starts_line { margin(before) } else { String::new() } + &indent_breaks(inside, before))
+            (inside, if starts_line { margin(before) } else { String::new() } + &indent_breaks(inside, before)?)
         }
         "comments must be separated from other tokens by whitespace" if rest.starts_with('#') => ("", " ".to_owned()),
-        "':' must be followed by a valid YAML whitespace" => {
-            let (head, _) = before.trim_end_matches([' ', '\t']).rsplit_once(':')?;
-            return Some(format!("{head}: {rest}")).filter(|repaired| repaired != text);
-        }
         "while parsing a quoted scalar, found unknown escape character" => {
             let parts: Vec<_> = quoted(rest).split("\\\\").map(|part| part.replace("\\'", "'")).collect();
             (quoted(rest), parts.join("\\\\"))
@@ -52,6 +51,8 @@ fn margin(before: &str) -> String {
     " ".repeat(before.lines().filter(|line| line.contains([':', '-'])).map(indent).max().unwrap_or(0) + 1)
 }
 
-fn indent_breaks(text: &str, before: &str) -> String {
-    text.replace('\n', &format!("\n{}", margin(before)))
+fn indent_breaks(text: &str, before: &str) -> Option<String> {
+    let margin = margin(before);
+    (margin.len().saturating_mul(text.lines().count()) <= MAX_REREAD)
+        .then(|| text.replace('\n', &format!("\n{margin}")))
 }
