@@ -2,6 +2,7 @@
 
 mod codec;
 mod crd;
+mod http;
 mod kinds;
 mod merge;
 mod rules;

@@ -24,7 +24,9 @@ impl Server {
         if !matches!(url.host_str(), Some("127.0.0.1" | "[::1]" | "localhost")) {
             return Err(format!("{url} is not on loopback: a profile comes from a fresh local server").into());
         }
-        rustls::crypto::ring::default_provider().install_default().ok();
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, which loopback does not need")]
+        let provider = rustls::crypto::ring::default_provider();
+        provider.install_default().ok();
         let client = Client::builder().no_proxy().danger_accept_invalid_certs(true).build()?;
         Ok(Self { client, url, token: setting(&source, "token")? })
     }

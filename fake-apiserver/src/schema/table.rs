@@ -35,6 +35,11 @@ impl Table {
         self.get(key).map(parse)
     }
 
+    /// Every key with its value, in order.
+    pub(crate) fn values<T: Deserialize<'static>>(self) -> impl Iterator<Item = (&'static str, T)> {
+        self.entries().map(|(key, json)| (key, parse(json)))
+    }
+
     /// Every key with its JSON, in order.
     pub(crate) fn entries(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let entries = std::iter::successors(first_entry(self.0), |(_, _, after)| first_entry(after));

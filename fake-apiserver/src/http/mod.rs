@@ -1,0 +1,3 @@
+//! The HTTP layer.
+
+mod documents;
