@@ -53,6 +53,8 @@ pub(crate) struct Write<'a> {
     /// `""` for the resource itself, `"status"`, `"finalize"` and so on. A write to `scale` arrives as `""`.
     pub(crate) subresource: &'a str,
     pub(crate) dry_run: bool,
+    /// Whether a new object had labels before it was defaulted.
+    pub(crate) sent_labels: bool,
     pub(crate) cluster: &'a dyn Cluster,
 }
 
@@ -174,6 +176,11 @@ pub(crate) trait Rules: Send + Sync {
 
     /// How long deleting the object takes, for a kind that is deleted gracefully.
     fn grace_period(&self, _object: &Value, _requested: Option<i64>) -> Option<i64> {
+        None
+    }
+
+    /// The warning for a `DELETE` that does not say what should happen to dependents.
+    fn deletion_warning(&self, _api: Api<'_>) -> Option<&'static str> {
         None
     }
 

@@ -126,6 +126,11 @@ impl Status {
         Self::new(501, "NotImplemented", format!("not implemented in fake-apiserver: {what}"))
     }
 
+    pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
+        self.0.message.insert_str(0, prefix);
+        self
+    }
+
     pub(crate) fn with_details(mut self, details: Details) -> Self {
         self.0.details = Some(details);
         self
