@@ -1,1 +1,15 @@
 //! Patches, field sets and server-side apply, as pure functions.
+//!
+//! They recurse once per level of nesting, so the caller provides a stack that fits the documents that it accepts.
+
+mod apply;
+mod equality;
+mod fields;
+mod go_syntax;
+pub(crate) mod json_patch;
+pub mod merge_patch;
+pub mod strategic;
+
+pub use apply::path_to;
+pub(crate) use apply::{FieldManager, Versions, scale};
+pub use fields::{Element, Entry, FieldSet, Managers, Operation, Scalar};

@@ -1,0 +1,31 @@
+//! Equality of JSON values in which `1` and `1.0` are one number.
+
+use serde_json::Value;
+
+pub(super) fn same(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) if left.is_f64() != right.is_f64() => {
+            left.as_f64() == right.as_f64()
+        }
+        (Value::Array(left), Value::Array(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
+        }
+        (Value::Object(left), Value::Object(right)) => {
+            left.len() == right.len()
+                && left.iter().zip(right).all(|((name, value), (other_name, other))| {
+                    // Both are sorted, unless another crate in the build turns on serde_json's `preserve_order`.
+                    if name == other_name {
+                        same(value, other)
+                    } else {
+                        right.get(name).is_some_and(|other| same(value, other))
+                    }
+                })
+        }
+        _ => left == right,
+    }
+}
+
+/// Whether both are the same sort of JSON value.
+pub(super) fn same_sort(left: &Value, right: &Value) -> bool {
+    std::mem::discriminant(left) == std::mem::discriminant(right)
+}
