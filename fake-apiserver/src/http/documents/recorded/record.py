@@ -115,7 +115,9 @@ def record(server: Server) -> None:
             sys.exit(body.decode())
         time.sleep(1)
         read = server.get(f"{path}/{definition['metadata']['name']}")
-        stored.append(without(read, {"managedFields", "uid", "resourceVersion", "creationTimestamp", "lastTransitionTime"}))
+        stored.append(
+            without(read, {"managedFields", "uid", "resourceVersion", "creationTimestamp", "lastTransitionTime"})
+        )
     time.sleep(5)
 
     schemas = {"/openapi/v2": server.get("/openapi/v2")["definitions"]}
