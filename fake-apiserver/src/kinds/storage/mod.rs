@@ -1,3 +1,46 @@
 //! Volumes, claims on them, and their classes.
 
 pub(crate) mod claim;
+pub(super) mod class;
+pub(super) mod volume;
+
+use serde_json::Value;
+
+use super::fields::{Field, annotation};
+use super::print::commas;
+use crate::rules::{Check, Edit};
+
+/// Older than `storageClassName`, and still stronger.
+const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
+
+fn class_of(object: &Value) -> String {
+    annotation(object, CLASS_ANNOTATION).unwrap_or(object.text("spec.storageClassName")).to_owned()
+}
+
+fn warn_of_class_annotation(object: &Check) {
+    if annotation(object, CLASS_ANNOTATION).is_some() && object.release().since(28) {
+        let advice = "deprecated since v1.8; use \"storageClassName\" attribute instead";
+        object.at("metadata.annotations").key(CLASS_ANNOTATION).warn(advice);
+    }
+}
+
+fn validate_access_modes(modes: &Check) {
+    let all = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
+    let (shared, _) = all.split_at(3);
+    let known = if modes.release().since(27) { &all } else { shared };
+    modes.list("").iter().for_each(|mode| modes.holding(mode).one_of(known));
+    let has = |mode: &&str| modes.list("").iter().any(|held| held == mode);
+    let mixed = has(&"ReadWriteOncePod") && shared.iter().any(has) && modes.release().since(27);
+    modes.forbid_if(mixed, "may not use ReadWriteOncePod with other access modes");
+}
+
+fn short_access_modes(modes: &[Value]) -> String {
+    let all =
+        [("ReadWriteOnce", "RWO"), ("ReadOnlyMany", "ROX"), ("ReadWriteMany", "RWX"), ("ReadWriteOncePod", "RWOP")];
+    commas(all.into_iter().filter(|(mode, _)| modes.iter().any(|held| held == mode)).map(|(_, short)| short))
+}
+
+fn phase(object: &Value) -> String {
+    if object.has("metadata.deletionTimestamp") { "Terminating" } else { object.text("status.phase") }.to_owned()
+}

@@ -1,0 +1,63 @@
+//! The rules and conditions by which a webhook or a policy picks its requests.
+
+use std::collections::HashSet;
+
+use crate::kinds::fields::Field;
+use crate::rules::{Check, Edit, names};
+
+fn alone_if_wild(list: &Check, noun: &str) {
+    if list.list("").len() > 1 && list.list("").iter().any(|item| item == "*") {
+        list.invalid(format!("if '*' is present, must not specify other {noun}"));
+    }
+}
+
+pub(super) fn rule(rule: &Check) {
+    let [operations, groups, versions] = ["operations", "apiGroups", "apiVersions"].map(|field| rule.at(field));
+    operations.require();
+    alone_if_wild(&operations, "operations");
+    operations.items().for_each(|operation| operation.one_of(&["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]));
+    groups.require();
+    alone_if_wild(&groups, "API groups");
+    versions.require();
+    alone_if_wild(&versions, "API versions");
+    versions.items().for_each(|version| _ = version.require());
+    resources(&rule.at("resources"));
+    rule.at("scope").unset_or(&["*", "Cluster", "Namespaced"]);
+}
+
+/// No entry may repeat what a wildcard already covers.
+fn resources(resources: &Check) {
+    resources.require();
+    let mut earlier = HashSet::new();
+    for entry in resources.items().filter(Check::require) {
+        if let Some((resource, subresource)) = entry.str().split_once('/') {
+            for wildcard in [format!("{resource}/*"), format!("*/{subresource}")] {
+                let detail = format!("if '{wildcard}' is present, must not specify {}", entry.str());
+                entry.invalid_if(earlier.contains(wildcard.as_str()), &detail);
+            }
+        }
+        earlier.insert(entry.str());
+    }
+    let crowded = earlier.contains("*/*") && resources.list("").len() > 1;
+    resources.invalid_if(crowded, "if '*/*' is present, must not specify other resources");
+    // The real server looks only at the last entry that has no subresource.
+    let last_plain = resources.items().map(|entry| entry.str()).filter(|it| !it.is_empty() && !it.contains('/')).last();
+    let detail = "if '*' is present, must not specify other resources without subresources";
+    resources.invalid_if(earlier.contains("*") && last_plain != Some("*"), detail);
+}
+
+/// The expressions are not compiled.
+pub(super) fn conditions(conditions: &Check) {
+    conditions.at_most_items(64);
+    let mut seen = HashSet::new();
+    for condition in conditions.items() {
+        if condition.text("expression").trim().is_empty() {
+            condition.at("expression").required("");
+        }
+        let name = condition.at("name");
+        name.required_as(names::qualified_name);
+        if !name.is_zero() {
+            name.distinct(&mut seen);
+        }
+    }
+}

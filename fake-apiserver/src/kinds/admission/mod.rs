@@ -1,0 +1,4 @@
+//! What configures admission. It is stored, defaulted and checked, and never called.
+
+mod matching;
+pub(super) mod webhooks;

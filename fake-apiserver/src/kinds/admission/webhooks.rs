@@ -1,0 +1,129 @@
+//! MutatingWebhookConfiguration and ValidatingWebhookConfiguration.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::matching;
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{Kind, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Api, Check, Edit, Facts, Write, names, selector};
+
+pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
+    facts: Facts { generation: &["webhooks"], unconditional_update: false, ..Facts::USUAL },
+    default,
+    create: &[subdomain_metadata, webhooks],
+    update: &[subdomain_metadata, webhooks],
+    columns: &[NAME, column("Webhooks", Cell::Count("webhooks")).of("integer"), AGE],
+    ..Kind::PLAIN
+};
+
+fn default(configuration: &mut Value, api: Api) {
+    for hook in configuration.list_mut("webhooks") {
+        if api.resource.version == "v1beta1" {
+            hook.fill("failurePolicy", "Ignore").fill("matchPolicy", "Exact").fill("timeoutSeconds", 30);
+            hook.fill("sideEffects", "Unknown").fill_zero("admissionReviewVersions", ["v1beta1"]);
+        }
+        hook.fill("failurePolicy", "Fail").fill("matchPolicy", "Equivalent").fill("timeoutSeconds", 10);
+        hook.fill("namespaceSelector", json!({})).fill("objectSelector", json!({}));
+        hook.each("rules[]", |rule| _ = rule.fill("scope", "*"));
+        hook.each("clientConfig.service", |service| _ = service.fill("port", 443));
+        if api.resource.kind.starts_with("Mutating") {
+            hook.fill("reinvocationPolicy", "Never");
+        }
+    }
+}
+
+fn webhooks(configuration: &Check, write: &Write) {
+    let (stable, mut seen) = (write.api.resource.version == "v1", HashSet::new());
+    for hook in configuration.at("webhooks").items() {
+        let name = hook.at("name");
+        name.required_as(names::dns_subdomain);
+        let short = names::dns_subdomain(name.str(), name.release()).is_empty() && name.str().split('.').count() < 3;
+        name.invalid_if(short, "should be a domain with at least three segments separated by dots");
+        hook.at("rules").items().for_each(|rule| matching::rule(&rule));
+        hook.at("failurePolicy").one_of(&["Fail", "Ignore"]);
+        hook.at("matchPolicy").one_of(&["Equivalent", "Exact"]);
+        let effects: &[&str] =
+            if stable { &["None", "NoneOnDryRun"] } else { &["None", "NoneOnDryRun", "Some", "Unknown"] };
+        match hook.at("sideEffects") {
+            stated if stated.is_set() => stated.one_of(effects),
+            stated => stated.required(format!("must specify one of {}", effects.join(", "))),
+        }
+        let timeout = hook.at("timeoutSeconds");
+        timeout.invalid_if(!(1..=30).contains(&timeout.number()), "the timeout value must be between 1 and 30 seconds");
+        selector::validate(&hook.at("namespaceSelector"));
+        selector::validate(&hook.at("objectSelector"));
+        hook.at("reinvocationPolicy").unset_or(&["IfNeeded", "Never"]);
+        client(&hook.at("clientConfig"));
+        matching::conditions(&hook.at("matchConditions"));
+        review_versions(&hook.at("admissionReviewVersions"));
+        if stable && !name.is_zero() {
+            name.distinct(&mut seen);
+        }
+    }
+}
+
+fn review_versions(versions: &Check) {
+    if !versions.demand("must specify one of v1, v1beta1") {
+        return;
+    }
+    let mut seen = HashSet::new();
+    for version in versions.items() {
+        match seen.insert(version.str()) {
+            true => version.conforms(names::dns_1035_label),
+            false => version.invalid("duplicate version"),
+        }
+    }
+    versions.invalid_if(!seen.contains("v1") && !seen.contains("v1beta1"), "must include at least one of v1, v1beta1");
+}
+
+fn client(client: &Check) {
+    match (client.present("url"), client.present("service")) {
+        (Some(address), None) => url(&address),
+        (None, Some(reference)) => service(&reference),
+        _ => client.required("exactly one of url or service is required"),
+    }
+}
+
+fn url(url: &Check) {
+    const FORM: &str = "; desired format: https://host[/path]";
+    let (rest, fragment) = url.str().split_once('#').unwrap_or((url.str(), ""));
+    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let is_scheme = |text: &str| text.starts_with(|first: char| first.is_ascii_alphabetic()) && !text.contains('/');
+    let (scheme, rest) = rest.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", rest));
+    let authority = rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).unwrap_or_default();
+    let (user, host) = authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
+    let faults = [
+        (!scheme.eq_ignore_ascii_case("https"), scheme, format!("'https' is the only allowed URL scheme{FORM}")),
+        (host.is_empty(), host, format!("host must be specified{FORM}")),
+        (user.is_some(), user.unwrap_or_default(), "user information is not permitted in the URL".to_owned()),
+        (!fragment.is_empty(), fragment, "fragments are not permitted in the URL".to_owned()),
+        (!query.is_empty(), query, "query parameters are not permitted in the URL".to_owned()),
+    ];
+    faults.into_iter().filter(|(found, ..)| *found).for_each(|(_, part, detail)| url.invalid_as(part, detail));
+}
+
+fn service(service: &Check) {
+    for field in ["name", "namespace"] {
+        let detail = if service.release().since(34) { String::new() } else { format!("service {field} is required") };
+        service.at(field).demand(&detail);
+    }
+    let (port, path) = (service.at("port"), service.at("path"));
+    port.invalid_if(!(1..=65535).contains(&port.number()), "port is not valid: must be between 1 and 65535, inclusive");
+    if matches!(path.str(), "" | "/") {
+        return;
+    }
+    path.invalid_if(!path.str().starts_with('/'), "must start with a '/'");
+    // The first character is skipped, whatever it is.
+    let segments = path.str().get(1..).unwrap_or_default();
+    for (index, segment) in segments.strip_suffix('/').unwrap_or(segments).split('/').enumerate() {
+        match segment {
+            "" => path.invalid(format!("segment[{index}] may not be empty")),
+            _ => names::dns_subdomain(segment, path.release())
+                .into_iter()
+                .for_each(|complaint| path.invalid(format!("segment[{index}]: {complaint}"))),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! HorizontalPodAutoscaler. The rules are written for the shape of `v2`.
+
+mod validation;
+mod versions;
+
+use serde_json::{Value, json};
+
+use super::kind::{Kind, metadata_update, subdomain_metadata};
+use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
+use crate::rules::{Api, Edit, Status, Write};
+
+pub(super) const AUTOSCALER: Kind = Kind {
+    default: |autoscaler, api| _ = convert(autoscaler, api, api),
+    convert,
+    prepare,
+    create: &[subdomain_metadata, validation::spec],
+    update: &[metadata_update, validation::spec],
+    status: &[metadata_update, validation::status],
+    columns: &[
+        NAME,
+        column("Reference", Cell::From(reference)),
+        column("Targets", Cell::Versioned(|autoscaler, api, _| targets(autoscaler, api).into())),
+        column("MinPods", Cell::From(|autoscaler| plain(autoscaler.at("spec.minReplicas")))),
+        column("MaxPods", Cell::Number("spec.maxReplicas")),
+        column("Replicas", Cell::Number("status.currentReplicas")),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+/// Each type of metric with the field that describes it, in the order in which the real server looks for them.
+const SOURCES: [(&str, &str); 5] = [
+    ("Object", "object"),
+    ("External", "external"),
+    ("Pods", "pods"),
+    ("Resource", "resource"),
+    ("ContainerResource", "containerResource"),
+];
+
+fn convert(autoscaler: &mut Value, from: Api, to: Api) -> Result<(), Status> {
+    versions::to_latest(autoscaler, from);
+    default_latest(autoscaler);
+    versions::from_latest(autoscaler, to);
+    Ok(())
+}
+
+fn default_latest(autoscaler: &mut Value) {
+    let spec = autoscaler.place("spec").fill("minReplicas", 1).fill_zero("metrics", [versions::cpu_target(80)]);
+    spec.each("behavior", |behavior| {
+        let policy = |kind, value| json!({"type": kind, "value": value, "periodSeconds": 15});
+        behavior
+            .fill("scaleUp.stabilizationWindowSeconds", 0)
+            .fill("scaleUp.selectPolicy", "Max")
+            .fill("scaleUp.policies", [policy("Pods", 4), policy("Percent", 100)])
+            .fill("scaleDown.selectPolicy", "Max")
+            .fill("scaleDown.policies", [policy("Percent", 100)]);
+    });
+}
+
+fn prepare(autoscaler: &mut Value, _: &Write) -> Result<(), Status> {
+    for gated in ["spec.behavior.scaleUp.tolerance", "spec.behavior.scaleDown.tolerance"] {
+        autoscaler.remove_at(gated);
+    }
+    Ok(())
+}
+
+fn reference(autoscaler: &Value) -> String {
+    format!("{}/{}", autoscaler.text("spec.scaleTargetRef.kind"), autoscaler.text("spec.scaleTargetRef.name"))
+}
+
+/// The current value and the target of the first two metrics.
+fn targets(autoscaler: &Value, api: Api) -> String {
+    let autoscaler = versions::latest(autoscaler, api);
+    let metrics = autoscaler.list("spec.metrics");
+    let shown = metrics.iter().take(2).enumerate().map(|(index, metric)| {
+        let Some((_, field)) = SOURCES.iter().find(|(kind, _)| metric["type"] == *kind) else {
+            return "<unknown type>".to_owned();
+        };
+        let (source, status) = (&metric[field], &autoscaler["status"]["currentMetrics"][index][field]);
+        let (measure, unit, note) = match (*field, source.has("target.averageValue")) {
+            ("object" | "external", true) => ("averageValue", "", " (avg)"),
+            ("object" | "external", false) => ("value", "", ""),
+            (_, true) => ("averageValue", "", ""),
+            (_, false) => ("averageUtilization", "%", ""),
+        };
+        let amount = |of: &Value, missing: &str| of.get(measure).map_or(missing.to_owned(), |it| plain(it) + unit);
+        let name = source["name"].as_str().filter(|_| api.release.since(30)).map(|name| format!("{name}: "));
+        let (current, target) = (amount(&status["current"], "<unknown>"), amount(&source["target"], "<auto>"));
+        format!("{}{current}/{target}{note}", name.unwrap_or_default())
+    });
+    let shown = or(shown.collect::<Vec<_>>().join(", "), NONE);
+    if metrics.len() > 2 { format!("{shown} + {} more...", metrics.len() - 2) } else { shown }
+}

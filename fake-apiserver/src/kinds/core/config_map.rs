@@ -1,0 +1,56 @@
+//! ConfigMap.
+
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{Kind, metadata_update, old, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column, count};
+use crate::rules::{Check, Edit, Write, names};
+
+pub(super) const SIZE_LIMIT: usize = 1024 * 1024;
+
+pub(in crate::kinds) const CONFIG_MAP: Kind = Kind {
+    create: &[subdomain_metadata, data],
+    update: &[metadata_update, frozen, subdomain_metadata, data],
+    columns: &[
+        NAME,
+        column("Data", Cell::Versioned(|map, _, _| (count(&map["data"]) + count(&map["binaryData"])).into())),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+fn data(map: &Check, _: &Write) {
+    let mut size = 0;
+    for (key, entry) in map.at("data").entries() {
+        validate_key(key, &entry);
+        if !map["binaryData"][key].is_null() {
+            entry.invalid_as(key, "duplicate of key present in binaryData");
+        }
+        size += entry.str().len();
+    }
+    for (key, entry) in map.at("binaryData").entries() {
+        validate_key(key, &entry);
+        size += decoded_length(entry.str());
+    }
+    if size > SIZE_LIMIT {
+        map.key("").too_long(SIZE_LIMIT);
+    }
+}
+
+pub(super) fn validate_key(key: &str, entry: &Check) {
+    names::config_map_key(key, entry.release()).into_iter().for_each(|complaint| entry.invalid_as(key, complaint));
+}
+
+pub(super) fn decoded_length(base64: &str) -> usize {
+    base64.trim_end_matches('=').len() * 3 / 4
+}
+
+/// What `immutable: true` does to a ConfigMap or a Secret.
+pub(super) fn frozen(object: &Check, write: &Write) {
+    if old(write).flag("immutable") {
+        for field in ["immutable", "data", "binaryData"] {
+            object
+                .at(field)
+                .forbid_if(object[field] != old(write)[field], "field is immutable when `immutable` is set");
+        }
+    }
+}

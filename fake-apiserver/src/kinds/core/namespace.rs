@@ -1,0 +1,59 @@
+//! Namespace.
+
+use serde_json::{Map, Value};
+
+use crate::kinds::fields::include;
+use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, label_metadata, metadata_update, old};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Api, Check, Edit, Status, Write, metadata, names};
+
+pub(in crate::kinds) const NAMESPACE: Kind = Kind {
+    facts: RETURNED_BY_DELETE,
+    default,
+    prepare,
+    create: &[label_metadata, finalizers],
+    update: &[label_metadata, finalizers, metadata_update],
+    status: &[metadata_update, subresource],
+    selectable: &["status.phase"],
+    columns: &[NAME, column("Status", Cell::Text("status.phase")), AGE],
+    ..Kind::PLAIN
+};
+
+fn default(namespace: &mut Value, api: Api) {
+    namespace.fill_zero("status.phase", "Active");
+    let name = namespace.text("metadata.name").to_owned();
+    if api.release.since(21) && !name.is_empty() {
+        namespace.fill("metadata.labels", Map::new()).place("metadata.labels")["kubernetes.io/metadata.name"] =
+            name.into();
+    }
+}
+
+/// Only `finalize` changes the finalizers of `spec`.
+fn prepare(namespace: &mut Value, write: &Write) -> Result<(), Status> {
+    match (write.old, write.subresource) {
+        (None, _) => include(namespace, "spec.finalizers", "kubernetes"),
+        (_, "finalize") => _ = namespace.copy_from(old(write), "status"),
+        _ => _ = namespace.copy_from(old(write), "spec.finalizers"),
+    }
+    Ok(())
+}
+
+fn finalizers(namespace: &Check, _: &Write) {
+    let all = namespace.at("spec.finalizers");
+    all.list("").iter().for_each(|name| finalizer(&all.holding(name)));
+}
+
+fn finalizer(name: &Check) {
+    name.conforms(names::qualified_name);
+    metadata::standard_finalizer(name);
+}
+
+fn subresource(namespace: &Check, write: &Write) {
+    let phase = namespace.at_as("status.phase", "status.Phase");
+    match (write.subresource, namespace.has("metadata.deletionTimestamp"), phase.str()) {
+        ("finalize", ..) => namespace.at("spec.finalizers").items().for_each(|name| finalizer(&name)),
+        (_, false, "Active") | (_, true, "Terminating") => {}
+        (_, false, _) => phase.invalid("may only be 'Active' if `deletionTimestamp` is empty"),
+        (_, true, _) => phase.invalid("may only be 'Terminating' if `deletionTimestamp` is not empty"),
+    }
+}

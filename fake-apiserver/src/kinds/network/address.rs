@@ -1,0 +1,92 @@
+//! Fields that hold an IP address or a CIDR.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use crate::kinds::fields::Field;
+use crate::rules::names::{self, parse_cidr, parse_ip};
+use crate::rules::{Check, Edit, quote};
+use crate::schema::Release;
+
+const NON_STANDARD: &str = "will be considered invalid in a future Kubernetes release: use";
+
+pub(super) fn family(address: IpAddr) -> &'static str {
+    if address.is_ipv4() { "IPv4" } else { "IPv6" }
+}
+
+/// The first address of the network of `length` bits that holds `address`.
+pub(super) fn network(address: IpAddr, length: u8) -> IpAddr {
+    match address {
+        IpAddr::V4(address) => Ipv4Addr::from(address.to_bits() & !u32::MAX.unbounded_shr(length.into())).into(),
+        IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() & !u128::MAX.unbounded_shr(length.into())).into(),
+    }
+}
+
+pub(in crate::kinds) fn cidr(text: &str, _: Release) -> Vec<String> {
+    let complaint = || "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)".to_owned();
+    parse_cidr(text).is_none().then(complaint).into_iter().collect()
+}
+
+/// An address that traffic from elsewhere can be sent to.
+pub(super) fn routable(field: &Check) {
+    let Some(address) = parse_ip(field.str()) else { return field.conforms(names::ip) };
+    let (link_local, multicast) = match address {
+        IpAddr::V4(address) => (address.is_link_local(), address.octets().starts_with(&[224, 0, 0])),
+        IpAddr::V6(address) => (address.is_unicast_link_local(), address.segments()[0] & 0xff0f == 0xff02),
+    };
+    field.invalid_if(address.is_unspecified(), &format!("may not be unspecified ({})", field.str()));
+    for (inside, range, four, six) in [
+        (address.is_loopback(), "loopback", "127.0.0.0/8", "::1/128"),
+        (link_local, "link-local", "169.254.0.0/16", "fe80::/10"),
+        (multicast, "link-local multicast", "224.0.0.0/24", "ff02::/10"),
+    ] {
+        let networks = if field.release().since(21) { format!("{four}, {six}") } else { four.to_owned() };
+        field.invalid_if(inside, &format!("may not be in the {range} range ({networks})"));
+    }
+}
+
+/// Whether only a lenient parser reads `text` as `address`.
+fn is_sloppy(text: &str, address: IpAddr) -> bool {
+    text.parse() != Ok(address)
+}
+
+pub(in crate::kinds) fn warn_of_ip(field: &Check) {
+    let Some(address) = parse_ip(field.str()).filter(|_| field.release().since(33)) else { return };
+    let (written, canonical) = (quote(field.str()), quote(&address.to_string()));
+    if is_sloppy(field.str(), address) {
+        field.warn(format!("non-standard IP address {written} {NON_STANDARD} {canonical}"));
+    } else if written != canonical {
+        field.warn(format!("IPv6 address {written} should be in RFC 5952 canonical format ({canonical})"));
+    }
+}
+
+pub(in crate::kinds) fn warn_of_cidr(field: &Check) {
+    let Some((address, length)) = parse_cidr(field.str()).filter(|_| field.release().since(33)) else { return };
+    let (written, canonical) = (quote(field.str()), format!("\"{}/{length}\"", network(address, length)));
+    let (host, bits) = field.str().split_once('/').unwrap_or_default();
+    let ambiguous = network(address, length) != address;
+    if ambiguous {
+        let single = format!("\"{address}/{}\"", if address.is_ipv4() { 32 } else { 128 });
+        field.warn(format!("CIDR value {written} is ambiguous in this context (should be {canonical} or {single}?)"));
+    }
+    if is_sloppy(host, address) || bits != length.to_string() {
+        field.warn(format!("non-standard CIDR value {written} {NON_STANDARD} {canonical}"));
+    } else if !ambiguous && written != canonical {
+        field.warn(format!("IPv6 CIDR value {written} should be in RFC 5952 canonical format ({canonical})"));
+    }
+}
+
+/// The address and the host name at which a load balancer takes traffic; `between` checks the fields between them.
+pub(super) fn load_balancer_point(point: &Check, between: impl FnOnce()) {
+    point.at("ip").optional_as(names::ip);
+    between();
+    let hostname = point.at("hostname");
+    hostname.optional_as(names::dns_subdomain);
+    hostname.invalid_if(parse_ip(hostname.str()).is_some(), "must be a DNS name, not an IP address");
+}
+
+/// The addresses in the status of a Service or an Ingress, sorted.
+pub(super) fn load_balancer_addresses(object: &serde_json::Value) -> Vec<&str> {
+    let points = object.list("status.loadBalancer.ingress").iter();
+    let names = points.filter_map(|point| point["ip"].as_str().or(point["hostname"].as_str()));
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}

@@ -1,0 +1,101 @@
+//! NetworkPolicy.
+
+use serde_json::Value;
+
+use super::address;
+use crate::kinds::fields::Field;
+use crate::kinds::go;
+use crate::kinds::kind::{GENERATIONS, Kind, metadata_update, subdomain_metadata};
+use crate::kinds::print::{self, AGE, Cell, NAME, column};
+use crate::rules::names::{self, parse_cidr};
+use crate::rules::{Api, Check, Edit, Write, selector};
+
+const DIRECTIONS: [(&str, &str); 2] = [("spec.ingress", "from"), ("spec.egress", "to")];
+
+pub(in crate::kinds) const NETWORK_POLICY: Kind = Kind {
+    facts: GENERATIONS,
+    default,
+    create: &[subdomain_metadata, spec],
+    update: &[metadata_update, spec],
+    columns: &[NAME, column("Pod-Selector", Cell::From(|policy| print::selector(policy.at("spec.podSelector")))), AGE],
+    ..Kind::PLAIN
+};
+
+fn default(policy: &mut Value, api: Api) {
+    for ports in ["spec.ingress[].ports[]", "spec.egress[].ports[]"] {
+        policy.each(ports, |port| {
+            port.fill("protocol", "TCP");
+            if api.release.before(22) {
+                port.remove_at("endPort");
+            }
+        });
+    }
+    let types: &[&str] = if policy.list("spec.egress").is_empty() { &["Ingress"] } else { &["Ingress", "Egress"] };
+    policy.fill_zero("spec.policyTypes", types);
+}
+
+fn spec(policy: &Check, _: &Write) {
+    selector::validate(&policy.at("spec.podSelector"));
+    for (rules, peers) in DIRECTIONS {
+        for rule in policy.at(rules).items() {
+            rule.at("ports").items().for_each(|entry| port(&entry));
+            rule.at(peers).items().for_each(|entry| peer(&entry));
+        }
+    }
+    let types = policy.at("spec.policyTypes");
+    if types.list("").len() > 2 {
+        let shown = go::named_list("networking.PolicyType", &types);
+        return types.invalid_as(shown, "may not specify more than two policyTypes");
+    }
+    types.items().for_each(|direction| direction.one_of(&["Ingress", "Egress"]));
+}
+
+fn port(entry: &Check) {
+    let (port, end) = (entry.at("port"), entry.at("endPort"));
+    entry.at("protocol").unset_or(&["TCP", "UDP", "SCTP"]);
+    match port.value {
+        Value::Null => end.invalid_if(end.is_set(), "may not be specified when `port` is not specified"),
+        Value::String(_) => {
+            end.invalid_if(end.is_set(), "may not be specified when `port` is non-numeric");
+            port.conforms(names::port_name);
+        }
+        _ => {
+            port.port_number();
+            if end.is_set() {
+                if end.number() < port.number() {
+                    end.invalid_as(port.number(), "must be greater than or equal to `port`");
+                }
+                end.port_number();
+            }
+        }
+    }
+}
+
+fn peer(peer: &Check) {
+    let selectors = ["podSelector", "namespaceSelector"].map(|field| peer.at(field));
+    selectors.iter().for_each(selector::validate);
+    let selects = selectors.iter().any(Check::is_set);
+    match peer.present("ipBlock") {
+        Some(addresses) => {
+            block(&addresses);
+            peer.forbid_if(selects, "may not specify both ipBlock and another peer");
+        }
+        None if selects => {}
+        None => peer.required("must specify a peer"),
+    }
+}
+
+fn block(block: &Check) {
+    let whole = block.at("cidr");
+    whole.required_as(address::cidr);
+    address::warn_of_cidr(&whole);
+    let Some((start, length)) = parse_cidr(whole.str()) else { return };
+    for hole in block.at("except").items() {
+        hole.conforms(address::cidr);
+        address::warn_of_cidr(&hole);
+        if let Some((inner, inner_length)) = parse_cidr(hole.str()) {
+            let inside = address::network(inner, length) == address::network(start, length) && inner_length > length;
+            hole.invalid_if(!inside, "must be a strict subset of `cidr`");
+        }
+    }
+}

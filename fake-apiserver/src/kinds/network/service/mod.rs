@@ -1,0 +1,173 @@
+//! Service.
+
+mod addresses;
+mod allocation;
+mod validation;
+
+use serde_json::{Value, json};
+
+use super::address::load_balancer_addresses;
+use crate::kinds::kind::{Kind, metadata_update};
+use crate::kinds::print::{self, AGE, Cell, NAME, NONE, column, commas, or};
+use crate::rules::{Api, Edit, Facts, Status, Write, is_zero};
+
+pub(in crate::kinds) const SERVICE: Kind = Kind {
+    facts: Facts { create_on_update: true, returns_deleted: true, ..Facts::USUAL },
+    default,
+    prepare,
+    create: &[validation::named, validation::spec, validation::warnings],
+    update: &[metadata_update, validation::change, validation::spec, validation::warnings],
+    status: &[metadata_update, validation::status],
+    claims: allocation::claims,
+    selectable: &["spec.clusterIP", "spec.type"],
+    columns: &[
+        NAME,
+        column("Type", Cell::Text("spec.type")),
+        column("Cluster-IP", Cell::Or("spec.clusterIP", NONE)),
+        column("External-IP", Cell::From(external_addresses)),
+        column("Port(s)", Cell::From(ports)),
+        AGE,
+        column("Selector", Cell::From(|service| print::selector(&json!({"matchLabels": service.at("spec.selector")}))))
+            .wide(),
+    ],
+    ..Kind::PLAIN
+};
+
+/// What a Service's `spec` asks for.
+trait Spec {
+    fn is(&self, kind: &str) -> bool;
+    fn is_headless(&self) -> bool;
+    fn has_cluster_ip(&self) -> bool;
+    fn has_node_ports(&self) -> bool;
+    /// Whether ports that name no node port are given one.
+    fn is_given_node_ports(&self) -> bool;
+    fn has_health_check(&self) -> bool;
+    fn is_external(&self) -> bool;
+    fn node_ports(&self) -> Vec<i64>;
+}
+
+impl Spec for Value {
+    fn is(&self, kind: &str) -> bool {
+        self["type"] == kind
+    }
+
+    fn is_headless(&self) -> bool {
+        self["clusterIP"] == "None"
+    }
+
+    fn has_cluster_ip(&self) -> bool {
+        !self.is_null() && !self.is("ExternalName")
+    }
+
+    fn has_node_ports(&self) -> bool {
+        self.is("NodePort") || self.is("LoadBalancer")
+    }
+
+    fn is_given_node_ports(&self) -> bool {
+        self.is("NodePort") || self.is("LoadBalancer") && self["allocateLoadBalancerNodePorts"] != false
+    }
+
+    fn has_health_check(&self) -> bool {
+        self.is("LoadBalancer") && self["externalTrafficPolicy"] == "Local"
+    }
+
+    fn is_external(&self) -> bool {
+        self.has_node_ports() || self.is("ClusterIP") && !self.list("externalIPs").is_empty()
+    }
+
+    fn node_ports(&self) -> Vec<i64> {
+        self.list("ports").iter().filter_map(|port| port.int("nodePort")).collect()
+    }
+}
+
+fn default(service: &mut Value, api: Api) {
+    let spec = service.place("spec").fill_zero("sessionAffinity", "None").fill_zero("type", "ClusterIP");
+    match spec.text("sessionAffinity") {
+        "None" => _ = spec.remove_at("sessionAffinityConfig"),
+        "ClientIP" => _ = spec.fill("sessionAffinityConfig.clientIP.timeoutSeconds", 10800),
+        _ => {}
+    }
+    spec.each("ports[]", |port| {
+        let number = port.int("port").unwrap_or_default();
+        port.fill_zero("protocol", "TCP").fill_zero("targetPort", number);
+    });
+    if spec.has_node_ports() || api.release.since(29) && spec.is_external() {
+        spec.fill_zero("externalTrafficPolicy", "Cluster");
+    }
+    if api.release.since(22) && spec.has_cluster_ip() {
+        spec.fill("internalTrafficPolicy", "Cluster");
+    }
+    if api.release.since(22) && spec.is("LoadBalancer") {
+        spec.fill("allocateLoadBalancerNodePorts", true);
+        for point in service.list_mut("status.loadBalancer.ingress").iter_mut().filter(|point| point.has("ip")) {
+            if api.release.since(30) {
+                point.fill("ipMode", "VIP");
+            }
+        }
+    }
+}
+
+fn prepare(service: &mut Value, write: &Write) -> Result<(), Status> {
+    if !write.subresource.is_empty() {
+        return Ok(());
+    }
+    let release = write.api.release;
+    if release.before(22) {
+        for gated in ["allocateLoadBalancerNodePorts", "loadBalancerClass", "internalTrafficPolicy"] {
+            service.place("spec").remove_at(gated);
+        }
+    }
+    allocation::allocate(service, write)?;
+    let spec = service.place("spec");
+    if let Some(old) = write.old.filter(|_| release.since(20)) {
+        drop_what_the_type_no_longer_has(spec, &old["spec"]);
+    }
+    // The real server stores it, and hides it from every answer.
+    if spec.is("ExternalName") && matches!(spec.text("internalTrafficPolicy"), "Cluster" | "Local") {
+        spec.remove_at("internalTrafficPolicy");
+    }
+    if !spec.is("LoadBalancer") && release.since(21) {
+        service.set("status.loadBalancer", json!({}));
+    }
+    Ok(())
+}
+
+/// Fields that belonged to the old type go, unless the writer changed them: then validation refuses them.
+fn drop_what_the_type_no_longer_has(spec: &mut Value, old: &Value) {
+    type Needs = fn(&Value) -> bool;
+    const OWNED: [(Needs, &[&str]); 7] = [
+        (Value::has_cluster_ip, &["clusterIP", "clusterIPs"]),
+        (Value::has_cluster_ip, &["ipFamilies"]),
+        (Value::has_cluster_ip, &["ipFamilyPolicy"]),
+        (Value::has_health_check, &["healthCheckNodePort"]),
+        (|spec| spec.is("LoadBalancer"), &["allocateLoadBalancerNodePorts"]),
+        (|spec| spec.is("LoadBalancer"), &["loadBalancerClass"]),
+        (Value::is_external, &["externalTrafficPolicy"]),
+    ];
+    for (needs, fields) in OWNED {
+        if needs(old) && !needs(spec) && fields.iter().all(|field| spec[field] == old[field]) {
+            fields.iter().for_each(|field| _ = spec.remove_at(field));
+        }
+    }
+    let held = old.node_ports();
+    if old.has_node_ports() && !spec.has_node_ports() && spec.node_ports().iter().all(|port| held.contains(port)) {
+        spec.each("ports[]", |port| _ = port.remove_at("nodePort"));
+    }
+}
+
+fn external_addresses(service: &Value) -> String {
+    let given = service.list("spec.externalIPs").iter().map(|address| address.text(""));
+    match service.text("spec.type") {
+        "ExternalName" => service.text("spec.externalName").to_owned(),
+        "LoadBalancer" => or(commas(load_balancer_addresses(service).into_iter().chain(given)), "<pending>"),
+        _ => or(commas(given), NONE),
+    }
+}
+
+fn ports(service: &Value) -> String {
+    let ports = service.list("spec.ports").iter().map(|port| match is_zero(&port["nodePort"]) {
+        true => format!("{}/{}", port["port"], port.text("protocol")),
+        false => format!("{}:{}/{}", port["port"], port["nodePort"], port.text("protocol")),
+    });
+    or(commas(ports), NONE)
+}

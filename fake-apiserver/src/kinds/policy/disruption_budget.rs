@@ -1,0 +1,76 @@
+//! PodDisruptionBudget.
+
+use serde_json::{Value, json};
+
+use crate::kinds::fields::{Field, conditions};
+use crate::kinds::go;
+use crate::kinds::kind::{GENERATIONS, Kind};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Api, Check, Edit, Facts, Shown, Status, Write, names, selector};
+
+const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];
+
+pub(in crate::kinds) const DISRUPTION_BUDGET: Kind = Kind {
+    facts: Facts { unconditional_update: false, ..GENERATIONS },
+    convert,
+    create: &[spec],
+    update: &[spec],
+    status: &[status],
+    columns: &[
+        NAME,
+        column("Min Available", Cell::From(|budget| bound(budget, "spec.minAvailable"))),
+        column("Max Unavailable", Cell::From(|budget| bound(budget, "spec.maxUnavailable"))),
+        column("Allowed Disruptions", Cell::Number("status.disruptionsAllowed")).of("integer"),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+/// An empty selector matches every pod in `v1`, and none in `v1beta1`. Each version has a stand-in for the other's.
+fn convert(budget: &mut Value, _: Api, to: Api) -> Result<(), Status> {
+    let stand_in = |operator| json!({"matchExpressions": [{"key": "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match", "operator": operator}]});
+    let (ours, theirs) =
+        if to.resource.version == "v1" { ("DoesNotExist", "Exists") } else { ("Exists", "DoesNotExist") };
+    budget.each("spec.selector", |selector| {
+        if *selector == json!({}) {
+            *selector = stand_in(theirs);
+        } else if *selector == stand_in(ours) {
+            *selector = json!({});
+        }
+    });
+    Ok(())
+}
+
+fn spec(budget: &Check, _: &Write) {
+    let spec = budget.at("spec");
+    if spec.has("minAvailable") && spec.has("maxUnavailable") {
+        let labels = go::in_order(&spec["selector"], &["matchLabels", "matchExpressions"]);
+        let shown = format!(
+            "{{\"MinAvailable\":{},\"Selector\":{labels},\"MaxUnavailable\":{},\"UnhealthyPodEvictionPolicy\":{}}}",
+            spec["minAvailable"], spec["maxUnavailable"], spec["unhealthyPodEvictionPolicy"]
+        );
+        spec.invalid_as(Shown::Verbatim(shown), "minAvailable and maxUnavailable cannot be both set");
+    }
+    for bound in ["minAvailable", "maxUnavailable"].map(|field| spec.at(field)) {
+        bound.non_negative();
+        if bound.is_string() {
+            bound.conforms(names::percent);
+            let percent = bound.str().strip_suffix('%').and_then(|digits| digits.parse::<u64>().ok());
+            bound.invalid_if(percent > Some(100), "must not be greater than 100%");
+        }
+    }
+    selector::validate(&spec.at("selector"));
+    spec.at("unhealthyPodEvictionPolicy").unset_or(&["AlwaysAllow", "IfHealthyBudget"]);
+}
+
+fn status(budget: &Check, write: &Write) {
+    let status = budget.at("status");
+    conditions(&status.at("conditions"));
+    if write.api.resource.version == "v1" {
+        COUNTS.iter().for_each(|count| status.at(count).non_negative());
+    }
+}
+
+fn bound(budget: &Value, path: &str) -> String {
+    if budget.has(path) { crate::kinds::print::plain(budget.at(path)) } else { "N/A".to_owned() }
+}

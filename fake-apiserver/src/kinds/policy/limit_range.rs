@@ -1,0 +1,122 @@
+//! LimitRange.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::{Map, Value};
+
+use crate::codec::Quantity;
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{CREATED_BY_PUT, Kind, subdomain_metadata};
+use crate::kinds::quantities;
+use crate::rules::{Api, Check, Edit, Write, names};
+
+const LISTS: [&str; 5] = ["max", "min", "default", "defaultRequest", "maxLimitRequestRatio"];
+
+pub(in crate::kinds) const LIMIT_RANGE: Kind = Kind {
+    facts: CREATED_BY_PUT,
+    default,
+    create: &[subdomain_metadata, limits],
+    update: &[subdomain_metadata, limits],
+    ..Kind::PLAIN
+};
+
+fn default(range: &mut Value, _: Api) {
+    for limit in range.list_mut("spec.limits") {
+        let inherited = [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")];
+        for (list, source) in inherited.into_iter().filter(|_| limit["type"] == "Container").collect::<Vec<_>>() {
+            let entries = |list: &str| limit[list].as_object().cloned().unwrap_or_default();
+            let merged: Map<_, _> = entries(source).into_iter().chain(entries(list)).collect();
+            if !merged.is_empty() {
+                limit.set(list, merged);
+            }
+        }
+        quantities::round(limit, &LISTS);
+    }
+}
+
+fn limits(range: &Check, _: &Write) {
+    let mut types = HashSet::new();
+    for limit in range.at("spec.limits").items() {
+        let kind = limit.at("type");
+        kind.conforms(names::qualified_name);
+        let standard = ["Pod", "Container", "PersistentVolumeClaim"].contains(&kind.str());
+        let bare = names::qualified_name(kind.str(), range.release()).is_empty() && !kind.str().contains('/');
+        kind.invalid_if(bare && !standard, "must be a standard limit type or fully qualified");
+        kind.distinct(&mut types);
+
+        let mut resources = BTreeSet::new();
+        for field in LISTS {
+            let list = limit.at(field);
+            if field == "maxLimitRequestRatio" && kind.str() == "PersistentVolumeClaim" {
+                let bounded = limit.has("min.storage") || limit.has("max.storage");
+                if !bounded {
+                    limit
+                        .at("limits")
+                        .required("either minimum or maximum storage value is required, but neither was provided");
+                }
+            }
+            if field.starts_with("default") && kind.str() == "Pod" {
+                list.forbid_if(!list.is_zero(), "may not be specified when `type` is 'Pod'");
+                continue;
+            }
+            for (name, amount) in list.entries() {
+                match kind.str() {
+                    "Pod" | "Container" => quantities::validate_container_name(name, &amount),
+                    _ => quantities::validate_name(name, &amount),
+                }
+                resources.insert(name.to_owned());
+            }
+        }
+        resources.iter().for_each(|name| bounds(&limit, name));
+    }
+}
+
+/// How the amounts of one resource relate.
+fn bounds(limit: &Check, name: &str) {
+    let amount = |list: &str| {
+        let ignored = list.starts_with("default") && limit["type"] == "Pod";
+        limit[list].get(name).filter(|_| !ignored).map(Quantity::of)
+    };
+    let refuse = |list: &str, detail: String| limit.at(list).key(name).invalid(detail);
+    // The lesser, the greater, and which of them is blamed.
+    let order = [
+        (("min", "min"), ("max", "max"), "min"),
+        (("min", "min"), ("defaultRequest", "default request"), "defaultRequest"),
+        (("defaultRequest", "default request"), ("max", "max"), "defaultRequest"),
+        (("defaultRequest", "default request"), ("default", "default limit"), "defaultRequest"),
+        (("min", "min"), ("default", "default"), "default"),
+        (("default", "default"), ("max", "max"), "default"),
+    ];
+    for ((low, low_name), (high, high_name), blamed) in order {
+        if let Some((lesser, greater)) = amount(low).zip(amount(high)).filter(|(lesser, greater)| lesser > greater) {
+            let shown = if low == "min" && blamed == "default" {
+                lesser.to_string()
+            } else {
+                limit[blamed][name].text("").to_owned()
+            };
+            let shown = if low == "default" { greater.to_string() } else { shown };
+            let detail = format!("{low_name} value {lesser} is greater than {high_name} value {greater}");
+            limit.at(blamed).key(name).invalid_as(shown, detail);
+        }
+    }
+    if let Some(ratio) = amount("maxLimitRequestRatio") {
+        if ratio.milli() < 1000 {
+            refuse("maxLimitRequestRatio", format!("ratio {ratio} is less than 1"));
+        }
+        if let Some((min, max)) = amount("min").zip(amount("max")) {
+            let spread = max.milli() as f64 / min.milli() as f64;
+            if ratio.milli() as f64 / 1000.0 > spread {
+                refuse("maxLimitRequestRatio", format!("ratio {ratio} is greater than max/min = {spread:.6}"));
+            }
+        }
+    }
+    if let Some((request, default)) = amount("defaultRequest").zip(amount("default"))
+        && (!quantities::is_native(name) || name.starts_with("hugepages-"))
+        && request != default
+    {
+        refuse(
+            "defaultRequest",
+            format!("default value {default} must equal to defaultRequest value {request} in {name}"),
+        );
+    }
+}

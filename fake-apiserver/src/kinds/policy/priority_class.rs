@@ -1,0 +1,74 @@
+//! PriorityClass.
+
+use serde_json::Value;
+
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{Kind, metadata_update, old, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Api, Check, Edit, Facts, Status, Write};
+
+const SYSTEM: [(&str, i64); 2] = [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
+
+pub(in crate::kinds) const PRIORITY_CLASS: Kind = Kind {
+    // The value cannot change, so the generation stays 1.
+    facts: Facts { generation: &["value"], ..Facts::USUAL },
+    default,
+    create: &[subdomain_metadata, value],
+    update: &[metadata_update, change],
+    review: one_default,
+    columns: &[
+        NAME,
+        column("Value", Cell::Number("value")).of("integer"),
+        column("Global-Default", Cell::Flag("globalDefault")).of("boolean"),
+        AGE,
+        column("PreemptionPolicy", Cell::Text("preemptionPolicy")).since(32),
+    ],
+    ..Kind::PLAIN
+};
+
+fn default(class: &mut Value, api: Api) {
+    match api.release.since(19) {
+        true => _ = class.fill("preemptionPolicy", "PreemptLowerPriority"),
+        false => _ = class.remove_at("preemptionPolicy"),
+    }
+}
+
+fn value(class: &Check, _: &Write) {
+    let (name, value) = (class.text("metadata.name"), class.at("value"));
+    let fault = match SYSTEM.iter().find(|(known, _)| *known == name) {
+        _ if !name.starts_with("system-") => {
+            let detail = "maximum allowed value of a user defined priority is 1000000000";
+            value.forbid_if(value.number() > 1_000_000_000, detail);
+            None
+        }
+        None => Some(format!("{name} is not a known system priority class")),
+        Some((_, fixed)) if *fixed != value.number() => Some(format!("value of {name} PriorityClass must be {fixed}")),
+        Some(_) => class.flag("globalDefault").then(|| format!("globalDefault of {name} PriorityClass must be false")),
+    };
+    if let Some(fault) = fault {
+        let rule = "priority class names with 'system-' prefix are reserved for system use only";
+        class.at("metadata.name").forbidden(format!("{rule}. error: {fault}"));
+    }
+    if let Some(policy) = class.present("preemptionPolicy") {
+        policy.required_of(&["PreemptLowerPriority", "Never"]);
+    }
+}
+
+fn change(class: &Check, write: &Write) {
+    let changed = class["value"] != old(write)["value"];
+    class
+        .at_as("value", if class.release().since(22) { "value" } else { "Value" })
+        .forbid_if(changed, "may not be changed in an update.");
+    class.at("preemptionPolicy").immutable(&old(write)["preemptionPolicy"]);
+}
+
+fn one_default(class: &Value, write: &Write) -> Result<(), Status> {
+    let all = write.cluster.list("scheduling.k8s.io", "priorityclasses", "");
+    let current = all.into_iter().find(|other| other.flag("globalDefault")).map(|other| other.text("metadata.name"));
+    match current.filter(|name| write.old.is_none() || *name != class.text("metadata.name")) {
+        Some(name) if class.flag("globalDefault") => Err(write
+            .subject(class)
+            .forbidden(&format!("PriorityClass {name} is already marked as default. Only one default can exist"))),
+        _ => Ok(()),
+    }
+}

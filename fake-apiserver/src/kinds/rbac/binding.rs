@@ -1,0 +1,76 @@
+//! RoleBinding and ClusterRoleBinding.
+
+use serde_json::Value;
+
+use crate::kinds::fields::Field;
+use crate::kinds::go::{Struct, TEXT};
+use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, old, segment_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Api, Check, Edit, Write, names};
+
+const GROUP: &str = "rbac.authorization.k8s.io";
+const ROLE_REF: Struct = Struct("rbac.RoleRef", &[("APIGroup", TEXT), ("Kind", TEXT), ("Name", TEXT)]);
+
+pub(in crate::kinds) const BINDING: Kind = Kind {
+    facts: CREATED_BY_PUT,
+    default,
+    create: &[segment_metadata, role, subjects],
+    update: &[segment_metadata, role, subjects, metadata_update, fixed_role],
+    columns: &[
+        NAME,
+        column("Role", Cell::From(|it| format!("{}/{}", it.text("roleRef.kind"), it.text("roleRef.name")))),
+        AGE,
+        column("Users", Cell::From(|binding| listed(binding, "User"))).wide(),
+        column("Groups", Cell::From(|binding| listed(binding, "Group"))).wide(),
+        column("ServiceAccounts", Cell::From(|binding| listed(binding, "ServiceAccount"))).wide(),
+    ],
+    ..Kind::PLAIN
+};
+
+fn default(binding: &mut Value, _: Api) {
+    binding.fill_zero("roleRef.apiGroup", GROUP).each("subjects[]", |subject| {
+        if matches!(subject.text("kind"), "User" | "Group") {
+            subject.fill_zero("apiGroup", GROUP);
+        }
+    });
+}
+
+fn role(binding: &Check, write: &Write) {
+    let kinds: &[&str] = if write.api.resource.namespaced { &["Role", "ClusterRole"] } else { &["ClusterRole"] };
+    binding.at("roleRef.apiGroup").one_of(&[GROUP]);
+    binding.at("roleRef.kind").one_of(kinds);
+    binding.at("roleRef.name").required_as(names::path_segment);
+}
+
+fn subjects(binding: &Check, write: &Write) {
+    for subject in binding.at("subjects").items() {
+        subject.at("name").require();
+        match subject.text("kind") {
+            "ServiceAccount" => {
+                subject.at("name").optional_as(names::dns_subdomain);
+                subject.at("apiGroup").one_of(&[""]);
+                if !write.api.resource.namespaced {
+                    subject.at("namespace").require();
+                }
+            }
+            "User" | "Group" => subject.at("apiGroup").one_of(&[GROUP]),
+            _ => subject.at("kind").one_of(&["ServiceAccount", "User", "Group"]),
+        }
+    }
+}
+
+fn fixed_role(binding: &Check, write: &Write) {
+    let role = binding.at("roleRef");
+    if *role != old(write)["roleRef"] {
+        role.invalid_as(ROLE_REF.show(&role), "cannot change roleRef");
+    }
+}
+
+fn listed(binding: &Value, kind: &str) -> String {
+    let subjects = binding.list("subjects").iter().filter(|subject| subject["kind"] == kind);
+    let names = subjects.map(|subject| match kind {
+        "ServiceAccount" => format!("{}/{}", subject.text("namespace"), subject.text("name")),
+        _ => subject.text("name").to_owned(),
+    });
+    names.collect::<Vec<_>>().join(", ")
+}

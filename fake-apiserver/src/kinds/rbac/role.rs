@@ -1,0 +1,42 @@
+//! Role and ClusterRole.
+
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, segment_metadata};
+use crate::rules::{Check, Edit, Write, selector};
+
+pub(in crate::kinds) const ROLE: Kind = Kind {
+    facts: CREATED_BY_PUT,
+    create: &[segment_metadata, rules, aggregation],
+    update: &[segment_metadata, rules, aggregation, metadata_update],
+    ..Kind::PLAIN
+};
+
+fn rules(role: &Check, write: &Write) {
+    for rule in role.at("rules").items() {
+        rule.at("verbs").demand("verbs must contain at least one value");
+        let urls = rule.at("nonResourceURLs");
+        if urls.is_zero() {
+            rule.at("apiGroups").demand("resource rules must supply at least one api group");
+            rule.at("resources").demand("resource rules must supply at least one resource");
+        } else {
+            urls.invalid_if(write.api.resource.namespaced, "namespaced rules cannot apply to non-resource URLs");
+            let mixed = ["apiGroups", "resources", "resourceNames"].iter().any(|field| !rule.list(field).is_empty());
+            urls.invalid_if(mixed, "rules cannot apply to both regular resources and non-resource URLs");
+        }
+    }
+}
+
+fn aggregation(role: &Check, _: &Write) {
+    if !role.has("aggregationRule") {
+        return;
+    }
+    let selectors = role.at("aggregationRule.clusterRoleSelectors");
+    selectors.demand("at least one clusterRoleSelector required if aggregationRule is non-nil");
+    for labels in selectors.items() {
+        let before = role.error_count();
+        selector::validate(&labels);
+        if role.error_count() > before {
+            labels.invalid_as(serde_json::Value::Null, "invalid label selector.");
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! PersistentVolume.
+
+use serde_json::{Value, json};
+
+use super::{VOLUME_MODES, class_of, short_access_modes};
+use crate::codec::Quantity;
+use crate::kinds::fields::{Field, deprecated_node_label, include};
+use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::quantities;
+use crate::rules::{Api, Check, Edit, Status, Write, names, selector};
+
+const TRANSITION: &str = "status.lastPhaseTransitionTime";
+const ATTRIBUTES: &str = "spec.volumeAttributesClassName";
+/// A volume has exactly one of these. Of several, the first counts.
+const SOURCES: [&str; 22] = [
+    "hostPath",
+    "gcePersistentDisk",
+    "awsElasticBlockStore",
+    "glusterfs",
+    "flocker",
+    "nfs",
+    "rbd",
+    "quobyte",
+    "cephfs",
+    "iscsi",
+    "cinder",
+    "fc",
+    "flexVolume",
+    "azureFile",
+    "vsphereVolume",
+    "photonPersistentDisk",
+    "portworxVolume",
+    "azureDisk",
+    "scaleIO",
+    "local",
+    "storageos",
+    "csi",
+];
+/// Each source, the name that its warning gives it, and the releases that deprecated and removed it.
+const REMOVED: [(&str, &str, u16, u16); 6] = [
+    ("cephfs", "cephfs", 28, 31),
+    ("photonPersistentDisk", "photonPersistentDisk", 11, 16),
+    ("scaleIO", "scaleIO", 16, 22),
+    ("storageos", "storageOS", 22, 25),
+    ("glusterfs", "glusterfs", 25, 26),
+    ("rbd", "rbd", 28, 31),
+];
+
+pub(in crate::kinds) const VOLUME: Kind = Kind {
+    facts: RETURNED_BY_DELETE,
+    default,
+    admit: |volume, _| include(volume, "metadata.finalizers", "kubernetes.io/pv-protection"),
+    prepare,
+    create: &[whole, warnings],
+    update: &[whole, whole, change, warnings],
+    status: &[metadata_update],
+    columns: &[
+        NAME,
+        column("Capacity", Cell::Or("spec.capacity.storage", "0")),
+        column("Access Modes", Cell::From(|volume| short_access_modes(volume.list("spec.accessModes")))),
+        column("Reclaim Policy", Cell::Text("spec.persistentVolumeReclaimPolicy")),
+        column("Status", Cell::From(super::phase)),
+        column("Claim", Cell::From(claim)),
+        column("StorageClass", Cell::From(class_of)),
+        column("VolumeAttributesClass", Cell::Or(ATTRIBUTES, "<unset>")).since(29),
+        column("Reason", Cell::Text("status.reason")),
+        AGE,
+        column("VolumeMode", Cell::Text("spec.volumeMode")).wide(),
+    ],
+    ..Kind::PLAIN
+};
+
+fn claim(volume: &Value) -> String {
+    let claim = volume["spec"].get("claimRef");
+    claim.map(|claim| format!("{}/{}", claim.text("namespace"), claim.text("name"))).unwrap_or_default()
+}
+
+fn default(volume: &mut Value, _: Api) {
+    quantities::round(volume.fill_zero("status.phase", "Pending"), &["spec.capacity"]);
+    let spec =
+        volume.place("spec").fill_zero("persistentVolumeReclaimPolicy", "Retain").fill("volumeMode", "Filesystem");
+    spec.each("hostPath", |it| _ = it.fill("type", ""))
+        .each("iscsi", |it| _ = it.fill_zero("iscsiInterface", "default"))
+        .each("rbd", |it| {
+            _ = it.fill_zero("pool", "rbd").fill_zero("user", "admin").fill_zero("keyring", "/etc/ceph/keyring")
+        })
+        .each("scaleIO", |it| _ = it.fill_zero("storageMode", "ThinProvisioned").fill_zero("fsType", "xfs"))
+        .each("azureDisk", |it| {
+            it.fill("cachingMode", "ReadWrite").fill("kind", "Shared").fill("fsType", "ext4").fill("readOnly", false);
+        });
+}
+
+fn prepare(volume: &mut Value, write: &Write) -> Result<(), Status> {
+    let (old, release) = (old(write), write.api.release);
+    if release.before(34) {
+        volume.remove_at(ATTRIBUTES);
+    }
+    if write.old.is_none() {
+        volume.set("status", json!({"phase": "Pending"}));
+    }
+    if release.since(29) && (!volume.has(TRANSITION) || volume.at(TRANSITION) == old.at(TRANSITION)) {
+        match volume.at("status.phase") == old.at("status.phase") {
+            true => volume.copy_from(old, TRANSITION),
+            false => volume.set(TRANSITION, write.cluster.now()),
+        };
+    }
+    Ok(())
+}
+
+fn whole(volume: &Check, write: &Write) {
+    subdomain_metadata(volume, write);
+    let (spec, capacity) = (volume.at("spec"), volume.at("spec.capacity"));
+    spec.at("accessModes").require();
+    super::validate_access_modes(&spec.at("accessModes"));
+    capacity.require();
+    if !capacity.has("storage") || capacity.entries().count() > 1 {
+        capacity.unsupported(capacity.value.clone(), &["storage"]);
+    }
+    for (_, amount) in capacity.entries() {
+        if Quantity::of(&amount).is_negative() {
+            amount.invalid_as(Quantity::of(&amount).value(), "must be a valid resource quantity");
+        }
+        amount.invalid_if(!quantities::is_positive(&amount), "must be greater than zero");
+    }
+    let reclaim = spec.at("persistentVolumeReclaimPolicy");
+    reclaim.one_of(&["Delete", "Recycle", "Retain"]);
+    match spec.at("nodeAffinity.required") {
+        nodes if nodes.is_set() => selector::validate_node_selector(&nodes, true),
+        nodes if spec.has("nodeAffinity") => nodes.required("must specify required node constraints"),
+        _ => {}
+    }
+    source(&spec);
+    let is_root = spec.text("hostPath.path").starts_with('/')
+        && spec.text("hostPath.path").split('/').all(|part| matches!(part, "" | "." | ".."));
+    reclaim.forbid_if(is_root && reclaim.str() == "Recycle", "may not be 'recycle' for a hostPath mount of '/'");
+    spec.at("storageClassName").optional_as(names::dns_subdomain);
+    spec.at("volumeMode").unset_or(VOLUME_MODES);
+    if let Some(attributes) = volume.present(ATTRIBUTES) {
+        if attributes.demand("an empty string is disallowed") {
+            attributes.conforms(names::dns_subdomain);
+        }
+        if !spec.has("csi") {
+            spec.at("csi").required("has to be specified when using volumeAttributesClassName");
+        }
+    }
+}
+
+fn source(spec: &Check) {
+    let mut sources = SOURCES.into_iter().filter(|name| spec.has(name));
+    let Some(_first) = sources.next() else { return spec.required("must specify a volume type") };
+    for name in sources {
+        spec.at(if name == "cephfs" { "cephFS" } else { name }).forbidden("may not specify more than 1 volume type");
+    }
+}
+
+fn change(volume: &Check, write: &Write) {
+    let (spec, old) = (volume.at("spec"), &old(write)["spec"]);
+    let mut rest = spec.value.clone();
+    if !old.has("csi.controllerExpandSecretRef") {
+        rest.remove_at("csi.controllerExpandSecretRef");
+    }
+    let moved = SOURCES.iter().any(|source| rest[source] != old[source]);
+    spec.at("persistentvolumesource").forbid_if(moved, "spec.persistentvolumesource is immutable after creation");
+    volume.at_as("spec.volumeMode", "volumeMode").immutable(&old["volumeMode"]);
+    if old.has("nodeAffinity") {
+        volume.at_as("spec.nodeAffinity", "nodeAffinity").immutable(&old["nodeAffinity"]);
+    }
+    let unset = old.has("volumeAttributesClassName") && !volume.has(ATTRIBUTES);
+    volume.at(ATTRIBUTES).forbid_if(unset, "update from non-nil value to nil is forbidden");
+}
+
+fn warnings(volume: &Check, _: &Write) {
+    let spec = volume.at("spec");
+    if spec.release().before(28) {
+        return;
+    }
+    super::warn_of_class_annotation(volume);
+    let reclaim = spec.at("persistentVolumeReclaimPolicy");
+    if reclaim.str() == "Recycle" {
+        reclaim.warn("The Recycle reclaim policy is deprecated. Instead, the recommended approach is to use dynamic provisioning.");
+    }
+    quantities::warn_of_fractional_bytes(&spec.at("capacity").key("storage"));
+    for term in spec.at("nodeAffinity.required.nodeSelectorTerms").items() {
+        for expression in term.at("matchExpressions").items() {
+            let key = expression.at("key");
+            deprecated_node_label(key.str()).inspect(|advice| key.warn(format!("{} is {advice}", key.str())));
+        }
+    }
+    for (_, name, deprecated, removed) in REMOVED.into_iter().filter(|(source, ..)| spec.has(source)) {
+        spec.at(name).warn(format!("deprecated in v1.{deprecated}, non-functional in v1.{removed}+"));
+    }
+}
