@@ -1,6 +1,7 @@
 //! The rules of a custom kind.
 
 mod apply_type;
+mod decode;
 mod defaults;
 mod prune;
 
