@@ -5,8 +5,14 @@ mod crd;
 mod http;
 mod kinds;
 mod merge;
+mod registry;
 mod rules;
 mod schema;
+mod server;
+mod store;
+
+pub use crate::http::{Body, LoggedRequest};
+pub use crate::server::{Builder, Error, Listener, Server};
 
 /// What the other crates of this workspace share. It is not public API, and changes in any release.
 #[doc(hidden)]

@@ -110,9 +110,10 @@ pub(crate) struct Scale {
 }
 
 /// A column of a table.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub(crate) struct Column {
     pub(crate) name: String,
+    #[serde(rename = "type")]
     pub(crate) kind: String,
     pub(crate) format: String,
     pub(crate) description: String,

@@ -1,0 +1,135 @@
+//! From JSON to an HTTP response, in the form that the client asked for.
+
+use std::collections::HashSet;
+
+use http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WARNING};
+use http::{HeaderValue, Response, StatusCode};
+use serde_json::Value;
+
+use super::Body;
+use super::negotiate::Form;
+use crate::codec::{json, typed, yaml};
+use crate::rules::Status;
+use crate::schema::Profile;
+
+/// Past this many characters of warnings, the real server cuts each to [`WARNING_LENGTH`] and drops the rest.
+const WARNINGS_LENGTH: usize = 4096;
+const WARNING_LENGTH: usize = 256;
+
+/// A status code with a JSON body.
+pub(super) struct Answer {
+    code: u16,
+    json: Vec<u8>,
+    retry_after: Option<u32>,
+}
+
+impl Answer {
+    pub(super) fn json(code: u16, json: Vec<u8>) -> Self {
+        Self { code, json, retry_after: None }
+    }
+
+    pub(super) fn status(code: u16, status: &Value, profile: &'static Profile) -> Self {
+        Self::json(code, status_json(status, profile))
+    }
+
+    pub(super) fn refusal(status: &Status, profile: &'static Profile) -> Self {
+        let retry_after = status.details.as_ref().and_then(|details| details.retry_after_seconds);
+        Self { retry_after, ..Self::status(status.code, &status.to_value(), profile) }
+    }
+
+    pub(super) fn into_response(mut self, form: Form) -> Response<Body> {
+        let mut response = if form.yaml {
+            let text = yaml::to_string(&json::parse(&self.json).unwrap_or_default());
+            respond(self.code, "application/yaml", Body::from_bytes(text))
+        } else if form.pretty {
+            respond(self.code, "application/json", Body::from_bytes(indent(&self.json)))
+        } else {
+            self.json.push(b'\n');
+            respond(self.code, "application/json", Body::from_bytes(self.json))
+        };
+        response.headers_mut().extend(self.retry_after.map(|seconds| (RETRY_AFTER, seconds.into())));
+        response
+    }
+}
+
+pub(super) fn status_json(status: &Value, profile: &'static Profile) -> Vec<u8> {
+    let mut out = Vec::new();
+    match profile.type_of("v1", "Status") {
+        Some(ty) => typed::write(&ty, status, None, &mut out),
+        None => json::write(status, &mut out),
+    }
+    out
+}
+
+pub(super) fn plain(code: u16, text: &'static str) -> Response<Body> {
+    respond(code, "text/plain; charset=utf-8", Body::from_bytes(text))
+}
+
+pub(super) fn respond(code: u16, content_type: &'static str, body: Body) -> Response<Body> {
+    let mut response = Response::new(body);
+    *response.status_mut() = StatusCode::from_u16(code).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache, private"));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
+
+pub(super) fn add_warnings(response: &mut Response<Body>, mut warnings: Vec<String>) {
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| !warning.chars().any(char::is_control) && seen.insert(warning.clone()));
+    let total: usize = warnings.iter().map(|warning| warning.chars().count()).sum();
+    let each = if total > WARNINGS_LENGTH { WARNING_LENGTH } else { usize::MAX };
+    let mut written = 0;
+    for warning in warnings {
+        if written >= WARNINGS_LENGTH {
+            break;
+        }
+        let text: String = warning.chars().take(each).collect();
+        written += text.chars().count();
+        let header = format!("299 - \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+        response.headers_mut().extend(HeaderValue::from_bytes(header.as_bytes()).map(|value| (WARNING, value)));
+    }
+}
+
+/// Indents compact JSON, and keeps the order of its keys.
+fn indent(json: &[u8]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(json.len() * 2);
+    let new_line = |out: &mut Vec<u8>, depth: usize| {
+        out.extend(std::iter::once(b'\n').chain(std::iter::repeat_n(b' ', 2 * depth)))
+    };
+    let (mut depth, mut in_text, mut escaped, mut just_opened) = (0, false, false, false);
+    for &byte in json {
+        if in_text {
+            out.push(byte);
+            in_text = escaped || byte != b'"';
+            escaped = byte == b'\\' && !escaped;
+            continue;
+        }
+        let closes = matches!(byte, b'}' | b']');
+        depth -= usize::from(closes);
+        if closes != just_opened {
+            new_line(&mut out, depth);
+        }
+        out.push(byte);
+        just_opened = matches!(byte, b'{' | b'[');
+        match byte {
+            b'{' | b'[' => depth += 1,
+            b',' => new_line(&mut out, depth),
+            b':' => out.push(b' '),
+            b'"' => in_text = true,
+            _ => {}
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn indenting_leaves_text_and_empty_containers_alone() {
+        let indented = super::indent(br#"{"b":[1,{}],"a":"x\",{\\"}"#);
+        assert_eq!(
+            String::from_utf8(indented).unwrap(),
+            "{\n  \"b\": [\n    1,\n    {}\n  ],\n  \"a\": \"x\\\",{\\\\\"\n}"
+        );
+    }
+}

@@ -1,0 +1,209 @@
+//! Objects and lists as JSON: whole, as a table, or as metadata alone.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::negotiate::{Form, View};
+use crate::codec::{json, typed};
+use crate::registry::{Page, Registry, Served, go_package};
+use crate::rules::{Column, Edit, Status, quote, table};
+use crate::store::Object;
+
+pub(super) struct Presenter<'a> {
+    pub(super) registry: &'a Registry,
+    pub(super) served: &'a Served,
+    pub(super) form: Form,
+    /// The `includeObject` parameter of a table.
+    pub(super) include: &'a str,
+    /// The request's path.
+    pub(super) path: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ListMeta<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    self_link: Option<&'a str>,
+    resource_version: String,
+    #[serde(rename = "continue", skip_serializing_if = "Option::is_none")]
+    resume: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remaining_item_count: Option<usize>,
+}
+
+impl Presenter<'_> {
+    pub(super) fn object(&self, object: &Arc<Object>) -> Result<Vec<u8>, Status> {
+        self.watched(object, true)
+    }
+
+    /// In a watch, only the first table has its columns.
+    pub(super) fn watched(&self, object: &Arc<Object>, with_columns: bool) -> Result<Vec<u8>, Status> {
+        let mut out = Vec::with_capacity(4096);
+        match self.form.view {
+            View::Whole => self.whole(object, &mut out),
+            View::Metadata => self.metadata(object, &mut out),
+            View::MetadataList => {
+                return Err(self.mismatch("PartialObjectMetadataList", "is not a list", &self.served.resource.kind));
+            }
+            View::Table => {
+                let revision = object.body.text("metadata.resourceVersion").parse().unwrap_or_default();
+                self.table(&Page { items: vec![object.clone()], revision, ..Page::default() }, with_columns, &mut out)?;
+            }
+        }
+        Ok(out)
+    }
+
+    pub(super) fn list(&self, page: &Page) -> Result<Vec<u8>, Status> {
+        let (mut out, list_kind) = (Vec::new(), &self.served.resource.list_kind);
+        match self.form.view {
+            View::Metadata => return Err(self.mismatch("PartialObjectMetadata", "is a list", list_kind)),
+            View::Table => self.table(page, true, &mut out)?,
+            View::MetadataList => {
+                self.open_list("PartialObjectMetadataList", self.form.meta_version, page, &mut out);
+                items("items", page, &mut out, |object, out| self.metadata(object, out));
+                out.push(b'}');
+            }
+            View::Whole if self.served.custom().is_some() => {
+                out.extend(format!("{{\"apiVersion\":{}", json!(self.served.api_version)).bytes());
+                items("items", page, &mut out, |object, out| self.whole(object, out));
+                let mut metadata = json!(self.list_meta(page));
+                metadata.fill("continue", "");
+                out.extend(format!(",\"kind\":{},\"metadata\":{metadata}}}", json!(list_kind)).bytes());
+            }
+            View::Whole => {
+                self.open_list(list_kind, &self.served.api_version, page, &mut out);
+                // The items of a built-in list do not repeat their type, which is the first thing written of each.
+                let type_meta = format!(
+                    "\"kind\":\"{}\",\"apiVersion\":\"{}\",",
+                    self.served.resource.kind, self.served.api_version
+                );
+                items("items", page, &mut out, |object, out| {
+                    let start = out.len() + 1;
+                    self.whole(object, out);
+                    if out[start..].starts_with(type_meta.as_bytes()) {
+                        out.drain(start..start + type_meta.len());
+                    }
+                });
+                out.push(b'}');
+            }
+        }
+        Ok(out)
+    }
+
+    fn mismatch(&self, wanted: &str, fault: &str, kind: &str) -> Status {
+        let go_type = format!("*{}.{kind}", go_package(&self.served.resource.group));
+        Status::new(
+            406,
+            "NotAcceptable",
+            format!("you requested {wanted}, but the requested object {fault} ({go_type})"),
+        )
+    }
+
+    fn whole(&self, object: &Object, out: &mut Vec<u8>) {
+        if self.served.custom().is_some() {
+            // A custom resource is a plain map to the real server, so even its metadata and managers have sorted keys.
+            let mut whole = object.to_value();
+            whole.copy_from(&self.linked(object), "metadata.selfLink");
+            return json::write(&whole, out);
+        }
+        typed::write(&self.served.ty, &self.linked(object), managed_fields(object).as_deref(), out);
+    }
+
+    fn metadata(&self, object: &Object, out: &mut Vec<u8>) {
+        let partial = json!({"kind": "PartialObjectMetadata", "apiVersion": self.form.meta_version, "metadata": self.linked(object)["metadata"]});
+        // Any built-in type knows the order of these three fields.
+        match self.registry.settings.profile.type_of("v1", "ConfigMap") {
+            Some(ty) => typed::write(&ty, &partial, managed_fields(object).as_deref(), out),
+            None => json::write(&partial, out),
+        }
+    }
+
+    fn has_self_links(&self) -> bool {
+        self.registry.release().before(20)
+    }
+
+    fn linked<'a>(&self, object: &'a Object) -> Cow<'a, Value> {
+        let mut body = Cow::Borrowed(&object.body);
+        if self.has_self_links() && !object.name().is_empty() {
+            let resource = &self.served.resource;
+            let root = if resource.group.is_empty() { "api" } else { "apis" };
+            let scope = if resource.namespaced { format!("namespaces/{}/", object.namespace()) } else { String::new() };
+            let link = format!("/{root}/{}/{scope}{}/{}", self.served.api_version, resource.plural, object.name());
+            let of_subresource =
+                resource.plural.is_empty() || self.path.strip_prefix(&link).is_some_and(|rest| rest.starts_with('/'));
+            body.to_mut().set("metadata.selfLink", if of_subresource { self.path } else { &link });
+        }
+        body
+    }
+
+    fn list_meta<'a>(&'a self, page: &'a Page) -> ListMeta<'a> {
+        ListMeta {
+            self_link: self.has_self_links().then_some(self.path),
+            resource_version: page.revision.to_string(),
+            resume: page.resume.as_deref(),
+            remaining_item_count: page.remaining,
+        }
+    }
+
+    fn open_list(&self, kind: &str, api_version: &str, page: &Page, out: &mut Vec<u8>) {
+        let metadata = serde_json::to_string(&self.list_meta(page)).unwrap_or_default();
+        out.extend(format!("{{\"kind\":\"{kind}\",\"apiVersion\":\"{api_version}\",\"metadata\":{metadata}").bytes());
+    }
+
+    fn table(&self, page: &Page, with_columns: bool, out: &mut Vec<u8>) -> Result<(), Status> {
+        if !["", "Metadata", "Object", "None"].contains(&self.include) {
+            return Err(Status::bad_request(format!(
+                "Unable to convert to Table as requested: includeObject: Invalid value: {}: must be 'Metadata', 'Object', 'None', or empty",
+                quote(self.include)
+            )));
+        }
+        let (rules, api, now) = (self.served.rules(), self.registry.api(self.served), self.registry.seconds());
+        let columns = rules.columns(api);
+        let plain = columns.is_empty();
+        let columns = if plain { vec![table::name_column(), table::column("Created At", "date")] } else { columns };
+        self.open_list("Table", self.form.meta_version, page, out);
+        out.extend(b",\"columnDefinitions\":");
+        out.extend(serde_json::to_vec::<Option<&Vec<Column>>>(&with_columns.then_some(&columns)).unwrap_or_default());
+        items("rows", page, out, |object, out| {
+            let cells = if plain {
+                json!([object.name(), object.body.at("metadata.creationTimestamp")])
+            } else {
+                rules.cells(&object.body, api, now).into()
+            };
+            out.extend(b"{\"cells\":");
+            json::write(&cells, out);
+            out.extend(b",\"object\":");
+            match self.include {
+                "None" => out.extend(b"null"),
+                "Object" => self.whole(object, out),
+                _ => self.metadata(object, out),
+            }
+            out.push(b'}');
+        });
+        out.push(b'}');
+        Ok(())
+    }
+}
+
+fn managed_fields(object: &Object) -> Option<Vec<u8>> {
+    (!object.managers.is_empty()).then(|| {
+        let mut json = Vec::with_capacity(2048);
+        object.managers.write_json(&mut json);
+        json
+    })
+}
+
+/// A further member of an open JSON object: a list with an item for each object.
+fn items(name: &str, page: &Page, out: &mut Vec<u8>, mut write: impl FnMut(&Object, &mut Vec<u8>)) {
+    out.extend(format!(",\"{name}\":[").bytes());
+    for (index, object) in page.items.iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(object, out);
+    }
+    out.push(b']');
+}

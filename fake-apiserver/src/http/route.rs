@@ -1,0 +1,129 @@
+//! From a method and a path to a verb and its target.
+
+use http::Method;
+use percent_encoding::percent_decode_str;
+
+use crate::registry::{Catalog, Target};
+use crate::rules::{Details, Status, quote};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verb {
+    Get,
+    List,
+    Watch,
+    Create,
+    Update,
+    Patch,
+    Delete,
+    DeleteCollection,
+}
+
+impl Verb {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Get => "get",
+            Self::List => "list",
+            Self::Watch => "watch",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Patch => "patch",
+            Self::Delete => "delete",
+            Self::DeleteCollection => "deletecollection",
+        }
+    }
+}
+
+/// Subresources whose body is the object itself, or its scale.
+const MODELLED: [&str; 6] = ["status", "scale", "finalize", "approval", "resize", "ephemeralcontainers"];
+
+/// `None` for a path that no part of the real server claims: it answers those in plain text.
+pub(super) fn route(
+    catalog: &Catalog,
+    method: &Method,
+    path: &str,
+    watch: bool,
+) -> Option<Result<(Verb, Target), Status>> {
+    let decoded: Vec<_> =
+        path.trim_matches('/').split('/').map(|segment| percent_decode_str(segment).decode_utf8_lossy()).collect();
+    let segments: Vec<&str> = decoded.iter().map(AsRef::as_ref).collect();
+    let (group, version, rest) = match segments[..] {
+        ["api", version, ref rest @ ..] => ("", version, rest),
+        ["apis", group, version, ref rest @ ..] => (group, version, rest),
+        _ => return None,
+    };
+    let (rest, watch) = match rest {
+        ["watch", rest @ ..] => (rest, true),
+        _ => (rest, watch && !names_an_object(rest)),
+    };
+    let unknown = || catalog.is_built_in_group(group).then(|| Err(not_found()));
+    let (namespace, rest) = split_namespace(rest);
+    let (plural, name, subresource) = match *rest {
+        [plural] => (plural, "", ""),
+        [plural, name] => (plural, name, ""),
+        [plural, name, subresource, ..] => (plural, name, subresource),
+        _ => return unknown(),
+    };
+    let Some(served) = catalog.served(group, version, plural) else { return unknown() };
+    let resource = &served.resource;
+    let misplaced = if resource.namespaced { namespace.is_empty() && !name.is_empty() } else { !namespace.is_empty() };
+    if misplaced {
+        return unknown();
+    }
+    let target = Target::new(served.clone(), namespace, name).with_subresource(subresource);
+    let verbs = match resource.subresource(subresource) {
+        Some(_) if !MODELLED.contains(&subresource) => {
+            return Some(Err(Status::not_implemented(format_args!("{plural}/{subresource}"))));
+        }
+        Some(subresource) if rest.len() == 3 => &subresource.verbs,
+        None if subresource.is_empty() => &resource.verbs,
+        _ if served.custom().is_some() => return Some(Err(target.subject().not_found())),
+        _ => return unknown(),
+    };
+    Some(verb(method, &target, verbs, watch).and_then(|verb| check_name(name).map(|()| (verb, target))))
+}
+
+fn split_namespace<'a, 'b>(path: &'b [&'a str]) -> (&'a str, &'b [&'a str]) {
+    match path {
+        ["namespaces", _, "status" | "finalize"] => ("", path),
+        ["namespaces", namespace, rest @ ..] if !rest.is_empty() => (namespace, rest),
+        _ => ("", path),
+    }
+}
+
+fn names_an_object(path: &[&str]) -> bool {
+    split_namespace(path).1.len() > 1
+}
+
+fn verb(method: &Method, target: &Target, verbs: &[String], watch: bool) -> Result<Verb, Status> {
+    let scoped = !target.served.resource.namespaced || !target.namespace.is_empty();
+    let verb = match (method.as_str(), !target.name.is_empty()) {
+        ("GET", _) if watch => Some(Verb::Watch),
+        ("GET", true) => Some(Verb::Get),
+        ("GET", false) => Some(Verb::List),
+        ("POST", false) if scoped => Some(Verb::Create),
+        ("PUT", true) => Some(Verb::Update),
+        ("PATCH", true) => Some(Verb::Patch),
+        ("DELETE", true) => Some(Verb::Delete),
+        ("DELETE", false) if scoped => Some(Verb::DeleteCollection),
+        _ => None,
+    };
+    verb.filter(|verb| verbs.iter().any(|served| served == verb.name())).ok_or_else(method_not_allowed)
+}
+
+fn check_name(name: &str) -> Result<(), Status> {
+    let fault = match name.chars().find(|character| "/%".contains(*character)) {
+        Some(character) => format!("may not contain '{character}'"),
+        None if name == "." || name == ".." => format!("may not be '{name}'"),
+        None => return Ok(()),
+    };
+    Err(Status::bad_request(format!("Name parameter invalid: {}: {fault}", quote(name))))
+}
+
+fn not_found() -> Status {
+    Status::new(404, "NotFound", "the server could not find the requested resource").with_details(Details::default())
+}
+
+fn method_not_allowed() -> Status {
+    Status::new(405, "MethodNotAllowed", "the server does not allow this method on the requested resource")
+        .with_details(Details::default())
+}

@@ -1,0 +1,81 @@
+//! The stored objects, as rules see them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::Value;
+
+use super::{Family, Registry, timestamp};
+use crate::rules::{Cluster, Edit};
+use crate::store::{self, Collection, Object, Store};
+
+impl Registry {
+    pub(crate) fn collection(&self, family: &Family) -> &Collection {
+        self.store.collection(family.shelf, || self.initial(family))
+    }
+
+    /// What a fresh real server holds of this resource.
+    fn initial(&self, family: &Family) -> Collection {
+        let storage = family.storage();
+        let (group, plural) = (&storage.resource.group, &storage.resource.plural);
+        // Its own generator, so that the order in which resources are first read changes no uid.
+        let mut hasher = DefaultHasher::new();
+        (self.settings.seed, group, plural).hash(&mut hasher);
+        let mut random = fastrand::Rng::with_seed(hasher.finish());
+        let started = timestamp(self.started);
+
+        let mut collection = Collection::default();
+        for (revision, mut body) in (1..).zip(self.settings.profile.initial_objects(group, plural)) {
+            body.set("apiVersion", storage.api_version.as_str())
+                .set("kind", storage.resource.kind.as_str())
+                .set("metadata.uid", uid(&mut random))
+                .set("metadata.resourceVersion", Store::FIRST_REVISION.min(revision).to_string())
+                .set("metadata.creationTimestamp", started.as_str())
+                .each("metadata.managedFields[]", |entry| _ = entry.set("time", started.as_str()));
+            collection.claims.extend(storage.rules().claims(&body));
+            let object = Object::from_value(body);
+            collection.seed(store::key(object.namespace(), object.name()), object);
+        }
+        collection
+    }
+
+    pub(super) fn new_uid(&self) -> String {
+        uid(&mut self.random.borrow_mut())
+    }
+
+    fn stored(&self, group: &str, plural: &str) -> Option<&Collection> {
+        self.catalog.family(group, plural).map(|family| self.collection(family))
+    }
+}
+
+/// A version 4 UUID.
+fn uid(random: &mut fastrand::Rng) -> String {
+    let (version, variant) = (0x4000 | random.u16(..0x1000), 0x8000 | random.u16(..0x4000));
+    format!("{:08x}-{:04x}-{version:04x}-{variant:04x}-{:012x}", random.u32(..), random.u16(..), random.u64(..1 << 48))
+}
+
+impl Cluster for Registry {
+    fn get(&self, group: &str, plural: &str, namespace: &str, name: &str) -> Option<&Value> {
+        Some(&self.stored(group, plural)?.get(&store::key(namespace, name))?.body)
+    }
+
+    fn list(&self, group: &str, plural: &str, namespace: &str) -> Vec<&Value> {
+        let objects = self.stored(group, plural).into_iter().flat_map(|collection| collection.within(namespace));
+        objects.map(|object| &object.body).collect()
+    }
+
+    fn is_claimed(&self, group: &str, plural: &str, claim: &str) -> bool {
+        self.stored(group, plural).is_some_and(|collection| collection.claims.contains(claim))
+    }
+
+    fn now(&self) -> String {
+        timestamp(self.seconds())
+    }
+
+    fn random(&self) -> u64 {
+        self.random.borrow_mut().u64(..)
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+}

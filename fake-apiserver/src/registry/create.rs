@@ -1,0 +1,138 @@
+//! Creating an object.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::proposal::place_in_namespace;
+use super::{Registry, Target, WriteOptions, Written};
+use crate::codec::typed;
+use crate::kinds;
+use crate::rules::{Cluster, Edit, Findings, Status, Subject, Write, metadata};
+use crate::store::{self, Object};
+
+/// What only the server may set.
+const SYSTEM_FIELDS: [&str; 5] =
+    ["uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"];
+
+impl Registry {
+    /// `POST`, with a decoded body.
+    pub(crate) fn create(
+        &mut self,
+        target: &Target,
+        mut body: Value,
+        options: &WriteOptions,
+    ) -> Result<Written, Status> {
+        let sent_labels = body.has("metadata.labels");
+        target.served.rules().default(&mut body, self.api(&target.served));
+        place_in_namespace(&mut body, target)?;
+        self.drop_repeated_owners(&mut body);
+        clear_system_fields(&mut body);
+        let mut object = self.own(target, None, body, &options.manager);
+        if let Some(answered) = kinds::review(&mut object.body, &self.write(target, None, options)) {
+            return answered.map(|()| Written { object: Arc::new(object), created: true });
+        }
+        if !target.served.resource.verbs.iter().any(|verb| verb == "get") {
+            return Err(Status::not_implemented(format_args!("creating {}", target.subject().qualified_kind())));
+        }
+        self.prepare_new(target, &mut object, options, sent_labels)?;
+        let named = Target { name: object.name().to_owned(), ..target.clone() };
+        if !options.dry_run && !matches!(object.body.text("metadata.resourceVersion"), "" | "0") {
+            return Err(Status::unexplained("resourceVersion should not be set on objects to be created"));
+        }
+        if let Some(existing) = self.collection(&target.served.family).get(&named.key()) {
+            let exists = named.subject().already_exists();
+            return Err(if existing.is_deleting() { exists.prefixed("object is being deleted: ") } else { exists });
+        }
+        Ok(Written { object: self.persist(&named, object, options.dry_run, true)?, created: true })
+    }
+
+    /// Admission, the kind's rules and validation, for an object that `POST`, `PUT` or an apply is about to create.
+    pub(super) fn prepare_new(
+        &self,
+        target: &Target,
+        object: &mut Object,
+        options: &WriteOptions,
+        sent_labels: bool,
+    ) -> Result<(), Status> {
+        let (body, rules) = (&mut object.body, target.served.rules());
+        let write = Write { sent_labels, ..self.write(target, None, options) };
+        let facts = rules.facts(write.api);
+        self.admit_to_namespace(target, write.subject(body))?;
+        rules.admit(body, &write)?;
+
+        clear_system_fields(body);
+        body.set("metadata.uid", self.new_uid()).set("metadata.creationTimestamp", self.now());
+        if body.text("metadata.name").is_empty() && !body.text("metadata.generateName").is_empty() {
+            let name = self.generate_name(target, body.text("metadata.generateName"));
+            body.set("metadata.name", name);
+        }
+        if facts.resets_status && target.served.resource.subresource("status").is_some() {
+            self.empty_status(target, body);
+        }
+        if !facts.generation.is_empty() || target.served.custom().is_some() {
+            body.set("metadata.generation", 1);
+        }
+        rules.prepare(body, &write)?;
+        self.validate(target, body, &write)
+    }
+
+    /// The kind's validation and the checks that every kind gets, then validating admission.
+    pub(super) fn validate(&self, target: &Target, body: &Value, write: &Write<'_>) -> Result<(), Status> {
+        let findings = Findings::new(self.release());
+        let (object, rules) = (findings.on(body), target.served.rules());
+        if write.old.is_some() {
+            metadata::validate_generic(&object.at("metadata"), write);
+        }
+        rules.validate(&object, write);
+        if write.old.is_none() && object.error_count() == 0 {
+            metadata::validate_generic(&object.at("metadata"), write);
+        }
+        let (errors, warnings) = findings.finish();
+        if !errors.is_empty() {
+            let subject = Subject { kind: &target.served.resource.kind, ..write.subject(body) };
+            return Err(subject.invalid(&errors, self.release()));
+        }
+        self.warnings.borrow_mut().extend(warnings);
+        rules.review(body, write)
+    }
+
+    pub(super) fn write<'a>(&'a self, target: &'a Target, old: Option<&'a Value>, options: &WriteOptions) -> Write<'a> {
+        let subresource = if target.subresource == "scale" { "" } else { &target.subresource };
+        Write {
+            api: self.api(&target.served),
+            old,
+            subresource,
+            dry_run: options.dry_run,
+            sent_labels: true,
+            cluster: self,
+        }
+    }
+
+    fn empty_status(&self, target: &Target, body: &mut Value) {
+        body.remove_at("status");
+        if let (None, Some(status)) = (target.served.custom(), target.served.ty.member("status")) {
+            body.set("status", typed::zero(status));
+        }
+    }
+
+    /// The prefix, cut to leave room, and five characters that spell no word.
+    fn generate_name(&self, target: &Target, prefix: &str) -> String {
+        const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
+        let prefix = &prefix[..prefix.floor_char_boundary(58)];
+        loop {
+            let suffix = (0..5).map(|_| char::from(LETTERS[self.random() as usize % LETTERS.len()]));
+            let name: String = prefix.chars().chain(suffix).collect();
+            if self.collection(&target.served.family).get(&store::key(&target.namespace, &name)).is_none() {
+                return name;
+            }
+        }
+    }
+}
+
+fn clear_system_fields(body: &mut Value) {
+    if let Some(Value::Object(metadata)) = body.get_mut("metadata") {
+        // Older releases spell an unset time as null, which is no change from the zero object.
+        metadata.retain(|name, value| value.is_null() || !SYSTEM_FIELDS.contains(&name.as_str()));
+    }
+}

@@ -1,0 +1,142 @@
+//! What the real server's own controllers do about custom resource definitions, done before the next request.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{DeleteOptions, Family, Proposal, Registry, Served, Source, Target, Version, WriteOptions};
+use crate::crd::{self, Definition};
+use crate::rules::{Cluster, Edit};
+
+const GROUP: &str = "apiextensions.k8s.io";
+const PLURAL: &str = "customresourcedefinitions";
+const CLEANUP: &str = "customresourcecleanup.apiextensions.k8s.io";
+const MANAGER: &str = "kube-apiserver";
+
+impl Registry {
+    pub(super) fn holds_definitions(family: &Family) -> bool {
+        family.is(GROUP, PLURAL)
+    }
+
+    /// Reacts to a write to `key` in `family`. The writes made here come back here, until all is settled.
+    pub(super) fn follow_definitions(&mut self, family: &Family, key: &str, removed: bool) {
+        if !Self::holds_definitions(family) && !(removed && family.definition.is_some()) {
+            return;
+        }
+        // Warnings about these writes are not the client's.
+        let warnings = self.warnings.take();
+        if Self::holds_definitions(family) {
+            self.follow_definition(key);
+        } else {
+            let resource = &family.storage().resource;
+            self.release_definition(&format!("{}.{}", resource.plural, resource.group));
+        }
+        self.warnings.replace(warnings);
+    }
+
+    fn follow_definition(&mut self, name: &str) {
+        let (plural, group) = name.split_once('.').unwrap_or_default();
+        self.register(group, plural, name);
+        // A change can free a name that another definition of the group is waiting for.
+        let names: Vec<String> = self.in_group(group).iter().map(|crd| crd.text("metadata.name").to_owned()).collect();
+        for name in names {
+            self.settle(group, &name);
+        }
+        self.delete_instances(group, plural, name);
+        self.release_definition(name);
+    }
+
+    fn in_group(&self, group: &str) -> Vec<&Value> {
+        Cluster::list(self, GROUP, PLURAL, "").into_iter().filter(|crd| crd.text("spec.group") == group).collect()
+    }
+
+    /// The definition `name` in the newest version that the release serves, and where to write it.
+    fn definition(&self, name: &str) -> Option<(Target, Value)> {
+        let served = ["v1", "v1beta1"].into_iter().find_map(|version| self.catalog.served(GROUP, version, PLURAL))?;
+        let target = Target::new(served, "", name);
+        let body = self.live(&target).ok()??.body.clone();
+        Some((target, body))
+    }
+
+    fn register(&mut self, group: &str, plural: &str, name: &str) {
+        let known =
+            self.catalog.family(group, plural).filter(|family| family.definition.is_some()).map(|family| family.shelf);
+        let definition =
+            Cluster::get(self, GROUP, PLURAL, "", name).map(|crd| Definition::compile(crd, self.settings.profile));
+        let family = definition
+            .filter(|definition| definition.is_established() && !definition.versions.is_empty())
+            .map(|definition| {
+                let versions = definition.versions.iter().map(|version| {
+                    Version::new(
+                        version.typed.resource.clone(),
+                        version.typed.ty.clone(),
+                        Source::Custom(version.clone()),
+                    )
+                });
+                let shelf = known.unwrap_or_else(|| self.store.add_shelf());
+                Family { shelf, versions: versions.collect(), definition: Some(Arc::new(definition)) }
+            });
+        self.touched.extend(known);
+        self.catalog.define(group, plural, family);
+    }
+
+    fn settle(&mut self, group: &str, name: &str) {
+        let Some(stored) = Cluster::get(self, GROUP, PLURAL, "", name) else { return };
+        let Some(mut next) = crd::settle(stored, &self.in_group(group), &self.now(), self.release()) else { return };
+        if let Some((target, mut body)) = self.definition(name) {
+            body.set("status", next["status"].take());
+            self.write_definition(target.with_subresource("status"), body);
+        }
+    }
+
+    fn write_definition(&mut self, target: Target, body: Value) {
+        // A refusal leaves the definition as it is, as it does when the real controllers are refused.
+        _ = self.update(&target, Proposal::Replace(body), &WriteOptions::by(MANAGER));
+    }
+
+    pub(super) fn begin_deleting_definition(&self, body: &mut Value) {
+        let now = self.now();
+        let mut finalizers = body.list("metadata.finalizers").to_vec();
+        if !finalizers.contains(&CLEANUP.into()) {
+            finalizers.push(CLEANUP.into());
+        }
+        let message = "CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon";
+        crd::set_condition(body, ["Terminating", "True", "InstanceDeletionPending", message], &now);
+        body.set("metadata.deletionTimestamp", now).set("metadata.finalizers", finalizers);
+    }
+
+    fn is_cleaning_up(&self, name: &str) -> bool {
+        Cluster::get(self, GROUP, PLURAL, "", name).is_some_and(|crd| {
+            crd.has("metadata.deletionTimestamp") && crd.list("metadata.finalizers").contains(&CLEANUP.into())
+        })
+    }
+
+    fn delete_instances(&mut self, group: &str, plural: &str, name: &str) {
+        let family = self.catalog.family(group, plural).filter(|family| family.definition.is_some());
+        let Some(served) = family.filter(|_| self.is_cleaning_up(name)).map(Served::stored) else { return };
+        let instances = self.collection(&served.family).within("");
+        let targets: Vec<_> =
+            instances.map(|object| Target::new(served.clone(), object.namespace(), object.name())).collect();
+        for target in targets {
+            // One that cannot be deleted keeps its definition.
+            _ = self.delete(&target, &DeleteOptions::default());
+        }
+    }
+
+    /// Lets a deleted definition go once it has no objects.
+    fn release_definition(&mut self, name: &str) {
+        let (plural, group) = name.split_once('.').unwrap_or_default();
+        let family = self.catalog.family(group, plural).filter(|family| family.definition.is_some());
+        if !self.is_cleaning_up(name)
+            || family.is_some_and(|family| self.collection(family).within("").next().is_some())
+        {
+            return;
+        }
+        if let Some((target, mut body)) = self.definition(name) {
+            if let Some(Value::Array(finalizers)) = body.at_mut("metadata.finalizers") {
+                finalizers.retain(|finalizer| finalizer != CLEANUP);
+            }
+            self.write_definition(target, body);
+        }
+    }
+}

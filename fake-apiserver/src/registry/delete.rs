@@ -1,0 +1,158 @@
+//! Deleting an object: preconditions, finalizers and grace periods.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{DeleteOptions, Propagation, Registry, Target, namespaces, timestamp};
+use crate::rules::{Edit, Status, Subject};
+use crate::store::Object;
+
+const ORPHAN: &str = "orphan";
+const FOREGROUND: &str = "foregroundDeletion";
+const GRACE_PERIOD: &str = "metadata.deletionGracePeriodSeconds";
+
+/// The object's last state, and whether it has left the store.
+pub(crate) struct Deleted {
+    pub(crate) object: Arc<Object>,
+    pub(crate) gone: bool,
+}
+
+impl Registry {
+    pub(crate) fn delete(&mut self, target: &Target, options: &DeleteOptions) -> Result<Deleted, Status> {
+        namespaces::admit_deletion(target)?;
+        let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
+        let family = &target.served.family;
+        let is_definition = Self::holds_definitions(family);
+        let in_two_phases = is_definition || namespaces::holds_namespaces(family);
+        check_preconditions(target, &live.body, options, in_two_phases)?;
+
+        if options.propagation.is_none() {
+            self.warnings
+                .borrow_mut()
+                .extend(target.served.rules().deletion_warning(self.api(&target.served)).map(str::to_owned));
+        }
+
+        let mut object = Object::clone(&live);
+        if is_definition && !live.is_deleting() {
+            self.begin_deleting_definition(&mut object.body);
+        } else if in_two_phases && !live.is_deleting() {
+            set_collector_finalizers(&mut object.body, options.propagation, false);
+            object.body.set("metadata.deletionTimestamp", timestamp(self.seconds())).set("status.phase", "Terminating");
+        } else if namespaces::is_held(family, &live.body) {
+            return Ok(Deleted { object: live, gone: false });
+        } else if !self.mark(target, &mut object.body, options) {
+            return self.delete_now(target, &live, object, options);
+        }
+        Ok(Deleted { object: self.persist(target, object, options.dry_run, false)?, gone: false })
+    }
+
+    /// Marks the object as being deleted if it has a grace period or finalizers, and says whether it must stay.
+    fn mark(&self, target: &Target, body: &mut Value, options: &DeleteOptions) -> bool {
+        let rules = target.served.rules();
+        let now = self.seconds();
+        let requested = options.grace_period.map(|seconds| if seconds < 0 { 1 } else { seconds });
+        let pending = body.int(GRACE_PERIOD).filter(|_| body.has("metadata.deletionTimestamp"));
+        let (began, grace) = match (rules.grace_period(body, requested), pending) {
+            (None, _) | (_, Some(0)) => (now, None),
+            (grace, None) => (now, grace),
+            // A deletion that is under way can only be made shorter.
+            (_, Some(pending)) => match requested.filter(|requested| *requested < pending) {
+                None => return true,
+                shorter => (deadline(body).saturating_sub(pending), shorter),
+            },
+        };
+        set_collector_finalizers(body, options.propagation, rules.facts(self.api(&target.served)).orphans_by_default);
+        let finalizing = !body.list("metadata.finalizers").is_empty();
+        if grace.is_none() && !finalizing {
+            return false;
+        }
+        let first = !body.has("metadata.deletionTimestamp");
+        if let Some(generation) = body.int("metadata.generation").filter(|generation| first && *generation > 0) {
+            body.set("metadata.generation", generation.saturating_add(1));
+        }
+        let seconds = grace.unwrap_or_default();
+        if first || grace.is_some() || deadline(body) > now {
+            body.set("metadata.deletionTimestamp", timestamp(began.saturating_add(seconds)));
+        }
+        body.set(GRACE_PERIOD, seconds);
+        finalizing || seconds > 0
+    }
+
+    fn delete_now(
+        &mut self,
+        target: &Target,
+        live: &Object,
+        marked: Object,
+        options: &DeleteOptions,
+    ) -> Result<Deleted, Status> {
+        // A kind with a grace period is marked first even when the period is zero, and watchers see both steps.
+        let changed = marked.body != live.body;
+        let mut object = if changed { self.persist(target, marked, options.dry_run, false)? } else { Arc::new(marked) };
+        if !options.dry_run {
+            self.remove(target);
+            Arc::make_mut(&mut object).body.set("metadata.resourceVersion", self.revision().to_string());
+        }
+        Ok(Deleted { object, gone: true })
+    }
+
+    /// Whether an update takes away the last thing that kept a deleted object.
+    pub(super) fn is_released(&self, target: &Target, body: &Value, old: &Value) -> bool {
+        old.has("metadata.deletionTimestamp")
+            && body.list("metadata.finalizers").is_empty()
+            && old.int(GRACE_PERIOD).unwrap_or_default() == 0
+            && !namespaces::is_held(&target.served.family, body)
+    }
+}
+
+fn deadline(body: &Value) -> i64 {
+    chrono::DateTime::parse_from_rfc3339(body.text("metadata.deletionTimestamp")).map_or(0, |time| time.timestamp())
+}
+
+/// Leaves the one finalizer, if any, that tells the garbage collector what to do with dependents.
+fn set_collector_finalizers(body: &mut Value, propagation: Option<Propagation>, orphans_by_default: bool) {
+    let finalizers = body.list("metadata.finalizers");
+    let is_collectors = |name: &Value| name == ORPHAN || name == FOREGROUND;
+    let wanted = match propagation {
+        Some(Propagation::Orphan) => Some(ORPHAN),
+        Some(Propagation::Foreground) => Some(FOREGROUND),
+        Some(Propagation::Background) => None,
+        None if finalizers.iter().any(is_collectors) => return,
+        None => orphans_by_default.then_some(ORPHAN),
+    };
+    if finalizers.iter().filter(|name| is_collectors(name)).filter_map(Value::as_str).eq(wanted) {
+        return;
+    }
+    let others = finalizers.iter().filter(|name| !is_collectors(name)).cloned();
+    match others.chain(wanted.map(Value::from)).collect::<Vec<_>>() {
+        none if none.is_empty() => _ = body.remove_at("metadata.finalizers"),
+        finalizers => _ = body.set("metadata.finalizers", finalizers),
+    }
+}
+
+/// Namespaces and definitions word the refusal in their own way.
+fn check_preconditions(
+    target: &Target,
+    live: &Value,
+    options: &DeleteOptions,
+    in_two_phases: bool,
+) -> Result<(), Status> {
+    let preconditions = [
+        ("UID", &options.uid, "metadata.uid", "deleted and then recreated"),
+        ("ResourceVersion", &options.resource_version, "metadata.resourceVersion", "modified"),
+    ];
+    for (name, wanted, path, guess) in preconditions {
+        let found = live.text(path);
+        let Some(wanted) = wanted.as_ref().filter(|wanted| *wanted != found) else { continue };
+        return Err(if in_two_phases {
+            let why = format!("Precondition failed: {name} in precondition: {wanted}, {name} in object meta: {found}");
+            target.subject().conflict(&why)
+        } else {
+            Subject { kind: &target.served.resource.kind, ..target.subject() }.conflict(&format!(
+                "the {name} in the precondition ({wanted}) does not match the {name} in record ({found}). \
+                 The object might have been {guess}"
+            ))
+        });
+    }
+    Ok(())
+}

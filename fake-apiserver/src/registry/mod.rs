@@ -1,0 +1,134 @@
+//! The one write pipeline that every verb and kind goes through.
+
+mod catalog;
+mod cluster;
+mod conversion;
+mod create;
+mod decode;
+mod definitions;
+mod delete;
+mod filter;
+mod list;
+mod namespaces;
+mod ownership;
+mod patched;
+mod persist;
+mod proposal;
+mod request;
+mod scale;
+mod stack;
+mod update;
+mod watch;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use chrono::{DateTime, SecondsFormat, Utc};
+
+pub(crate) use catalog::{Catalog, Family, Served, Source, Version};
+pub(crate) use conversion::Conversion;
+pub(crate) use decode::{Format, go_package};
+pub(crate) use delete::Deleted;
+pub(crate) use filter::Filter;
+pub(crate) use list::{ListOptions, Page, parse_revision};
+pub(crate) use proposal::{Proposal, check_name};
+pub(crate) use request::{DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
+pub(crate) use stack::DEEP_STACK;
+pub(crate) use watch::{Cursor, Event};
+
+use crate::rules::{Api, Quirk, Status};
+use crate::schema::{Profile, Release};
+use crate::store::{Object, Shelf, Store};
+
+/// What is fixed when a server starts.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) profile: &'static Profile,
+    pub(crate) quirks: Vec<Quirk>,
+    /// Stand-ins for conversion webhooks, by the definition's name.
+    pub(crate) conversions: Vec<(String, Conversion)>,
+    /// Unix seconds, if the clock stands still.
+    pub(crate) fixed_time: Option<i64>,
+    /// Decides uids, generated names and allocated addresses.
+    pub(crate) seed: u64,
+}
+
+/// A server's whole state. Cloning it is cheap, and forks the server.
+#[derive(Clone)]
+pub(crate) struct Registry {
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) catalog: Catalog,
+    store: Store,
+    started: i64,
+    random: RefCell<fastrand::Rng>,
+    /// For the answer to the request under way.
+    warnings: RefCell<Vec<String>>,
+    /// The shelves written to since [`Self::take_touched`].
+    touched: BTreeSet<Shelf>,
+    /// Whether anything was ever stored that nests too deep for an ordinary stack.
+    holds_deep: bool,
+}
+
+impl Registry {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let catalog = Catalog::new(settings.profile);
+        Self {
+            store: Store::new(catalog.families().count()),
+            catalog,
+            started: settings.fixed_time.unwrap_or_else(|| Utc::now().timestamp()),
+            random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
+            warnings: RefCell::default(),
+            touched: BTreeSet::new(),
+            holds_deep: false,
+            settings: Arc::new(settings),
+        }
+    }
+
+    pub(crate) fn release(&self) -> Release {
+        self.settings.profile.release()
+    }
+
+    pub(crate) fn api<'a>(&'a self, version: &'a Version) -> Api<'a> {
+        self.settings.api(version)
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.store.revision()
+    }
+
+    /// The clock, in Unix seconds.
+    pub(crate) fn seconds(&self) -> i64 {
+        self.settings.fixed_time.unwrap_or_else(|| Utc::now().timestamp())
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.take()
+    }
+
+    pub(crate) fn take_touched(&mut self) -> BTreeSet<Shelf> {
+        std::mem::take(&mut self.touched)
+    }
+
+    /// The object, or its subresource, in the request's version.
+    pub(crate) fn get(&self, target: &Target) -> Result<Arc<Object>, Status> {
+        let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
+        if target.subresource == "scale" { self.read_scale(target, &live) } else { Ok(live) }
+    }
+
+    fn live(&self, target: &Target) -> Result<Option<Arc<Object>>, Status> {
+        let stored = self.collection(&target.served.family).get(&target.key());
+        stored.map(|stored| self.read(stored, &target.served)).transpose()
+    }
+}
+
+impl Settings {
+    pub(crate) fn api<'a>(&'a self, version: &'a Version) -> Api<'a> {
+        Api { release: self.profile.release(), quirks: &self.quirks, resource: &version.resource }
+    }
+}
+
+/// Unix seconds in RFC 3339.
+pub(crate) fn timestamp(seconds: i64) -> String {
+    DateTime::from_timestamp(seconds, 0).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, true)
+}

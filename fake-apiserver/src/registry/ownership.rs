@@ -1,0 +1,115 @@
+//! Who owns which field: the field manager, set up for one request.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Family, Registry, Target};
+use crate::merge::{FieldManager, Versions};
+use crate::rules::{Cluster, Edit, Status};
+use crate::schema::Type;
+use crate::store::Object;
+
+struct FamilyVersions<'a> {
+    registry: &'a Registry,
+    family: &'a Family,
+    subresource: &'a str,
+}
+
+impl Versions for FamilyVersions<'_> {
+    fn type_of(&self, api_version: &str) -> Option<Type> {
+        // The real server does not notice that a custom version is gone until it tries to convert to it.
+        let gone = self.family.definition.as_ref().map(|_| self.family.storage());
+        self.family.version(api_version).or(gone).map(|version| version.ty.clone())
+    }
+
+    fn convert(&self, object: &Value, api_version: &str) -> Result<Value, String> {
+        let to = self
+            .family
+            .version(api_version)
+            .ok_or_else(|| format!("request to convert CR to an invalid group/version: {api_version}"))?;
+        self.registry.convert(object.clone(), self.family, to).map_err(|status| status.message.clone())
+    }
+
+    fn unowned(&self, api_version: &str) -> &[&str] {
+        let version = self.family.version(api_version);
+        version.map_or(&[], |version| version.rules().unowned(self.subresource, self.registry.api(version)))
+    }
+}
+
+impl Registry {
+    /// Whether the release has managedFields and server-side apply.
+    pub(crate) fn tracks_fields(&self) -> bool {
+        self.release().since(18)
+    }
+
+    /// Gives `manager` what `body` changes.
+    pub(super) fn own(&self, target: &Target, live: Option<&Object>, mut body: Value, manager: &str) -> Object {
+        let sent = body.remove_at("metadata.managedFields");
+        let mut managers = live.map(|live| live.managers.clone()).unwrap_or_default();
+        if self.tracks_fields() {
+            managers = self.with_field_manager(target, live, |fields| {
+                fields.update(live.map(|live| &live.body), &managers, &body, sent.as_ref(), manager)
+            });
+        }
+        Object { body, managers }
+    }
+
+    /// Merges an applied configuration into the live object.
+    pub(super) fn merge_applied(
+        &self,
+        target: &Target,
+        live: Option<&Object>,
+        config: Value,
+        (manager, force): (&str, bool),
+    ) -> Result<Object, Status> {
+        let managers = live.map(|live| live.managers.clone()).unwrap_or_default();
+        let (body, managers) = self.with_field_manager(target, live, |fields| {
+            fields.apply(live.map(|live| &live.body), &managers, config, manager, force)
+        })?;
+        Ok(Object { body, managers })
+    }
+
+    fn with_field_manager<T>(
+        &self,
+        target: &Target,
+        live: Option<&Object>,
+        run: impl FnOnce(&FieldManager<'_>) -> T,
+    ) -> T {
+        let Target { served, subresource, .. } = target;
+        // The zero object only matters for an object that nobody owns yet.
+        let owned = live.is_some_and(|live| !live.managers.is_empty());
+        run(&FieldManager {
+            versions: &FamilyVersions { registry: self, family: &served.family, subresource },
+            api_version: &served.api_version,
+            kind: &served.resource.kind,
+            subresource,
+            now: &self.now(),
+            release: self.release(),
+            empty: &if owned { Value::Null } else { served.zero_object() },
+        })
+    }
+
+    /// Drops owner references that repeat an earlier one in every field.
+    pub(super) fn drop_repeated_owners(&self, body: &mut Value) {
+        let Some(Value::Array(owners)) = body.at_mut("metadata.ownerReferences").filter(|_| self.release().since(20))
+        else {
+            return;
+        };
+        let (mut seen, mut repeated) = (HashSet::new(), Vec::new());
+        owners.retain(|owner| {
+            let first = seen.insert(owner.to_string());
+            if !first {
+                repeated.push(owner.text("uid").to_owned());
+            }
+            first
+        });
+        if !repeated.is_empty() {
+            self.warn(format!(
+                ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, \
+                 and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: {}",
+                repeated.join(", ")
+            ));
+        }
+    }
+}

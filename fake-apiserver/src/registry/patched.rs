@@ -1,0 +1,79 @@
+//! How the real server quotes a patch, or its outcome, when it complains about it.
+
+use serde_json::Value;
+
+use super::Version;
+use crate::codec::{json, typed};
+use crate::rules::quote;
+use crate::schema::Type;
+
+/// A patched object. What the patch went through has sorted keys; the rest keeps the order that it was read in.
+pub(super) fn as_json(version: &Version, object: &Value, touched: &Value) -> String {
+    let mut out = Vec::new();
+    write(Some(&version.ty).filter(|_| version.custom().is_none()), object, Some(touched), &mut out);
+    String::from_utf8_lossy(&out).into_owned()
+}
+
+fn write(ty: Option<&Type>, value: &Value, touched: Option<&Value>, out: &mut Vec<u8>) {
+    let members: Vec<(Option<&String>, Option<&Type>, &Value, Option<&Value>)> = match (ty, value, touched) {
+        (Some(ty), Value::Object(members), Some(Value::Object(touched))) => {
+            members.iter().map(|(key, value)| (Some(key), ty.member(key), value, touched.get(key))).collect()
+        }
+        (Some(ty), Value::Array(items), Some(Value::Object(touched))) => items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (None, ty.items(), item, touched.get(&index.to_string())))
+            .collect(),
+        (Some(ty), _, None) => return typed::write(ty, value, None, out),
+        _ => return json::write(value, out),
+    };
+    out.push(if value.is_object() { b'{' } else { b'[' });
+    for (index, (key, ty, value, touched)) in members.into_iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        if let Some(key) = key {
+            json::write(&key.as_str().into(), out);
+            out.push(b':');
+        }
+        write(ty, value, touched, out);
+    }
+    out.push(if value.is_object() { b'}' } else { b']' });
+}
+
+/// The paths of a JSON patch, as a tree.
+pub(super) fn touched_by(patch: &[u8]) -> Value {
+    let mut tree = Value::Object(serde_json::Map::new());
+    let operations = json::parse(patch).unwrap_or_default();
+    for path in operations.as_array().into_iter().flatten().filter_map(|operation| operation["path"].as_str()) {
+        let steps = path.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+        steps.fold(&mut tree, |node, step| &mut node[step]);
+    }
+    tree
+}
+
+/// The unknown and repeated fields of a JSON patch's operations.
+pub(super) fn complaints(patch: &[u8]) -> Vec<String> {
+    let Ok(parsed) = json::parse_strict(patch) else { return Vec::new() };
+    let operations = parsed.value.as_array().into_iter().flatten().enumerate();
+    let unknown = operations.flat_map(|(index, operation)| {
+        let names = operation.as_object().into_iter().flat_map(|members| members.keys());
+        let names = names.filter(|name| !["op", "path", "from", "value"].contains(&name.as_str()));
+        names.map(move |name| format!("unknown field {}", quote(&format!("[{index}].{name}"))))
+    });
+    unknown.chain(parsed.strict).map(|complaint| format!("json patch {complaint}")).collect()
+}
+
+/// A value as Go's `%v` prints it.
+pub(super) fn as_go_value(value: &Value) -> String {
+    match value {
+        Value::Null => "<nil>".to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => format!("[{}]", items.iter().map(as_go_value).collect::<Vec<_>>().join(" ")),
+        Value::Object(members) => {
+            let members: Vec<_> = members.iter().map(|(key, value)| format!("{key}:{}", as_go_value(value))).collect();
+            format!("map[{}]", members.join(" "))
+        }
+        scalar => scalar.to_string(),
+    }
+}

@@ -1,0 +1,116 @@
+//! The last step of a write: into the storage version, and into the store.
+
+use std::sync::Arc;
+
+use super::conversion::prune;
+use super::{Family, Registry, Target, Version};
+use crate::codec::{json, typed};
+use crate::merge::Managers;
+use crate::rules::{Edit, Status};
+use crate::store::{Change, Object, Size};
+
+/// What etcd takes in one request, and what its client sends in one message.
+const ETCD_LIMIT: usize = 1536 << 10;
+const GRPC_LIMIT: usize = 2 << 20;
+
+impl Registry {
+    /// Stores `object` unless that would change nothing, and returns it as a read would.
+    ///
+    /// With `may_drop_managers`, an object that is too large is stored without its managedFields if it then fits.
+    pub(super) fn persist(
+        &mut self,
+        target: &Target,
+        object: Object,
+        dry_run: bool,
+        may_drop_managers: bool,
+    ) -> Result<Arc<Object>, Status> {
+        let family = &target.served.family;
+        let storage = family.storage();
+        let mut object = Object { body: prune(self.convert(object.body, family, storage)?, storage)?, ..object };
+        if storage.custom().is_none() {
+            storage.rules().default(&mut object.body, self.api(storage));
+        }
+        if dry_run {
+            return self.read(&Arc::new(object), &target.served);
+        }
+        let key = target.key();
+        let before = self.collection(family).get(&key);
+        if let Some(same) = before.filter(|before| before.managers == object.managers && before.body == object.body) {
+            return self.read(same, &target.served);
+        }
+        let Size { weight, depth } = object.size();
+        if weight > ETCD_LIMIT / 4 {
+            let mut fits = check_size(&object, storage, target);
+            if fits.is_err() && may_drop_managers {
+                object.managers = Managers::default();
+                fits = check_size(&object, storage, target);
+            }
+            fits?;
+        }
+        object.body.set("metadata.resourceVersion", (self.revision() + 1).to_string());
+        self.holds_deep |= depth > super::stack::ORDINARY_DEPTH;
+        let stored = Arc::new(object);
+        self.commit(family, key, Some(stored.clone()), weight);
+        self.read(&stored, &target.served)
+    }
+
+    pub(super) fn remove(&mut self, target: &Target) {
+        let (family, key) = (&target.served.family, target.key());
+        if let Some(weight) = self.collection(family).get(&key).map(|object| object.size().weight) {
+            self.commit(family, key, None, weight);
+        }
+    }
+
+    fn commit(&mut self, family: &Family, key: String, after: Option<Arc<Object>>, weight: usize) {
+        let before = self.collection(family).get(&key).cloned();
+        let claims = |object: &Option<Arc<Object>>| {
+            object.as_ref().map(|object| family.storage().rules().claims(&object.body)).unwrap_or_default()
+        };
+        let revision = self.store.next_revision();
+        let Some(collection) = self.store.collection_mut(family.shelf) else { return };
+        for released in claims(&before) {
+            collection.claims.remove(&released);
+        }
+        collection.claims.extend(claims(&after));
+        let removed = after.is_none();
+        collection.apply(Change { revision, key: key.clone(), before, after, weight });
+        self.touched.insert(family.shelf);
+        self.follow_definitions(family, &key, removed);
+    }
+}
+
+fn check_size(object: &Object, storage: &Version, target: &Target) -> Result<(), Status> {
+    let whole = object.to_value();
+    let value = match storage.custom() {
+        Some(_) => json::to_string(&whole).len(),
+        None => typed::stored_size(&storage.ty, &whole),
+    };
+    // The transaction names the key twice.
+    let size = value + 2 * etcd_key(target).len();
+    if size > GRPC_LIMIT {
+        Err(Status::unexplained(format!(
+            "rpc error: code = ResourceExhausted desc = trying to send message larger than max ({size} vs. {GRPC_LIMIT})"
+        )))
+    } else if size > ETCD_LIMIT {
+        Err(Status::unexplained("etcdserver: request is too large"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Where the real server keeps the object. Some messages print it.
+pub(super) fn etcd_key(target: &Target) -> String {
+    let resource = &target.served.resource;
+    let grouped = target.served.custom().is_some()
+        || ["apiextensions.k8s.io", "apiregistration.k8s.io"].contains(&&*resource.group);
+    let folder = match resource.plural.as_str() {
+        plural if grouped => &format!("{}/{plural}", resource.group),
+        "services" => "services/specs",
+        "endpoints" => "services/endpoints",
+        "nodes" => "minions",
+        "replicationcontrollers" => "controllers",
+        "ingresses" => "ingress",
+        plural => plural,
+    };
+    format!("/registry/{folder}/{}", target.key())
+}

@@ -1,0 +1,173 @@
+//! From a replacement or a patch to the object that it proposes, with its owners.
+
+use serde_json::Value;
+
+use super::decode::{not_a_map, yaml_errors};
+use super::{FieldValidation, Registry, Target, WriteOptions, patched};
+use crate::codec::{Decoded, json, typed};
+use crate::merge::{json_patch, merge_patch, strategic};
+use crate::rules::{Edit, Fault, FieldError, Status, Subject};
+use crate::schema::group_version;
+use crate::store::Object;
+
+/// How a request wants to change an object.
+pub(crate) enum Proposal<'a> {
+    /// A decoded object.
+    Replace(Value),
+    JsonPatch(&'a [u8]),
+    MergePatch(&'a [u8]),
+    StrategicPatch(&'a [u8]),
+    /// An applied configuration, with the keys that it repeats.
+    Apply(Decoded),
+}
+
+impl Registry {
+    pub(super) fn propose(
+        &self,
+        target: &Target,
+        live: Option<&Object>,
+        proposal: Proposal<'_>,
+        options: &WriteOptions,
+    ) -> Result<Object, Status> {
+        let whole = || live.map(Object::to_value).unwrap_or_default();
+        let mut body = match proposal {
+            Proposal::Apply(config) => return self.propose_applied(target, live, config, options),
+            Proposal::Replace(body) => body,
+            Proposal::JsonPatch(patch) => {
+                let mut body = whole();
+                json_patch::apply(&mut body, patch)?;
+                self.decode_patched(target, &body, || patched::touched_by(patch), patched::complaints(patch), options)?
+            }
+            Proposal::MergePatch(patch) => {
+                let Decoded { value: patch, strict } =
+                    parse_patch(patch).map_err(|status| status.prefixed("error decoding patch: "))?;
+                if patch.is_null() {
+                    return Err(Status::bad_request("Invalid JSON Patch"));
+                }
+                let mut body = whole();
+                merge_patch::apply(&mut body, patch.clone());
+                self.decode_patched(target, &body, || patch.clone(), strict, options)?
+            }
+            Proposal::StrategicPatch(patch) => self.patch_strategically(target, whole(), patch, options)?,
+        };
+        target.served.rules().default(&mut body, self.api(&target.served));
+        place_in_namespace(&mut body, target)?;
+        check_name(&body, target)?;
+        self.drop_repeated_owners(&mut body);
+        Ok(self.own(target, live, body, &options.manager))
+    }
+
+    /// Ownership comes before defaults here, so that nobody owns them.
+    fn propose_applied(
+        &self,
+        target: &Target,
+        live: Option<&Object>,
+        config: Decoded,
+        options: &WriteOptions,
+    ) -> Result<Object, Status> {
+        let served = &target.served;
+        let mut object = self.merge_applied(target, live, config.value, (&options.manager, options.force))?;
+        self.heed_applied(config.strict, options.validation)?;
+        // A custom resource is pruned only when it is stored, so validation sees nulls that a create would have dropped.
+        if served.custom().is_none() {
+            let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
+                let (group, version) = group_version(&served.api_version);
+                let (namespace, name) = live.map_or(("", ""), |live| (live.namespace(), live.name()));
+                let kind = format!("{group}/{version}, Kind={}", served.resource.kind);
+                Status::unexplained(format!(
+                    "failed to convert new object ({namespace}/{name}; {kind}) to unversioned: \
+                     unable to convert unstructured object to {kind}: {error}"
+                ))
+            });
+            object.body = decoded?.value;
+        }
+        served.rules().default(&mut object.body, self.api(served));
+        place_in_namespace(&mut object.body, target)?;
+        check_name(&object.body, target)?;
+        self.drop_repeated_owners(&mut object.body);
+        Ok(object)
+    }
+
+    /// Warns about the repeated keys of an applied configuration, or refuses them.
+    fn heed_applied(&self, repeated: Vec<String>, validation: FieldValidation) -> Result<(), Status> {
+        let errors = yaml_errors(&repeated);
+        self.heed(validation, repeated).map_err(|_| {
+            Status::bad_request(format!("error strict decoding YAML: error converting YAML to JSON: {errors}"))
+        })
+    }
+
+    /// The real server decodes the outcome of a JSON or merge patch as it would a body.
+    fn decode_patched(
+        &self,
+        target: &Target,
+        body: &Value,
+        touched: impl Fn() -> Value,
+        mut complaints: Vec<String>,
+        options: &WriteOptions,
+    ) -> Result<Value, Status> {
+        let refuse = |cause: String| self.invalid_patch(patched::as_json(&target.served, body, &touched()), cause);
+        let decoded = self
+            .decode_json(&target.served, json::to_string(body).as_bytes())
+            .map_err(|fault| refuse(fault.cause()))?;
+        complaints.extend(decoded.strict);
+        self.heed(options.validation, complaints).map_err(refuse)?;
+        Ok(decoded.value)
+    }
+
+    fn patch_strategically(
+        &self,
+        target: &Target,
+        live: Value,
+        patch: &[u8],
+        options: &WriteOptions,
+    ) -> Result<Value, Status> {
+        let served = &target.served;
+        let Decoded { value, mut strict } = parse_patch(patch)?;
+        let value = if value.is_null() { Value::Object(serde_json::Map::new()) } else { value };
+        let refuse =
+            |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
+        let merged = strategic::apply(&served.ty, live, value).map_err(|error| error.status())?;
+        let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| refuse(error.to_string()))?;
+        strict.extend(decoded.strict);
+        self.heed(options.validation, strict).map_err(refuse)?;
+        decoded.value.set("apiVersion", served.api_version.as_str()).set("kind", served.resource.kind.as_str());
+        Ok(decoded.value)
+    }
+
+    fn invalid_patch(&self, shown: String, cause: String) -> Status {
+        Subject::default().invalid(&[FieldError::new(Fault::Invalid, "patch", shown, cause)], self.release())
+    }
+}
+
+fn parse_patch(patch: &[u8]) -> Result<Decoded, Status> {
+    let parsed = json::parse_strict(patch).map_err(|error| Status::bad_request(error.to_string()))?;
+    not_a_map(&parsed.value).map_or(Ok(parsed), |cause| Err(Status::bad_request(cause)))
+}
+
+/// Gives the object the URL's namespace. One on an object that has no use for it is dropped.
+pub(super) fn place_in_namespace(body: &mut Value, target: &Target) -> Result<(), Status> {
+    match body.text("metadata.namespace") {
+        namespace if namespace == target.namespace => {}
+        _ if target.namespace.is_empty() => _ = body.remove_at("metadata.namespace"),
+        "" => _ = body.set("metadata.namespace", target.namespace.as_str()),
+        _ => {
+            return Err(Status::bad_request(
+                "the namespace of the provided object does not match the namespace sent on the request",
+            ));
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn check_name(body: &Value, target: &Target) -> Result<(), Status> {
+    let wanted = &target.name;
+    match body.text("metadata.name") {
+        name if name == wanted => Ok(()),
+        "" => Err(Status::bad_request(format!(
+            "the name of the object ({wanted} based on URL) was undeterminable: name must be provided"
+        ))),
+        name => Err(Status::bad_request(format!(
+            "the name of the object ({name}) does not match the name on the URL ({wanted})"
+        ))),
+    }
+}

@@ -1,0 +1,81 @@
+//! What a request names, and its options.
+
+use std::sync::Arc;
+
+use super::Served;
+use crate::rules::Subject;
+use crate::store::{self, Object};
+
+/// What a URL names. `namespace`, `name` and `subresource` are empty where it has none.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub(crate) served: Served,
+    pub(crate) namespace: String,
+    pub(crate) name: String,
+    pub(crate) subresource: String,
+}
+
+impl Target {
+    pub(crate) fn new(served: Served, namespace: &str, name: &str) -> Self {
+        Self { served, namespace: namespace.to_owned(), name: name.to_owned(), subresource: String::new() }
+    }
+
+    pub(crate) fn with_subresource(self, subresource: &str) -> Self {
+        Self { subresource: subresource.to_owned(), ..self }
+    }
+
+    pub(crate) fn key(&self) -> String {
+        store::key(&self.namespace, &self.name)
+    }
+
+    pub(crate) fn subject(&self) -> Subject<'_> {
+        Subject { group: &self.served.resource.group, kind: &self.served.resource.plural, name: &self.name }
+    }
+}
+
+/// What to do about unknown and repeated fields.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum FieldValidation {
+    Ignore,
+    #[default]
+    Warn,
+    Strict,
+}
+
+/// The options of a create, update or patch.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WriteOptions {
+    pub(crate) manager: String,
+    pub(crate) dry_run: bool,
+    pub(crate) validation: FieldValidation,
+    pub(crate) force: bool,
+}
+
+impl WriteOptions {
+    pub(crate) fn by(manager: &str) -> Self {
+        Self { manager: manager.to_owned(), ..Self::default() }
+    }
+}
+
+/// What happens to an object's dependents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Propagation {
+    Orphan,
+    Background,
+    Foreground,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct DeleteOptions {
+    pub(crate) dry_run: bool,
+    pub(crate) propagation: Option<Propagation>,
+    pub(crate) grace_period: Option<i64>,
+    pub(crate) uid: Option<String>,
+    pub(crate) resource_version: Option<String>,
+}
+
+/// The result of a write, in the request's version.
+pub(crate) struct Written {
+    pub(crate) object: Arc<Object>,
+    pub(crate) created: bool,
+}

@@ -1,0 +1,131 @@
+//! The `scale` subresource: a small object that stands for another's replica count.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{Proposal, Registry, Served, Source, Target, Version, WriteOptions, Written};
+use crate::merge::{Managers, scale};
+use crate::rules::{Api, Check, Column, Edit, Findings, Rules, Status, Subject, Write, metadata, names, table};
+use crate::schema::{Resource, Shape, Type, group_version};
+use crate::store::Object;
+
+/// What the real server puts in the scale of a custom resource that has no count, to see if a patch sets one.
+const NO_COUNT: i64 = i32::MIN as i64;
+
+struct ScaleRules;
+
+impl Rules for ScaleRules {
+    fn validate(&self, scale: &Check<'_>, _write: &Write<'_>) {
+        metadata::validate(&scale.at("metadata"), true, names::DNS_SUBDOMAIN);
+        scale.at("spec.replicas").non_negative();
+    }
+
+    fn columns(&self, _api: Api<'_>) -> Vec<Column> {
+        let count = |name| table::column(name, "integer");
+        vec![table::column("Name", "string"), count("Desired"), count("Available"), table::column("Age", "string")]
+    }
+
+    fn cells(&self, scale: &Value, _api: Api<'_>, now: i64) -> Vec<Value> {
+        let count = |path| scale.int(path).unwrap_or_default().into();
+        let age = table::age(scale.text("metadata.creationTimestamp"), now);
+        vec![scale.text("metadata.name").into(), count("spec.replicas"), count("status.replicas"), age.into()]
+    }
+}
+
+impl Registry {
+    /// The version of what a request for `target` sends and gets back.
+    pub(crate) fn body_version(&self, target: &Target) -> Served {
+        let parent = &target.served;
+        let Some(scale) = parent.resource.subresource("scale").filter(|_| target.subresource == "scale") else {
+            return parent.clone();
+        };
+        let (group, version) = group_version(&scale.api_version);
+        let resource = Resource {
+            group: group.to_owned(),
+            version: version.to_owned(),
+            kind: scale.kind.clone(),
+            ..Resource::default()
+        };
+        let ty = self.settings.profile.type_of(&scale.api_version, &scale.kind).unwrap_or_else(|| Type::of(Shape::Any));
+        Served::alone(parent.family.shelf, Version::new(resource, ty, Source::BuiltIn(&ScaleRules)))
+    }
+
+    pub(super) fn read_scale(&self, target: &Target, parent: &Object) -> Result<Arc<Object>, Status> {
+        let body = self.scale_of(target, &parent.body)?;
+        if body.int("spec.replicas") == Some(NO_COUNT) {
+            let path = target.served.rules().replicas_path();
+            return Err(Status::internal(format!("the spec replicas field \".{path}\" does not exist")));
+        }
+        Ok(Arc::new(Object { body, managers: Managers::default() }))
+    }
+
+    pub(super) fn update_scale(
+        &mut self,
+        target: &Target,
+        parent: &Object,
+        proposal: Proposal<'_>,
+        options: &WriteOptions,
+    ) -> Result<Written, Status> {
+        let served = &target.served;
+        let path = served.rules().replicas_path();
+        let paths =
+            |api_version: &str| served.family.version(api_version).map(|version| version.rules().replicas_path());
+        let of_scale = Target { served: self.body_version(target), ..target.clone() };
+        let replaces = matches!(proposal, Proposal::Replace(_));
+        let old =
+            Object { body: self.scale_of(target, &parent.body)?, managers: scale::to_scale(&parent.managers, paths) };
+        let new = self.propose(&of_scale, Some(&old), proposal, options)?;
+
+        let count = new.body.int("spec.replicas").unwrap_or_default();
+        if served.custom().is_none() {
+            let findings = Findings::new(self.release());
+            ScaleRules.validate(&findings.on(&new.body), &self.write(&of_scale, None, options));
+            let (errors, _) = findings.finish();
+            if !errors.is_empty() {
+                return Err(Subject { group: "autoscaling", kind: "Scale", name: &target.name }
+                    .invalid(&errors, self.release()));
+            }
+        } else if count == NO_COUNT {
+            return Err(Status::bad_request(format!("the spec replicas field \".{path}\" cannot be empty")));
+        }
+        let managers = if self.release().since(22) {
+            scale::to_parent(&parent.managers, &new.managers, &served.api_version, paths)
+        } else {
+            parent.managers.clone()
+        };
+        let mut object = Object { body: parent.body.clone(), managers };
+        object.body.set(path, count);
+        if new.body.has("metadata.resourceVersion") {
+            object.body.copy_from(&new.body, "metadata.resourceVersion");
+        }
+        let written = self.replace(target, parent, object, options, replaces)?;
+        Ok(Written { object: self.read_scale(target, &written)?, created: false })
+    }
+
+    fn scale_of(&self, target: &Target, parent: &Value) -> Result<Value, Status> {
+        let (facts, version) = (target.served.rules().scale(parent)?, self.body_version(target));
+        let mut scale = version.zero_object();
+        for path in ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"] {
+            scale["metadata"].copy_from(parent.at("metadata"), path);
+        }
+        scale.set(
+            "spec",
+            if facts.replicas == Some(0) { json!({}) } else { json!({"replicas": facts.replicas.unwrap_or(NO_COUNT)}) },
+        );
+        scale.set("status.replicas", facts.current);
+        if facts.selector.is_empty() {
+            return Ok(scale);
+        }
+        if version.resource.group == "autoscaling" {
+            scale.set("status.selector", facts.selector);
+        } else {
+            // The scales of the beta groups give the selector twice.
+            if !parent.has("spec.selector.matchExpressions") {
+                scale.set("status.selector", parent.at("spec.selector.matchLabels").clone());
+            }
+            scale.set("status.targetSelector", facts.selector);
+        }
+        Ok(scale)
+    }
+}

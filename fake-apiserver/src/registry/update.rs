@@ -1,0 +1,149 @@
+//! Changing an object: `PUT` and every kind of patch.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Proposal, Registry, Target, WriteOptions, Written};
+use crate::codec::Decoded;
+use crate::rules::{Edit, Fault, FieldError, Shown, Status, Write, quote};
+use crate::store::Object;
+
+const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
+
+impl Registry {
+    pub(crate) fn update(
+        &mut self,
+        target: &Target,
+        proposal: Proposal<'_>,
+        options: &WriteOptions,
+    ) -> Result<Written, Status> {
+        let live = self.live(target)?;
+        let (applies, replaces) = (matches!(proposal, Proposal::Apply(_)), matches!(proposal, Proposal::Replace(_)));
+        if let Proposal::Replace(body) = &proposal {
+            self.check_uid(target, body, live.as_deref())?;
+        }
+        let Some(live) = live else {
+            let creates = applies || replaces && target.served.rules().facts(self.api(&target.served)).create_on_update;
+            if !creates || !target.subresource.is_empty() {
+                return Err(target.subject().not_found());
+            }
+            return self.create_by_update(target, proposal, options);
+        };
+        if target.subresource == "scale" {
+            return self.update_scale(target, &live, proposal, options);
+        }
+        let object = self.propose(target, Some(&live), proposal, options)?;
+        Ok(Written { object: self.replace(target, &live, object, options, !applies)?, created: false })
+    }
+
+    fn create_by_update(
+        &mut self,
+        target: &Target,
+        proposal: Proposal<'_>,
+        options: &WriteOptions,
+    ) -> Result<Written, Status> {
+        let applies = matches!(proposal, Proposal::Apply(_));
+        let sent_labels = matches!(&proposal, Proposal::Apply(Decoded { value: body, .. }) | Proposal::Replace(body) if body.has("metadata.labels"));
+        let mut object = self.propose(target, None, proposal, options)?;
+        let uid = object.body.text("metadata.uid");
+        if applies && !uid.is_empty() {
+            let why =
+                format!("uid mismatch: the provided object specified uid {uid}, and no existing object was found");
+            return Err(target.subject().conflict(&why));
+        }
+        self.prepare_new(target, &mut object, options, sent_labels)?;
+        Ok(Written { object: self.persist(target, object, options.dry_run, !applies)?, created: true })
+    }
+
+    /// A uid in the body of a `PUT` is a precondition.
+    fn check_uid(&self, target: &Target, body: &Value, live: Option<&Object>) -> Result<(), Status> {
+        let (wanted, found) = (body.text("metadata.uid"), live.map_or("", |live| live.body.text("metadata.uid")));
+        if wanted.is_empty() || wanted == found || (live.is_none() && target.subresource == "scale") {
+            return Ok(());
+        }
+        Err(target.subject().conflict(&format!(
+            "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
+             Precondition failed: UID in precondition: {wanted}, UID in object meta: {found}",
+            super::persist::etcd_key(target)
+        )))
+    }
+
+    /// Takes `object`, with its owners, through admission, the kind's rules and validation, and stores it.
+    pub(super) fn replace(
+        &mut self,
+        target: &Target,
+        live: &Object,
+        mut object: Object,
+        options: &WriteOptions,
+        may_drop_managers: bool,
+    ) -> Result<Arc<Object>, Status> {
+        let write = self.write(target, Some(&live.body), options);
+        target.served.rules().admit(&mut object.body, &write)?;
+        if object.managers.same_but_for_times(&live.managers) && object.body == live.body {
+            object.managers = live.managers.clone();
+        }
+        self.check_revision(target, &object.body, &live.body)?;
+        prepare(target, &mut object.body, &live.body, &write)?;
+        self.validate(target, &object.body, &write)?;
+        if self.is_released(target, &object.body, &live.body) {
+            if !options.dry_run {
+                self.remove(target);
+            }
+            return Ok(Arc::new(object));
+        }
+        self.persist(target, object, options.dry_run, may_drop_managers)
+    }
+
+    fn check_revision(&self, target: &Target, body: &Value, old: &Value) -> Result<(), Status> {
+        let sent = body.text("metadata.resourceVersion");
+        if sent == old.text("metadata.resourceVersion") {
+            return Ok(());
+        }
+        match if sent.is_empty() { Ok(0) } else { sent.parse::<u64>() } {
+            Err(_) => Err(Status::unexplained(format!("strconv.ParseUint: parsing {}: invalid syntax", quote(sent)))),
+            Ok(0) if target.served.rules().facts(self.api(&target.served)).unconditional_update => Ok(()),
+            Ok(0) => {
+                let zero = Shown::Verbatim(if self.release().since(34) { "0" } else { "0x0" }.to_owned());
+                let error = FieldError::new(
+                    Fault::Invalid,
+                    "metadata.resourceVersion",
+                    zero,
+                    "must be specified for an update",
+                );
+                Err(target.subject().invalid(&[error], self.release()))
+            }
+            Ok(_) => Err(target.subject().conflict(MODIFIED)),
+        }
+    }
+}
+
+/// Keeps what this request cannot change, and runs the kind's update rules.
+fn prepare(target: &Target, body: &mut Value, old: &Value, write: &Write<'_>) -> Result<(), Status> {
+    let rules = target.served.rules();
+    let facts = rules.facts(write.api);
+    body.copy_from(old, "metadata.resourceVersion")
+        .copy_from(old, "metadata.generation")
+        .remove_at("metadata.selfLink");
+    match write.subresource {
+        "" if facts.resets_status && target.served.resource.subresource("status").is_some() => {
+            body.copy_from(old, "status");
+        }
+        "status" => facts.status_keeps.iter().for_each(|path| _ = body.copy_from(old, path)),
+        _ => {}
+    }
+    rules.prepare(body, write)?;
+    if write.subresource != "status" && rules.changes_generation(body, old, write.api) {
+        body.set("metadata.generation", old.int("metadata.generation").unwrap_or_default().saturating_add(1));
+    }
+    body.copy_from(old, "metadata.creationTimestamp");
+    if old.has("metadata.deletionTimestamp") {
+        body.copy_from(old, "metadata.deletionTimestamp");
+    }
+    for path in ["metadata.uid", "metadata.deletionGracePeriodSeconds"] {
+        if !body.has(path) {
+            body.copy_from(old, path);
+        }
+    }
+    Ok(())
+}

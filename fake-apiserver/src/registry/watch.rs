@@ -1,0 +1,73 @@
+//! A watcher's place in a resource's history.
+//!
+//! Watchers read the shared history at their own pace and writers queue nothing for them, so a slow watcher holds up
+//! nobody. One that falls behind the history gets a 410.
+
+use std::sync::Arc;
+
+use super::{Filter, Registry, Target};
+use crate::rules::{Edit, Status};
+use crate::store::{Expired, Object};
+
+/// How many changes one read looks at, so that it never holds the server for long.
+const BATCH: usize = 256;
+
+pub(crate) struct Event {
+    /// `ADDED`, `MODIFIED` or `DELETED`.
+    pub(crate) kind: &'static str,
+    pub(crate) object: Arc<Object>,
+}
+
+pub(crate) struct Cursor {
+    pub(crate) target: Target,
+    pub(crate) filter: Filter,
+    /// Every change up to here has been seen.
+    pub(crate) revision: u64,
+}
+
+impl Registry {
+    /// The next events, and none only if the cursor has caught up.
+    pub(crate) fn advance(&self, cursor: &mut Cursor) -> Result<Vec<Event>, Status> {
+        let Cursor { target, filter, revision } = cursor;
+        let changes = self.collection(&target.served.family).history.since(*revision).map_err(|Expired(oldest)| {
+            Status::new(410, "Expired", format!("too old resource version: {revision} ({oldest})"))
+        })?;
+        let visible = |stored: &Option<Arc<Object>>| -> Result<_, Status> {
+            let in_scope =
+                stored.as_ref().filter(|object| target.namespace.is_empty() || object.namespace() == target.namespace);
+            let object = in_scope.map(|object| self.read(object, &target.served)).transpose()?;
+            Ok(object.filter(|object| self.passes(filter, target, &object.body)))
+        };
+        let mut events = Vec::new();
+        for change in changes {
+            if events.len() == BATCH {
+                return Ok(events);
+            }
+            *revision = change.revision;
+            events.push(match (visible(&change.before)?, visible(&change.after)?) {
+                (None, None) => continue,
+                (None, Some(object)) => Event { kind: "ADDED", object },
+                (Some(_), Some(object)) => Event { kind: "MODIFIED", object },
+                (Some(mut object), None) => {
+                    Arc::make_mut(&mut object).body.set("metadata.resourceVersion", change.revision.to_string());
+                    Event { kind: "DELETED", object }
+                }
+            });
+        }
+        *revision = self.revision().max(*revision);
+        Ok(events)
+    }
+
+    /// Whether the resource is still served as it was when the watch began. A changed definition ends its watches.
+    pub(crate) fn still_serves(&self, target: &Target) -> bool {
+        let Some(watched) = &target.served.family.definition else { return true };
+        let resource = &target.served.resource;
+        let current =
+            self.catalog.family(&resource.group, &resource.plural).and_then(|family| family.definition.as_ref());
+        current.is_some_and(|current| {
+            ["metadata.uid", "metadata.generation"]
+                .iter()
+                .all(|path| current.source.at(path) == watched.source.at(path))
+        })
+    }
+}

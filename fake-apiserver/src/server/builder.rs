@@ -1,0 +1,95 @@
+//! The choices to make before a server starts.
+
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::Value;
+
+use super::{Error, Server};
+use crate::http::Handler;
+use crate::registry::{Conversion, Registry, Settings};
+use crate::rules::Quirk;
+use crate::schema::Profile;
+
+/// Sets up a [`Server`].
+#[derive(Default, Clone)]
+#[must_use]
+pub struct Builder {
+    release: Option<String>,
+    quirks: Vec<String>,
+    conversions: Vec<(String, Conversion)>,
+    time: Option<SystemTime>,
+    seed: Option<u64>,
+}
+
+impl Builder {
+    /// The release to copy, such as `"1.33"`. The default is the newest.
+    pub fn kubernetes(mut self, release: impl Into<String>) -> Self {
+        self.release = Some(release.into());
+        self
+    }
+
+    /// Turns on a fault of a past release. The one known is `init-container-annotations`.
+    pub fn quirk(mut self, name: impl Into<String>) -> Self {
+        self.quirks.push(name.into());
+        self
+    }
+
+    /// Stands in for the conversion webhook of the definition `name`, such as `widgets.example.com`.
+    ///
+    /// `convert` gets an object and the wanted `apiVersion`. It runs while the server is busy with a request, so it
+    /// must not call the server.
+    pub fn conversion(
+        mut self,
+        name: impl Into<String>,
+        convert: impl Fn(Value, &str) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.conversions.push((name.into(), Arc::new(convert)));
+        self
+    }
+
+    /// Stops the clock at `time`.
+    pub fn clock(mut self, time: SystemTime) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Makes uids, generated names and allocated addresses the same in every run.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// Starts the server in this process, with no socket and no thread.
+    ///
+    /// # Errors
+    /// If the release or a quirk is unknown.
+    pub fn start(self) -> Result<Server, Error> {
+        let profile = self.release.as_deref().map_or(Ok(Profile::latest()), Profile::of);
+        let seconds =
+            |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs().cast_signed());
+        let settings = Settings {
+            profile: profile.map_err(|unknown| Error::Unknown(unknown.to_string()))?,
+            quirks: self.quirks.iter().map(|name| quirk(name)).collect::<Result<_, _>>()?,
+            conversions: self.conversions,
+            fixed_time: self.time.map(seconds),
+            seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
+        };
+        Ok(Server { handler: Handler::new(Registry::new(settings)) })
+    }
+}
+
+fn quirk(name: &str) -> Result<Quirk, Error> {
+    Quirk::ALL.into_iter().find_map(|(known, quirk)| (known == name).then_some(quirk)).ok_or_else(|| {
+        Error::Unknown(format!(
+            "unknown quirk {name:?}; the known ones are {}",
+            Quirk::ALL.map(|(known, _)| known).join(", ")
+        ))
+    })
+}
+
+impl std::fmt::Debug for Builder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Builder").field("release", &self.release).field("quirks", &self.quirks).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,46 @@
+//! What can go wrong outside a request.
+
+use std::path::PathBuf;
+
+/// Why a server could not be started, loaded or reached.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An unknown release or quirk. The message lists the known ones.
+    #[error("{0}")]
+    Unknown(String),
+    /// The port could not be opened.
+    #[error("cannot listen on 127.0.0.1:{port}: {source}")]
+    #[non_exhaustive]
+    Listen {
+        /// The port that was asked for.
+        port: u16,
+        /// The cause.
+        source: std::io::Error,
+    },
+    /// The kubeconfig could not be written.
+    #[error("cannot write {}: {source}", path.display())]
+    #[non_exhaustive]
+    Kubeconfig {
+        /// The file.
+        path: PathBuf,
+        /// The cause.
+        source: std::io::Error,
+    },
+    /// Something else is where the kubeconfig should go.
+    #[error("{} exists and was not written by fake-apiserver, so it is left alone; choose another path", path.display())]
+    #[non_exhaustive]
+    ForeignKubeconfig {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A manifest could not be read, or the server refused it.
+    #[error("line {line}: {message}")]
+    #[non_exhaustive]
+    Manifest {
+        /// The line of the fault, or of the object that was refused.
+        line: usize,
+        /// The cause.
+        message: String,
+    },
+}

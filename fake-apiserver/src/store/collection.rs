@@ -1,0 +1,75 @@
+//! The objects of one resource.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Bound;
+use std::sync::Arc;
+
+use super::{Change, Expired, History, Object};
+
+/// The objects of one resource, by key, with their recent changes.
+#[derive(Clone, Default)]
+pub(crate) struct Collection {
+    objects: BTreeMap<String, Arc<Object>>,
+    /// What the objects hold alone, such as addresses.
+    pub(crate) claims: HashSet<String>,
+    pub(crate) history: History,
+}
+
+impl Collection {
+    pub(crate) fn get(&self, key: &str) -> Option<&Arc<Object>> {
+        self.objects.get(key)
+    }
+
+    /// Adds an object that was there from the start.
+    pub(crate) fn seed(&mut self, key: String, object: Object) {
+        self.objects.insert(key, Arc::new(object));
+    }
+
+    pub(crate) fn apply(&mut self, change: Change) {
+        match &change.after {
+            Some(object) => self.objects.insert(change.key.clone(), object.clone()),
+            None => self.objects.remove(&change.key),
+        };
+        self.history.record(change);
+    }
+
+    /// The objects in `namespace`, or all if it is empty.
+    pub(crate) fn within(&self, namespace: &str) -> impl Iterator<Item = &Arc<Object>> {
+        range(&self.objects, namespace, "").map(|(_, object)| object)
+    }
+
+    /// The objects in `namespace` from the key `start` on, as they were at `revision`.
+    pub(crate) fn at(
+        &self,
+        revision: u64,
+        namespace: &str,
+        start: &str,
+    ) -> Result<Vec<(&String, &Arc<Object>)>, Expired> {
+        // Going backwards, the oldest change to a key is inserted last, and it knows what was there before.
+        let changed: BTreeMap<&String, _> =
+            self.history.since(revision)?.rev().map(|change| (&change.key, change.before.as_ref())).collect();
+        let prefix = prefix(namespace);
+        let mut found: Vec<_> =
+            range(&self.objects, namespace, start).filter(|(key, _)| !changed.contains_key(key)).collect();
+        if !changed.is_empty() {
+            let wanted = changed.into_iter().filter(|(key, _)| key.starts_with(&prefix) && key.as_str() >= start);
+            found.extend(wanted.filter_map(|(key, before)| Some((key, before?))));
+            found.sort_by_key(|(key, _)| *key);
+        }
+        Ok(found)
+    }
+}
+
+fn prefix(namespace: &str) -> String {
+    super::key(namespace, "")
+}
+
+fn range<'a>(
+    objects: &'a BTreeMap<String, Arc<Object>>,
+    namespace: &str,
+    start: &str,
+) -> impl Iterator<Item = (&'a String, &'a Arc<Object>)> + use<'a> {
+    let prefix = prefix(namespace);
+    let from = objects.range::<str, _>((Bound::Included(start.max(prefix.as_str())), Bound::Unbounded));
+    from.take_while(move |(key, _)| key.starts_with(&prefix))
+}
