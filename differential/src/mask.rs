@@ -1,0 +1,197 @@
+//! Hides what varies between two runs on a real server. `docs/differential.md` lists every mask.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Value, json};
+
+use crate::exchange::CASE;
+use crate::{Answer, Request};
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a fixed pattern")
+}
+
+/// What a server makes up: a uid, a time, a cluster address, a generated name.
+static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
+    let uid = "(?<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})";
+    let time = r"(?<time>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,}Z)";
+    regex(&format!(r"{uid}|{time}|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{CASE}-[a-z0-9]{{5}})"))
+});
+static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u:\b)3[0-2][0-9]{3}(?-u:\b)"));
+/// The start of a dump of Go's own types: `core.Probe{`, `(*int64)(`, `{"Name":`, or the whole patched object.
+static GO_DUMP: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r#"value: (?:(?:&|\[\]|\*|map\[[a-zA-Z0-9.]+\])*[a-z][a-z0-9]*\.[A-Z][A-Za-z0-9]*[{(]|\(\*"#,
+        r#"|\[?\{"[A-Z][A-Za-z]*":|\{"(?:name|labels|metadata)":.*"Spec":|"map\[|"\{\\"(?:apiVersion|kind)\\":)"#
+    ))
+});
+
+/// The masks of one case on one server.
+#[derive(Default)]
+pub(crate) struct Masks {
+    /// Everything that the case has sent. What it spelt out itself is never masked.
+    sent: String,
+    /// The last resourceVersion of each object.
+    versions: HashMap<String, Value>,
+}
+
+impl Masks {
+    /// The answer as it is compared.
+    pub(crate) fn apply(&mut self, request: &Request, answer: &Answer) -> Value {
+        self.sent.push_str(&request.text());
+        let mut body = answer.body.clone();
+        self.object(&mut body, request);
+        for item in body.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten() {
+            self.object(item, request);
+        }
+        if body["kind"] == "Status" {
+            status(
+                &mut body,
+                request.url.contains(&format!("{CASE}.")) || request.plural() == "customresourcedefinitions",
+            );
+        }
+        let mut warnings = answer.warnings.clone();
+        warnings.chunk_by_mut(|one, other| map_of(one) == map_of(other)).for_each(<[String]>::sort);
+        let mut masked = json!({"code": answer.code, "warnings": warnings, "body": body});
+        self.values(&mut masked, request.plural() == "services");
+        masked
+    }
+
+    fn object(&mut self, object: &mut Value, request: &Request) {
+        let is_definition = object["kind"] == "CustomResourceDefinition";
+        if let Some(conditions) =
+            object.pointer_mut("/status/conditions").and_then(Value::as_array_mut).filter(|_| is_definition)
+        {
+            conditions.sort_by_key(|condition| condition["type"].to_string());
+        }
+        let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) else { return };
+        let uid = metadata.get("uid").map(Value::to_string);
+        if let Some(version) = metadata.get_mut("resourceVersion") {
+            let before = uid.filter(|_| !is_definition).map(|uid| match request.is_dry_run() {
+                true => self.versions.get(&uid).cloned(),
+                false => self.versions.insert(uid, version.clone()),
+            });
+            *version =
+                before.map_or("<any>", |it| if it.as_ref() == Some(version) { "<same>" } else { "<moved>" }).into();
+        }
+        if let Some(entries) = metadata.get_mut("managedFields").and_then(Value::as_array_mut) {
+            entries
+                .sort_by_key(|it| ["operation", "manager", "apiVersion", "subresource"].map(|key| it[key].to_string()));
+        }
+    }
+
+    fn values(&self, value: &mut Value, has_ports: bool) {
+        match value {
+            Value::String(text) => {
+                *text = self.text(text, &MADE_UP);
+                if has_ports {
+                    *text = self.text(text, &NODE_PORT);
+                }
+            }
+            Value::Number(number) if has_ports => {
+                let masked = self.text(&number.to_string(), &NODE_PORT);
+                if masked.starts_with('<') {
+                    *value = masked.into();
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.values(item, has_ports)),
+            Value::Object(entries) => entries.values_mut().for_each(|entry| self.values(entry, has_ports)),
+            _ => {}
+        }
+    }
+
+    fn text(&self, text: &str, pattern: &Regex) -> String {
+        let mask = |found: &Captures| {
+            let name = pattern.capture_names().flatten().find(|name| found.name(name).is_some()).unwrap_or("port");
+            // The generator's times lie in 2020 and 2021, and the server may respell them.
+            let is_ours = self.sent.contains(&found[0]) || (name == "time" && ("2020".."2022").contains(&&found[0]));
+            if is_ours { found[0].to_owned() } else { format!("<{name}>") }
+        };
+        pattern.replace_all(text, mask).into_owned()
+    }
+}
+
+/// Turns each cause into one line, and takes those lines out of the message, which then shows only what else it says.
+fn status(body: &mut Value, walks_maps: bool) {
+    let mut message = body["message"].as_str().unwrap_or_default().to_owned();
+    if let Some(causes) = body.pointer_mut("/details/causes").and_then(Value::as_array_mut) {
+        let part = |cause: &Value, key: &str| cause[key].as_str().unwrap_or_default().to_owned();
+        let mut parts: Vec<_> =
+            causes.iter().map(|it| (part(it, "field"), part(it, "message"), part(it, "reason"))).collect();
+        let mut quoted: Vec<_> = parts.iter().map(|(field, text, _)| format!("{field}: {text}")).collect();
+        quoted.sort_by_key(|line| std::cmp::Reverse(line.len()));
+        message = quoted.iter().fold(message, |message, line| message.replace(line, "<cause>"));
+        parts.iter_mut().for_each(|(_, text, _)| *text = without_dumps(text));
+        parts.chunk_by_mut(|one, other| walks_maps || map_of(&one.0) == map_of(&other.0)).for_each(<[_]>::sort);
+        if parts.iter().all(|(_, _, reason)| reason == "FieldManagerConflict") {
+            parts.sort_by(|one, other| one.1.cmp(&other.1));
+        }
+        *causes = parts.iter().map(|(field, text, reason)| format!("{field}: {text} ({reason})").into()).collect();
+    }
+    if body["message"].is_string() {
+        // A conflict lists each manager's fields in the order of a Go map.
+        let mut lines: Vec<_> = message.lines().collect();
+        lines.chunk_by_mut(|one, other| one.starts_with("  .") && other.starts_with("  .")).for_each(<[_]>::sort);
+        body["message"] = without_dumps(&lines.join("\n")).into();
+    }
+}
+
+/// The map whose key a field path names, such as `spec.hard` of `spec.hard[cpu]`; or else the whole path.
+fn map_of(field: &str) -> &str {
+    let is_key = |&(at, _): &(usize, &str)| !field[at + 1..].starts_with(|letter: char| letter.is_ascii_digit());
+    field.match_indices('[').find(is_key).map_or(field, |(at, _)| &field[..at])
+}
+
+fn without_dumps(text: &str) -> String {
+    // A refused update of a pod or a claim ends in a diff of Go structs.
+    let diff =
+        ["\n  core.", "\n@@ ", "\n\u{a0}\u{a0}core.", "\n{\"Volumes\""].iter().filter_map(|it| text.find(it)).min();
+    let text = &text[..diff.unwrap_or(text.len())];
+    let Some(found) = GO_DUMP.find(text) else { return text.to_owned() };
+    let (before, dump) = text.split_at(found.start() + "value: ".len());
+    format!("{before}<dump>{}", without_dumps(&dump[end_of_dump(dump)..]))
+}
+
+/// The first colon outside quotes and brackets.
+fn end_of_dump(dump: &str) -> usize {
+    let (mut depth, mut quoted, mut escaped) = (0, false, false);
+    let ends = |letter: char| {
+        match letter {
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            '"' => quoted = !quoted,
+            '[' | '{' | '(' if !quoted => depth += 1,
+            ']' | '}' | ')' if !quoted => depth -= 1,
+            _ => {}
+        }
+        letter == ':' && depth == 0 && !quoted
+    };
+    dump.find(ends).unwrap_or(dump.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dump_is_masked_but_not_the_words_around_it() {
+        let dump = r#"Invalid value: core.Probe{Name:"a}: b", Port:(*int32)(0xc001)}: field is immutable"#;
+        assert_eq!(without_dumps(dump), "Invalid value: <dump>: field is immutable");
+        for plain in [r#"Invalid value: "core.Probe{": no"#, r#"Invalid value: {"app":"web"}: no"#] {
+            assert_eq!(without_dumps(plain), plain);
+        }
+    }
+
+    #[test]
+    fn only_what_the_server_made_up_is_masked() {
+        let request = Request::new("POST", "/api/v1/namespaces/a/services", json!({"sent": [30003, "10.96.0.21"]}));
+        let body = json!([30003, 31999, 80, "10.96.0.21", "10.96.7.7", "2020-01-02T03:04:05Z", "2031-01-02T03:04:05Z"]);
+        let masked = Masks::default().apply(&request, &Answer { body, ..Answer::default() });
+        assert_eq!(
+            masked["body"],
+            json!([30003, "<port>", 80, "10.96.0.21", "<address>", "2020-01-02T03:04:05Z", "<time>"])
+        );
+    }
+}

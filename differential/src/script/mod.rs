@@ -1,0 +1,134 @@
+//! Seeded sequences of requests about one object.
+
+mod definition;
+mod patches;
+mod verbs;
+
+use fake_apiserver::internal::schema::{Profile, TypedResource};
+use fastrand::Rng;
+use reapply_generator::{Edit, Generator};
+use serde_json::Value;
+
+use crate::exchange::{CASE, NAMESPACE};
+use crate::real::needs_dry_run;
+use crate::{Answer, Request};
+
+/// A request, and what it means to do.
+pub(crate) struct Step {
+    pub(crate) request: Request,
+    /// The manifest or status that the object has if it succeeds.
+    pub(crate) wanted: Value,
+    /// Whether it holds no planted fault.
+    pub(crate) sound: bool,
+}
+
+/// Writes each request in the light of the real server's answers so far.
+pub(crate) struct Script {
+    rng: Rng,
+    generator: Generator,
+    profile: &'static Profile,
+    /// The versions in which the object is served; none until a custom kind is defined.
+    versions: Vec<TypedResource>,
+    /// The definition of the custom kind, as last accepted.
+    definition: Value,
+    is_custom: bool,
+    /// The last manifest that the server accepted; null while the object does not exist.
+    manifest: Value,
+    left: usize,
+}
+
+impl Script {
+    /// A script for a built-in kind served in `versions`, or for a generated one if there are none.
+    pub(crate) fn new(seed: u64, profile: &'static Profile, versions: Vec<TypedResource>) -> Self {
+        let (mut rng, is_custom) = (Rng::with_seed(seed), versions.is_empty());
+        let left = if is_custom { rng.usize(20..40) } else { rng.usize(5..14) };
+        let generator = Generator::new(rng.u64(..));
+        Self { rng, generator, profile, versions, definition: Value::Null, is_custom, manifest: Value::Null, left }
+    }
+
+    pub(crate) fn next(&mut self) -> Option<Step> {
+        self.left = self.left.checked_sub(1)?;
+        if self.is_custom && (self.versions.is_empty() || self.rng.u8(..16) == 0) {
+            return Some(self.define());
+        }
+        let current = self.versions.iter().find(|it| self.manifest["apiVersion"] == it.resource.api_version());
+        let served = current.filter(|_| self.rng.u8(..5) > 0).or_else(|| self.rng.choice(&self.versions))?.clone();
+        let mut step = match self.left {
+            _ if self.manifest.is_null() => self.create(&served),
+            0 => self.read(&served),
+            _ => self.change(&served),
+        };
+        if step.request.is_write() {
+            self.add_options(&mut step.request);
+        }
+        Some(step)
+    }
+
+    /// Takes note of the real server's answer.
+    pub(crate) fn observe(&mut self, step: &Step, answer: &Answer) {
+        let request = &step.request;
+        if request.plural() == "customresourcedefinitions" {
+            if answer.succeeded() && request.is_write() && !request.is_dry_run() {
+                self.serve(&step.wanted, &answer.body);
+            }
+        } else if answer.code == 404 && request.target().len() == 2 {
+            self.manifest = Value::Null;
+        } else if answer.succeeded() && request.is_write() && !request.is_dry_run() {
+            let lingers = answer.body["metadata"]["finalizers"].is_array() || answer.body["kind"] == "Namespace";
+            if request.method == "DELETE" && !lingers {
+                self.manifest = Value::Null;
+            } else if step.wanted.get("kind").is_some() && (step.sound || self.manifest.is_null()) {
+                self.manifest = step.wanted.clone();
+            }
+        }
+    }
+
+    fn add_options(&mut self, request: &mut Request) {
+        let mut options = Vec::new();
+        if request.method != "DELETE" {
+            let managers = ["alice", "alice", "alice", "bob", "bob", "kubectl"];
+            options.extend(self.rng.choice(managers).map(|manager| format!("fieldManager={manager}")));
+            if request.patch == Some(crate::exchange::Patch::Apply) && self.rng.u8(..3) > 0 {
+                options.push("force=true".into());
+            }
+            if self.rng.u8(..5) == 0 {
+                options.push(format!("fieldValidation={}", if self.rng.u8(..4) > 0 { "Strict" } else { "Ignore" }));
+            }
+        }
+        if (needs_dry_run(request) || self.rng.u8(..25) == 0) && !request.is_dry_run() {
+            options.push("dryRun=All".into());
+        }
+        if !options.is_empty() {
+            request.url += &format!("{}{}", if request.url.contains('?') { '&' } else { '?' }, options.join("&"));
+        }
+    }
+
+    fn fresh(&mut self, served: &TypedResource) -> Value {
+        self.generator.manifest(&served.ty, &served.resource.api_version(), &served.resource.kind, CASE)
+    }
+
+    /// Makes a few edits, and now and then plants a fault. Returns whether it planted none.
+    fn edit(&mut self, served: &TypedResource, object: &mut Value, edits: usize) -> bool {
+        for _ in 0..edits {
+            let common = [Edit::Change, Edit::Add, Edit::Add, Edit::Drop, Edit::Drop];
+            let edit = if self.rng.bool() { self.rng.choice(common) } else { self.rng.choice(Edit::VALID) };
+            edit.and_then(|edit| self.generator.edit(&served.ty, object, edit));
+        }
+        let fault = if self.rng.bool() { Some(Edit::BadValue) } else { self.rng.choice(Edit::INVALID) };
+        fault
+            .filter(|_| self.rng.u8(..6) == 0)
+            .and_then(|fault| self.generator.edit(&served.ty, object, fault))
+            .is_none()
+    }
+}
+
+fn collection(served: &TypedResource) -> String {
+    let resource = &served.resource;
+    let root = if resource.group.is_empty() { "api" } else { "apis" };
+    let scope = if resource.namespaced { format!("/namespaces/{NAMESPACE}") } else { String::new() };
+    format!("/{root}/{}{scope}/{}", resource.api_version(), resource.plural)
+}
+
+fn object(served: &TypedResource) -> String {
+    format!("{}/{CASE}", collection(served))
+}

@@ -1,0 +1,135 @@
+//! Shortens a case while it still shows the same difference.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use serde_json::Value;
+
+use crate::compare::{Difference, Judge};
+use crate::session::Opener;
+use crate::{Error, Exchange, Request};
+
+/// A case whose last request the two servers answer differently.
+#[derive(Debug, Clone)]
+pub(crate) struct Finding {
+    pub(crate) exchanges: Vec<Exchange>,
+    pub(crate) difference: Difference,
+}
+
+/// Sends requests to both servers, up to the first difference.
+pub(crate) fn attempt(requests: &[Request], real: Opener, fake: Opener) -> Result<Option<Finding>, Error> {
+    let (mut real, mut fake, mut judge, mut exchanges) = (real()?, fake()?, Judge::default(), Vec::new());
+    for request in requests {
+        let answer = real.send(request)?;
+        let difference = judge.compare(request, &answer, &fake.send(request)?);
+        exchanges.push(Exchange { request: request.clone(), answer });
+        if let Some(difference) = difference {
+            return Ok(Some(Finding { exchanges, difference }));
+        }
+    }
+    Ok(None)
+}
+
+struct Shrinker<'a> {
+    best: Finding,
+    real: Opener<'a>,
+    fake: Opener<'a>,
+    /// How many more requests the real server may be asked.
+    budget: usize,
+}
+
+impl Finding {
+    pub(crate) fn requests(&self) -> Vec<Request> {
+        self.exchanges.iter().map(|exchange| exchange.request.clone()).collect()
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.exchanges.iter().map(|exchange| 300 + exchange.request.text().len()).sum()
+    }
+
+    /// Drops requests, then parts of their bodies, largest first.
+    pub(crate) fn shrink(self, real: Opener, fake: Opener, budget: usize) -> Result<Self, Error> {
+        let mut shrinker = Shrinker { best: self, real, fake, budget };
+        shrinker.drop_requests()?;
+        shrinker.drop_fields()?;
+        shrinker.drop_requests()?;
+        Ok(shrinker.best)
+    }
+}
+
+impl Shrinker<'_> {
+    fn keeps(&mut self, requests: Vec<Request>) -> Result<bool, Error> {
+        // A definition costs the real server as much as many objects.
+        let cost = requests.iter().map(|it| if it.plural() == "customresourcedefinitions" { 8 } else { 1 }).sum();
+        if self.budget < cost || requests == self.best.requests() {
+            return Ok(false);
+        }
+        self.budget -= cost;
+        let found =
+            attempt(&requests, self.real, self.fake)?.filter(|it| it.difference.cause == self.best.difference.cause);
+        Ok(found.map(|found| self.best = found).is_some())
+    }
+
+    fn drop_requests(&mut self) -> Result<(), Error> {
+        // Most differences need only the last request, and what was created before it.
+        let last = self.best.exchanges.len().saturating_sub(1);
+        let shortcuts: [fn(&Exchange) -> bool; 3] =
+            [|_| false, |it| it.answer.code == 201, |it| it.answer.succeeded() && it.request.is_write()];
+        for needed in shortcuts {
+            let kept = self.best.exchanges.iter().enumerate().filter(|(index, it)| *index == last || needed(it));
+            if self.keeps(kept.map(|(_, it)| it.request.clone()).collect())? {
+                break;
+            }
+        }
+        for index in (0..self.best.exchanges.len().saturating_sub(1)).rev() {
+            let kept = self.best.requests().into_iter().enumerate().filter(|(at, _)| *at != index);
+            self.keeps(kept.map(|(_, request)| request).collect())?;
+        }
+        Ok(())
+    }
+
+    /// Removes a path from every body at once, since a later request often repeats an earlier one.
+    fn drop_fields(&mut self) -> Result<(), Error> {
+        let mut pending = VecDeque::from([String::new()]);
+        while let Some(parent) = pending.pop_front().filter(|_| self.budget > 0) {
+            let mut groups = vec![self.children(&parent)];
+            while let Some(group) = groups.pop() {
+                let mut requests = self.best.requests();
+                for request in &mut requests {
+                    group.iter().rev().for_each(|key| remove(&mut request.body, &parent, key));
+                }
+                if !self.keeps(requests)? && group.len() > 1 {
+                    // The later half goes first, so that the indices of the earlier half stay true.
+                    groups.extend(
+                        group.chunks(if group.len() > 4 { group.len().div_ceil(3) } else { 1 }).map(<[_]>::to_vec),
+                    );
+                }
+            }
+            let children = self.children(&parent).into_iter().chain((parent.is_empty()).then(|| "metadata".to_owned()));
+            pending.extend(children.map(|key| format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))));
+        }
+        Ok(())
+    }
+
+    fn children(&self, parent: &str) -> Vec<String> {
+        let mut keys = BTreeSet::new();
+        for value in self.best.exchanges.iter().filter_map(|it| it.request.body.pointer(parent)) {
+            keys.extend(value.as_object().into_iter().flatten().map(|(key, _)| key.clone()));
+            keys.extend((0..value.as_array().map_or(0, Vec::len)).map(|index| index.to_string()));
+        }
+        let identifies = |key: &str| match key {
+            "apiVersion" | "kind" | "metadata" => parent.is_empty(),
+            "name" | "image" | "op" | "type" | "group" | "names" | "scope" | "served" | "storage" => true,
+            "selector" => parent == "/spec",
+            _ => false,
+        };
+        keys.into_iter().filter(|key| !identifies(key)).collect()
+    }
+}
+
+fn remove(body: &mut Value, parent: &str, key: &str) {
+    match (body.pointer_mut(parent), key.parse::<usize>()) {
+        (Some(Value::Object(entries)), _) => drop(entries.remove(key)),
+        (Some(Value::Array(items)), Ok(index)) if index < items.len() => drop(items.remove(index)),
+        _ => {}
+    }
+}
