@@ -1,1 +1,29 @@
-//! Replays Kubernetes apply bugs against any apply tool.
+//! Replays Kubernetes apply bugs against any apply tool, offline.
+//!
+//! A [`Suite`] turns scenarios into `cargo test` cases, one for each scenario and tool. In a test target with
+//! `harness = false`:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     reapply::Suite::catalogue().tool_named("tests/my-tool.yaml").baseline("tests/baseline.json").main()
+//! }
+//! ```
+//!
+//! A tool written in Rust implements [`Tool`], and is passed to [`Suite::tool`].
+
+mod assert;
+mod cli;
+mod client;
+mod error;
+mod input;
+mod report;
+mod runner;
+mod scenario;
+mod suite;
+mod tool;
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+use error::Error;
+pub use suite::Suite;
+pub use tool::{Claim, Outcome, Task, Tool, ToolError};

@@ -1,0 +1,44 @@
+//! `reapply list`.
+
+use std::process::ExitCode;
+
+use super::print;
+use super::selection::Selection;
+use crate::Error;
+use crate::report::text::printable;
+use crate::tool;
+
+/// List scenarios, or the tools that have names
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  reapply list --tag removal\n  reapply list scenarios/\n  reapply list --tools")]
+pub(super) struct List {
+    #[command(flatten)]
+    selection: Selection,
+    /// List the built-in tools and print the presets' tool files
+    #[arg(long, exclusive = true)]
+    tools: bool,
+}
+
+impl List {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let text = if self.tools { tools() } else { self.scenarios()? };
+        print(&printable(&text)).map(|()| ExitCode::SUCCESS)
+    }
+
+    /// One line each, with the name first.
+    fn scenarios(&self) -> Result<String, Error> {
+        let scenarios = self.selection.scenarios()?;
+        let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
+        let lines = scenarios.iter().map(|scenario| {
+            let description = scenario.about.description.split_whitespace().collect::<Vec<_>>().join(" ");
+            let tags = if scenario.about.tags.is_empty() { String::new() } else { format!("[{}]", scenario.about.tags.join(", ")) };
+            format!("{}\n", format!("{:width$}  {description} {tags}", scenario.name).trim_end())
+        });
+        Ok(lines.collect())
+    }
+}
+
+fn tools() -> String {
+    let built_in = tool::built_in().into_iter().map(|tool| format!("# built in: {}\n", tool.name()));
+    built_in.chain(tool::PRESETS.map(|(name, file)| format!("---\n# preset: {name}\n{file}"))).collect()
+}

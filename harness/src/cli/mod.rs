@@ -1,0 +1,84 @@
+//! The command line.
+
+mod list;
+mod report;
+mod run;
+mod schema;
+mod selection;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use fake_apiserver::internal::schema::Profile;
+
+use crate::Error;
+use crate::report::text;
+
+const AFTER_HELP: &str = "\
+Examples:
+  reapply run                                  Show the known apply bugs; needs nothing installed
+  reapply run --tool kubectl                   Replay them against the kubectl on PATH
+  reapply serve --kubeconfig kubeconfig.yaml   Start a throw-away API server
+
+Exit status: 0 if all is as it should be, 1 on a failure or a finding, 2 if it could not run.";
+
+/// Finds where applying a changed Kubernetes manifest leaves the cluster holding something else.
+#[derive(Parser)]
+#[command(name = "reapply", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Serve(serve::Serve),
+    List(list::List),
+    Report(report::Join),
+    Schema(schema::Schema),
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  source <(reapply completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The `reapply` program.
+pub fn main() -> ExitCode {
+    let finished = match Cli::parse().command {
+        Command::Run(run) => run.run(),
+        Command::Serve(serve) => serve.run(),
+        Command::List(list) => list.run(),
+        Command::Report(join) => join.run(),
+        Command::Schema(schema) => schema.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "reapply", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+        }
+    };
+    finished.unwrap_or_else(|error| {
+        note(&format!("error: {error}"));
+        ExitCode::from(2)
+    })
+}
+
+/// Writes to standard output, with styles only on a terminal. A reader that has left, such as `head`, is no error.
+fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = anstream::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("cannot print")(error)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", text::printable(line));
+}
+
+/// Reads the argument of `--kubernetes`.
+fn profile(release: &str) -> Result<&'static Profile, String> {
+    Profile::of(release).map_err(|error| error.to_string())
+}

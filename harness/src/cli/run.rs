@@ -1,0 +1,132 @@
+//! `reapply run`.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+
+use fake_apiserver::internal::schema::Profile;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::report::{Output, obstacle};
+use super::selection::Selection;
+use super::{note, profile};
+use crate::input::Source;
+use crate::report::text::{self, Known};
+use crate::report::{Baseline, CaseResult, Report};
+use crate::runner::{Plan, RealServer, Servers};
+use crate::tool::{self, Tool, process};
+use crate::{Error, scenario};
+
+const EXAMPLES: &str = "\
+Examples:
+  reapply run                                     The catalogue, with the built-in tools
+  reapply run --filter args-survive-create        One bug, with its diff and requests
+  reapply run scenarios/ --tool helm              Your own scenarios, with a preset
+  reapply run --tool my-tool.yaml --baseline known.json --update-baseline
+                                                  Record what your tool does today
+  reapply run --tool my-tool.yaml --baseline known.json --report results.html
+                                                  Fail when that changes";
+
+/// Replay scenarios against apply tools
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Run {
+    #[command(flatten)]
+    selection: Selection,
+    /// A built-in tool, a preset or a tool file; `reapply list --tools` names them [default: the built-in tools]
+    #[arg(long = "tool", value_name = "NAME|FILE")]
+    tools: Vec<PathBuf>,
+    /// The release that the fake server copies, where a scenario pins none [default: the newest]
+    #[arg(long, value_name = "RELEASE", value_parser = profile)]
+    kubernetes: Option<&'static Profile>,
+    /// How many scenarios run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Write this run's results into the baseline
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
+    /// Run on the disposable real server of this kubeconfig, not on the fake
+    #[arg(long, value_name = "KUBECONFIG")]
+    server: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Run {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let scenarios = self.selection.scenarios()?;
+        let tools: Result<Vec<_>, _> = self.tools.iter().map(|name| tool::load(name)).collect();
+        let tools = if self.tools.is_empty() { tool::built_in() } else { tools? };
+        let (baseline, known) = match &self.output.baseline {
+            Some(path) if self.update_baseline && !path.exists() => (Baseline::default(), Known::Counted),
+            Some(path) => (Baseline::read(path)?, Known::Counted),
+            None if self.tools.is_empty() && self.selection.paths.is_empty() => (Baseline::embedded()?, Known::Shown),
+            None => (Baseline::default(), Known::Shown),
+        };
+        self.output.prepare()?;
+        let plan = Plan::new(scenarios, &tools, self.servers()?)?;
+
+        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        let report = self.play(&plan, &tools)?;
+        if let Some(status) = process::interrupted() {
+            note("interrupted; no report or baseline was written");
+            return Ok(ExitCode::from(status));
+        }
+        match self.output.baseline.as_ref().filter(|_| self.update_baseline && obstacle(&report).is_none()) {
+            Some(path) => {
+                self.update(path, &report, &baseline)?;
+                self.output.finish(&report, &Baseline::read(path)?, known)
+            }
+            None => self.output.finish(&report, &baseline, known),
+        }
+    }
+
+    fn servers(&self) -> Result<Servers, Error> {
+        let Some(path) = &self.server else { return Ok(Servers::Fake(self.kubernetes.unwrap_or_else(Profile::latest))) };
+        let server = RealServer::connect(&Source::Disk(path.clone()))?;
+        match self.kubernetes.map(Profile::release).filter(|asked| *asked != server.release) {
+            Some(asked) => Err(Error::Usage(format!("--kubernetes is {asked}, but the server runs {}", server.release))),
+            None => Ok(Servers::Real(Box::new(server))),
+        }
+    }
+
+    fn play(&self, plan: &Plan, tools: &[Arc<dyn Tool>]) -> Result<Report, Error> {
+        // It draws on standard error, and only if that is a terminal.
+        let progress = ProgressBar::new(plan.cases.len() as u64);
+        if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}") {
+            progress.set_style(style);
+        }
+        progress.tick();
+        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let results = plan.run(jobs, |result| {
+            progress.set_message(text::printable(&format!("{}: {}", result.title(), result.status)));
+            progress.inc(1);
+        });
+        progress.finish_and_clear();
+        let mut report = Report::new(results?);
+        report.versions.extend(tools.iter().filter_map(|tool| Some((tool.name().to_owned(), tool.version()?))));
+        Ok(report)
+    }
+
+    /// A run of whole folders also drops its tools' entries for scenarios that are no more.
+    fn update(&self, path: &Path, report: &Report, old: &Baseline) -> Result<(), Error> {
+        let mut alive: BTreeSet<_> = report.results.iter().map(|result| result.scenario.clone()).collect();
+        if !self.selection.paths.is_empty() {
+            alive.extend(scenario::find(&[Source::catalogue()])?.into_iter().map(|scenario| scenario.name));
+        }
+        let is_stale = |entry: &CaseResult| {
+            self.selection.is_whole()
+                && !alive.contains(&entry.scenario)
+                && report.results.iter().any(|result| result.tool == entry.tool && result.kubernetes == entry.kubernetes)
+        };
+        let gone = Baseline::update(path, report, is_stale)?;
+        for (result, surprise) in report.results.iter().filter_map(|result| Some((result, old.surprise(result)?))) {
+            note(&format!("recorded {}: {surprise}", result.title()));
+        }
+        note(&format!("wrote {}: {} results of this run, {gone} stale ones dropped", path.display(), report.results.len()));
+        Ok(())
+    }
+}

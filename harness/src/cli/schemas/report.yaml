@@ -1,0 +1,19 @@
+$schema: http://json-schema.org/draft-07/schema#
+title: reapply report
+type: object
+required: [format, results]
+properties:
+  format: {const: 1}
+  versions: {type: object, additionalProperties: {type: string}}
+  results:
+    type: array
+    items:
+      type: object
+      required: [scenario, tool, kubernetes, status]
+      properties:
+        scenario: {type: string}
+        tool: {type: string}
+        kubernetes: {type: string}
+        status: {enum: [passed, failed, unsupported, error]}
+        step: {type: integer, minimum: 1}
+        details: {type: object, description: Written with --details. Its keys may change.}

@@ -1,0 +1,29 @@
+$schema: http://json-schema.org/draft-07/schema#
+title: reapply tool
+type: object
+additionalProperties: false
+required: [name, apply]
+properties:
+  format: {const: 1}
+  name: {type: string, minLength: 1}
+  description: {type: string}
+  apply: {$ref: "#/definitions/command"}
+  version: {$ref: "#/definitions/command"}
+  setup: {$ref: "#/definitions/command"}
+  render: {$ref: "#/definitions/command"}
+  env: {type: object, additionalProperties: {type: [string, number, boolean]}}
+  files: {type: object, additionalProperties: {type: string}, description: "A fixed scaffold in {work}."}
+  manifests: {type: string, default: manifests, description: "Where in {work} {dir} lies."}
+  capabilities: {type: [string, array], items: {type: string}}
+  outcomes:
+    description: Regular expressions, tried on each line of output.
+    type: object
+    additionalProperties: false
+    properties: {created: {type: string}, changed: {type: string}, unchanged: {type: string}}
+  timeout: {type: string, default: 30s}
+definitions:
+  command:
+    description: A program and its arguments, with no shell. Takes {dir}, {file}, {work}, {namespace}, {kubeconfig}, {release} and {here}.
+    type: array
+    minItems: 1
+    items: {type: [string, number, boolean]}

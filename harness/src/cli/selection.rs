@@ -1,0 +1,66 @@
+//! Choosing scenarios: the arguments that `run` and `list` share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::input::Source;
+use crate::scenario::{self, Scenario};
+
+#[derive(clap::Args)]
+pub(super) struct Selection {
+    /// Scenario files, or folders of them [default: the embedded catalogue]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Only scenarios that have TEXT in their name, or as a tag; repeat it for any of several
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Only scenarios with this tag; repeat it for any of several
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only the I-th of N equal shares, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write I/N, with I from 1 to N, as in 2/4"),
+        }
+    }
+}
+
+impl Selection {
+    /// Sorted by name, and never none.
+    pub fn scenarios(&self) -> Result<Vec<Scenario>, Error> {
+        let paths: Vec<_> = self.paths.iter().cloned().map(Source::Disk).collect();
+        let all = scenario::find(&if paths.is_empty() { vec![Source::catalogue()] } else { paths })?;
+        let total = all.len();
+        let is_chosen = |scenario: &Scenario| {
+            let has_tag = |tag: &String| scenario.about.tags.contains(tag);
+            (self.filter.is_empty() || self.filter.iter().any(|text| scenario.name.contains(text) || has_tag(text)))
+                && (self.tag.is_empty() || self.tag.iter().any(has_tag))
+        };
+        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
+        let chosen: Vec<_> = all.into_iter().filter(is_chosen).skip(index - 1).step_by(count).collect();
+        if chosen.is_empty() {
+            return Err(Error::Usage(format!("no scenario is selected: --filter, --tag and --shard leave none of {total}")));
+        }
+        Ok(chosen)
+    }
+
+    /// Whether it takes whole folders, and all that is in them.
+    pub fn is_whole(&self) -> bool {
+        self.filter.is_empty() && self.tag.is_empty() && self.shard.is_none() && self.paths.iter().all(|path| path.is_dir())
+    }
+}

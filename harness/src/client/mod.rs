@@ -1,0 +1,196 @@
+//! The one way to a server, in-process or over the network.
+
+mod kubeconfig;
+mod names;
+mod remote;
+mod resources;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bytes::Bytes;
+use fake_apiserver::internal::codec::json;
+use fake_apiserver::internal::schema::Profile;
+use http::Method;
+use serde_json::Value;
+
+pub(crate) use kubeconfig::Kubeconfig;
+pub(crate) use names::ObjectName;
+pub(crate) use remote::Remote;
+pub(crate) use resources::Endpoint;
+
+/// Carries a request to a server. An error means that no answer came.
+pub(crate) trait Transport: Send + Sync {
+    fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, String>;
+}
+
+impl Transport for fake_apiserver::Server {
+    fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, String> {
+        Ok(self.request(request).map(fake_apiserver::Body::into_bytes))
+    }
+}
+
+/// A request that did not succeed.
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum ApiError {
+    /// The server answered with an error status.
+    #[error("Error from server ({reason}): {message}")]
+    Refused { code: u16, reason: String, message: String },
+    /// The server does not serve the object's kind.
+    #[error("no matches for kind {kind:?} in version {api_version:?}")]
+    NoSuchKind { api_version: String, kind: String },
+    /// No answer came, or none that could be read.
+    #[error("no answer from the server: {0}")]
+    Unreachable(String),
+}
+
+impl ApiError {
+    pub fn code(&self) -> Option<u16> {
+        match self {
+            Self::Refused { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+}
+
+/// The formats of a PATCH request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PatchType {
+    Merge,
+    Json,
+    Strategic,
+    Apply,
+}
+
+impl PatchType {
+    fn content_type(self) -> &'static str {
+        match self {
+            Self::Merge => "application/merge-patch+json",
+            Self::Json => "application/json-patch+json",
+            Self::Strategic => "application/strategic-merge-patch+json",
+            Self::Apply => "application/apply-patch+yaml",
+        }
+    }
+}
+
+/// The parameters of a write.
+pub(crate) type Query<'a> = &'a [(&'a str, &'a str)];
+
+/// One request, as reports show it.
+#[derive(Debug, Clone)]
+pub(crate) struct Exchange {
+    pub method: String,
+    pub path: String,
+    pub body: Bytes,
+    pub status: u16,
+}
+
+/// A JSON client. It keeps what it sent and the warnings that it got, until they are taken.
+pub(crate) struct Client {
+    transport: Arc<dyn Transport>,
+    /// The built-in types of the server's release.
+    pub profile: &'static Profile,
+    /// The namespace of objects that name none.
+    pub namespace: String,
+    sent: Mutex<Vec<Exchange>>,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Client {
+    pub fn new(transport: Arc<dyn Transport>, profile: &'static Profile, namespace: &str) -> Self {
+        Self { transport, profile, namespace: namespace.to_owned(), sent: Mutex::default(), warnings: Mutex::default() }
+    }
+
+    /// Another client of the same server, with nothing sent yet.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.transport.clone(), self.profile, &self.namespace)
+    }
+
+    pub fn take_sent(&self) -> Vec<Exchange> {
+        std::mem::take(&mut self.sent.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Sends any request. An error status is an answer too.
+    pub fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, ApiError> {
+        let (method, path, body) = (request.method().to_string(), request.uri().to_string(), request.body().clone());
+        let response = self.transport.send(request).map_err(ApiError::Unreachable)?;
+        let exchange = Exchange { method, path, body, status: response.status().as_u16() };
+        self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+        let warnings = response.headers().get_all(http::header::WARNING).iter();
+        let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes())));
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
+        Ok(response)
+    }
+
+    /// `None` if nothing is there.
+    pub fn get(&self, path: &str) -> Result<Option<Value>, ApiError> {
+        none_if_missing(self.call(Method::GET, path, &[], None))
+    }
+
+    /// The items of a collection; none if it is not served.
+    pub fn list(&self, path: &str, query: Query) -> Result<Vec<Value>, ApiError> {
+        let list = none_if_missing(self.call(Method::GET, path, query, None))?;
+        Ok(match list.and_then(|mut list| list.get_mut("items").map(Value::take)) {
+            Some(Value::Array(items)) => items,
+            _ => Vec::new(),
+        })
+    }
+
+    pub fn create(&self, collection: &str, query: Query, object: &Value) -> Result<Value, ApiError> {
+        self.call(Method::POST, collection, query, Some(("application/json", object)))
+    }
+
+    pub fn replace(&self, path: &str, query: Query, object: &Value) -> Result<Value, ApiError> {
+        self.call(Method::PUT, path, query, Some(("application/json", object)))
+    }
+
+    pub fn patch(&self, path: &str, query: Query, format: PatchType, patch: &Value) -> Result<Value, ApiError> {
+        self.call(Method::PATCH, path, query, Some((format.content_type(), patch)))
+    }
+
+    pub fn delete(&self, path: &str, query: Query) -> Result<Value, ApiError> {
+        self.call(Method::DELETE, path, query, None)
+    }
+
+    fn call(&self, method: Method, path: &str, query: Query, body: Option<(&str, &Value)>) -> Result<Value, ApiError> {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
+        let uri = if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") };
+        let mut request = http::Request::builder().method(method).uri(uri).header("accept", "application/json");
+        let mut bytes = Vec::new();
+        if let Some((content_type, value)) = body {
+            request = request.header("content-type", content_type);
+            json::write(value, &mut bytes);
+        }
+        let response = self.send(request.body(bytes.into()).map_err(unreachable)?)?;
+        if response.status().is_success() {
+            return json::parse(response.body()).map_err(unreachable);
+        }
+        let status = json::parse(response.body()).unwrap_or_default();
+        let text = || String::from_utf8_lossy(response.body()).trim().to_owned();
+        Err(ApiError::Refused {
+            code: response.status().as_u16(),
+            reason: status["reason"].as_str().map_or_else(|| response.status().to_string(), str::to_owned),
+            message: status["message"].as_str().map_or_else(text, str::to_owned),
+        })
+    }
+}
+
+fn unreachable(cause: impl fmt::Display) -> ApiError {
+    ApiError::Unreachable(cause.to_string())
+}
+
+pub(crate) fn none_if_missing(answer: Result<Value, ApiError>) -> Result<Option<Value>, ApiError> {
+    match answer {
+        Err(error) if error.code() == Some(404) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
+/// The text of a header such as `299 - "unknown field \"x\""`.
+fn warning_text(header: &str) -> String {
+    header.strip_prefix("299 - ").and_then(|quoted| serde_json::from_str(quoted).ok()).unwrap_or_else(|| header.to_owned())
+}

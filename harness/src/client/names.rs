@@ -1,0 +1,82 @@
+//! Objects named as kubectl takes them.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use fake_apiserver::internal::schema::{Profile, Resource, TypedResource, group_version};
+
+use crate::input::ObjectId;
+
+/// `KIND[.VERSION][.GROUP]/NAME`, where KIND is a kind, a plural or a short name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct ObjectName {
+    /// All before the slash, in lower case.
+    pub kind: String,
+    pub name: String,
+}
+
+impl ObjectName {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text.split_once('/') {
+            Some((kind, name)) if !kind.is_empty() && !name.is_empty() && !name.contains('/') => {
+                Ok(Self { kind: kind.to_lowercase(), name: name.to_owned() })
+            }
+            _ => Err(format!("`{text}` is not an object's name; write KIND/NAME, as in deployment/web")),
+        }
+    }
+
+    fn parts(&self) -> (&str, &str) {
+        self.kind.split_once('.').unwrap_or((&self.kind, ""))
+    }
+
+    fn admits(&self, group: &str, version: &str) -> bool {
+        let rest = self.parts().1;
+        let (first, after) = rest.split_once('.').unwrap_or((rest, ""));
+        let abbreviated = group.strip_prefix(rest).is_some_and(|more| more.is_empty() || more.starts_with('.'));
+        rest.is_empty() || abbreviated || (first == version && after == group)
+    }
+
+    pub fn is_of(&self, resource: &Resource) -> bool {
+        let word = self.parts().0;
+        let mut words = [&resource.kind, &resource.plural, &resource.singular].into_iter().chain(&resource.short_names);
+        words.any(|name| name.eq_ignore_ascii_case(word)) && self.admits(&resource.group, &resource.version)
+    }
+
+    /// The built-in resource that it means, if any.
+    pub fn built_in(&self, profile: &Profile) -> Option<TypedResource> {
+        let resource = profile.resources().iter().find(|resource| self.is_of(resource))?;
+        let ty = profile.type_of(&resource.api_version(), &resource.kind)?;
+        Some(TypedResource { resource: resource.clone(), ty })
+    }
+
+    /// Whether it names an object as written, whose apiVersion no server need know. `known` lends other names to kinds.
+    pub fn names<'a>(&self, id: &ObjectId, known: impl IntoIterator<Item = &'a Resource>) -> bool {
+        let (group, version) = group_version(&id.api_version);
+        if self.name != id.name || !self.admits(group, version) {
+            return false;
+        }
+        let bare = Self { kind: self.parts().0.to_owned(), name: String::new() };
+        let kind = id.kind.to_lowercase();
+        [kind.clone(), format!("{kind}s")].contains(&bare.kind)
+            || known.into_iter().any(|resource| resource.kind == id.kind && bare.is_of(resource))
+    }
+}
+
+impl fmt::Display for ObjectName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, self.name)
+    }
+}
+
+/// Sorts versions as discovery prefers them: v2, v1, v1beta2, v1beta1, v1alpha1, then any others by name.
+pub(super) fn version_rank(version: &str) -> (u8, Reverse<(u32, u32)>, String) {
+    let ranked = version.strip_prefix('v').and_then(|numbers| {
+        let (stage, (major, minor)) = match (numbers.split_once("beta"), numbers.split_once("alpha")) {
+            (Some(parts), _) => (1, parts),
+            (_, Some(parts)) => (2, parts),
+            _ => (0, (numbers, "0")),
+        };
+        Some((stage, Reverse((major.parse().ok()?, minor.parse().ok()?)), String::new()))
+    });
+    ranked.unwrap_or_else(|| (3, Reverse((0, 0)), version.to_owned()))
+}

@@ -1,0 +1,113 @@
+//! From an object to its URL and its type.
+
+use fake_apiserver::internal::crd::Definition;
+use fake_apiserver::internal::schema::{Resource, Type, TypedResource};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+
+use super::{ApiError, Client, ObjectName};
+use crate::input::ObjectId;
+
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const LEGACY_CRDS: &str = "/apis/apiextensions.k8s.io/v1beta1/customresourcedefinitions";
+const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b':');
+
+/// Where one object lives.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Endpoint {
+    /// The path of its collection.
+    pub collection: String,
+    /// Its own path.
+    pub path: String,
+    /// `None` if it is cluster-scoped.
+    pub namespace: Option<String>,
+}
+
+impl Endpoint {
+    pub fn new(api_version: &str, plural: &str, namespace: Option<&str>, name: &str) -> Self {
+        let scope = namespace.map(|name| format!("/namespaces/{}", utf8_percent_encode(name, SEGMENT)));
+        let collection = format!("{}{}/{plural}", api_path(api_version), scope.unwrap_or_default());
+        let path = format!("{collection}/{}", utf8_percent_encode(name, SEGMENT));
+        Self { collection, path, namespace: namespace.map(str::to_owned) }
+    }
+
+    /// `object` as kubectl sends it: with its namespace filled in, or with none if it can have none.
+    pub fn scoped(&self, object: &Value) -> Value {
+        let mut object = object.clone();
+        if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+            match &self.namespace {
+                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
+                None => metadata.remove("namespace"),
+            };
+        }
+        object
+    }
+}
+
+fn api_path(api_version: &str) -> String {
+    let encode = |part| utf8_percent_encode(part, SEGMENT);
+    match api_version.split_once('/') {
+        Some((group, version)) => format!("/apis/{}/{}", encode(group), encode(version)),
+        None => format!("/api/{}", encode(api_version)),
+    }
+}
+
+impl Client {
+    /// Finds an object's URL: for a built-in kind from the profile, and for any other from the server's discovery.
+    pub fn endpoint(&self, id: &ObjectId) -> Result<Endpoint, ApiError> {
+        let locate = |plural: &str, namespaced: bool| {
+            let namespace = namespaced.then(|| id.namespace.as_deref().unwrap_or(&self.namespace));
+            Endpoint::new(&id.api_version, plural, namespace, &id.name)
+        };
+        let is_it = |resource: &&Resource| resource.kind == id.kind && resource.api_version() == id.api_version;
+        if let Some(resource) = self.profile.resources().iter().find(is_it) {
+            return Ok(locate(&resource.plural, resource.namespaced));
+        }
+        let discovery = self.get(&api_path(&id.api_version))?.unwrap_or_default();
+        let served = discovery["resources"].as_array().into_iter().flatten().find_map(|resource| {
+            let plural = resource["name"].as_str().filter(|name| !name.contains('/'))?;
+            (resource["kind"] == id.kind).then(|| locate(plural, resource["namespaced"] == true))
+        });
+        served.ok_or_else(|| ApiError::NoSuchKind { api_version: id.api_version.clone(), kind: id.kind.clone() })
+    }
+
+    /// The live object, or `None` if it or its kind is not there.
+    pub fn live(&self, id: &ObjectId) -> Result<Option<Value>, ApiError> {
+        match self.endpoint(id) {
+            Ok(endpoint) if !id.name.is_empty() => self.get(&endpoint.path),
+            Ok(_) | Err(ApiError::NoSuchKind { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Every served version of every custom resource.
+    pub fn custom_resources(&self) -> Result<Vec<TypedResource>, ApiError> {
+        let path = if self.profile.release().since(16) { CRDS } else { LEGACY_CRDS };
+        let mut resources = Vec::new();
+        for crd in self.list(path, &[])? {
+            let definition = Definition::compile(&crd, self.profile);
+            let served = definition.versions.iter().filter(|version| version.served);
+            let mut versions: Vec<_> = served.map(|version| version.typed.clone()).collect();
+            versions.sort_by_key(|typed| super::names::version_rank(&typed.resource.version));
+            resources.extend(versions);
+        }
+        Ok(resources)
+    }
+
+    /// The type of a built-in or custom kind.
+    pub fn type_of(&self, api_version: &str, kind: &str) -> Result<Option<Type>, ApiError> {
+        if let Some(built_in) = self.profile.type_of(api_version, kind) {
+            return Ok(Some(built_in));
+        }
+        let is_it = |typed: &TypedResource| typed.resource.kind == kind && typed.resource.api_version() == api_version;
+        Ok(self.custom_resources()?.into_iter().find(is_it).map(|typed| typed.ty))
+    }
+
+    /// The resource that a name such as `deploy/web` means, at its preferred version unless the name has one.
+    pub fn resource_named(&self, name: &ObjectName) -> Result<Option<TypedResource>, ApiError> {
+        match name.built_in(self.profile) {
+            Some(built_in) => Ok(Some(built_in)),
+            None => Ok(self.custom_resources()?.into_iter().find(|typed| name.is_of(&typed.resource))),
+        }
+    }
+}

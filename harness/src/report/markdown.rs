@@ -1,0 +1,66 @@
+//! The matrix as Markdown, for a README or a CI job's summary.
+
+use super::matrix::{Matrix, Row};
+use super::{Baseline, CaseResult, Report, Status, text};
+
+pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
+    let Matrix { columns, rows } = Matrix::of(report);
+    let mut page = String::from("# reapply results\n\n");
+
+    let totals = columns.iter().map(|column| {
+        let names = [escape(&column.title), escape(column.version.unwrap_or_default())];
+        names.into_iter().chain(Status::ALL.map(|status| column.count(status).to_string())).collect()
+    });
+    let headings = ["tool", "version"].map(str::to_owned).into_iter().chain(Status::ALL.map(|status| status.to_string()));
+    page += &table(headings.collect(), totals);
+
+    let surprises = report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?)));
+    let surprises: String = surprises.map(|(result, surprise)| format!("- {}: {surprise}\n", escape(&result.title()))).collect();
+    if !baseline.is_empty() && !surprises.is_empty() {
+        page += &format!("\n## Differences from the baseline\n\n{surprises}");
+    }
+
+    page += "\n## Scenarios\n\n";
+    let headings = ["scenario".to_owned()].into_iter().chain(columns.iter().map(|column| escape(&column.title)));
+    page += &table(headings.collect(), rows.iter().map(|row| [name(row)].into_iter().chain(row.cells.iter().map(cell)).collect()));
+
+    let has_cause = |result: &&CaseResult| result.headline() != result.verdict();
+    let failures = report.results.iter().filter(|result| result.status.is_failure()).filter(has_cause);
+    let failures: String = failures.map(|result| format!("- **{}** {}\n", escape(&result.title()), escape(&result.headline()))).collect();
+    if !failures.is_empty() {
+        page += &format!("\n## Failures\n\n{failures}");
+    }
+    page
+}
+
+fn table(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rule = vec!["---".to_owned(); headings.len()];
+    [headings, rule].into_iter().chain(rows).map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+}
+
+fn name(row: &Row) -> String {
+    let Some(link) = row.link() else { return escape(row.scenario) };
+    let encode = |c: char| if "()<>[]|\\\"'`".contains(c) || c.is_ascii_control() { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    format!("[{}]({})", escape(row.scenario), link.chars().map(encode).collect::<String>())
+}
+
+fn cell(result: &Option<&CaseResult>) -> String {
+    match result {
+        Some(result) if result.status.is_failure() => format!("**{}**", result.verdict()),
+        Some(result) => result.verdict(),
+        None => String::new(),
+    }
+}
+
+/// Text that stays text, on one line, also in a table's cell.
+fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '\n' => " ".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    text::printable(text.trim()).chars().map(escaped).collect()
+}

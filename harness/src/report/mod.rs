@@ -1,0 +1,81 @@
+//! Results, and the forms that they are written in.
+
+mod baseline;
+mod file;
+mod html;
+mod junit;
+mod markdown;
+mod matrix;
+mod result;
+pub(crate) mod text;
+pub(crate) mod transcript;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use baseline::{Baseline, Surprise};
+pub(crate) use file::ReportFile;
+pub(crate) use result::{CaseResult, Details, Status};
+
+use crate::input::{InputError, Location, Source};
+
+const FORMAT: u32 = 1;
+
+/// The results of one run, or of several joined.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Report {
+    format: u32,
+    /// The version of each tool that has one.
+    #[serde(default)]
+    pub versions: BTreeMap<String, String>,
+    /// Sorted by scenario, tool and release.
+    pub results: Vec<CaseResult>,
+}
+
+impl Report {
+    pub fn new(mut results: Vec<CaseResult>) -> Self {
+        results.sort_by(|a, b| a.key().cmp(&b.key()));
+        Self { format: FORMAT, versions: BTreeMap::new(), results }
+    }
+
+    pub fn read(source: &Source) -> Result<Self, InputError> {
+        Self::parse(&source.text()?, &source.location())
+    }
+
+    fn parse(text: &str, file: &Location) -> Result<Self, InputError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let fault = |error: serde_json::Error| file.on_line(error.line().max(1)).error(format_args!("not a JSON report: {error}"));
+        let Header { format } = serde_json::from_str(text).map_err(fault)?;
+        if format != FORMAT {
+            return Err(file.error(format_args!("format {format} is unknown; this version reads format {FORMAT}")));
+        }
+        let read: Self = serde_json::from_str(text).map_err(fault)?;
+        let report = Self { versions: read.versions, ..Self::new(read.results) };
+        match report.results.array_windows().find(|[a, b]| a.key() == b.key()) {
+            Some([twice, _]) => Err(file.error(format_args!("it has two results for {}", twice.title()))),
+            None => Ok(report),
+        }
+    }
+
+    /// One result to a line, so that it diffs well. Without `details`, nothing in it varies between runs.
+    pub fn to_json(&self, details: bool) -> String {
+        let text = |text: &str| serde_json::Value::from(text).to_string();
+        let line = |result: &CaseResult| {
+            let (scenario, tool, kubernetes) = (text(&result.scenario), text(&result.tool), text(&result.kubernetes));
+            let step = result.step.map(|step| format!(", \"step\": {step}")).unwrap_or_default();
+            let more = result.details.as_ref().filter(|_| details).and_then(|details| serde_json::to_string(details).ok());
+            let (status, more) = (result.status, more.map(|more| format!(", \"details\": {more}")).unwrap_or_default());
+            format!(
+                "\n  {{\"scenario\": {scenario}, \"tool\": {tool}, \"kubernetes\": {kubernetes}, \"status\": \"{status}\"{step}{more}}}"
+            )
+        };
+        let versions: Vec<_> = self.versions.iter().map(|(tool, version)| format!("{}: {}", text(tool), text(version))).collect();
+        let versions = if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
+        let results: Vec<_> = self.results.iter().map(line).collect();
+        format!("{{\"format\": {FORMAT}, {versions}\"results\": [{}\n]}}\n", results.join(","))
+    }
+}

@@ -1,0 +1,176 @@
+//! Results for a terminal. Styles are always written; the stream that prints them drops them unless it is a terminal.
+
+use anstyle::{AnsiColor, Style};
+
+use super::matrix::Matrix;
+use super::{Baseline, CaseResult, Details, Report, Status, Surprise};
+
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const PLAIN: Style = Style::new();
+/// With more known failures than this, each is told without its diff and requests.
+const FEW: usize = 12;
+
+/// How much is said of failures that the baseline knows. New ones are always told in full.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Known {
+    Counted,
+    Shown,
+    InFull,
+}
+
+/// Users' text with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| if c.is_control() && c != '\n' && c != '\t' { c.escape_debug().collect() } else { c.to_string() };
+    text.chars().map(shown).collect()
+}
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    /// Each line of `text`, indented. The first has `label` before it, and the others line up.
+    fn labelled(&mut self, indent: usize, label: &str, style: Style, text: &str) {
+        for (index, line) in printable(text).lines().enumerate() {
+            let (width, label) = (label.chars().count(), if index == 0 { label } else { "" });
+            self.0 += &format!("{:indent$}{DIM}{label:width$}{DIM:#}{style}{line}{style:#}\n", "");
+        }
+    }
+
+    fn put(&mut self, indent: usize, style: Style, text: &str) {
+        self.labelled(indent, "", style, text);
+    }
+
+    fn gap(&mut self) {
+        self.0.push('\n');
+    }
+
+    /// One failure. `tools` all failed in the same way.
+    fn failure(&mut self, result: &CaseResult, tools: &str, note: &str, in_full: bool) {
+        let style = if note.is_empty() { RED.bold() } else { YELLOW.bold() };
+        let (status, scenario, release) = (result.status.to_string().to_uppercase(), &result.scenario, &result.kubernetes);
+        self.put(0, style, &format!("{status}{note} {scenario}  ({tools}; Kubernetes {release})"));
+        let Some(details) = &result.details else {
+            self.put(2, PLAIN, &result.verdict());
+            return self.gap();
+        };
+        self.put(2, PLAIN, &details.about.description);
+        if let Some(number) = result.step {
+            let title = details.steps.get(number.wrapping_sub(1)).map(String::as_str).unwrap_or_default();
+            self.put(2, BOLD, &format!("step {number}: {title}  at {}", details.at));
+        }
+        self.put(4, RED, &details.reason);
+        for mismatch in &details.mismatches {
+            self.put(4, PLAIN, &mismatch.subject());
+            self.labelled(6, "wanted  ", GREEN, &mismatch.wanted);
+            self.labelled(6, "found   ", RED, &mismatch.found);
+        }
+        if in_full {
+            self.evidence(details, &result.tool);
+        }
+        let about = &details.about;
+        let notes = [("why     ", &about.why), ("remedy  ", &about.remedy), ("limit   ", &about.limit), ("source  ", &about.source)];
+        for (label, text) in notes {
+            self.labelled(2, label, PLAIN, text.as_deref().unwrap_or_default());
+        }
+        self.gap();
+    }
+
+    fn evidence(&mut self, details: &Details, tool: &str) {
+        if !details.diff.is_empty() {
+            self.put(2, BOLD, "diff");
+        }
+        for line in details.diff.lines() {
+            let style = match line.chars().next() {
+                Some('-') => GREEN,
+                Some('+') => RED,
+                Some('@') => DIM,
+                _ => PLAIN,
+            };
+            self.put(4, style, line);
+        }
+        for (heading, text) in [("requests", &details.requests.join("\n")), ("output", &details.output)] {
+            if !text.is_empty() {
+                self.put(2, BOLD, &format!("{heading} (last write, with {tool})"));
+                self.put(4, PLAIN, text);
+            }
+        }
+    }
+
+    fn totals(&mut self, report: &Report) {
+        let columns = Matrix::of(report).columns;
+        let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
+        for column in columns {
+            let counts = Status::ALL.into_iter().map(|status| (column.count(status), status));
+            let counts = counts.filter(|(count, status)| *count > 0 || *status == Status::Passed);
+            let counts: Vec<_> = counts.map(|(count, status)| format!("{count} {status}")).collect();
+            let version = column.version.map(|version| format!("  ({version})")).unwrap_or_default();
+            self.put(0, PLAIN, &format!("{:width$}  {}{version}", column.title, counts.join(", ")));
+        }
+    }
+}
+
+/// One result in full, with no styles.
+pub(crate) fn plain(result: &CaseResult) -> String {
+    let mut page = Page::default();
+    page.failure(result, &result.tool, "", true);
+    anstream::adapter::strip_str(page.0.trim_end()).to_string()
+}
+
+/// Known failures, then new ones, then the totals: what matters most stays on the screen.
+pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> String {
+    let mut page = Page::default();
+    let failures = report.results.iter().filter(|result| result.status.is_failure());
+    let (old, new): (Vec<_>, Vec<_>) = failures.partition(|result| baseline.surprise(result).is_none() && !result.could_not_run());
+    let known_failures = old.len();
+    let old = alike(if known == Known::Counted { &[] } else { &old });
+    let is_brief = known != Known::InFull && old.len() > FEW;
+    for (result, tools) in &old {
+        page.failure(result, tools, " (known)", !is_brief);
+    }
+    for (result, tools) in &alike(&new) {
+        page.failure(result, tools, "", true);
+    }
+    let is_few = report.results.len() <= FEW;
+    let others = report.results.iter().filter(|result| !result.status.is_failure() && (is_few || known == Known::InFull));
+    if others.inspect(|result| page.put(0, DIM, &format!("{}: {}", result.title(), result.headline()))).count() > 0 {
+        page.gap();
+    }
+    page.totals(report);
+    if !baseline.is_empty() {
+        let surprises: Vec<(_, Surprise)> =
+            report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?))).collect();
+        page.gap();
+        for (result, surprise) in &surprises {
+            page.put(0, RED.bold(), &format!("{}: {surprise}", result.title()));
+        }
+        match surprises.len() {
+            0 => page.put(0, GREEN.bold(), &format!("All as in the baseline; known failures: {known_failures}.")),
+            count => page.put(0, RED.bold(), &format!("Results that differ from the baseline: {count}.")),
+        }
+    }
+    if is_brief {
+        page.put(0, DIM, "For a failure's diff and requests, add --filter NAME or --verbose.");
+    }
+    page.0
+}
+
+/// Failures of one scenario that read the same are told once, with the names of all their tools.
+fn alike<'a>(failures: &[&'a CaseResult]) -> Vec<(&'a CaseResult, String)> {
+    let gist = |result: &'a CaseResult| {
+        let causes = result.details.as_ref().map(|details| (&details.mismatches, &details.reason));
+        (&result.scenario, &result.kubernetes, result.status, result.step, causes)
+    };
+    let mut groups: Vec<(&CaseResult, String)> = Vec::new();
+    for result in failures {
+        let mut recent = groups.iter_mut().rev().take_while(|(first, _)| first.scenario == result.scenario);
+        match recent.find(|(first, _)| gist(first) == gist(result)) {
+            Some((_, tools)) => *tools += &format!(", {}", result.tool),
+            None => groups.push((result, result.tool.clone())),
+        }
+    }
+    groups
+}

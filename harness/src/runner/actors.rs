@@ -1,0 +1,95 @@
+//! The writers other than the tool: someone at a terminal, or a controller.
+
+use serde_json::Value;
+
+use super::{Act, Stage, Stop};
+use crate::client::{ApiError, Client, PatchType};
+use crate::input::{Manifest, Manifests, ObjectId};
+use crate::scenario::Patch;
+use crate::tool::Outcome;
+
+impl Stage {
+    /// As `kubectl create`, which leaves no last-applied annotation.
+    pub fn create(&self, manifests: &Manifests) -> Result<Act, Stop> {
+        self.write_each(manifests, |client, manifest| {
+            let endpoint = client.endpoint(&manifest.id)?;
+            let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
+            client.create(&endpoint.collection, &query, &endpoint.scoped(&manifest.value))
+        })
+    }
+
+    /// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.
+    pub fn replace(&self, manifests: &Manifests) -> Result<Act, Stop> {
+        self.write_each(manifests, |client, manifest| {
+            let endpoint = client.endpoint(&manifest.id)?;
+            let mut object = endpoint.scoped(&manifest.value);
+            if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null()) {
+                object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+            }
+            client.replace(&endpoint.path, &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")], &object)
+        })
+    }
+
+    pub fn patch(&self, id: ObjectId, patch: &Patch) -> Result<Act, Stop> {
+        let client = self.cluster.client.fresh();
+        let endpoint = self.cluster.client.endpoint(&id)?;
+        let path = [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
+        let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
+        let mut body = patch.body.clone();
+        if patch.format == PatchType::Apply {
+            query.push(("force", if patch.force { "true" } else { "false" }));
+            identify(&mut body, &id, patch.subresource.as_deref());
+        }
+        self.watch(vec![id], &client, || outcome(&client, [client.patch(&path, &query, patch.format, &body)]))
+    }
+
+    /// As `kubectl delete --wait=false`.
+    pub fn delete(&self, ids: Vec<ObjectId>) -> Result<Act, Stop> {
+        let client = self.cluster.client.fresh();
+        let delete = |id| client.delete(&client.endpoint(id)?.path, &[("propagationPolicy", "Background")]);
+        self.watch(ids.clone(), &client, || outcome(&client, ids.iter().map(delete)))
+    }
+
+    /// Each CRD is in effect before the next object is written, so a step may hold a CRD and its objects.
+    fn write_each(
+        &self,
+        manifests: &Manifests,
+        write: impl Fn(&Client, &Manifest) -> Result<Value, ApiError>,
+    ) -> Result<Act, Stop> {
+        let client = self.cluster.client.fresh();
+        self.watch(manifests.objects.iter().map(|manifest| manifest.id.clone()).collect(), &client, || {
+            let mut answers = Vec::new();
+            for manifest in &manifests.objects {
+                answers.push(write(&client, manifest));
+                if manifest.id.is_crd() {
+                    self.cluster.await_crd(&manifest.id)?;
+                }
+            }
+            outcome(&client, answers)
+        })
+    }
+}
+
+fn outcome(client: &Client, answers: impl IntoIterator<Item = Result<Value, ApiError>>) -> Result<Outcome, Stop> {
+    let mut errors = Vec::new();
+    for error in answers.into_iter().filter_map(Result::err) {
+        match error {
+            ApiError::Unreachable(_) => return Err(error.into()),
+            refusal => errors.push(refusal.to_string()),
+        }
+    }
+    let outcome = if errors.is_empty() { Outcome::succeeded() } else { Outcome::failed(errors.join("\n")) };
+    Ok(client.take_warnings().into_iter().fold(outcome, Outcome::warning))
+}
+
+/// Fills in what an apply patch must say about its object, so that scenarios need not repeat it.
+fn identify(body: &mut Value, id: &ObjectId, subresource: Option<&str>) {
+    let Some(body) = body.as_object_mut() else { return };
+    let (api_version, kind) =
+        if subresource == Some("scale") { ("autoscaling/v1", "Scale") } else { (id.api_version.as_str(), id.kind.as_str()) };
+    body.entry("apiVersion").or_insert_with(|| api_version.into());
+    body.entry("kind").or_insert_with(|| kind.into());
+    if let Some(metadata) = body.entry("metadata").or_insert_with(|| serde_json::json!({})).as_object_mut() {
+        metadata.entry("name").or_insert_with(|| id.name.as_str().into());
+    }
+}

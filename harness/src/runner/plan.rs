@@ -1,0 +1,91 @@
+//! Which scenarios run with which tools, and running them side by side.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use fake_apiserver::internal::schema::{Profile, Release};
+
+use super::RealServer;
+use crate::Error;
+use crate::report::CaseResult;
+use crate::scenario::Scenario;
+use crate::tool::{self, Tool, process};
+
+/// Enough for the deepest nesting that a server takes.
+const STACK: usize = 64 << 20;
+
+pub(crate) enum Servers {
+    /// A fresh fake for each case, of this release unless the scenario pins another.
+    Fake(&'static Profile),
+    Real(Box<RealServer>),
+}
+
+/// One scenario with one tool.
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub scenario: Arc<Scenario>,
+    pub tool: Arc<dyn Tool>,
+}
+
+pub(crate) struct Plan {
+    pub cases: Vec<Case>,
+    pub servers: Servers,
+    /// The tools that steps name with `by`.
+    pub(super) others: BTreeMap<String, Arc<dyn Tool>>,
+}
+
+impl Plan {
+    /// Every scenario with every tool. Whatever can be found faulty without running is refused here.
+    pub fn new(scenarios: Vec<Scenario>, tools: &[Arc<dyn Tool>], servers: Servers) -> Result<Self, Error> {
+        let mut plan = Self { cases: Vec::new(), servers, others: BTreeMap::new() };
+        for tool in tools {
+            if plan.others.insert(tool.name().to_owned(), tool.clone()).is_some() {
+                return Err(Error::Usage(format!("two tools are named `{}`", tool.name())));
+            }
+        }
+        for scenario in scenarios.into_iter().map(Arc::new) {
+            scenario.verify(plan.profile_of(&scenario))?;
+            for (name, at) in scenario.steps.iter().filter_map(|step| Some((step.by.as_ref()?, &step.at))) {
+                if !plan.others.contains_key(name) {
+                    let unknown = || at.error(format_args!("there is no tool `{name}`; {}", tool::known_names()));
+                    let other = tool::named(name).map_err(|error| at.error(error))?.ok_or_else(unknown)?;
+                    plan.others.insert(name.clone(), other);
+                }
+            }
+            plan.cases.extend(tools.iter().map(|tool| Case { scenario: scenario.clone(), tool: tool.clone() }));
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn profile_of(&self, scenario: &Scenario) -> &'static Profile {
+        scenario.kubernetes.unwrap_or(match &self.servers {
+            Servers::Fake(profile) => profile,
+            Servers::Real(server) => server.profile,
+        })
+    }
+
+    pub(super) fn release_of(&self, scenario: &Scenario) -> Release {
+        match &self.servers {
+            Servers::Real(server) if scenario.kubernetes.is_none() => server.release,
+            _ => self.profile_of(scenario).release(),
+        }
+    }
+
+    /// Plays every case, `jobs` at a time, but on a real server one by one. After an interrupt it starts no more.
+    pub fn run(&self, jobs: usize, finished: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>, Error> {
+        let jobs = if matches!(self.servers, Servers::Real(_)) { 1 } else { jobs.min(self.cases.len()) };
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let take = || self.cases.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| process::interrupted().is_none());
+            std::iter::from_fn(take).map(|case| self.play(case)).inspect(&finished).collect::<Vec<_>>()
+        };
+        thread::scope(|scope| {
+            let workers = (0..jobs).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work));
+            let workers = workers.collect::<Result<Vec<_>, _>>().map_err(Error::io("cannot start a thread"))?;
+            let results = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            Ok(results.flatten().collect())
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Having tools act on a cluster, and watching what they do to it.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::Value;
+
+use super::{Cluster, Stop};
+use crate::client::{Client, Exchange};
+use crate::input::{Manifests, ObjectId, Source};
+use crate::tool::{Outcome, Task, Tool, ToolError, Workspace};
+
+/// A cluster, and the folders of the tools that have acted on it.
+pub(crate) struct Stage {
+    pub cluster: Cluster,
+    workspaces: BTreeMap<String, Workspace>,
+}
+
+/// What one step did.
+#[derive(Default)]
+pub(crate) struct Act {
+    pub outcome: Outcome,
+    pub requests: Vec<Exchange>,
+    /// Each object that the step named.
+    pub objects: Vec<Transition>,
+}
+
+/// One object on the server, before a step and after it.
+pub(crate) struct Transition {
+    pub id: ObjectId,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+}
+
+impl Transition {
+    /// Whether its uid or its resourceVersion moved.
+    pub fn moved(&self) -> bool {
+        let marks = |object: &Option<Value>| {
+            object.as_ref().map(|object| ["uid", "resourceVersion"].map(|key| object["metadata"][key].clone()))
+        };
+        marks(&self.before) != marks(&self.after)
+    }
+}
+
+impl Stage {
+    pub fn new(cluster: Cluster) -> Self {
+        Self { cluster, workspaces: BTreeMap::new() }
+    }
+
+    pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
+        self.set_up(tool, release)?;
+        let task = self.task(tool, manifests, None, release);
+        let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
+        self.watch(ids, &task.client, || Ok(guarded(|| tool.apply(&task))?))
+    }
+
+    pub fn render(&mut self, tool: &dyn Tool, overlay: &Source) -> Result<Act, Stop> {
+        self.set_up(tool, "main")?;
+        let none = Manifests::default();
+        let task = self.task(tool, &none, Some(overlay), "main");
+        self.watch(Vec::new(), &task.client, || Ok(guarded(|| tool.render(&task))?))
+    }
+
+    /// Does `act`, which writes the objects `ids` through `client`, and waits for the CRDs among them.
+    pub fn watch(
+        &self,
+        ids: Vec<ObjectId>,
+        client: &Client,
+        act: impl FnOnce() -> Result<Outcome, Stop>,
+    ) -> Result<Act, Stop> {
+        let cluster = &self.cluster;
+        let mut objects = Vec::new();
+        for id in ids {
+            cluster.claim(&id)?;
+            objects.push(Transition { before: cluster.client.live(&id)?, after: None, id });
+        }
+        let (outcome, requests) = cluster.logging(client, act);
+        let outcome = outcome?;
+        objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
+        for object in &mut objects {
+            object.after = cluster.client.live(&object.id)?;
+        }
+        Ok(Act { outcome, requests, objects })
+    }
+
+    fn set_up(&mut self, tool: &dyn Tool, release: &str) -> Result<(), ToolError> {
+        if self.workspaces.contains_key(tool.name()) {
+            return Ok(());
+        }
+        self.workspaces.insert(tool.name().to_owned(), Workspace::default());
+        guarded(|| tool.setup(&self.task(tool, &Manifests::default(), None, release)))
+    }
+
+    /// The tool must be set up.
+    fn task<'a>(&'a self, tool: &dyn Tool, manifests: &'a Manifests, overlay: Option<&'a Source>, release: &'a str) -> Task<'a> {
+        let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
+        Task { client: cluster.client.fresh(), cluster, workspace, manifests, overlay, release }
+    }
+}
+
+/// A tool written in Rust crashes by panicking, which must not end the other scenarios.
+fn guarded<T>(call: impl FnOnce() -> Result<T, ToolError>) -> Result<T, ToolError> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(ToolError::Broken(format!("it panicked: {}", message.unwrap_or("no message"))))
+    })
+}

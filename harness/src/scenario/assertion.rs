@@ -1,0 +1,113 @@
+//! The `assert` step.
+
+use fake_apiserver::internal::schema::group_version;
+
+use crate::assert::{Check, Path, Wish};
+use crate::client::ObjectName;
+use crate::input::{Fields, InputError, Location, Manifest, Node};
+
+pub(crate) const KEYS: &[&str] =
+    &["object", "namespace", "rendered", "fields", "absent", "present", "count", "matches", "owners", "gone"];
+
+/// An object that a step names.
+#[derive(Debug, Clone)]
+pub(crate) struct Target {
+    pub at: Location,
+    pub object: ObjectName,
+    pub namespace: Option<String>,
+}
+
+/// What is wanted of one object.
+pub(crate) struct Assertion {
+    pub target: Target,
+    /// Whether it looks at what the last `render` step gave, and not at the server.
+    pub rendered: bool,
+    /// Whether the object must not exist.
+    pub gone: bool,
+    pub checks: Vec<Check>,
+}
+
+impl Target {
+    pub(super) fn named(node: &Node) -> Result<Self, InputError> {
+        let object = ObjectName::parse(node.text()?).map_err(|cause| node.error(cause))?;
+        Ok(Self { at: node.at.clone(), object, namespace: None })
+    }
+
+    /// From the keys `object` and `namespace`.
+    pub(super) fn among(fields: &Fields) -> Result<Self, InputError> {
+        Ok(Self { namespace: fields.text("namespace")?, ..Self::named(fields.required("object")?)? })
+    }
+
+    pub(super) fn of_manifest(Manifest { id, node, .. }: &Manifest) -> Self {
+        let (group, version) = group_version(&id.api_version);
+        let kind = format!("{}.{version}.{group}", id.kind.to_lowercase());
+        let object = ObjectName { kind: kind.trim_end_matches('.').to_owned(), name: id.name.clone() };
+        Self { at: node.at.clone(), object, namespace: id.namespace.clone() }
+    }
+}
+
+impl Assertion {
+    /// `just_rendered` is `None` if no step has rendered yet, else whether the last step that acted did.
+    pub(super) fn parse_all(node: &Node, just_rendered: Option<bool>) -> Result<Vec<Self>, InputError> {
+        if node.one_or_many().is_empty() {
+            return Err(node.error("this `assert` asserts nothing"));
+        }
+        node.one_or_many().iter().map(|item| Self::parse(item, just_rendered)).collect()
+    }
+
+    fn parse(node: &Node, just_rendered: Option<bool>) -> Result<Self, InputError> {
+        let fields = Fields::of(node, "an assertion", KEYS)?;
+        let rendered = fields.read("rendered", Node::boolean)?;
+        if rendered == Some(true) && just_rendered.is_none() {
+            return Err(node.error("`rendered` needs a `render` step before it"));
+        }
+        let (target, gone) = match fields.get("gone") {
+            Some(name) if fields.get("object").is_none() && name.boolean().is_err() => {
+                (Target { namespace: fields.text("namespace")?, ..Target::named(name)? }, Some(true))
+            }
+            _ => (Target::among(&fields)?, fields.read("gone", Node::boolean)?),
+        };
+        let checks = checks(&fields)?;
+        match (gone, checks.first()) {
+            (Some(true), Some(check)) => Err(check.at.error("an object that is `gone` has no fields to check")),
+            (None, None) => Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists")),
+            _ => Ok(Self { target, rendered: rendered.or(just_rendered) == Some(true), gone: gone == Some(true), checks }),
+        }
+    }
+}
+
+fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
+    type Read = fn(&Node) -> Result<Wish, InputError>;
+    let by_path: [(&str, Read); 3] = [("fields", |node| Ok(Wish::Equals(node.to_value()))), ("count", count), ("owners", owners)];
+    let check = |path: &str, node: &Node, wish| {
+        Ok::<_, InputError>(Check { at: node.at.clone(), path: Path::parse(path).map_err(|cause| node.error(cause))?, wish })
+    };
+    let mut checks = Vec::new();
+    for (key, read) in by_path {
+        for (path, node) in fields.read(key, Node::entries)?.unwrap_or_default() {
+            checks.push(check(path, node, read(node)?)?);
+        }
+    }
+    for (key, wish) in [("absent", Wish::Absent), ("present", Wish::Present)] {
+        for node in fields.get(key).map(Node::one_or_many).unwrap_or_default() {
+            checks.push(check(node.text()?, node, wish.clone())?);
+        }
+    }
+    for (key, node) in fields.read("matches", Node::entries)?.unwrap_or_default() {
+        let wish = Wish::Matches([(key.clone(), node.to_value())].into_iter().collect());
+        checks.push(Check { at: node.at.clone(), path: Path::default(), wish });
+    }
+    Ok(checks)
+}
+
+fn count(node: &Node) -> Result<Wish, InputError> {
+    node.text()?.parse().map(Wish::Count).map_err(|_| node.error("a count is a whole number, 0 or more"))
+}
+
+fn owners(node: &Node) -> Result<Wish, InputError> {
+    let names = node.one_or_many().iter().map(|name| name.text().map(str::to_owned));
+    let mut managers = names.collect::<Result<Vec<_>, _>>()?;
+    managers.sort();
+    managers.dedup();
+    Ok(Wish::Owners(managers))
+}

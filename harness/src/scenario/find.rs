@@ -1,0 +1,57 @@
+//! Telling scenarios from the manifests that lie beside them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Scenario;
+use crate::input::{InputError, Node, Source};
+
+/// Keys that mark a file as a scenario, even if its `steps` is misspelt.
+const MARKS: [&str; 5] = ["steps", "step", "description", "quirks", "requires"];
+
+/// The scenarios in these files and folders, sorted by name.
+pub(crate) fn find(paths: &[Source]) -> Result<Vec<Scenario>, InputError> {
+    let mut found = BTreeMap::<String, Scenario>::new();
+    let mut seen = BTreeSet::new();
+    for path in paths {
+        let documents = if path.is_folder() { in_folder(path)? } else { vec![(path.clone(), path.document()?)] };
+        if documents.is_empty() {
+            return Err(path.location().error("no scenario in this folder; a scenario is a YAML file with `steps`"));
+        }
+        for (file, root) in documents.into_iter().filter(|(file, _)| seen.insert(file.canonical())) {
+            let scenario = Scenario::parse(&file, &root)?;
+            if let Some(other) = found.get(&scenario.name) {
+                let cause = format!("two scenarios are named `{}`; the other is {}", other.name, other.file);
+                return Err(scenario.location().error(cause));
+            }
+            found.insert(scenario.name.clone(), scenario);
+        }
+    }
+    Ok(found.into_values().collect())
+}
+
+fn in_folder(folder: &Source) -> Result<Vec<(Source, Node)>, InputError> {
+    let mut documents = Vec::new();
+    for file in folder.files()?.into_iter().filter(Source::is_yaml) {
+        if file.stem() == "scenario" {
+            documents.push((file.clone(), file.document()?));
+            continue;
+        }
+        let text = file.text()?;
+        if !MARKS.iter().any(|mark| text.contains(mark)) {
+            continue;
+        }
+        match Node::documents(&text, &file.location()) {
+            Ok(roots) if roots.iter().any(is_scenario) => documents.push((file.clone(), file.document()?)),
+            Err(error) if text.contains("steps") => return Err(error),
+            // A manifest is checked when a step names it.
+            _ => {}
+        }
+    }
+    Ok(documents)
+}
+
+fn is_scenario(root: &Node) -> bool {
+    let has = |key| root.get(key).is_some();
+    let is_tool_file = has("name") && has("apply");
+    MARKS.into_iter().any(has) && !has("apiVersion") && !is_tool_file
+}

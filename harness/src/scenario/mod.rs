@@ -1,0 +1,119 @@
+//! Scenarios: what someone did, and what they wanted to come of it.
+
+pub(crate) mod assertion;
+mod expectation;
+mod find;
+pub(crate) mod step;
+
+use fake_apiserver::internal::schema::Profile;
+
+pub(crate) use assertion::{Assertion, Target};
+pub(crate) use expectation::{Effect, Expectation};
+pub(crate) use find::find;
+pub(crate) use step::{Action, Desired, Patch, Step};
+
+use crate::input::{Fields, InputError, Location, Manifest, Node, Source};
+
+pub(crate) const KEYS: &[&str] = &[
+    "format",
+    "description",
+    "source",
+    "why",
+    "remedy",
+    "tags",
+    "kubernetes",
+    "quirks",
+    "requires",
+    "limit",
+    "steps",
+];
+
+pub(crate) struct Scenario {
+    pub name: String,
+    pub file: Source,
+    pub about: About,
+    /// The release that it pins.
+    pub kubernetes: Option<&'static Profile>,
+    pub quirks: Vec<String>,
+    pub requires: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+/// What a scenario tells its readers.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct About {
+    pub description: String,
+    /// The public report.
+    pub source: Option<String>,
+    /// Why tools fail it.
+    pub why: Option<String>,
+    /// What to do about it.
+    pub remedy: Option<String>,
+    /// Why no tool can pass it.
+    pub limit: Option<String>,
+    pub tags: Vec<String>,
+}
+
+impl Scenario {
+    /// `root` is the document in `file`. The files that its steps name are read too.
+    pub fn parse(file: &Source, root: &Node) -> Result<Self, InputError> {
+        let fields = Fields::of(root, "a scenario", KEYS)?;
+        fields.check_format()?;
+        let prose = |key| Ok::<_, InputError>(fields.text(key)?.map(|text| text.trim().to_owned()));
+        let list = fields.required("steps")?;
+        let scenario = Self {
+            name: name_of(file),
+            file: file.clone(),
+            about: About {
+                description: prose("description")?.unwrap_or_default(),
+                source: prose("source")?,
+                why: prose("why")?,
+                remedy: prose("remedy")?,
+                limit: prose("limit")?,
+                tags: fields.texts("tags")?,
+            },
+            kubernetes: fields.read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
+            quirks: fields.texts("quirks")?,
+            requires: fields.texts("requires")?,
+            steps: step::parse_all(list.items()?, &file.parent())?,
+        };
+        for quirk in fields.get("quirks").map(Node::one_or_many).unwrap_or_default() {
+            fake_apiserver::Server::builder().quirk(quirk.text()?).start().map_err(|error| quirk.error(error))?;
+        }
+        if !scenario.steps.iter().any(Step::asserts) {
+            return Err(list.error("the scenario asserts nothing; it needs an `assert`, an `expect` or a `reports`"));
+        }
+        Ok(scenario)
+    }
+
+    /// Every object that its steps write from a manifest.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.steps.iter().filter_map(|step| step.action.manifests()).flat_map(|manifests| &manifests.objects)
+    }
+
+    /// Refuses what would hold or fail by accident, before any step runs and whether or not its own is reached.
+    pub fn verify(&self, profile: &Profile) -> Result<(), InputError> {
+        let assertions = self.steps.iter().filter_map(|step| match &step.action {
+            Action::Assert(assertions) => Some(assertions),
+            _ => None,
+        });
+        for assertion in assertions.flatten() {
+            if let Some(typed) = assertion.target.object.built_in(profile) {
+                assertion.checks.iter().try_for_each(|check| check.verify(&typed.resource.kind, &typed.ty))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn location(&self) -> Location {
+        self.file.location()
+    }
+}
+
+fn name_of(file: &Source) -> String {
+    match file.stem().as_ref() {
+        "scenario" => file.parent().canonical().file_name().into_owned(),
+        stem => stem.to_owned(),
+    }
+}

@@ -1,0 +1,133 @@
+//! Scenarios as `cargo test` cases.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use fake_apiserver::internal::schema::Profile;
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+
+use crate::input::Source;
+use crate::report::{Baseline, Report, Status, text};
+use crate::runner::{Case, Plan, Servers};
+use crate::tool::{self, Tool, process};
+use crate::{Error, scenario};
+
+/// Scenarios and tools, to be run as the `main` of a test target with `harness = false`.
+///
+/// Each pair is a test named `SCENARIO::TOOL`. Paths start from the package's folder, as they do in any test.
+#[must_use]
+pub struct Suite {
+    scenarios: Source,
+    tools: Vec<Arc<dyn Tool>>,
+    named_tools: Vec<PathBuf>,
+    kubernetes: Option<String>,
+    baseline: Option<PathBuf>,
+}
+
+impl Suite {
+    /// The embedded catalogue of known apply bugs.
+    pub fn catalogue() -> Self {
+        Self { scenarios: Source::catalogue(), tools: Vec::new(), named_tools: Vec::new(), kubernetes: None, baseline: None }
+    }
+
+    /// The scenarios in and below a folder, or one scenario file.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        Self { scenarios: Source::Disk(path.into()), ..Self::catalogue() }
+    }
+
+    /// Adds a tool. With none, the built-in tools run.
+    pub fn tool(mut self, tool: impl Tool + 'static) -> Self {
+        self.tools.push(Arc::new(tool));
+        self
+    }
+
+    /// Adds a built-in tool or a preset by its name, or a tool file by its path.
+    pub fn tool_named(mut self, name_or_file: impl Into<PathBuf>) -> Self {
+        self.named_tools.push(name_or_file.into());
+        self
+    }
+
+    /// The Kubernetes release, such as `"1.34"`, for scenarios that pin none. By default, the newest.
+    pub fn kubernetes(mut self, release: impl Into<String>) -> Self {
+        self.kubernetes = Some(release.into());
+        self
+    }
+
+    /// A JSON report of known failures. The test of one passes if it fails at the same step.
+    ///
+    /// With `REAPPLY_UPDATE_BASELINE=1` in the environment, each test that runs writes its result there instead.
+    pub fn baseline(mut self, path: impl Into<PathBuf>) -> Self {
+        self.baseline = Some(path.into());
+        self
+    }
+
+    /// Runs the tests that the command line selects, as `cargo test` and `cargo nextest` pass it.
+    pub fn main(self) -> ExitCode {
+        let arguments = Arguments::from_args();
+        match self.trials() {
+            Ok(trials) => {
+                let conclusion = libtest_mimic::run(&arguments, trials);
+                process::interrupted().map_or_else(|| conclusion.exit_code(), ExitCode::from)
+            }
+            Err(error) => {
+                eprintln!("error: {}", text::printable(&error.to_string()));
+                ExitCode::from(2)
+            }
+        }
+    }
+
+    fn trials(self) -> Result<Vec<Trial>, Error> {
+        let mut tools = self.tools;
+        for name in &self.named_tools {
+            tools.push(tool::load(name)?);
+        }
+        let updating = self.baseline.clone().filter(|_| std::env::var_os("REAPPLY_UPDATE_BASELINE").is_some_and(|on| on == "1"));
+        let baseline = match &self.baseline {
+            Some(path) if updating.is_none() => Baseline::read(path)?,
+            None if tools.is_empty() && self.scenarios == Source::catalogue() => Baseline::embedded()?,
+            _ => Baseline::default(),
+        };
+        if tools.is_empty() {
+            tools = tool::built_in();
+        }
+        let profile = self.kubernetes.as_deref().map_or(Ok(Profile::latest()), Profile::of);
+        let profile = profile.map_err(|error| Error::Usage(error.to_string()))?;
+        let plan = Plan::new(scenario::find(&[self.scenarios])?, &tools, Servers::Fake(profile))?;
+        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+
+        let judge = Arc::new(Judge { plan, baseline, updating });
+        let trial = |case: &Case| {
+            let (judge, case) = (judge.clone(), case.clone());
+            Trial::ignorable_test(format!("{}::{}", case.scenario.name, case.tool.name()), move || judge.test(&case))
+        };
+        Ok(judge.plan.cases.iter().map(trial).collect())
+    }
+}
+
+struct Judge {
+    plan: Plan,
+    baseline: Baseline,
+    /// The baseline to write results to, if they are not to be judged.
+    updating: Option<PathBuf>,
+}
+
+impl Judge {
+    fn test(&self, case: &Case) -> Result<Completion, Failed> {
+        let result = process::interrupted().is_none().then(|| self.plan.play(case));
+        let result = result.filter(|_| process::interrupted().is_none()).ok_or("interrupted")?;
+        let surprise = self.baseline.surprise(&result);
+        match &self.updating {
+            Some(path) if !result.could_not_run() => Baseline::update(path, &Report::new(vec![result.clone()]), |_| false).map(drop)?,
+            _ if surprise.is_some() || result.could_not_run() => {
+                let news = surprise.map(|surprise| format!("{surprise}\n")).unwrap_or_default();
+                return Err(format!("{news}{}", text::plain(&result)).into());
+            }
+            _ => {}
+        }
+        Ok(match result.status {
+            Status::Unsupported => Completion::ignored_with(result.headline()),
+            _ => Completion::Completed,
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! `client-side`: `kubectl apply`, faults included.
+
+use fake_apiserver::internal::codec::json;
+use fake_apiserver::internal::merge::{merge_patch, strategic};
+use serde_json::Value;
+
+use super::kubectl::{self, Item, LAST_APPLIED, Refusal};
+use super::{Claim, Outcome, Task, Tool, ToolError, overlay};
+use crate::client::{Client, PatchType, Query};
+
+const MANAGER: &str = "kubectl-client-side-apply";
+const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
+/// How often kubectl makes its patch again after a conflict.
+const RETRIES: usize = 5;
+
+pub(super) struct ClientSide;
+
+impl Tool for ClientSide {
+    fn name(&self) -> &str {
+        "client-side"
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let mut outcome = kubectl::apply_each(task, |item, warnings| apply(&task.client, item, warnings))?;
+        outcome.claims.get_or_insert_default();
+        Ok(outcome)
+    }
+
+    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
+        overlay::render(task)
+    }
+}
+
+fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal> {
+    let modified = kubectl::with_last_applied(&item.object)?;
+    let Some(mut live) = client.get(&item.endpoint.path)? else {
+        client.create(&item.endpoint.collection, QUERY, &modified)?;
+        return Ok(("created", Some(Claim::Created)));
+    };
+    if kubectl::last_applied(&live).is_none() {
+        warnings.push(format!("resource {} is missing the {LAST_APPLIED} annotation", item.id));
+    }
+    if !live["metadata"]["deletionTimestamp"].is_null() {
+        warnings.push(format!("Detected changes to resource {} which is currently being deleted.", item.id.name));
+    }
+    let mut retries = 0..RETRIES;
+    loop {
+        let (format, patch) = three_way(client, item, &modified, &live)?;
+        // kubectl judges by its patch, not by what the server made of it.
+        if patch.as_object().is_some_and(|fields| fields.is_empty()) {
+            return Ok(("unchanged", Some(Claim::Unchanged)));
+        }
+        match client.patch(&item.endpoint.path, QUERY, format, &patch) {
+            Ok(_) => return Ok(("configured", Some(Claim::Changed))),
+            Err(error) if error.code() == Some(409) && retries.next().is_some() => {
+                live = client.get(&item.endpoint.path)?.ok_or(error)?;
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+/// Deletions come from the last-applied annotation; additions and changes from the live object.
+fn three_way(client: &Client, item: &Item, modified: &Value, live: &Value) -> Result<(PatchType, Value), Refusal> {
+    let failed = |cause: &dyn std::fmt::Display| Refusal::Client(format!("when creating the patch: {cause}"));
+    let original = kubectl::last_applied(live).filter(|text| !text.is_empty()).map(|text| json::parse(text.as_bytes()));
+    let original = original.transpose().map_err(|error| failed(&error))?;
+    match client.profile.type_of(&item.id.api_version, &item.id.kind) {
+        Some(ty) => match strategic::three_way(&ty, original.as_ref(), modified, live) {
+            Ok(patch) => Ok((PatchType::Strategic, patch)),
+            Err(error) => Err(failed(&error)),
+        },
+        None => match merge_patch::three_way(original.as_ref(), modified, live) {
+            Ok(patch) => Ok((PatchType::Merge, patch)),
+            Err(error) => Err(failed(&error)),
+        },
+    }
+}

@@ -1,0 +1,182 @@
+//! A tool that is a program.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use regex::Regex;
+
+use super::process::{self, Finished};
+use super::{Claim, Outcome, Task, Tool, ToolError, Workspace};
+
+pub(super) const PLACEHOLDERS: [&str; 7] = ["dir", "file", "work", "namespace", "kubeconfig", "release", "here"];
+/// Inherited variables that could lead a client to another cluster, or to the user's own settings and caches.
+const WITHHELD: [&str; 7] = ["KUBE_", "KUBECACHEDIR", "KUBECTL_", "KUBERC", "KUBERNETES_", "HELM_", "XDG_"];
+
+pub(super) struct Argv {
+    pub program: String,
+    pub arguments: Vec<String>,
+}
+
+pub(super) struct External {
+    pub name: String,
+    /// Where its tool file lies.
+    pub folder: PathBuf,
+    pub apply: Argv,
+    pub version: Option<Argv>,
+    pub setup: Option<Argv>,
+    pub render: Option<Argv>,
+    pub env: Vec<(String, String)>,
+    pub files: Vec<(PathBuf, String)>,
+    pub manifests: PathBuf,
+    pub capabilities: Vec<String>,
+    pub outcomes: Vec<(Claim, Regex)>,
+    pub timeout: Duration,
+}
+
+/// What a command's placeholders stand for.
+#[derive(Default)]
+struct Places {
+    dir: PathBuf,
+    file: PathBuf,
+    work: PathBuf,
+    home: PathBuf,
+    kubeconfig: PathBuf,
+    namespace: String,
+    release: String,
+}
+
+impl Tool for External {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let places = self.places(task)?;
+        // Scaffolding may lie among the manifests, which have just been replaced.
+        self.scaffold(&places.work, &self.manifests)?;
+        let finished = self.run(&self.apply, &places)?;
+        let lines = finished.stdout.lines().chain(finished.stderr.lines()).filter(|_| !finished.is_cut);
+        let claims = lines.filter_map(|line| Some((line.to_owned(), self.claim_in(line)?)));
+        Ok(Outcome { claims: (!self.outcomes.is_empty()).then(|| claims.collect()), ..outcome(&finished) })
+    }
+
+    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let render = self.render.as_ref().ok_or_else(|| ToolError::Unsupported("it has no `render`".to_owned()))?;
+        let finished = self.run(render, &self.places(task)?)?;
+        if finished.is_cut {
+            return Err(ToolError::Broken(format!("it printed more than {} MiB", process::KEPT >> 20)));
+        }
+        Ok(outcome(&finished))
+    }
+
+    fn setup(&self, task: &Task) -> Result<(), ToolError> {
+        let places = self.places(task)?;
+        self.scaffold(&places.work, Path::new(""))?;
+        let Some(setup) = &self.setup else { return Ok(()) };
+        match outcome(&self.run(setup, &places)?).error {
+            Some(error) => Err(ToolError::Unavailable(format!("its `setup` failed: {error}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        self.capabilities.iter().any(|has| has == capability) || capability == "render" && self.render.is_some()
+    }
+
+    fn version(&self) -> Option<String> {
+        let (version, workspace) = (self.version.as_ref()?, Workspace::default());
+        let home = workspace.folder("home").ok()?;
+        let places = Places { work: home.clone(), kubeconfig: home.join("none"), home, ..Places::default() };
+        let finished = self.run(version, &places).ok().filter(|finished| finished.status.success())?;
+        let mut lines = finished.stdout.lines().chain(finished.stderr.lines()).map(str::trim);
+        lines.find(|line| !line.is_empty()).map(|line| line.chars().take(200).collect())
+    }
+}
+
+impl External {
+    fn places(&self, task: &Task) -> io::Result<Places> {
+        Ok(Places {
+            dir: task.dir_at(&self.manifests)?,
+            file: task.file()?,
+            work: task.work()?,
+            home: task.workspace.folder("home")?,
+            kubeconfig: task.kubeconfig()?,
+            namespace: task.namespace().to_owned(),
+            release: task.release().to_owned(),
+        })
+    }
+
+    /// Writes those of `files` that lie under `within`.
+    fn scaffold(&self, work: &Path, within: &Path) -> io::Result<()> {
+        for (path, contents) in self.files.iter().filter(|(path, _)| path.starts_with(within)) {
+            let path = work.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(work))?;
+            fs::write(path, contents)?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, argv: &Argv, places: &Places) -> Result<Finished, ToolError> {
+        let mut command = Command::new(self.expand(&argv.program, places));
+        command.args(argv.arguments.iter().map(|argument| self.expand(argument, places))).current_dir(&places.work);
+        for (name, _) in env::vars_os() {
+            if WITHHELD.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+                command.env_remove(name);
+            }
+        }
+        for name in ["NO_PROXY", "no_proxy"] {
+            let inherited = env::var(name).map(|hosts| format!(",{hosts}")).unwrap_or_default();
+            command.env(name, format!("127.0.0.1,localhost{inherited}"));
+        }
+        command.envs(self.env.iter().map(|(name, value)| (name, self.expand(value, places))));
+        command.env("KUBECONFIG", &places.kubeconfig).env("HOME", &places.home).env("PWD", &places.work);
+        process::run(&mut command, self.timeout)
+    }
+
+    /// One pass, so that a value that looks like a placeholder stays text. A shell's `${dir}` is left alone.
+    fn expand(&self, template: &str, places: &Places) -> String {
+        let mut pieces = template.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let filled = piece.split_once('}').filter(|_| !text.ends_with('$')).and_then(|(name, rest)| {
+                let value = match name {
+                    "dir" => places.dir.to_string_lossy(),
+                    "file" => places.file.to_string_lossy(),
+                    "work" => places.work.to_string_lossy(),
+                    "kubeconfig" => places.kubeconfig.to_string_lossy(),
+                    "here" => self.folder.to_string_lossy(),
+                    "namespace" => places.namespace.as_str().into(),
+                    "release" => places.release.as_str().into(),
+                    _ => return None,
+                };
+                Some(format!("{value}{rest}"))
+            });
+            text.push_str(&filled.unwrap_or_else(|| format!("{{{piece}")));
+        }
+        text
+    }
+
+    /// A match that lies inside another does not count: the pattern `changed$` also matches "unchanged".
+    fn claim_in(&self, line: &str) -> Option<Claim> {
+        let matches = self.outcomes.iter().filter_map(|(claim, pattern)| Some((*claim, pattern.find(line)?.range())));
+        let matches: Vec<_> = matches.collect();
+        let lies_in_another = |range: &std::ops::Range<usize>| {
+            matches.iter().any(|(_, other)| other != range && other.start <= range.start && range.end <= other.end)
+        };
+        matches.iter().find(|(_, range)| !lies_in_another(range)).map(|(claim, _)| *claim)
+    }
+}
+
+fn outcome(finished: &Finished) -> Outcome {
+    let said = [finished.stderr.trim(), finished.stdout.trim()].join("\n");
+    let warned = finished.stdout.lines().filter(|line| line.to_lowercase().contains("warn"));
+    let succeeded = finished.status.success();
+    Outcome {
+        error: (!succeeded).then(|| format!("{}\n({})", said.trim(), finished.status).trim().to_owned()),
+        warnings: finished.stderr.lines().chain(warned).filter(|_| succeeded).map(str::to_owned).collect(),
+        claims: None,
+        output: if succeeded { finished.stdout.clone() } else { String::new() },
+    }
+}

@@ -1,0 +1,123 @@
+//! Tool files.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use super::Claim;
+use super::external::{Argv, External, PLACEHOLDERS};
+use crate::input::{Fields, InputError, Node};
+
+pub(crate) const KEYS: &[&str] = &[
+    "format",
+    "name",
+    "description",
+    "apply",
+    "version",
+    "setup",
+    "render",
+    "env",
+    "files",
+    "manifests",
+    "capabilities",
+    "outcomes",
+    "timeout",
+];
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// `folder` is where the file lies; a preset has none. A program that is not installed is an error.
+pub(super) fn parse(root: &Node, folder: Option<&Path>) -> Result<External, InputError> {
+    let fields = Fields::of(root, "a tool file", KEYS)?;
+    fields.check_format()?;
+    let name = fields.required("name")?;
+    if name.text()?.trim().is_empty() {
+        return Err(name.error("a tool's name cannot be empty"));
+    }
+    let env = fields.read("env", variables)?.unwrap_or_default();
+    let has_own_path = env.iter().any(|(name, _)| name == "PATH");
+    let command = |node: &Node| argv(node, folder, has_own_path);
+    let manifests = fields.read("manifests", |node| inside_work(node.text()?, node))?;
+    let manifests = manifests.unwrap_or_else(|| "manifests".into());
+    let mut files = Vec::new();
+    for (path, contents) in fields.read("files", Node::entries)?.unwrap_or_default() {
+        let path = inside_work(path, contents)?;
+        files.push((path, contents.text()?.to_owned()));
+    }
+    let mut outcomes = Vec::new();
+    if let Some(node) = fields.get("outcomes") {
+        let patterns = Fields::of(node, "`outcomes`", &["created", "changed", "unchanged"])?;
+        for claim in Claim::ALL {
+            outcomes.extend(patterns.read(&claim.to_string(), Node::regex)?.map(|pattern| (claim, pattern)));
+        }
+    }
+    Ok(External {
+        name: name.text()?.to_owned(),
+        folder: folder.map(Path::to_owned).unwrap_or_default(),
+        timeout: fields.read("timeout", timeout)?.unwrap_or(DEFAULT_TIMEOUT),
+        capabilities: fields.texts("capabilities")?,
+        apply: command(fields.required("apply")?)?,
+        version: fields.read("version", command)?,
+        setup: fields.read("setup", command)?,
+        render: fields.read("render", command)?,
+        env,
+        files,
+        manifests,
+        outcomes,
+    })
+}
+
+fn argv(node: &Node, folder: Option<&Path>, has_own_path: bool) -> Result<Argv, InputError> {
+    let Ok([program, arguments @ ..]) = node.items() else {
+        return Err(node.error("a command is a list, as in [my-tool, sync, \"{dir}\"]; no shell splits it"));
+    };
+    let arguments = arguments.iter().map(argument).collect::<Result<_, _>>()?;
+    let name = argument(program)?;
+    if name.contains('{') || has_own_path && !name.contains('/') {
+        return Ok(Argv { program: name, arguments });
+    }
+    let beside = folder.map(|folder| folder.join(&name));
+    let on_path = env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
+    let on_path = env::split_paths(&on_path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(&name));
+    let is_program = |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    match (on_path.chain(beside.clone()).find(is_program).and_then(|path| std::path::absolute(path).ok()), beside) {
+        (Some(path), _) => Ok(Argv { program: path.to_string_lossy().into_owned(), arguments }),
+        (None, Some(path)) if path.is_file() => Err(program.error(format_args!("{} is not executable", path.display()))),
+        (None, Some(path)) if name.contains('/') => Err(program.error(format_args!("the program {} is not found", path.display()))),
+        (None, _) => Err(program.error(format_args!("the program `{name}` is not found on PATH; install it"))),
+    }
+}
+
+fn argument(node: &Node) -> Result<String, InputError> {
+    if node.is_map() {
+        return Err(node.error("YAML reads braces as a map; put a placeholder in quotes, as in \"{dir}\""));
+    }
+    let text = node.text()?;
+    let lone = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    match lone.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !PLACEHOLDERS.contains(word)) {
+        Some(word) => Err(node.error(format_args!("unknown placeholder {{{word}}}; there are {}", PLACEHOLDERS.join(", ")))),
+        None => Ok(text.to_owned()),
+    }
+}
+
+fn variables(node: &Node) -> Result<Vec<(String, String)>, InputError> {
+    let variable = |(name, value): &(String, Node)| match name.as_str() {
+        "KUBECONFIG" | "HOME" => Err(value.error(format_args!("{name} cannot be set: each scenario gives the tool its own"))),
+        _ if name.is_empty() || name.contains('=') => Err(value.error(format_args!("`{name}` is not a variable's name"))),
+        _ => Ok((name.clone(), argument(value)?)),
+    };
+    node.entries()?.iter().map(variable).collect()
+}
+
+fn inside_work(path: &str, node: &Node) -> Result<PathBuf, InputError> {
+    let parts: Vec<_> = Path::new(path).components().filter(|part| *part != Component::CurDir).collect();
+    if parts.is_empty() || !parts.iter().all(|part| matches!(part, Component::Normal(_))) {
+        return Err(node.error(format_args!("`{path}` must be a relative path that lies inside the working folder")));
+    }
+    Ok(parts.into_iter().collect())
+}
+
+fn timeout(node: &Node) -> Result<Duration, InputError> {
+    let timeout = humantime::parse_duration(node.text()?).ok().filter(|timeout| !timeout.is_zero());
+    timeout.ok_or_else(|| node.error("a timeout is a time with its unit, such as 500ms, 30s or 2m"))
+}

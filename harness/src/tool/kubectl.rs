@@ -1,0 +1,90 @@
+//! What the two modes of `kubectl apply` share.
+
+use std::fmt::Write;
+
+use fake_apiserver::internal::codec::json;
+use serde_json::{Map, Value};
+
+use super::{Claim, Outcome, Task, ToolError};
+use crate::client::{ApiError, Endpoint};
+use crate::input::ObjectId;
+
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// Why one object was not applied.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error(transparent)]
+    Server(#[from] ApiError),
+    #[error("error: {0}")]
+    Client(String),
+}
+
+/// One object of a step, ready to send.
+pub(super) struct Item<'a> {
+    pub id: &'a ObjectId,
+    pub endpoint: Endpoint,
+    pub object: Value,
+}
+
+/// Applies each object in turn, and goes on past one that fails. `apply` gives the word to print, and may add warnings.
+///
+/// Like kubectl, it looks every kind up before it writes anything, so an object fails beside its own new CRD.
+pub(super) fn apply_each(
+    task: &Task,
+    apply: impl Fn(&Item, &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal>,
+) -> Result<Outcome, ToolError> {
+    if task.manifests.objects.is_empty() {
+        return Ok(Outcome::failed("error: no objects passed to apply"));
+    }
+    let endpoints: Vec<_> = task.manifests.objects.iter().map(|manifest| task.client.endpoint(&manifest.id)).collect();
+    let (mut outcome, mut errors) = (Outcome::succeeded(), Vec::new());
+    for (manifest, endpoint) in task.manifests.objects.iter().zip(endpoints) {
+        let id = &manifest.id;
+        let applied = endpoint.map_err(Refusal::from).and_then(|endpoint| {
+            if id.name.is_empty() {
+                return Err(Refusal::Client("cannot use generate name with apply".to_owned()));
+            }
+            apply(&Item { id, object: endpoint.scoped(&manifest.value), endpoint }, &mut outcome.warnings)
+        });
+        match applied {
+            Ok((word, claim)) => {
+                let _ = writeln!(outcome.output, "{id} {word}");
+                if let Some(claim) = claim {
+                    outcome = outcome.claim(id, claim);
+                }
+            }
+            Err(Refusal::Server(error @ ApiError::Unreachable(_))) => return Err(ToolError::Unavailable(error.to_string())),
+            Err(refusal) => errors.push(format!("{id}: {refusal}")),
+        }
+    }
+    outcome.warnings.extend(task.client.take_warnings());
+    outcome.error = (!errors.is_empty()).then(|| errors.join("\n"));
+    Ok(outcome)
+}
+
+/// `object` with itself recorded in the last-applied annotation.
+///
+/// kubectl reads annotations as a map of strings, so a null one becomes empty text.
+pub(super) fn with_last_applied(object: &Value) -> Result<Value, Refusal> {
+    let mut annotations = Map::new();
+    for (key, value) in object["metadata"]["annotations"].as_object().into_iter().flatten() {
+        let text = match value {
+            Value::String(text) => text.as_str(),
+            Value::Null => "",
+            other => return Err(Refusal::Client(format!("the annotation {key:?} is {other}, which is not a string"))),
+        };
+        if key != LAST_APPLIED {
+            annotations.insert(key.clone(), text.into());
+        }
+    }
+    let mut object = object.clone();
+    object["metadata"]["annotations"] = annotations.into();
+    object["metadata"]["annotations"][LAST_APPLIED] = format!("{}\n", json::to_string(&object)).into();
+    Ok(object)
+}
+
+/// The text of an object's last-applied annotation.
+pub(super) fn last_applied(object: &Value) -> Option<&str> {
+    object["metadata"]["annotations"][LAST_APPLIED].as_str()
+}

@@ -1,0 +1,102 @@
+//! Apply tools: the trait, the built-in ones, and those that a tool file describes.
+
+mod client_side;
+mod external;
+pub(crate) mod file;
+mod kubectl;
+mod outcome;
+pub(crate) mod overlay;
+pub(crate) mod process;
+mod server_side;
+mod task;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use kubectl::LAST_APPLIED;
+pub use outcome::{Claim, Outcome, ToolError};
+pub use task::Task;
+pub(crate) use task::Workspace;
+
+use crate::input::{InputError, Location, Node, Source};
+
+/// Something that makes a cluster hold a set of manifests.
+///
+/// One value serves many scenarios at once, each with its own server. What must last from one step to the next belongs
+/// on that server or in [`Task::work`].
+pub trait Tool: Send + Sync {
+    /// Its name in reports and baselines.
+    fn name(&self) -> &str;
+
+    /// Makes the task's objects the whole desired state of the task's release.
+    ///
+    /// # Errors
+    /// Only if the step gives no verdict. An apply that is refused is [`Outcome::failed`].
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError>;
+
+    /// Builds the overlay in [`Task::dir`], and gives the manifests as [`Outcome::rendered`].
+    ///
+    /// # Errors
+    /// As for [`Tool::apply`]. By default it is unsupported.
+    fn render(&self, _task: &Task) -> Result<Outcome, ToolError> {
+        Err(ToolError::Unsupported("it renders no overlays".to_owned()))
+    }
+
+    /// Runs once per scenario, before the tool's first step.
+    ///
+    /// # Errors
+    /// If the tool cannot be made ready.
+    fn setup(&self, _task: &Task) -> Result<(), ToolError> {
+        Ok(())
+    }
+
+    /// Whether it has a capability that a scenario `requires`, such as `prune`.
+    fn can(&self, _capability: &str) -> bool {
+        false
+    }
+
+    /// Its version, for reports.
+    fn version(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The tools that need nothing installed.
+pub(crate) fn built_in() -> Vec<Arc<dyn Tool>> {
+    vec![Arc::new(client_side::ClientSide), Arc::new(server_side::ServerSide)]
+}
+
+/// Tool files for installed programs.
+pub(crate) const PRESETS: [(&str, &str); 4] = [
+    ("kubectl", include_str!("presets/kubectl.yaml")),
+    ("kubectl-server-side", include_str!("presets/kubectl-server-side.yaml")),
+    ("helm", include_str!("presets/helm.yaml")),
+    ("kustomize", include_str!("presets/kustomize.yaml")),
+];
+
+/// A built-in tool or a preset; `None` if there is none of that name.
+pub(crate) fn named(name: &str) -> Result<Option<Arc<dyn Tool>>, InputError> {
+    let Some((_, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
+        return Ok(built_in().into_iter().find(|tool| tool.name() == name));
+    };
+    let root = Node::document(text, &Location::file(format_args!("preset {name}")))?;
+    Ok(Some(Arc::new(file::parse(&root, None)?)))
+}
+
+/// What `--tool` takes: a name, or the path of a tool file.
+pub(crate) fn load(name_or_file: &Path) -> Result<Arc<dyn Tool>, InputError> {
+    if let Some(tool) = named(&name_or_file.to_string_lossy())? {
+        return Ok(tool);
+    }
+    let source = Source::Disk(name_or_file.to_owned());
+    if !source.exists() {
+        return Err(source.location().error(format_args!("no such tool file, and no such tool; {}", known_names())));
+    }
+    Ok(Arc::new(file::parse(&source.document()?, Some(source.parent().canonical().path()))?))
+}
+
+/// For messages about a name that is none of them.
+pub(crate) fn known_names() -> String {
+    let built_in: Vec<_> = built_in().iter().map(|tool| tool.name().to_owned()).collect();
+    format!("the built-in tools are {}; the presets are {}", built_in.join(", "), PRESETS.map(|(name, _)| name).join(", "))
+}

@@ -1,0 +1,121 @@
+//! `server-side`: `kubectl apply --server-side`, faults included.
+
+use serde_json::{Value, json};
+
+use super::kubectl::{self, Item, LAST_APPLIED};
+use super::{Outcome, Task, Tool, ToolError, overlay};
+use crate::client::{ApiError, Client, PatchType};
+
+const MANAGER: &str = "kubectl";
+/// Holds the last-applied annotation after a migration, so that client-side apply can still take over again.
+const KEEPER: &str = "kubectl-last-applied";
+/// How often kubectl tries its edit of managedFields when someone else writes first.
+const ATTEMPTS: usize = 5;
+
+pub(super) struct ServerSide;
+
+impl Tool for ServerSide {
+    fn name(&self) -> &str {
+        "server-side"
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        kubectl::apply_each(task, |item, warnings| {
+            let live = send(&task.client, item, MANAGER, &item.object)?;
+            if let Err(error) = migrate(&task.client, item, live) {
+                warnings.push(format!("failed to migrate from client-side apply; the next apply retries: {error}"));
+            }
+            // kubectl prints this whether or not anything changed, so it is no claim.
+            Ok(("serverside-applied", None))
+        })
+    }
+
+    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
+        overlay::render(task)
+    }
+}
+
+fn send(client: &Client, item: &Item, manager: &str, object: &Value) -> Result<Value, ApiError> {
+    let query = [("fieldManager", manager), ("fieldValidation", "Strict"), ("force", "false")];
+    client.patch(&item.endpoint.path, &query, PatchType::Apply, object)
+}
+
+/// Takes over what client-side apply owned, and applies again, so that fields dropped since then go.
+///
+/// Only a manager that wrote the last-applied annotation counts as client-side apply: `kubectl create` keeps its fields.
+fn migrate(client: &Client, item: &Item, mut live: Value) -> Result<(), ApiError> {
+    let is_kept = entries(&live).any(|entry| is(entry, KEEPER, "Apply"));
+    if let Some(text) = kubectl::last_applied(&live).filter(|_| !is_kept && !client_side_managers(&live).is_empty()) {
+        let metadata = json!({"name": item.id.name, "annotations": {LAST_APPLIED: text}});
+        let keeper = json!({"apiVersion": item.id.api_version, "kind": item.id.kind, "metadata": metadata});
+        live = send(client, item, KEEPER, &item.endpoint.scoped(&keeper))?;
+    }
+    let mut attempts = 1..ATTEMPTS;
+    while let Some(managers) = taken_over(&live) {
+        let patch = json!([
+            {"op": "replace", "path": "/metadata/managedFields", "value": managers},
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": live["metadata"]["resourceVersion"]},
+        ]);
+        match client.patch(&item.endpoint.path, &[("fieldManager", MANAGER)], PatchType::Json, &patch) {
+            Ok(_) => return send(client, item, MANAGER, &item.object).map(drop),
+            Err(error) if error.code() == Some(409) && attempts.next().is_some() => {
+                live = client.get(&item.endpoint.path)?.ok_or(error)?;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+fn entries(object: &Value) -> impl Iterator<Item = &Value> {
+    object["metadata"]["managedFields"].as_array().into_iter().flatten()
+}
+
+fn is(entry: &Value, manager: &str, operation: &str) -> bool {
+    entry["manager"] == manager && entry["operation"] == operation && entry["subresource"].is_null()
+}
+
+fn client_side_managers(object: &Value) -> Vec<&str> {
+    let annotation = format!("f:{LAST_APPLIED}");
+    let updaters = entries(object).filter(|entry| entry["operation"] == "Update");
+    let writers = updaters.filter(|entry| entry["fieldsV1"]["f:metadata"]["f:annotations"][&annotation].is_object());
+    writers.filter_map(|entry| entry["manager"].as_str()).collect()
+}
+
+/// managedFields with the client-side managers' fields given to ours, or `None` if there are none.
+fn taken_over(live: &Value) -> Option<Vec<Value>> {
+    let names = client_side_managers(live);
+    let is_old = |entry: &Value| names.iter().any(|name| is(entry, name, "Update"));
+    let (old, mut kept): (Vec<_>, Vec<_>) = entries(live).cloned().partition(is_old);
+    let first = old.first()?;
+    if !kept.iter().any(|entry| is(entry, MANAGER, "Apply")) {
+        let mut renamed = first.clone();
+        (renamed["manager"], renamed["operation"]) = (MANAGER.into(), "Apply".into());
+        kept.push(renamed);
+    }
+    let ours = kept.iter_mut().find(|entry| is(entry, MANAGER, "Apply"))?;
+    // Fields written at another API version are not carried over, and end up owned by nobody.
+    for entry in &old {
+        if entry["apiVersion"] == ours["apiVersion"] {
+            unite(&mut ours["fieldsV1"], &entry["fieldsV1"]);
+        }
+    }
+    Some(kept)
+}
+
+/// The union of two field sets in FieldsV1 form, where `{}` is a member and `"."` marks a member with children.
+fn unite(ours: &mut Value, theirs: &Value) {
+    let (Some(ours), Some(theirs)) = (ours.as_object_mut(), theirs.as_object()) else { return };
+    for (key, their_set) in theirs {
+        let Some(our_set) = ours.get_mut(key) else {
+            ours.insert(key.clone(), their_set.clone());
+            continue;
+        };
+        let is_leaf = |set: &Value| set.as_object().is_some_and(|members| members.is_empty());
+        let needs_mark = is_leaf(our_set) != is_leaf(their_set);
+        unite(our_set, their_set);
+        if let Some(members) = our_set.as_object_mut().filter(|_| needs_mark) {
+            members.insert(".".to_owned(), json!({}));
+        }
+    }
+}

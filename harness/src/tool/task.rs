@@ -1,0 +1,133 @@
+//! What a tool is given for one step.
+
+use std::cell::OnceCell;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::client::Client;
+use crate::input::{Manifests, Source};
+use crate::runner::Cluster;
+
+/// One tool's folders, for one scenario. Nothing touches the disk until a path is asked for.
+#[derive(Default)]
+pub(crate) struct Workspace(OnceCell<TempDir>);
+
+impl Workspace {
+    fn root(&self) -> io::Result<&Path> {
+        if let Some(root) = self.0.get() {
+            return Ok(root.path());
+        }
+        let root = tempfile::Builder::new().prefix("reapply-").tempdir()?;
+        Ok(self.0.get_or_init(|| root).path())
+    }
+
+    pub fn folder(&self, name: &str) -> io::Result<PathBuf> {
+        let folder = self.root()?.join(name);
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+}
+
+/// One step's manifests and server. Files are written, and a port is opened, only when they are asked for.
+pub struct Task<'a> {
+    pub(crate) client: Client,
+    pub(crate) cluster: &'a Cluster,
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) manifests: &'a Manifests,
+    /// What a `render` step builds.
+    pub(crate) overlay: Option<&'a Source>,
+    pub(crate) release: &'a str,
+}
+
+impl Task<'_> {
+    /// The objects to apply, in the order written, with Lists taken apart.
+    pub fn objects(&self) -> impl Iterator<Item = &Value> {
+        self.manifests.objects.iter().map(|manifest| &manifest.value)
+    }
+
+    /// The namespace of objects that name none.
+    pub fn namespace(&self) -> &str {
+        &self.client.namespace
+    }
+
+    /// The name of the set of objects that this step replaces.
+    pub fn release(&self) -> &str {
+        self.release
+    }
+
+    /// Sends a request, whose URI is a path with its query, to the scenario's server.
+    ///
+    /// # Errors
+    /// If no answer comes. An error status is an answer.
+    pub fn request(&self, request: http::Request<Vec<u8>>) -> io::Result<http::Response<Vec<u8>>> {
+        self.client.send(request.map(Into::into)).map(|response| response.map(Into::into)).map_err(io::Error::other)
+    }
+
+    /// A kubeconfig for the scenario's server and namespace.
+    ///
+    /// # Errors
+    /// If the server cannot listen, or the file cannot be written.
+    pub fn kubeconfig(&self) -> io::Result<PathBuf> {
+        let path = self.workspace.root()?.join("kubeconfig");
+        if !path.exists() {
+            // A temporary file is its owner's alone from the start.
+            let mut file = tempfile::NamedTempFile::new_in(self.workspace.root()?)?;
+            file.write_all(self.cluster.kubeconfig()?.as_bytes())?;
+            file.persist(&path)?;
+        }
+        Ok(path)
+    }
+
+    /// A folder that is the tool's own until the scenario ends.
+    ///
+    /// # Errors
+    /// If it cannot be made.
+    pub fn work(&self) -> io::Result<PathBuf> {
+        self.workspace.folder("work")
+    }
+
+    /// A folder that holds this step's manifests and nothing else; in a `render` step, the overlay.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn dir(&self) -> io::Result<PathBuf> {
+        self.dir_at(Path::new("manifests"))
+    }
+
+    /// [`Task::dir`], with the manifests at `place` in the working folder.
+    pub(crate) fn dir_at(&self, place: &Path) -> io::Result<PathBuf> {
+        if let Some(overlay) = self.overlay {
+            return self.on_disk(overlay);
+        }
+        let dir = self.work()?.join(place);
+        if dir.exists() {
+            fs::remove_dir_all(&dir)?;
+        }
+        fs::create_dir_all(&dir)?;
+        self.manifests.flat_files().try_for_each(|(name, text)| fs::write(dir.join(name), text))?;
+        Ok(dir)
+    }
+
+    /// This step's manifests in one file.
+    pub(crate) fn file(&self) -> io::Result<PathBuf> {
+        let path = self.workspace.root()?.join("manifests.yaml");
+        fs::write(&path, self.manifests.joined().as_bytes())?;
+        Ok(path)
+    }
+
+    fn on_disk(&self, overlay: &Source) -> io::Result<PathBuf> {
+        let Source::Embedded(path) = overlay else { return fs::canonicalize(overlay.path()) };
+        // An overlay's bases lie beside or above it, but within its theme's folder.
+        let root = self.workspace.folder("catalogue")?;
+        let theme = Source::catalogue().join(path.split('/').next().unwrap_or_default());
+        for file in theme.files().map_err(io::Error::other)? {
+            fs::create_dir_all(root.join(file.parent().path()))?;
+            fs::write(root.join(file.path()), file.bytes().map_err(io::Error::other)?)?;
+        }
+        Ok(root.join(path))
+    }
+}

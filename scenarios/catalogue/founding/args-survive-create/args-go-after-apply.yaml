@@ -1,0 +1,12 @@
+description: Applying a manifest without args removes them from an object that was applied from the start.
+tags: [founding, control, removal]
+steps:
+  - apply: v1.yaml
+    expect: created
+  - apply: v2.yaml
+  - assert:
+      object: deployment/syncer
+      fields:
+        spec.template.spec.containers[name=sync].env[name=SYNC_WAIT].value: "60"
+      absent:
+        - spec.template.spec.containers[name=sync].args

@@ -1,0 +1,11 @@
+description: Applying a CronJob without its init container removes it, on a server without the fault of 1.7.
+tags: [founding, control, removal]
+steps:
+  - apply: cron-v1.yaml
+  - apply: cron-v2.yaml
+  - assert:
+      object: cronjob/nightly
+      present:
+        - spec.jobTemplate.spec.template.spec.containers[name=main]
+      absent:
+        - spec.jobTemplate.spec.template.spec.initContainers
