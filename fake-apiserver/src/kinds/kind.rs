@@ -15,6 +15,8 @@ pub(super) struct Kind {
     pub(super) convert: fn(&mut Value, Api, Api) -> Result<(), Status>,
     /// Runs on creates only.
     pub(super) admit: fn(&mut Value, &Write),
+    /// Fields behind a feature gate, each with the first release that keeps it.
+    pub(super) gated: &'static [(&'static str, u16)],
     pub(super) prepare: fn(&mut Value, &Write) -> Result<(), Status>,
     pub(super) create: &'static [Step],
     pub(super) update: &'static [Step],
@@ -36,6 +38,7 @@ impl Kind {
         default: |_, _| {},
         convert: |_, _, _| Ok(()),
         admit: |_, _| {},
+        gated: &[],
         prepare: |_, _| Ok(()),
         create: &[subdomain_metadata],
         update: &[subdomain_metadata, metadata_update],
@@ -48,10 +51,15 @@ impl Kind {
     };
 }
 
+/// The release of a gate that is off in every known release.
+pub(super) const NEVER: u16 = u16::MAX;
+
 /// `PUT` creates a missing object.
 pub(super) const CREATED_BY_PUT: Facts = Facts { create_on_update: true, ..Facts::USUAL };
 /// `DELETE` answers with the object.
 pub(super) const RETURNED_BY_DELETE: Facts = Facts { returns_deleted: true, ..Facts::USUAL };
+/// `PUT` needs a `resourceVersion`.
+pub(super) const CONDITIONAL: Facts = Facts { unconditional_update: false, ..Facts::USUAL };
 /// A change to `spec` raises `generation`.
 pub(super) const GENERATIONS: Facts = Facts { generation: &["spec"], ..Facts::USUAL };
 
@@ -76,6 +84,10 @@ impl Rules for Kind {
     }
 
     fn prepare(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
+        for (path, _) in self.gated.iter().filter(|(_, since)| write.api.release.before(*since)) {
+            let (parent, field) = path.rsplit_once('.').unwrap_or(("", path));
+            object.each(parent, |parent| _ = parent.remove_at(field));
+        }
         (self.prepare)(object, write)
     }
 
@@ -150,4 +162,18 @@ pub(super) fn segment_metadata(object: &Check, write: &Write) {
 
 pub(super) fn metadata_update(object: &Check, write: &Write) {
     metadata::validate_update(&object.at("metadata"), &old(write)["metadata"]);
+}
+
+/// Some kinds let finalizers go without a domain, as custom resources do.
+pub(super) fn lenient_metadata(object: &Check, write: &Write) {
+    metadata::validate_custom(&object.at("metadata"), write.api.resource.namespaced, names::DNS_SUBDOMAIN);
+}
+
+pub(super) fn lenient_metadata_update(object: &Check, write: &Write) {
+    metadata::validate_custom_update(&object.at("metadata"), &old(write)["metadata"]);
+}
+
+/// Reports each of `paths` that has changed.
+pub(super) fn immutable(object: &Check, write: &Write, paths: &[&str]) {
+    paths.iter().for_each(|path| object.at(path).immutable(old(write).at(path)));
 }

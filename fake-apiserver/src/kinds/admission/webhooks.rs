@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use super::matching;
 use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, subdomain_metadata};
+use crate::kinds::kind::{Kind, lenient_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::rules::{Api, Check, Edit, Facts, Write, names, selector};
 
 pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
     facts: Facts { generation: &["webhooks"], unconditional_update: false, ..Facts::USUAL },
     default,
-    create: &[subdomain_metadata, webhooks],
-    update: &[subdomain_metadata, webhooks],
+    create: &[lenient_metadata, webhooks],
+    update: &[lenient_metadata, webhooks],
     columns: &[NAME, column("Webhooks", Cell::Count("webhooks")).of("integer"), AGE],
     ..Kind::PLAIN
 };

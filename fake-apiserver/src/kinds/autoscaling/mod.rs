@@ -5,14 +5,14 @@ mod versions;
 
 use serde_json::{Value, json};
 
-use super::kind::{Kind, metadata_update, subdomain_metadata};
+use super::kind::{Kind, NEVER, metadata_update, subdomain_metadata};
 use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
-use crate::rules::{Api, Edit, Status, Write};
+use crate::rules::{Api, Edit, Status};
 
 pub(super) const AUTOSCALER: Kind = Kind {
     default: |autoscaler, api| _ = convert(autoscaler, api, api),
     convert,
-    prepare,
+    gated: &[("spec.behavior.scaleUp.tolerance", NEVER), ("spec.behavior.scaleDown.tolerance", NEVER)],
     create: &[subdomain_metadata, validation::spec],
     update: &[metadata_update, validation::spec],
     status: &[metadata_update, validation::status],
@@ -55,13 +55,6 @@ fn default_latest(autoscaler: &mut Value) {
             .fill("scaleDown.selectPolicy", "Max")
             .fill("scaleDown.policies", [policy("Percent", 100)]);
     });
-}
-
-fn prepare(autoscaler: &mut Value, _: &Write) -> Result<(), Status> {
-    for gated in ["spec.behavior.scaleUp.tolerance", "spec.behavior.scaleDown.tolerance"] {
-        autoscaler.remove_at(gated);
-    }
-    Ok(())
 }
 
 fn reference(autoscaler: &Value) -> String {

@@ -15,20 +15,16 @@ const DIRECTIONS: [(&str, &str); 2] = [("spec.ingress", "from"), ("spec.egress",
 pub(in crate::kinds) const NETWORK_POLICY: Kind = Kind {
     facts: GENERATIONS,
     default,
+    gated: &[("spec.ingress[].ports[].endPort", 22), ("spec.egress[].ports[].endPort", 22)],
     create: &[subdomain_metadata, spec],
     update: &[metadata_update, spec],
     columns: &[NAME, column("Pod-Selector", Cell::From(|policy| print::selector(policy.at("spec.podSelector")))), AGE],
     ..Kind::PLAIN
 };
 
-fn default(policy: &mut Value, api: Api) {
+fn default(policy: &mut Value, _: Api) {
     for ports in ["spec.ingress[].ports[]", "spec.egress[].ports[]"] {
-        policy.each(ports, |port| {
-            port.fill("protocol", "TCP");
-            if api.release.before(22) {
-                port.remove_at("endPort");
-            }
-        });
+        policy.each(ports, |port| _ = port.fill("protocol", "TCP"));
     }
     let types: &[&str] = if policy.list("spec.egress").is_empty() { &["Ingress"] } else { &["Ingress", "Egress"] };
     policy.fill_zero("spec.policyTypes", types);

@@ -24,6 +24,14 @@ pub(in crate::kinds) const CLAIM: Kind = Kind {
     facts: RETURNED_BY_DELETE,
     default,
     admit,
+    gated: &[
+        ("spec.volumeAttributesClassName", 34),
+        ("status.currentVolumeAttributesClassName", 34),
+        ("status.modifyVolumeStatus", 34),
+        ("status.allocatedResources", 32),
+        ("status.allocatedResourceStatuses", 32),
+        ("spec.dataSource", 17),
+    ],
     prepare,
     create: &[whole, warnings],
     update: &[whole, metadata_update, whole, change, warnings],
@@ -69,15 +77,6 @@ fn admit(claim: &mut Value, write: &Write) {
 
 fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
     let release = write.api.release;
-    let gated = [
-        ("spec.volumeAttributesClassName", 34),
-        ("status.currentVolumeAttributesClassName", 34),
-        ("status.modifyVolumeStatus", 34),
-        ("status.allocatedResources", 32),
-        ("status.allocatedResourceStatuses", 32),
-        ("spec.dataSource", 17),
-    ];
-    gated.iter().filter(|(_, since)| release.before(*since)).for_each(|(path, _)| _ = claim.remove_at(path));
     let (spec, old) = (claim.place("spec"), &old(write)["spec"]);
     if !spec.text("dataSourceRef.namespace").is_empty() && !old.has("dataSourceRef") {
         spec.remove_at("dataSourceRef");

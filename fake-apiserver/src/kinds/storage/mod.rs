@@ -2,6 +2,7 @@
 
 pub(crate) mod claim;
 pub(super) mod class;
+pub(super) mod csi;
 pub(super) mod volume;
 
 use serde_json::Value;

@@ -51,6 +51,7 @@ pub(in crate::kinds) const VOLUME: Kind = Kind {
     facts: RETURNED_BY_DELETE,
     default,
     admit: |volume, _| include(volume, "metadata.finalizers", "kubernetes.io/pv-protection"),
+    gated: &[(ATTRIBUTES, 34)],
     prepare,
     create: &[whole, warnings],
     update: &[whole, whole, change, warnings],
@@ -93,9 +94,6 @@ fn default(volume: &mut Value, _: Api) {
 
 fn prepare(volume: &mut Value, write: &Write) -> Result<(), Status> {
     let (old, release) = (old(write), write.api.release);
-    if release.before(34) {
-        volume.remove_at(ATTRIBUTES);
-    }
     if write.old.is_none() {
         volume.set("status", json!({"phase": "Pending"}));
     }

@@ -14,6 +14,11 @@ use crate::rules::{Api, Edit, Facts, Status, Write, is_zero};
 pub(in crate::kinds) const SERVICE: Kind = Kind {
     facts: Facts { create_on_update: true, returns_deleted: true, ..Facts::USUAL },
     default,
+    gated: &[
+        ("spec.allocateLoadBalancerNodePorts", 22),
+        ("spec.loadBalancerClass", 22),
+        ("spec.internalTrafficPolicy", 22),
+    ],
     prepare,
     create: &[validation::named, validation::spec, validation::warnings],
     update: &[metadata_update, validation::change, validation::spec, validation::warnings],
@@ -112,11 +117,6 @@ fn prepare(service: &mut Value, write: &Write) -> Result<(), Status> {
         return Ok(());
     }
     let release = write.api.release;
-    if release.before(22) {
-        for gated in ["allocateLoadBalancerNodePorts", "loadBalancerClass", "internalTrafficPolicy"] {
-            service.place("spec").remove_at(gated);
-        }
-    }
     allocation::allocate(service, write)?;
     let spec = service.place("spec");
     if let Some(old) = write.old.filter(|_| release.since(20)) {

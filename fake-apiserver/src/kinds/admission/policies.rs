@@ -1,0 +1,155 @@
+//! ValidatingAdmissionPolicy and its binding. Expressions are not compiled.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::matching;
+use crate::kinds::fields::{Field, conditions};
+use crate::kinds::kind::{GENERATIONS, Kind, lenient_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::rules::{Check, Edit, Facts, Write, names, selector};
+
+const FACTS: Facts = Facts {
+    unconditional_update: false,
+    status_keeps: &[
+        "spec",
+        "metadata.labels",
+        "metadata.annotations",
+        "metadata.finalizers",
+        "metadata.ownerReferences",
+    ],
+    ..GENERATIONS
+};
+
+pub(in crate::kinds) const POLICY: Kind = Kind {
+    facts: FACTS,
+    default: |policy, _| _ = policy.fill("spec.failurePolicy", "Fail").each("spec.matchConstraints", default_matching),
+    create: &[lenient_metadata, policy],
+    update: &[lenient_metadata, policy],
+    status: &[|policy, _| conditions(&policy.at("status.conditions"))],
+    columns: &[
+        NAME,
+        column("Validations", Cell::Count("spec.validations")).of("integer"),
+        column("ParamKind", Cell::From(parameter_kind)),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const BINDING: Kind = Kind {
+    facts: FACTS,
+    default: |binding, _| _ = binding.each("spec.matchResources", default_matching),
+    create: &[lenient_metadata, binding],
+    update: &[lenient_metadata, binding],
+    columns: &[
+        NAME,
+        column("PolicyName", Cell::Text("spec.policyName")),
+        column("ParamRef", Cell::From(parameter)),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+fn default_matching(matching: &mut Value) {
+    matching.fill("matchPolicy", "Equivalent").fill("namespaceSelector", json!({})).fill("objectSelector", json!({}));
+    for rules in ["resourceRules[]", "excludeResourceRules[]"] {
+        matching.each(rules, |rule| _ = rule.fill("scope", "*"));
+    }
+}
+
+fn matched_resources(matched: &Check) {
+    matched.at("matchPolicy").one_of(&["Equivalent", "Exact"]);
+    selector::validate(&matched.at("namespaceSelector"));
+    selector::validate(&matched.at_as("objectSelector", "labelSelector"));
+    for rules in ["resourceRules", "excludeResourceRules"] {
+        for rule in matched.at(rules).items() {
+            let mut seen = HashSet::new();
+            for name in rule.at("resourceNames").items() {
+                name.conforms(names::path_segment);
+                name.distinct(&mut seen);
+            }
+            matching::rule(&rule);
+        }
+    }
+}
+
+fn expression(field: &Check, detail: &str) {
+    if field.str().trim().is_empty() {
+        field.required(detail);
+    }
+}
+
+fn policy(policy: &Check, _: &Write) {
+    let spec = policy.at("spec");
+    spec.at("failurePolicy").one_of(&["Fail", "Ignore"]);
+    if let Some(parameters) = spec.present("paramKind") {
+        parameters.at("apiVersion").require();
+        parameters.at("kind").require();
+    }
+    if spec.at("matchConstraints").require() {
+        matched_resources(&spec.at("matchConstraints"));
+        spec.at("matchConstraints.resourceRules").require();
+    }
+    matching::conditions(&spec.at("matchConditions"));
+    for variable in spec.at("variables").items() {
+        expression(&variable.at("name"), "name is not specified");
+        expression(&variable.at("expression"), "expression is not specified");
+    }
+    if !spec.has("validations") && !spec.has("auditAnnotations") {
+        for list in ["validations", "auditAnnotations"] {
+            spec.at(list).required("validations or auditAnnotations must contain at least one item");
+        }
+    }
+    for validation in spec.at("validations").items() {
+        expression(&validation.at("expression"), "expression is not specified");
+        validation.at("reason").unset_or(&["Forbidden", "Invalid", "RequestEntityTooLarge"]);
+    }
+    let mut keys = HashSet::new();
+    for annotation in spec.at("auditAnnotations").items() {
+        expression(&annotation.at("valueExpression"), "valueExpression is not specified");
+        annotation.at("key").distinct(&mut keys);
+    }
+}
+
+fn binding(binding: &Check, _: &Write) {
+    let (spec, actions) = (binding.at("spec"), binding.at("spec.validationActions"));
+    spec.at("policyName").required_as(names::dns_subdomain);
+    if let Some(parameter) = spec.present("paramRef") {
+        let (name, labels) = (parameter.at("name"), parameter.at("selector"));
+        name.conforms(names::path_segment);
+        name.forbid_if(name.is_set() && labels.is_set(), "name and selector are mutually exclusive");
+        selector::validate(&labels);
+        labels.forbid_if(name.is_set() && labels.is_set(), "name and selector are mutually exclusive");
+        if !name.is_set() && !labels.is_set() {
+            parameter.required("one of name or selector must be specified");
+        }
+        parameter.at("parameterNotFoundAction").required_of(&["Deny", "Allow"]);
+    }
+    spec.present("matchResources").inspect(matched_resources);
+    let mut seen = HashSet::new();
+    for action in actions.items() {
+        action.one_of(&["Audit", "Deny", "Warn"]);
+        action.distinct(&mut seen);
+    }
+    actions.invalid_if(
+        seen.contains("Deny") && seen.contains("Warn"),
+        "must not contain both Deny and Warn (repeating the same validation failure information in the API response \
+         and headers serves no purpose)",
+    );
+    actions.demand("at least one validation action is required");
+}
+
+fn parameter_kind(policy: &Value) -> String {
+    let kind = policy["spec"].get("paramKind");
+    kind.map_or("<unset>".to_owned(), |kind| format!("{}/{}", kind.text("apiVersion"), kind.text("kind")))
+}
+
+fn parameter(binding: &Value) -> String {
+    let parameter = binding.at("spec.paramRef");
+    match (parameter["name"].as_str(), parameter.get("selector")) {
+        (Some(name), _) => format!("{}/{name}", parameter["namespace"].as_str().unwrap_or("*")),
+        (None, Some(labels)) => selector::Selector::of(labels).to_string(),
+        (None, None) => "<unset>".to_owned(),
+    }
+}

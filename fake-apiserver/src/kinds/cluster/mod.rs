@@ -1,0 +1,9 @@
+//! What the cluster's own components write and read.
+
+pub(super) mod api_service;
+pub(super) mod event;
+pub(super) mod flow_control;
+pub(super) mod lease;
+pub(super) mod node;
+pub(super) mod runtime_class;
+pub(super) mod signing_request;

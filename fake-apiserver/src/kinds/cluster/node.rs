@@ -1,0 +1,141 @@
+//! Node.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::{Value, json};
+
+use crate::kinds::fields::Field;
+use crate::kinds::go::{NIL, Struct, TEXT};
+use crate::kinds::kind::{Kind, NEVER, metadata_update, old, subdomain_metadata};
+use crate::kinds::network::address;
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
+use crate::kinds::quantities;
+use crate::rules::{Api, Check, Edit, Facts, Status, Write, names};
+
+const TAINT: Struct = Struct("core.Taint", &[("Key", TEXT), ("Value", TEXT), ("Effect", TEXT), ("TimeAdded", NIL)]);
+const UNKNOWN: &str = "<unknown>";
+
+pub(in crate::kinds) const NODE: Kind = Kind {
+    // A node registers itself with its status.
+    facts: Facts { resets_status: false, ..Facts::USUAL },
+    default,
+    admit,
+    gated: &[("spec.configSource", NEVER)],
+    prepare,
+    create: &[subdomain_metadata, contents],
+    update: &[subdomain_metadata, contents, metadata_update, change],
+    status: &[metadata_update, resources, change],
+    selectable: &["spec.unschedulable"],
+    select: |node, field, _| node.flag(field).to_string(),
+    columns: &[
+        NAME,
+        column("Status", Cell::From(readiness)),
+        column("Roles", Cell::From(roles)),
+        AGE,
+        column("Version", Cell::Text("status.nodeInfo.kubeletVersion")),
+        column("Internal-IP", Cell::From(|node| first_address(node, "InternalIP"))).wide(),
+        column("External-IP", Cell::From(|node| first_address(node, "ExternalIP"))).wide(),
+        column("OS-Image", Cell::From(|node| info(node, "osImage"))).wide(),
+        column("Kernel-Version", Cell::From(|node| info(node, "kernelVersion"))).wide(),
+        column("Container-Runtime", Cell::From(|node| info(node, "containerRuntimeVersion"))).wide(),
+    ],
+    ..Kind::PLAIN
+};
+
+fn default(node: &mut Value, api: Api) {
+    if let Some(capacity) = node["status"].get("capacity").cloned() {
+        node.fill("status.allocatable", capacity);
+    }
+    quantities::round(node, &["status.capacity", "status.allocatable"]);
+    // Where the single range and the list disagree, the single one wins.
+    let spec = node.place("spec");
+    match (spec.get("podCIDR").cloned(), spec["podCIDRs"].get(0).cloned()) {
+        (Some(single), first) if api.release.since(16) && first.as_ref() != Some(&single) => {
+            _ = spec.set("podCIDRs", [single])
+        }
+        (None, Some(first)) => _ = spec.set("podCIDR", first),
+        _ => {}
+    }
+}
+
+fn admit(node: &mut Value, _: &Write) {
+    let not_ready = json!({"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"});
+    let taints = node.list("spec.taints");
+    if !taints.iter().any(|taint| taint["key"] == not_ready["key"] && taint["effect"] == not_ready["effect"]) {
+        node.set("spec.taints", [taints, &[not_ready]].concat());
+    }
+}
+
+fn prepare(node: &mut Value, write: &Write) -> Result<(), Status> {
+    if let Some(old) = write.old.filter(|_| write.subresource.is_empty()) {
+        node.copy_from(old, "status");
+    }
+    Ok(())
+}
+
+fn taints(node: &Check) {
+    let mut seen = HashSet::new();
+    for taint in node.at_as("spec.taints", "metadata.taints").items() {
+        taint.at("key").conforms(names::qualified_name);
+        let complaints = names::label_value(taint.text("value"), node.release());
+        taint.at("value").invalid_if(!complaints.is_empty(), &complaints.join(";"));
+        taint.at("effect").required_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+        if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
+            taint.report(
+                crate::rules::Fault::Duplicate,
+                TAINT.show(&taint),
+                "taints must be unique by key and effect pair",
+            );
+        }
+    }
+}
+
+fn resources(node: &Check, _: &Write) {
+    for list in ["status.capacity", "status.allocatable"].map(|path| node.at(path)) {
+        list.entries()
+            .for_each(|(name, amount)| quantities::validate_amount(name, &list.at_as("", name).holding(&amount)));
+    }
+}
+
+fn contents(node: &Check, write: &Write) {
+    taints(node);
+    resources(node, write);
+    for range in node.at("spec.podCIDRs").items() {
+        range.conforms(address::cidr);
+        address::warn_of_cidr(&range);
+    }
+}
+
+fn change(node: &Check, write: &Write) {
+    let changed = |path| old(write).has(path) && node.at(path).value != old(write).at(path);
+    for (path, name) in [("spec.podCIDRs", "podCIDR"), ("spec.providerID", "providerID")] {
+        node.at(path)
+            .forbid_if(changed(path), &format!("node updates may not change {name} except from \"\" to valid"));
+    }
+    let renamed = node["spec"]["externalID"] != old(write)["spec"]["externalID"];
+    node.at("spec.externalID").forbid_if(renamed, "may not be updated");
+}
+
+fn readiness(node: &Value) -> String {
+    let ready =
+        condition(node, "Ready").map_or("Unknown", |it| if it["status"] == "True" { "Ready" } else { "NotReady" });
+    commas([ready].into_iter().chain(node.flag("spec.unschedulable").then_some("SchedulingDisabled")))
+}
+
+fn roles(node: &Value) -> String {
+    let labels = node.at("metadata.labels").as_object().into_iter().flatten();
+    let roles = labels.filter_map(|(key, value)| match key.as_str() {
+        "kubernetes.io/role" => value.as_str(),
+        _ => key.strip_prefix("node-role.kubernetes.io/"),
+    });
+    or(commas(roles.filter(|role| !role.is_empty()).collect::<BTreeSet<_>>()), NONE)
+}
+
+fn first_address(node: &Value, kind: &str) -> String {
+    let found = node.list("status.addresses").iter().find(|address| address["type"] == kind);
+    found.map_or(NONE, |address| address.text("address")).to_owned()
+}
+
+fn info(node: &Value, field: &str) -> String {
+    or(node["status"]["nodeInfo"].text(field).to_owned(), UNKNOWN)
+}

@@ -1,0 +1,25 @@
+//! RuntimeClass.
+
+use crate::kinds::kind::{CONDITIONAL, Kind, immutable, lenient_metadata, lenient_metadata_update};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::quantities;
+use crate::rules::{Check, Facts, Write, metadata, names};
+
+pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
+    facts: Facts { create_on_update: true, ..CONDITIONAL },
+    create: &[lenient_metadata, contents],
+    update: &[lenient_metadata, contents, lenient_metadata_update, |class, write| {
+        immutable(class, write, &["handler"])
+    }],
+    columns: &[NAME, column("Handler", Cell::Text("handler")), AGE],
+    ..Kind::PLAIN
+};
+
+fn contents(class: &Check, _: &Write) {
+    class.at("handler").conforms(names::dns_label);
+    for (name, amount) in class.at_as("overhead.podFixed", "overhead.limits").entries() {
+        quantities::validate_container_name(name, &amount);
+        quantities::validate_amount(name, &amount);
+    }
+    metadata::labels(&class.at("scheduling.nodeSelector"));
+}

@@ -1,0 +1,54 @@
+//! IngressClass.
+
+use serde_json::Value;
+
+use super::ingress::typed_reference;
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{GENERATIONS, Kind, immutable, metadata_update, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
+use crate::rules::{Check, Edit, Write, names};
+
+pub(in crate::kinds) const INGRESS_CLASS: Kind = Kind {
+    facts: GENERATIONS,
+    default: |class, api| {
+        if api.release.since(22) {
+            class.each("spec.parameters", |parameters| _ = parameters.fill("scope", "Cluster"));
+        }
+    },
+    gated: &[("spec.parameters.scope", 22), ("spec.parameters.namespace", 22)],
+    create: &[subdomain_metadata, spec],
+    update: &[metadata_update, |class, write| immutable(class, write, &["spec.controller"]), subdomain_metadata, spec],
+    columns: &[
+        NAME,
+        column("Controller", Cell::Text("spec.controller")),
+        column("Parameters", Cell::From(parameters)),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+fn spec(class: &Check, _: &Write) {
+    let controller = class.at("spec.controller");
+    controller.at_most_bytes(250);
+    match controller.str().split_once('/').filter(|(domain, path)| !domain.is_empty() && !path.is_empty()) {
+        _ if !controller.require() => {}
+        None => controller.invalid("must be a domain-prefixed path (such as \"acme.io/foo\")"),
+        Some((domain, _)) => controller.holding(&domain.into()).conforms(names::dns_subdomain),
+    }
+    let Some(parameters) = class.present("spec.parameters") else { return };
+    typed_reference(&parameters);
+    let (scope, namespace) = (parameters.at("scope"), parameters.at("namespace"));
+    scope.unset_or(&["Cluster", "Namespace"]);
+    match (scope.str(), namespace.is_set()) {
+        ("Namespace", true) => namespace.conforms(names::dns_label),
+        ("Namespace", false) => namespace.required("`parameters.scope` is set to 'Namespace'"),
+        ("Cluster", true) => namespace.forbidden("`parameters.scope` is set to 'Cluster'"),
+        _ => {}
+    }
+}
+
+fn parameters(class: &Value) -> String {
+    let Some(parameters) = class["spec"].get("parameters") else { return NONE.to_owned() };
+    let group = parameters["apiGroup"].as_str().map(|group| format!(".{group}")).unwrap_or_default();
+    format!("{}{group}/{}", parameters.text("kind"), parameters.text("name"))
+}

@@ -1,0 +1,51 @@
+//! ServiceCIDR and IPAddress. They are stored, and allocation neither reads nor writes them.
+
+use serde_json::Value;
+
+use super::address;
+use crate::kinds::fields::{Field, conditions, reference_parts};
+use crate::kinds::kind::{Kind, immutable, metadata_update, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column, commas};
+use crate::rules::{Check, Edit, Write, metadata, names};
+
+pub(in crate::kinds) const SERVICE_CIDR: Kind = Kind {
+    create: &[subdomain_metadata, ranges],
+    update: &[subdomain_metadata, ranges, metadata_update, |cidr, write| immutable(cidr, write, &["spec.cidrs"])],
+    status: &[metadata_update, |cidr, _| conditions(&cidr.at("status.conditions"))],
+    columns: &[NAME, column("CIDRs", Cell::From(|it| commas(it.list("spec.cidrs").iter().map(|it| it.text(""))))), AGE],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const IP_ADDRESS: Kind = Kind {
+    create: &[held_address],
+    update: &[held_address, metadata_update, |address, write| immutable(address, write, &["spec.parentRef"])],
+    columns: &[NAME, column("ParentRef", Cell::From(parent))],
+    ..Kind::PLAIN
+};
+
+fn ranges(cidr: &Check, _: &Write) {
+    let ranges = cidr.at("spec.cidrs");
+    ranges.demand("at least one CIDR required");
+    match ranges.list("").len() {
+        3.. => ranges.invalid("may only hold up to 2 values"),
+        _ => ranges.items().for_each(|range| range.conforms(address::cidr)),
+    }
+}
+
+fn held_address(address: &Check, _: &Write) {
+    metadata::validate(&address.at("metadata"), false, |name, _, release| names::ip(name, release));
+    let parent = address.at("spec.parentRef");
+    if parent.require() {
+        parent.at("group").optional_as(names::dns_subdomain);
+        reference_parts(&parent, &["resource", "name"], false);
+        parent.at("namespace").conforms(names::path_segment);
+    }
+}
+
+fn parent(address: &Value) -> String {
+    let parent = address.at("spec.parentRef");
+    let part = |sign, field| parent[field].as_str().map(|text| format!("{sign}{text}")).unwrap_or_default();
+    (parent.text("resource").to_owned() + &part('.', "group")).to_lowercase()
+        + &part('/', "namespace")
+        + &part('/', "name")
+}

@@ -1,0 +1,144 @@
+//! What storage drivers register and report: CSIDriver, CSINode, CSIStorageCapacity and VolumeAttachment.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::codec::Quantity;
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{CONDITIONAL, Kind, NEVER, immutable, metadata_update, old, subdomain_metadata};
+use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
+use crate::rules::{Api, Check, Edit, Facts, Status, Write, names, selector};
+
+const FACTS: Facts = Facts { returns_deleted: true, ..CONDITIONAL };
+
+pub(in crate::kinds) const DRIVER: Kind = Kind {
+    facts: FACTS,
+    default: default_driver,
+    gated: &[("spec.nodeAllocatableUpdatePeriodSeconds", NEVER)],
+    prepare: count_changes,
+    create: &[subdomain_metadata, driver],
+    update: &[metadata_update, driver, fixed_driver],
+    columns: &[
+        NAME,
+        column("AttachRequired", Cell::Flag("spec.attachRequired")).of("boolean"),
+        column("PodInfoOnMount", Cell::Flag("spec.podInfoOnMount")).of("boolean"),
+        column("StorageCapacity", Cell::Flag("spec.storageCapacity")).of("boolean"),
+        column(
+            "TokenRequests",
+            Cell::From(|it| or(commas(it.list("spec.tokenRequests").iter().map(|it| it.text("audience"))), "<unset>")),
+        ),
+        column("RequiresRepublish", Cell::Flag("spec.requiresRepublish")).of("boolean"),
+        column("Modes", Cell::From(|it| commas(it.list("spec.volumeLifecycleModes").iter().map(|it| it.text(""))))),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const NODE: Kind = Kind {
+    facts: FACTS,
+    create: &[subdomain_metadata, node],
+    update: &[subdomain_metadata, node],
+    columns: &[NAME, column("Drivers", Cell::Count("spec.drivers")).of("integer"), AGE],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const CAPACITY: Kind = Kind {
+    facts: CONDITIONAL,
+    create: &[subdomain_metadata, capacity],
+    update: &[subdomain_metadata, capacity, metadata_update, |it, write| {
+        immutable(it, write, &["nodeTopology", "storageClassName"])
+    }],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
+    facts: FACTS,
+    gated: &[("status.attachError.errorCode", NEVER), ("status.detachError.errorCode", NEVER)],
+    create: &[subdomain_metadata, attachment, |it, _| driver_name(&it.at("spec.attacher"))],
+    update: &[subdomain_metadata, attachment, |it, write| immutable(it, write, &["spec"])],
+    columns: &[
+        NAME,
+        column("Attacher", Cell::Text("spec.attacher")).named(),
+        column("PV", Cell::Text("spec.source.persistentVolumeName")),
+        column("Node", Cell::Text("spec.nodeName")),
+        column("Attached", Cell::Flag("status.attached")).of("boolean"),
+        AGE,
+    ],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) fn driver_name(name: &Check) {
+    name.require();
+    name.at_most_bytes(63);
+    name.conforms(|name, release| names::dns_subdomain(&name.to_lowercase(), release));
+}
+
+fn default_driver(driver: &mut Value, api: Api) {
+    let spec = driver.place("spec").fill("attachRequired", true).fill("podInfoOnMount", false);
+    if api.release.since(21) {
+        spec.fill("storageCapacity", false).fill("requiresRepublish", false);
+        spec.fill("fsGroupPolicy", "ReadWriteOnceWithFSType").fill_zero("volumeLifecycleModes", ["Persistent"]);
+    }
+    if api.release.since(27) {
+        spec.fill("seLinuxMount", false);
+    }
+}
+
+/// A new driver has no generation, and gains one with its first change.
+fn count_changes(driver: &mut Value, write: &Write) -> Result<(), Status> {
+    if write.old.is_some_and(|old| old["spec"] != driver["spec"]) {
+        driver.set("metadata.generation", old(write).int("metadata.generation").unwrap_or_default() + 1);
+    }
+    Ok(())
+}
+
+fn driver(driver: &Check, _: &Write) {
+    let spec = driver.at("spec");
+    spec.at("fsGroupPolicy").unset_or(&["File", "None", "ReadWriteOnceWithFSType"]);
+    let mut audiences = HashSet::new();
+    for request in spec.at("tokenRequests").items() {
+        request.at("audience").distinct(&mut audiences);
+        if let Some(seconds) = request.present("expirationSeconds") {
+            seconds.invalid_if(seconds.number() < 600, "may not specify a duration less than 10 minutes");
+            seconds.invalid_if(seconds.number() > 1 << 32, "may not specify a duration larger than 2^32 seconds");
+        }
+    }
+    let modes = spec.at("volumeLifecycleModes");
+    modes.list("").iter().for_each(|mode| modes.holding(mode).one_of(&["Persistent", "Ephemeral"]));
+}
+
+fn fixed_driver(driver: &Check, write: &Write) {
+    driver.at_as("spec.attachRequired", "spec.attachedRequired").immutable(old(write).at("spec.attachRequired"));
+    immutable(driver, write, &["spec.volumeLifecycleModes"]);
+}
+
+fn node(node: &Check, _: &Write) {
+    let mut seen = HashSet::new();
+    for driver in node.at("spec.drivers").items() {
+        driver_name(&driver.at("name"));
+        driver.at("nodeID").require();
+        driver.at("allocatable.count").non_negative();
+        driver.at("name").distinct(&mut seen);
+    }
+}
+
+fn capacity(capacity: &Check, _: &Write) {
+    selector::validate(&capacity.at("nodeTopology"));
+    capacity.at("storageClassName").conforms(names::dns_subdomain);
+    let amount = capacity.at("capacity");
+    amount.invalid_if(Quantity::of(&amount).is_negative(), "must be greater than or equal to 0");
+}
+
+fn attachment(attachment: &Check, _: &Write) {
+    let (spec, source) = (attachment.at("spec"), attachment.at("spec.source"));
+    spec.at("attacher").require();
+    const ONE: &str = "must specify exactly one of inlineVolumeSpec and persistentVolumeName";
+    match (source.has("inlineVolumeSpec"), source.present("persistentVolumeName")) {
+        (false, None) => source.required(ONE),
+        (true, Some(_)) => source.forbidden(ONE),
+        (false, Some(name)) => _ = name.demand("must specify non empty persistentVolumeName"),
+        (true, None) => {}
+    }
+    spec.at("nodeName").conforms(names::dns_subdomain);
+}
