@@ -26,7 +26,8 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn compare(&mut self, request: &Request, real: &Answer, fake: &Answer) -> Option<Difference> {
-        let (real, fake) = (self.real.apply(request, real), self.fake.apply(request, fake));
+        let mut dumps = Vec::new();
+        let (real, fake) = (self.real.apply(request, real, &mut dumps), self.fake.apply(request, fake, &mut dumps));
         (real != fake).then(|| explain(&real, &fake))
     }
 }

@@ -39,7 +39,9 @@ pub(crate) struct Masks {
 
 impl Masks {
     /// The answer as it is compared.
-    pub(crate) fn apply(&mut self, request: &Request, answer: &Answer) -> Value {
+    ///
+    /// `dumps` gathers the causes whose value is a dump. Shared with the other server, it masks what that prints there.
+    pub(crate) fn apply(&mut self, request: &Request, answer: &Answer, dumps: &mut Vec<String>) -> Value {
         self.sent.push_str(&request.text());
         let mut body = answer.body.clone();
         self.object(&mut body, request);
@@ -49,6 +51,7 @@ impl Masks {
         if body["kind"] == "Status" {
             status(
                 &mut body,
+                dumps,
                 request.url.contains(&format!("{CASE}.")) || request.plural() == "customresourcedefinitions",
             );
         }
@@ -114,7 +117,7 @@ impl Masks {
 }
 
 /// Turns each cause into one line, and takes those lines out of the message, which then shows only what else it says.
-fn status(body: &mut Value, walks_maps: bool) {
+fn status(body: &mut Value, dumps: &mut Vec<String>, walks_maps: bool) {
     let mut message = body["message"].as_str().unwrap_or_default().to_owned();
     if let Some(causes) = body.pointer_mut("/details/causes").and_then(Value::as_array_mut) {
         let part = |cause: &Value, key: &str| cause[key].as_str().unwrap_or_default().to_owned();
@@ -123,7 +126,16 @@ fn status(body: &mut Value, walks_maps: bool) {
         let mut quoted: Vec<_> = parts.iter().map(|(field, text, _)| format!("{field}: {text}")).collect();
         quoted.sort_by_key(|line| std::cmp::Reverse(line.len()));
         message = quoted.iter().fold(message, |message, line| message.replace(line, "<cause>"));
-        parts.iter_mut().for_each(|(_, text, _)| *text = without_dumps(text));
+        for (field, text, _) in &mut parts {
+            *text = without_dumps(text);
+            let Some((before, value)) = text.split_once("value: ") else { continue };
+            let masked = format!("{before}value: <dump>{}", &value[end_of_dump(value)..]);
+            if masked == *text {
+                dumps.push(format!("{field}: {masked}"));
+            } else if dumps.contains(&format!("{field}: {masked}")) {
+                *text = masked;
+            }
+        }
         parts.chunk_by_mut(|one, other| walks_maps || map_of(&one.0) == map_of(&other.0)).for_each(<[_]>::sort);
         if parts.iter().all(|(_, _, reason)| reason == "FieldManagerConflict") {
             parts.sort_by(|one, other| one.1.cmp(&other.1));
@@ -188,7 +200,7 @@ mod tests {
     fn only_what_the_server_made_up_is_masked() {
         let request = Request::new("POST", "/api/v1/namespaces/a/services", json!({"sent": [30003, "10.96.0.21"]}));
         let body = json!([30003, 31999, 80, "10.96.0.21", "10.96.7.7", "2020-01-02T03:04:05Z", "2031-01-02T03:04:05Z"]);
-        let masked = Masks::default().apply(&request, &Answer { body, ..Answer::default() });
+        let masked = Masks::default().apply(&request, &Answer { body, ..Answer::default() }, &mut Vec::new());
         assert_eq!(
             masked["body"],
             json!([30003, "<port>", 80, "10.96.0.21", "<address>", "2020-01-02T03:04:05Z", "<time>"])
