@@ -13,7 +13,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut table = String::from("&[\n");
     for file in files {
-        writeln!(table, "({file:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/catalogue/\", {file:?}))),")?;
+        writeln!(
+            table,
+            "({file:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/catalogue/\", {file:?}))),"
+        )?;
     }
     table.push(']');
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("files.rs"), table)?)

@@ -28,7 +28,13 @@ pub struct Suite {
 impl Suite {
     /// The embedded catalogue of known apply bugs.
     pub fn catalogue() -> Self {
-        Self { scenarios: Source::catalogue(), tools: Vec::new(), named_tools: Vec::new(), kubernetes: None, baseline: None }
+        Self {
+            scenarios: Source::catalogue(),
+            tools: Vec::new(),
+            named_tools: Vec::new(),
+            kubernetes: None,
+            baseline: None,
+        }
     }
 
     /// The scenarios in and below a folder, or one scenario file.
@@ -82,7 +88,8 @@ impl Suite {
         for name in &self.named_tools {
             tools.push(tool::load(name)?);
         }
-        let updating = self.baseline.clone().filter(|_| std::env::var_os("REAPPLY_UPDATE_BASELINE").is_some_and(|on| on == "1"));
+        let updating =
+            self.baseline.clone().filter(|_| std::env::var_os("REAPPLY_UPDATE_BASELINE").is_some_and(|on| on == "1"));
         let baseline = match &self.baseline {
             Some(path) if updating.is_none() => Baseline::read(path)?,
             None if tools.is_empty() && self.scenarios == Source::catalogue() => Baseline::embedded()?,
@@ -118,7 +125,9 @@ impl Judge {
         let result = result.filter(|_| process::interrupted().is_none()).ok_or("interrupted")?;
         let surprise = self.baseline.surprise(&result);
         match &self.updating {
-            Some(path) if !result.could_not_run() => Baseline::update(path, &Report::new(vec![result.clone()]), |_| false).map(drop)?,
+            Some(path) if !result.could_not_run() => {
+                Baseline::update(path, &Report::new(vec![result.clone()]), |_| false).map(drop)?
+            }
             _ if surprise.is_some() || result.could_not_run() => {
                 let news = surprise.map(|surprise| format!("{surprise}\n")).unwrap_or_default();
                 return Err(format!("{news}{}", text::plain(&result)).into());

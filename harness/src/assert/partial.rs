@@ -53,7 +53,9 @@ pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<
                 }
                 None if list.len() != live.len() => vec![Mismatch::new(wanted, found).at(path)],
                 None => (list.iter().zip(live).enumerate())
-                    .flat_map(|(index, (item, live))| mismatches(item, live, &path.child(Segment::Index(index)), item_type))
+                    .flat_map(|(index, (item, live))| {
+                        mismatches(item, live, &path.child(Segment::Index(index)), item_type)
+                    })
                     .collect(),
             }
         }

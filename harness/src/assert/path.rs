@@ -199,7 +199,8 @@ impl fmt::Display for Path {
                 Segment::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
                 Segment::Index(index) => write!(f, "[{index}]")?,
                 Segment::Select(keys) => {
-                    let keys: Vec<_> = keys.iter().map(|(key, value)| format!("{}={}", spelt(key), spelt(value))).collect();
+                    let keys: Vec<_> =
+                        keys.iter().map(|(key, value)| format!("{}={}", spelt(key), spelt(value))).collect();
                     write!(f, "[{}]", keys.join(","))?;
                 }
             }
@@ -223,7 +224,8 @@ mod tests {
 
     #[test]
     fn malformed_paths_are_refused() {
-        for text in ["", "a.", "a..b", "a[", "a[x]", "a[-1]", "a[0]b", "a]", "a[=1]", "a[k=1,]", "a[\"b]", "a[k='v'x]"] {
+        for text in ["", "a.", "a..b", "a[", "a[x]", "a[-1]", "a[0]b", "a]", "a[=1]", "a[k=1,]", "a[\"b]", "a[k='v'x]"]
+        {
             assert!(Path::parse(text).is_err(), "{text}");
         }
     }

@@ -31,7 +31,11 @@ impl List {
         let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
         let lines = scenarios.iter().map(|scenario| {
             let description = scenario.about.description.split_whitespace().collect::<Vec<_>>().join(" ");
-            let tags = if scenario.about.tags.is_empty() { String::new() } else { format!("[{}]", scenario.about.tags.join(", ")) };
+            let tags = if scenario.about.tags.is_empty() {
+                String::new()
+            } else {
+                format!("[{}]", scenario.about.tags.join(", "))
+            };
             format!("{}\n", format!("{:width$}  {description} {tags}", scenario.name).trim_end())
         });
         Ok(lines.collect())

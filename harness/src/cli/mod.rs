@@ -41,7 +41,9 @@ enum Command {
     Schema(schema::Schema),
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(reapply completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The `reapply` program.

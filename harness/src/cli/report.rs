@@ -99,9 +99,13 @@ impl Join {
             let report = Report::read(&source)?;
             for result in report.results {
                 let key = [&result.scenario, &result.tool, &result.kubernetes].map(String::clone);
-                if let Some((other, file)) = results.get(&key).filter(|(other, _)| other.verdict() != result.verdict()) {
+                if let Some((other, file)) = results.get(&key).filter(|(other, _)| other.verdict() != result.verdict())
+                {
                     let (title, here, there) = (result.title(), result.verdict(), other.verdict());
-                    return Err(source.location().error(format!("{title} {here} here, but {there} in {}", file.display())).into());
+                    return Err(source
+                        .location()
+                        .error(format!("{title} {here} here, but {there} in {}", file.display()))
+                        .into());
                 }
                 results.insert(key, (result, path));
             }

@@ -85,10 +85,14 @@ impl Run {
     }
 
     fn servers(&self) -> Result<Servers, Error> {
-        let Some(path) = &self.server else { return Ok(Servers::Fake(self.kubernetes.unwrap_or_else(Profile::latest))) };
+        let Some(path) = &self.server else {
+            return Ok(Servers::Fake(self.kubernetes.unwrap_or_else(Profile::latest)));
+        };
         let server = RealServer::connect(&Source::Disk(path.clone()))?;
         match self.kubernetes.map(Profile::release).filter(|asked| *asked != server.release) {
-            Some(asked) => Err(Error::Usage(format!("--kubernetes is {asked}, but the server runs {}", server.release))),
+            Some(asked) => {
+                Err(Error::Usage(format!("--kubernetes is {asked}, but the server runs {}", server.release)))
+            }
             None => Ok(Servers::Real(Box::new(server))),
         }
     }
@@ -120,13 +124,20 @@ impl Run {
         let is_stale = |entry: &CaseResult| {
             self.selection.is_whole()
                 && !alive.contains(&entry.scenario)
-                && report.results.iter().any(|result| result.tool == entry.tool && result.kubernetes == entry.kubernetes)
+                && report
+                    .results
+                    .iter()
+                    .any(|result| result.tool == entry.tool && result.kubernetes == entry.kubernetes)
         };
         let gone = Baseline::update(path, report, is_stale)?;
         for (result, surprise) in report.results.iter().filter_map(|result| Some((result, old.surprise(result)?))) {
             note(&format!("recorded {}: {surprise}", result.title()));
         }
-        note(&format!("wrote {}: {} results of this run, {gone} stale ones dropped", path.display(), report.results.len()));
+        note(&format!(
+            "wrote {}: {} results of this run, {gone} stale ones dropped",
+            path.display(),
+            report.results.len()
+        ));
         Ok(())
     }
 }

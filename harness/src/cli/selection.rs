@@ -54,13 +54,18 @@ impl Selection {
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
         let chosen: Vec<_> = all.into_iter().filter(is_chosen).skip(index - 1).step_by(count).collect();
         if chosen.is_empty() {
-            return Err(Error::Usage(format!("no scenario is selected: --filter, --tag and --shard leave none of {total}")));
+            return Err(Error::Usage(format!(
+                "no scenario is selected: --filter, --tag and --shard leave none of {total}"
+            )));
         }
         Ok(chosen)
     }
 
     /// Whether it takes whole folders, and all that is in them.
     pub fn is_whole(&self) -> bool {
-        self.filter.is_empty() && self.tag.is_empty() && self.shard.is_none() && self.paths.iter().all(|path| path.is_dir())
+        self.filter.is_empty()
+            && self.tag.is_empty()
+            && self.shard.is_none()
+            && self.paths.iter().all(|path| path.is_dir())
     }
 }

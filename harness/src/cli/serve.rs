@@ -49,17 +49,23 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self) -> Result<ExitCode, Error> {
         let release = self.kubernetes.unwrap_or_else(Profile::latest).release().to_string();
-        let builder = self.quirk.iter().fold(Server::builder().kubernetes(&release), |builder, quirk| builder.quirk(quirk));
+        let builder =
+            self.quirk.iter().fold(Server::builder().kubernetes(&release), |builder, quirk| builder.quirk(quirk));
         let server = builder.start()?;
         self.load(&server)?;
         // Caught before the kubeconfig tells anyone that the server is there.
-        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGCHLD]).map_err(Error::io("cannot catch signals"))?;
+        let mut signals =
+            Signals::new([SIGINT, SIGTERM, SIGHUP, SIGCHLD]).map_err(Error::io("cannot catch signals"))?;
         let listener = server.listen(self.port.unwrap_or(0))?;
         listener.write_kubeconfig(&self.kubeconfig)?;
         if let Some((program, arguments)) = self.command.split_first() {
             return supervise(Command::new(program).args(arguments), &self.kubeconfig, &mut signals);
         }
-        note(&format!("Kubernetes {release} is at {}; its kubeconfig is {}", listener.url(), self.kubeconfig.display()));
+        note(&format!(
+            "Kubernetes {release} is at {}; its kubeconfig is {}",
+            listener.url(),
+            self.kubeconfig.display()
+        ));
         signals.forever().find(|signal| *signal != SIGCHLD);
         Ok(ExitCode::SUCCESS)
     }
@@ -76,7 +82,10 @@ impl Serve {
         }
         objects.sort_by_key(|object| !object.id.is_namespace() && !object.id.is_crd());
         for object in objects {
-            server.load(&json::to_string(&object.value)).map_err(|error| object.node.error(error))?;
+            server.load(&json::to_string(&object.value)).map_err(|error| match error {
+                fake_apiserver::Error::Manifest { message, .. } => object.node.error(message),
+                other => object.node.error(other),
+            })?;
         }
         Ok(())
     }
@@ -88,13 +97,15 @@ fn supervise(command: &mut Command, kubeconfig: &Path, signals: &mut Signals) ->
     let kubeconfig = std::path::absolute(kubeconfig).map_err(Error::io(&cannot_run))?;
     let mut child = command.env("KUBECONFIG", kubeconfig).spawn().map_err(Error::io(&cannot_run))?;
     // A terminal sends Ctrl-C to the command too, and to many programs a second one means "stop at once".
-    let is_in_foreground = || rustix::termios::tcgetpgrp(std::io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp());
+    let is_in_foreground =
+        || rustix::termios::tcgetpgrp(std::io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp());
     loop {
         if let Some(status) = child.try_wait().map_err(Error::io(&cannot_run))? {
             let code = status.code().or(status.signal().map(|signal| 128 + signal));
             return Ok(ExitCode::from(code.and_then(|code| u8::try_from(code).ok()).unwrap_or(1)));
         }
-        let to_pass_on = signals.wait().filter(|signal| *signal != SIGCHLD && !(*signal == SIGINT && is_in_foreground()));
+        let to_pass_on =
+            signals.wait().filter(|signal| *signal != SIGCHLD && !(*signal == SIGINT && is_in_foreground()));
         for signal in to_pass_on.filter_map(Signal::from_named_raw) {
             // It fails only if the command has just ended.
             let _ = kill_process(Pid::from_child(&child), signal);

@@ -78,14 +78,18 @@ impl Kubeconfig {
 fn named<'a>(root: &'a Node, list: &str, key: &str, name: &Node) -> Result<&'a Node, InputError> {
     let wanted = name.text()?;
     let mut entries = root.get(list).map(Node::one_or_many).unwrap_or_default().iter();
-    let entry = entries.find(|entry| entry.get("name").is_some_and(|name| name.text().is_ok_and(|name| name == wanted)));
+    let entry =
+        entries.find(|entry| entry.get("name").is_some_and(|name| name.text().is_ok_and(|name| name == wanted)));
     entry.and_then(|entry| entry.get(key)).ok_or_else(|| name.error(format_args!("there is no {key} named `{wanted}`")))
 }
 
 /// What `KEY-data` holds, or else the file that `KEY` names.
 fn pem(owner: &Node, key: &str, folder: &Source) -> Result<Option<Vec<u8>>, InputError> {
     if let Some(data) = owner.get(&format!("{key}-data")) {
-        return STANDARD.decode(data.text()?).map(Some).map_err(|error| data.error(format_args!("not base64: {error}")));
+        return STANDARD
+            .decode(data.text()?)
+            .map(Some)
+            .map_err(|error| data.error(format_args!("not base64: {error}")));
     }
     owner.get(key).map(|file| Ok(folder.join(file.text()?).bytes()?.into_owned())).transpose()
 }

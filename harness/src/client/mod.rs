@@ -192,5 +192,8 @@ pub(crate) fn none_if_missing(answer: Result<Value, ApiError>) -> Result<Option<
 
 /// The text of a header such as `299 - "unknown field \"x\""`.
 fn warning_text(header: &str) -> String {
-    header.strip_prefix("299 - ").and_then(|quoted| serde_json::from_str(quoted).ok()).unwrap_or_else(|| header.to_owned())
+    header
+        .strip_prefix("299 - ")
+        .and_then(|quoted| serde_json::from_str(quoted).ok())
+        .unwrap_or_else(|| header.to_owned())
 }

@@ -43,7 +43,7 @@ impl ObjectName {
     }
 
     /// The built-in resource that it means, if any.
-    pub fn built_in(&self, profile: &Profile) -> Option<TypedResource> {
+    pub fn built_in(&self, profile: &'static Profile) -> Option<TypedResource> {
         let resource = profile.resources().iter().find(|resource| self.is_of(resource))?;
         let ty = profile.type_of(&resource.api_version(), &resource.kind)?;
         Some(TypedResource { resource: resource.clone(), ty })

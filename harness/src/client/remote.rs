@@ -18,6 +18,7 @@ pub(crate) struct Remote {
 impl Remote {
     pub fn new(config: &Kubeconfig) -> Result<Self, InputError> {
         // It fails only if the process has a provider already, and any will do.
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a disposable server can do without")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let http = http_client(config).map_err(|error| config.file.error(with_causes(&error)))?;
         Ok(Self { http, server: config.server.clone(), token: config.token.clone() })

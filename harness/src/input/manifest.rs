@@ -158,7 +158,8 @@ fn flatten(node: Node, objects: &mut Vec<Manifest>) -> Result<(), InputError> {
     if kind == "Kustomization" {
         return Err(node.error("this is a kustomization, not a manifest; render it first"));
     }
-    let metadata = node.get("metadata").ok_or_else(|| node.error(format_args!("this {kind} has no `metadata.name`")))?;
+    let metadata =
+        node.get("metadata").ok_or_else(|| node.error(format_args!("this {kind} has no `metadata.name`")))?;
     if metadata.get("name").is_some() || metadata.get("generateName").is_none() {
         required_text(metadata, "name")?;
     }

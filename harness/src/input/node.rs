@@ -38,16 +38,23 @@ impl Node {
                 Some(again) => Err(file.on_line(again.line).error(format_args!("duplicate key `{}`", again.key))),
                 None => Ok(Self::new(root, file.on_line(root.line))),
             },
-            [_, second, ..] => Err(file.on_line(second.line).error("a second document starts here; the file takes one")),
+            [_, second, ..] => {
+                Err(file.on_line(second.line).error("a second document starts here; the file takes one"))
+            }
         }
     }
 
     fn new(node: &yaml::Node, at: Location) -> Self {
         let content = match &node.content {
             yaml::Content::Scalar(scalar) => Content::Scalar(scalar.clone()),
-            yaml::Content::List(items) => Content::List(items.iter().map(|item| Self::new(item, at.on_line(item.line))).collect()),
+            yaml::Content::List(items) => {
+                Content::List(items.iter().map(|item| Self::new(item, at.on_line(item.line))).collect())
+            }
             yaml::Content::Map(entries) => Content::Map(
-                entries.iter().map(|entry| (entry.key.clone(), Self::new(&entry.value, at.on_line(entry.line)))).collect(),
+                entries
+                    .iter()
+                    .map(|entry| (entry.key.clone(), Self::new(&entry.value, at.on_line(entry.line))))
+                    .collect(),
             ),
         };
         Self { at, content }
@@ -124,7 +131,9 @@ fn read(text: &str, file: &Location) -> Result<Vec<yaml::Node>, InputError> {
         let line = text.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
         let cause = match line {
             _ if line.contains("{{") => "YAML cannot read an unquoted {{ }}; render the template first".to_owned(),
-            _ if line.trim_start_matches(' ').starts_with('\t') => "a tab indents this line; YAML takes spaces".to_owned(),
+            _ if line.trim_start_matches(' ').starts_with('\t') => {
+                "a tab indents this line; YAML takes spaces".to_owned()
+            }
             _ => format!("not valid YAML: {}", error.cause),
         };
         file.on_line(error.line).error(cause)

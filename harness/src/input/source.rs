@@ -197,7 +197,8 @@ mod tests {
     #[test]
     fn every_common_encoding_gives_the_same_text() {
         let text = "name: café\n";
-        let wide = |mark: &str, unit: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(unit).collect();
+        let wide =
+            |mark: &str, unit: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(unit).collect();
         let files: [Vec<u8>; 5] = [
             format!("\u{feff}{text}").into(),
             wide("\u{feff}", u16::to_le_bytes),

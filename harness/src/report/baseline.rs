@@ -66,7 +66,8 @@ impl Baseline {
         // Shards may finish together. The folder is locked, since the file itself is replaced.
         let folder = File::open(file::folder_of(path)?).and_then(|folder| folder.lock().map(|()| folder));
         let _lock = folder.map_err(Error::io(format!("cannot lock the folder of {}", path.display())))?;
-        let Report { mut versions, mut results, .. } = if path.exists() { Self::read(path)?.known } else { Report::default() };
+        let Report { mut versions, mut results, .. } =
+            if path.exists() { Self::read(path)?.known } else { Report::default() };
         results.retain(|old| run.results.binary_search_by(|new| new.key().cmp(&old.key())).is_err());
         let gone = results.extract_if(.., |old| stale(old)).count();
         results.extend(run.results.iter().cloned());

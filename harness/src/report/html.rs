@@ -25,7 +25,9 @@ pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
 
 fn heading(column: &Column) -> String {
     let (title, version) = (escape(&column.title), escape(column.version.unwrap_or_default()));
-    let bar = Status::ALL.map(|status| format!("<i class=\"{status}\" style=\"flex:{}\"></i>", column.count(status))).concat();
+    let bar = Status::ALL
+        .map(|status| format!("<i class=\"{status}\" style=\"flex:{}\"></i>", column.count(status)))
+        .concat();
     let passed = column.count(Status::Passed);
     let tried = passed + column.count(Status::Failed) + column.count(Status::Error);
     format!(
@@ -47,7 +49,8 @@ fn row(row: &Row, columns: &[Column], baseline: &Baseline) -> String {
         };
         let (status, verdict) = (result.status, result.verdict());
         let surprise = baseline.surprise(result).filter(|_| !baseline.is_empty());
-        let surprise = surprise.map(|surprise| format!("<small class=\"surprise\">{surprise}</small>")).unwrap_or_default();
+        let surprise =
+            surprise.map(|surprise| format!("<small class=\"surprise\">{surprise}</small>")).unwrap_or_default();
         cells += &format!(
             "<td data-tool=\"{tool}\" data-status=\"{status}\"><button class=\"{status}\" aria-expanded=\"false\">{verdict}</button>{surprise}</td>"
         );
@@ -84,7 +87,13 @@ fn panel(result: &CaseResult, details: &Details) -> String {
         );
     }
     let diff_line = |line: &str| {
-        let class = if line.starts_with('-') { "wanted" } else if line.starts_with('+') { "found" } else { "" };
+        let class = if line.starts_with('-') {
+            "wanted"
+        } else if line.starts_with('+') {
+            "found"
+        } else {
+            ""
+        };
         format!("<span class=\"{class}\">{}</span>", escape(line))
     };
     let blocks = [
@@ -97,7 +106,12 @@ fn panel(result: &CaseResult, details: &Details) -> String {
         html += &format!("<h3>{heading}</h3><pre>{block}</pre>");
     }
     let about = &details.about;
-    for (heading, text) in [("Why tools fail it", &about.why), ("Remedy", &about.remedy), ("Limit", &about.limit), ("Source", &about.source)] {
+    for (heading, text) in [
+        ("Why tools fail it", &about.why),
+        ("Remedy", &about.remedy),
+        ("Limit", &about.limit),
+        ("Source", &about.source),
+    ] {
         html.extend(text.iter().map(|text| format!("<h3>{heading}</h3><p>{}</p>", escape(text))));
     }
     html

@@ -11,22 +11,28 @@ pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
         let names = [escape(&column.title), escape(column.version.unwrap_or_default())];
         names.into_iter().chain(Status::ALL.map(|status| column.count(status).to_string())).collect()
     });
-    let headings = ["tool", "version"].map(str::to_owned).into_iter().chain(Status::ALL.map(|status| status.to_string()));
+    let headings =
+        ["tool", "version"].map(str::to_owned).into_iter().chain(Status::ALL.map(|status| status.to_string()));
     page += &table(headings.collect(), totals);
 
     let surprises = report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?)));
-    let surprises: String = surprises.map(|(result, surprise)| format!("- {}: {surprise}\n", escape(&result.title()))).collect();
+    let surprises: String =
+        surprises.map(|(result, surprise)| format!("- {}: {surprise}\n", escape(&result.title()))).collect();
     if !baseline.is_empty() && !surprises.is_empty() {
         page += &format!("\n## Differences from the baseline\n\n{surprises}");
     }
 
     page += "\n## Scenarios\n\n";
     let headings = ["scenario".to_owned()].into_iter().chain(columns.iter().map(|column| escape(&column.title)));
-    page += &table(headings.collect(), rows.iter().map(|row| [name(row)].into_iter().chain(row.cells.iter().map(cell)).collect()));
+    page += &table(
+        headings.collect(),
+        rows.iter().map(|row| [name(row)].into_iter().chain(row.cells.iter().map(cell)).collect()),
+    );
 
     let has_cause = |result: &&CaseResult| result.headline() != result.verdict();
     let failures = report.results.iter().filter(|result| result.status.is_failure()).filter(has_cause);
-    let failures: String = failures.map(|result| format!("- **{}** {}\n", escape(&result.title()), escape(&result.headline()))).collect();
+    let failures: String =
+        failures.map(|result| format!("- **{}** {}\n", escape(&result.title()), escape(&result.headline()))).collect();
     if !failures.is_empty() {
         page += &format!("\n## Failures\n\n{failures}");
     }
@@ -40,7 +46,13 @@ fn table(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Stri
 
 fn name(row: &Row) -> String {
     let Some(link) = row.link() else { return escape(row.scenario) };
-    let encode = |c: char| if "()<>[]|\\\"'`".contains(c) || c.is_ascii_control() { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    let encode = |c: char| {
+        if "()<>[]|\\\"'`".contains(c) || c.is_ascii_control() {
+            format!("%{:02X}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     format!("[{}]({})", escape(row.scenario), link.chars().map(encode).collect::<String>())
 }
 

@@ -46,7 +46,10 @@ impl<'a> Matrix<'a> {
             Some(Row {
                 scenario: &results.first()?.scenario,
                 about: results.iter().find_map(|result| Some(&result.details.as_ref()?.about)),
-                cells: columns.keys().map(|column| results.iter().find(|result| column_of(result) == *column)).collect(),
+                cells: columns
+                    .keys()
+                    .map(|column| results.iter().find(|result| column_of(result) == *column))
+                    .collect(),
             })
         });
         let rows = rows.collect();

@@ -48,7 +48,9 @@ impl Report {
         struct Header {
             format: u32,
         }
-        let fault = |error: serde_json::Error| file.on_line(error.line().max(1)).error(format_args!("not a JSON report: {error}"));
+        let fault = |error: serde_json::Error| {
+            file.on_line(error.line().max(1)).error(format_args!("not a JSON report: {error}"))
+        };
         let Header { format } = serde_json::from_str(text).map_err(fault)?;
         if format != FORMAT {
             return Err(file.error(format_args!("format {format} is unknown; this version reads format {FORMAT}")));
@@ -67,14 +69,17 @@ impl Report {
         let line = |result: &CaseResult| {
             let (scenario, tool, kubernetes) = (text(&result.scenario), text(&result.tool), text(&result.kubernetes));
             let step = result.step.map(|step| format!(", \"step\": {step}")).unwrap_or_default();
-            let more = result.details.as_ref().filter(|_| details).and_then(|details| serde_json::to_string(details).ok());
+            let more =
+                result.details.as_ref().filter(|_| details).and_then(|details| serde_json::to_string(details).ok());
             let (status, more) = (result.status, more.map(|more| format!(", \"details\": {more}")).unwrap_or_default());
             format!(
                 "\n  {{\"scenario\": {scenario}, \"tool\": {tool}, \"kubernetes\": {kubernetes}, \"status\": \"{status}\"{step}{more}}}"
             )
         };
-        let versions: Vec<_> = self.versions.iter().map(|(tool, version)| format!("{}: {}", text(tool), text(version))).collect();
-        let versions = if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
+        let versions: Vec<_> =
+            self.versions.iter().map(|(tool, version)| format!("{}: {}", text(tool), text(version))).collect();
+        let versions =
+            if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
         let results: Vec<_> = self.results.iter().map(line).collect();
         format!("{{\"format\": {FORMAT}, {versions}\"results\": [{}\n]}}\n", results.join(","))
     }

@@ -24,7 +24,8 @@ pub(crate) enum Known {
 
 /// Users' text with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
-    let shown = |c: char| if c.is_control() && c != '\n' && c != '\t' { c.escape_debug().collect() } else { c.to_string() };
+    let shown =
+        |c: char| if c.is_control() && c != '\n' && c != '\t' { c.escape_debug().collect() } else { c.to_string() };
     text.chars().map(shown).collect()
 }
 
@@ -51,7 +52,8 @@ impl Page {
     /// One failure. `tools` all failed in the same way.
     fn failure(&mut self, result: &CaseResult, tools: &str, note: &str, in_full: bool) {
         let style = if note.is_empty() { RED.bold() } else { YELLOW.bold() };
-        let (status, scenario, release) = (result.status.to_string().to_uppercase(), &result.scenario, &result.kubernetes);
+        let (status, scenario, release) =
+            (result.status.to_string().to_uppercase(), &result.scenario, &result.kubernetes);
         self.put(0, style, &format!("{status}{note} {scenario}  ({tools}; Kubernetes {release})"));
         let Some(details) = &result.details else {
             self.put(2, PLAIN, &result.verdict());
@@ -72,7 +74,12 @@ impl Page {
             self.evidence(details, &result.tool);
         }
         let about = &details.about;
-        let notes = [("why     ", &about.why), ("remedy  ", &about.remedy), ("limit   ", &about.limit), ("source  ", &about.source)];
+        let notes = [
+            ("why     ", &about.why),
+            ("remedy  ", &about.remedy),
+            ("limit   ", &about.limit),
+            ("source  ", &about.source),
+        ];
         for (label, text) in notes {
             self.labelled(2, label, PLAIN, text.as_deref().unwrap_or_default());
         }
@@ -124,7 +131,8 @@ pub(crate) fn plain(result: &CaseResult) -> String {
 pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> String {
     let mut page = Page::default();
     let failures = report.results.iter().filter(|result| result.status.is_failure());
-    let (old, new): (Vec<_>, Vec<_>) = failures.partition(|result| baseline.surprise(result).is_none() && !result.could_not_run());
+    let (old, new): (Vec<_>, Vec<_>) =
+        failures.partition(|result| baseline.surprise(result).is_none() && !result.could_not_run());
     let known_failures = old.len();
     let old = alike(if known == Known::Counted { &[] } else { &old });
     let is_brief = known != Known::InFull && old.len() > FEW;
@@ -135,7 +143,8 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Stri
         page.failure(result, tools, "", true);
     }
     let is_few = report.results.len() <= FEW;
-    let others = report.results.iter().filter(|result| !result.status.is_failure() && (is_few || known == Known::InFull));
+    let others =
+        report.results.iter().filter(|result| !result.status.is_failure() && (is_few || known == Known::InFull));
     if others.inspect(|result| page.put(0, DIM, &format!("{}: {}", result.title(), result.headline()))).count() > 0 {
         page.gap();
     }

@@ -53,7 +53,10 @@ pub(crate) fn requests(exchanges: &[Exchange]) -> Vec<String> {
 fn is_discovery(path: &str) -> bool {
     let path = path.split('?').next().unwrap_or_default();
     let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).collect();
-    matches!(parts.as_slice(), ["openapi" | "version", ..] | ["api"] | ["api", _] | ["apis"] | ["apis", _] | ["apis", _, _])
+    matches!(
+        parts.as_slice(),
+        ["openapi" | "version", ..] | ["api"] | ["api", _] | ["apis"] | ["apis", _] | ["apis", _, _]
+    )
 }
 
 fn describe(Exchange { method, path, body, status }: &Exchange) -> String {

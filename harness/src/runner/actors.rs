@@ -23,17 +23,23 @@ impl Stage {
         self.write_each(manifests, |client, manifest| {
             let endpoint = client.endpoint(&manifest.id)?;
             let mut object = endpoint.scoped(&manifest.value);
-            if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null()) {
+            if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null())
+            {
                 object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
             }
-            client.replace(&endpoint.path, &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")], &object)
+            client.replace(
+                &endpoint.path,
+                &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")],
+                &object,
+            )
         })
     }
 
     pub fn patch(&self, id: ObjectId, patch: &Patch) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
         let endpoint = self.cluster.client.endpoint(&id)?;
-        let path = [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
+        let path =
+            [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
         let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
         let mut body = patch.body.clone();
         if patch.format == PatchType::Apply {
@@ -85,8 +91,11 @@ fn outcome(client: &Client, answers: impl IntoIterator<Item = Result<Value, ApiE
 /// Fills in what an apply patch must say about its object, so that scenarios need not repeat it.
 fn identify(body: &mut Value, id: &ObjectId, subresource: Option<&str>) {
     let Some(body) = body.as_object_mut() else { return };
-    let (api_version, kind) =
-        if subresource == Some("scale") { ("autoscaling/v1", "Scale") } else { (id.api_version.as_str(), id.kind.as_str()) };
+    let (api_version, kind) = if subresource == Some("scale") {
+        ("autoscaling/v1", "Scale")
+    } else {
+        (id.api_version.as_str(), id.kind.as_str())
+    };
     body.entry("apiVersion").or_insert_with(|| api_version.into());
     body.entry("kind").or_insert_with(|| kind.into());
     if let Some(metadata) = body.entry("metadata").or_insert_with(|| serde_json::json!({})).as_object_mut() {

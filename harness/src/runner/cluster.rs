@@ -33,7 +33,8 @@ impl RealServer {
         let minor = version["minor"].as_str().and_then(|minor| minor.trim_end_matches('+').parse::<u16>().ok());
         let minor = minor.ok_or_else(|| config.file.error("its server gives no Kubernetes version"))?;
         let nearest = Profile::releases().into_iter().min_by_key(|release| release.0.abs_diff(minor));
-        let profile = nearest.and_then(|release| Profile::of(&release.to_string()).ok()).unwrap_or_else(Profile::latest);
+        let profile =
+            nearest.and_then(|release| Profile::of(&release.to_string()).ok()).unwrap_or_else(Profile::latest);
         Ok(Self { config, remote, release: Release(minor), profile })
     }
 }
@@ -122,9 +123,16 @@ impl Cluster {
             return true;
         }
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        for version in crd["spec"]["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true) {
+        for version in
+            crd["spec"]["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true)
+        {
             let api_version = format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"]));
-            let id = ObjectId { api_version, kind: text(&crd["spec"]["names"]["kind"]), namespace: None, name: String::new() };
+            let id = ObjectId {
+                api_version,
+                kind: text(&crd["spec"]["names"]["kind"]),
+                namespace: None,
+                name: String::new(),
+            };
             if self.client.endpoint(&id).is_err() {
                 return false;
             }

@@ -28,7 +28,9 @@ pub(super) fn effects(expect: Option<&Expectation<Effect>>, act: &Act, client: &
         let wanted = any_of.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
         let found = match &act.outcome.error {
             Some(error) => an_error(error),
-            None if any_of.iter().any(|effect| matches!(effect, Effect::Warning(_))) && act.outcome.warnings.is_empty() => {
+            None if any_of.iter().any(|effect| matches!(effect, Effect::Warning(_)))
+                && act.outcome.warnings.is_empty() =>
+            {
                 format!("no warning; {}", summary(&objects))
             }
             None => summary(&objects),
@@ -49,7 +51,9 @@ fn holds(effect: &Effect, objects: &[&Transition], outcome: &Outcome, succeeded:
         }
         _ if !succeeded => false,
         Effect::Succeeded => outcome.error.is_none() || objects.iter().all(|object| object.after.is_some()),
-        Effect::Created => objects.iter().any(is_new) && objects.iter().all(|object| is_new(object) || is_still(object)),
+        Effect::Created => {
+            objects.iter().any(is_new) && objects.iter().all(|object| is_new(object) || is_still(object))
+        }
         Effect::Changed => objects.iter().any(|object| object.moved()) && !objects.iter().all(is_new),
         Effect::Unchanged => objects.iter().all(is_still),
         Effect::Warning(pattern) => outcome.warnings.iter().any(|warning| pattern.is_match(warning)),
@@ -84,7 +88,12 @@ pub(super) fn change(Transition { id, before, after }: &Transition) -> String {
 }
 
 /// The step's objects that `name` names, or all of them.
-fn named<'a>(name: Option<&ObjectName>, at: &Location, act: &'a Act, client: &Client) -> Result<Vec<&'a Transition>, Stop> {
+fn named<'a>(
+    name: Option<&ObjectName>,
+    at: &Location,
+    act: &'a Act,
+    client: &Client,
+) -> Result<Vec<&'a Transition>, Stop> {
     let Some(name) = name else { return Ok(act.objects.iter().collect()) };
     let known = client.resource_named(name)?.map(|typed| typed.resource);
     let objects: Vec<_> = act.objects.iter().filter(|object| name.names(&object.id, &known)).collect();
@@ -125,7 +134,8 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
 
 /// A line is about an object if it has its name as a word, and also its kind if another object shares that name.
 fn is_about(line: &str, id: &ObjectId, act: &Act) -> bool {
-    let words = || line.split(|c: char| !c.is_alphanumeric() && !"-._:".contains(c)).map(|word| word.trim_matches(['.', ':']));
+    let words =
+        || line.split(|c: char| !c.is_alphanumeric() && !"-._:".contains(c)).map(|word| word.trim_matches(['.', ':']));
     let kind = id.kind.to_lowercase();
     let is_kind = |word: &str| {
         let word = word.to_lowercase();

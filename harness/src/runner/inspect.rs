@@ -21,7 +21,8 @@ impl Play<'_> {
         let (mut mismatches, mut diffs) = (Vec::new(), String::new());
         for assertion in assertions {
             let Assertion { target, checks, .. } = assertion;
-            let Subject { kind, object, ty } = if assertion.rendered { self.rendered(target)? } else { self.live(target)? };
+            let Subject { kind, object, ty } =
+                if assertion.rendered { self.rendered(target)? } else { self.live(target)? };
             if let Some(ty) = &ty {
                 checks.iter().try_for_each(|check| check.verify(&kind, ty))?;
             }
@@ -29,7 +30,9 @@ impl Play<'_> {
                 (None, true) => Vec::new(),
                 (None, false) => vec![Mismatch::new("it exists", "no such object")],
                 (Some(_), true) => vec![Mismatch::new("gone", "it exists")],
-                (Some(object), false) => checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect(),
+                (Some(object), false) => {
+                    checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect()
+                }
             };
             if let Some(object) = object.filter(|_| !unmet.is_empty()) {
                 diffs += &self.explain(assertion, &object);
@@ -47,14 +50,18 @@ impl Play<'_> {
             return diff((&format!("{name}, wanted"), &wanted), (&format!("{name}, found"), object));
         }
         let mut written = self.last.objects.iter().filter(|_| !assertion.rendered);
-        let same = written.find(|each| each.after.as_ref().is_some_and(|after| after["metadata"]["uid"] == object["metadata"]["uid"]));
+        let same = written.find(|each| {
+            each.after.as_ref().is_some_and(|after| after["metadata"]["uid"] == object["metadata"]["uid"])
+        });
         same.filter(|each| each.before.is_some()).map(expect::change).unwrap_or_default()
     }
 
     /// The object on the server that a step means, whether or not it exists.
     pub(super) fn identify(&self, target: &Target) -> Result<ObjectId, Stop> {
         self.resolve(target)?.map(|(id, _)| id).ok_or_else(|| match self.is_defined(target) {
-            true => Stop::Failed(vec![Mismatch::new("its kind is served", "it is not").of(&target.object)], String::new()),
+            true => {
+                Stop::Failed(vec![Mismatch::new("its kind is served", "it is not").of(&target.object)], String::new())
+            }
             false => self.unknown_kind(target),
         })
     }
@@ -86,7 +93,8 @@ impl Play<'_> {
             target.namespace.as_deref().is_none_or(|wanted| id.namespace.as_deref().unwrap_or("default") == wanted)
         };
         let names = |id: &ObjectId| target.object.names(id, client.profile.resources().iter().chain(&known));
-        let found: Vec<_> = self.rendered.objects.iter().filter(|each| names(&each.id) && in_namespace(&each.id)).collect();
+        let found: Vec<_> =
+            self.rendered.objects.iter().filter(|each| names(&each.id) && in_namespace(&each.id)).collect();
         let manifest = match found.as_slice() {
             [] => return Ok(Subject { kind: target.object.kind.clone(), object: None, ty: None }),
             [only] => only,
@@ -113,7 +121,10 @@ impl Play<'_> {
 
     fn unknown_kind(&self, target: &Target) -> Stop {
         let (kind, release) = (&target.object.kind, self.stage.cluster.client.profile.release());
-        target.at.error(format_args!("Kubernetes {release} has no resource `{kind}`, and no CRD of the scenario defines it")).into()
+        target
+            .at
+            .error(format_args!("Kubernetes {release} has no resource `{kind}`, and no CRD of the scenario defines it"))
+            .into()
     }
 }
 

@@ -38,7 +38,9 @@ impl Lease {
             return Ok(());
         }
         if client.get(&endpoint.path)?.is_some() {
-            return Err(Stop::CannotRun(format!("{id} is on the server already; the run touches only what it creates")));
+            return Err(Stop::CannotRun(format!(
+                "{id} is on the server already; the run touches only what it creates"
+            )));
         }
         self.0.borrow_mut().push((id.clone(), endpoint));
         Ok(())
@@ -98,7 +100,8 @@ fn remove_namespace(client: &Client, name: &str, endpoint: &Endpoint, live: &Val
     }
     let custom = client.custom_resources()?;
     let resources = client.profile.resources().iter().chain(custom.iter().map(|typed| &typed.resource));
-    for resource in resources.filter(|resource| resource.namespaced && resource.verbs.iter().any(|verb| verb == "list")) {
+    for resource in resources.filter(|resource| resource.namespaced && resource.verbs.iter().any(|verb| verb == "list"))
+    {
         remove_all(client, &resource.api_version(), &resource.plural, Some(name))?;
     }
     let finished = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}, "spec": {}});

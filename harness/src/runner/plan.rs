@@ -78,13 +78,16 @@ impl Plan {
         let jobs = if matches!(self.servers, Servers::Real(_)) { 1 } else { jobs.min(self.cases.len()) };
         let next = AtomicUsize::new(0);
         let work = || {
-            let take = || self.cases.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| process::interrupted().is_none());
+            let take =
+                || self.cases.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| process::interrupted().is_none());
             std::iter::from_fn(take).map(|case| self.play(case)).inspect(&finished).collect::<Vec<_>>()
         };
         thread::scope(|scope| {
             let workers = (0..jobs).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work));
             let workers = workers.collect::<Result<Vec<_>, _>>().map_err(Error::io("cannot start a thread"))?;
-            let results = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let results = workers
+                .into_iter()
+                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             Ok(results.flatten().collect())
         })
     }

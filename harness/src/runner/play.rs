@@ -32,7 +32,15 @@ impl Plan {
         let ending = match self.open(case) {
             Ok(cluster) => {
                 let stage = Stage::new(cluster);
-                Play { plan: self, scenario, tool: &**tool, stage, rendered: Manifests::default(), last: Act::default() }.run()
+                Play {
+                    plan: self,
+                    scenario,
+                    tool: &**tool,
+                    stage,
+                    rendered: Manifests::default(),
+                    last: Act::default(),
+                }
+                .run()
             }
             Err(stop) => Some(Ending { stop, step: None, last: Act::default() }),
         };
@@ -52,16 +60,22 @@ impl Plan {
         let renders = |step: &Step| step.by.is_none() && matches!(step.action, Action::Render(_));
         // Whether a tool renders shows at its `render` step.
         let is_tried = |capability: &str| capability == "render" && scenario.steps.iter().any(renders);
-        if let Some(lacking) = scenario.requires.iter().find(|capability| !tool.can(capability) && !is_tried(capability)) {
+        if let Some(lacking) =
+            scenario.requires.iter().find(|capability| !tool.can(capability) && !is_tried(capability))
+        {
             return Err(Stop::Unsupported(format!("it lacks the capability `{lacking}`")));
         }
-        let Servers::Real(server) = &self.servers else { return Cluster::fake(self.profile_of(scenario), &scenario.quirks) };
+        let Servers::Real(server) = &self.servers else {
+            return Cluster::fake(self.profile_of(scenario), &scenario.quirks);
+        };
         if let Some(quirk) = scenario.quirks.first() {
             return Err(Stop::Unsupported(format!("a real server has no quirk `{quirk}`")));
         }
         match self.release_of(scenario) {
             pinned if pinned == server.release => Cluster::real(server),
-            pinned => Err(Stop::Unsupported(format!("it needs Kubernetes {pinned}, and the server is {}", server.release))),
+            pinned => {
+                Err(Stop::Unsupported(format!("it needs Kubernetes {pinned}, and the server is {}", server.release)))
+            }
         }
     }
 }
@@ -78,7 +92,9 @@ impl Play<'_> {
         let tool = step.by.as_ref().and_then(|name| self.plan.others.get(name)).map_or(self.tool, |other| &**other);
         let act = match &step.action {
             Action::Assert(assertions) => return self.assert(assertions),
-            Action::Apply { desired: Desired::Written(manifests), release } => self.stage.apply(tool, manifests, release),
+            Action::Apply { desired: Desired::Written(manifests), release } => {
+                self.stage.apply(tool, manifests, release)
+            }
             Action::Apply { desired: Desired::Rendered, release } => self.stage.apply(tool, &self.rendered, release),
             Action::Render(overlay) => self.stage.render(tool, overlay),
             Action::Create(manifests) => self.stage.create(manifests),

@@ -92,7 +92,13 @@ impl Stage {
     }
 
     /// The tool must be set up.
-    fn task<'a>(&'a self, tool: &dyn Tool, manifests: &'a Manifests, overlay: Option<&'a Source>, release: &'a str) -> Task<'a> {
+    fn task<'a>(
+        &'a self,
+        tool: &dyn Tool,
+        manifests: &'a Manifests,
+        overlay: Option<&'a Source>,
+        release: &'a str,
+    ) -> Task<'a> {
         let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
         Task { client: cluster.client.fresh(), cluster, workspace, manifests, overlay, release }
     }

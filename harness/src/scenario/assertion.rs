@@ -71,16 +71,26 @@ impl Assertion {
         match (gone, checks.first()) {
             (Some(true), Some(check)) => Err(check.at.error("an object that is `gone` has no fields to check")),
             (None, None) => Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists")),
-            _ => Ok(Self { target, rendered: rendered.or(just_rendered) == Some(true), gone: gone == Some(true), checks }),
+            _ => Ok(Self {
+                target,
+                rendered: rendered.or(just_rendered) == Some(true),
+                gone: gone == Some(true),
+                checks,
+            }),
         }
     }
 }
 
 fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
     type Read = fn(&Node) -> Result<Wish, InputError>;
-    let by_path: [(&str, Read); 3] = [("fields", |node| Ok(Wish::Equals(node.to_value()))), ("count", count), ("owners", owners)];
+    let by_path: [(&str, Read); 3] =
+        [("fields", |node| Ok(Wish::Equals(node.to_value()))), ("count", count), ("owners", owners)];
     let check = |path: &str, node: &Node, wish| {
-        Ok::<_, InputError>(Check { at: node.at.clone(), path: Path::parse(path).map_err(|cause| node.error(cause))?, wish })
+        Ok::<_, InputError>(Check {
+            at: node.at.clone(),
+            path: Path::parse(path).map_err(|cause| node.error(cause))?,
+            wish,
+        })
     };
     let mut checks = Vec::new();
     for (key, read) in by_path {

@@ -14,19 +14,8 @@ pub(crate) use step::{Action, Desired, Patch, Step};
 
 use crate::input::{Fields, InputError, Location, Manifest, Node, Source};
 
-pub(crate) const KEYS: &[&str] = &[
-    "format",
-    "description",
-    "source",
-    "why",
-    "remedy",
-    "tags",
-    "kubernetes",
-    "quirks",
-    "requires",
-    "limit",
-    "steps",
-];
+pub(crate) const KEYS: &[&str] =
+    &["format", "description", "source", "why", "remedy", "tags", "kubernetes", "quirks", "requires", "limit", "steps"];
 
 pub(crate) struct Scenario {
     pub name: String,
@@ -73,7 +62,8 @@ impl Scenario {
                 limit: prose("limit")?,
                 tags: fields.texts("tags")?,
             },
-            kubernetes: fields.read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
+            kubernetes: fields
+                .read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
             quirks: fields.texts("quirks")?,
             requires: fields.texts("requires")?,
             steps: step::parse_all(list.items()?, &file.parent())?,
@@ -93,7 +83,7 @@ impl Scenario {
     }
 
     /// Refuses what would hold or fail by accident, before any step runs and whether or not its own is reached.
-    pub fn verify(&self, profile: &Profile) -> Result<(), InputError> {
+    pub fn verify(&self, profile: &'static Profile) -> Result<(), InputError> {
         let assertions = self.steps.iter().filter_map(|step| match &step.action {
             Action::Assert(assertions) => Some(assertions),
             _ => None,

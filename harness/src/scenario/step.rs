@@ -66,9 +66,9 @@ impl Step {
 impl Action {
     pub fn manifests(&self) -> Option<&Manifests> {
         match self {
-            Self::Apply { desired: Desired::Written(manifests), .. } | Self::Create(manifests) | Self::Replace(manifests) => {
-                Some(manifests)
-            }
+            Self::Apply { desired: Desired::Written(manifests), .. }
+            | Self::Create(manifests)
+            | Self::Replace(manifests) => Some(manifests),
             _ => None,
         }
     }
@@ -241,7 +241,9 @@ fn word(node: &Node, what: &str) -> Result<String, InputError> {
 fn tool_name(node: &Node) -> Result<String, InputError> {
     let name = node.text()?;
     if name.contains(['/', '\\']) || Source::Disk(name.into()).is_yaml() {
-        return Err(node.error("`by` takes a tool's name, not a file: a built-in tool, a preset or one given with --tool"));
+        return Err(
+            node.error("`by` takes a tool's name, not a file: a built-in tool, a preset or one given with --tool")
+        );
     }
     Ok(name.to_owned())
 }

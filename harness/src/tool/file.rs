@@ -78,12 +78,18 @@ fn argv(node: &Node, folder: Option<&Path>, has_own_path: bool) -> Result<Argv, 
     }
     let beside = folder.map(|folder| folder.join(&name));
     let on_path = env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
-    let on_path = env::split_paths(&on_path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(&name));
-    let is_program = |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    let on_path =
+        env::split_paths(&on_path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(&name));
+    let is_program =
+        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
     match (on_path.chain(beside.clone()).find(is_program).and_then(|path| std::path::absolute(path).ok()), beside) {
         (Some(path), _) => Ok(Argv { program: path.to_string_lossy().into_owned(), arguments }),
-        (None, Some(path)) if path.is_file() => Err(program.error(format_args!("{} is not executable", path.display()))),
-        (None, Some(path)) if name.contains('/') => Err(program.error(format_args!("the program {} is not found", path.display()))),
+        (None, Some(path)) if path.is_file() => {
+            Err(program.error(format_args!("{} is not executable", path.display())))
+        }
+        (None, Some(path)) if name.contains('/') => {
+            Err(program.error(format_args!("the program {} is not found", path.display())))
+        }
         (None, _) => Err(program.error(format_args!("the program `{name}` is not found on PATH; install it"))),
     }
 }
@@ -94,16 +100,23 @@ fn argument(node: &Node) -> Result<String, InputError> {
     }
     let text = node.text()?;
     let lone = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
-    match lone.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !PLACEHOLDERS.contains(word)) {
-        Some(word) => Err(node.error(format_args!("unknown placeholder {{{word}}}; there are {}", PLACEHOLDERS.join(", ")))),
+    match lone.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !PLACEHOLDERS.contains(word))
+    {
+        Some(word) => {
+            Err(node.error(format_args!("unknown placeholder {{{word}}}; there are {}", PLACEHOLDERS.join(", "))))
+        }
         None => Ok(text.to_owned()),
     }
 }
 
 fn variables(node: &Node) -> Result<Vec<(String, String)>, InputError> {
     let variable = |(name, value): &(String, Node)| match name.as_str() {
-        "KUBECONFIG" | "HOME" => Err(value.error(format_args!("{name} cannot be set: each scenario gives the tool its own"))),
-        _ if name.is_empty() || name.contains('=') => Err(value.error(format_args!("`{name}` is not a variable's name"))),
+        "KUBECONFIG" | "HOME" => {
+            Err(value.error(format_args!("{name} cannot be set: each scenario gives the tool its own")))
+        }
+        _ if name.is_empty() || name.contains('=') => {
+            Err(value.error(format_args!("`{name}` is not a variable's name")))
+        }
         _ => Ok((name.clone(), argument(value)?)),
     };
     node.entries()?.iter().map(variable).collect()

@@ -54,7 +54,9 @@ pub(super) fn apply_each(
                     outcome = outcome.claim(id, claim);
                 }
             }
-            Err(Refusal::Server(error @ ApiError::Unreachable(_))) => return Err(ToolError::Unavailable(error.to_string())),
+            Err(Refusal::Server(error @ ApiError::Unreachable(_))) => {
+                return Err(ToolError::Unavailable(error.to_string()));
+            }
             Err(refusal) => errors.push(format!("{id}: {refusal}")),
         }
     }

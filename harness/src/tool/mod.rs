@@ -98,5 +98,9 @@ pub(crate) fn load(name_or_file: &Path) -> Result<Arc<dyn Tool>, InputError> {
 /// For messages about a name that is none of them.
 pub(crate) fn known_names() -> String {
     let built_in: Vec<_> = built_in().iter().map(|tool| tool.name().to_owned()).collect();
-    format!("the built-in tools are {}; the presets are {}", built_in.join(", "), PRESETS.map(|(name, _)| name).join(", "))
+    format!(
+        "the built-in tools are {}; the presets are {}",
+        built_in.join(", "),
+        PRESETS.map(|(name, _)| name).join(", ")
+    )
 }

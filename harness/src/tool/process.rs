@@ -63,7 +63,8 @@ pub(super) fn run(command: &mut Command, timeout: Duration) -> Result<Finished, 
     if interrupted().is_some() {
         return Err(ToolError::Unavailable("interrupted".to_owned()));
     }
-    let mut child = command.spawn().map_err(|error| ToolError::Unavailable(format!("cannot run {program}: {error}")))?;
+    let mut child =
+        command.spawn().map_err(|error| ToolError::Unavailable(format!("cannot run {program}: {error}")))?;
     let group = Pid::from_child(&child).as_raw_nonzero().get();
     groups.insert(group);
     drop(groups);

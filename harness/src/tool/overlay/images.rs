@@ -24,7 +24,10 @@ pub(super) fn apply(entry: &Node, objects: &mut [Value]) -> Result<(), Fault> {
         new_tag: text("newTag")?,
         digest: text("digest")?,
     };
-    objects.iter_mut().filter(|object| object["kind"] != "CustomResourceDefinition").for_each(|object| rule.visit(object));
+    objects
+        .iter_mut()
+        .filter(|object| object["kind"] != "CustomResourceDefinition")
+        .for_each(|object| rule.visit(object));
     Ok(())
 }
 
@@ -55,6 +58,10 @@ impl Rule<'_> {
         }
         let marked = |mark, part: Option<&str>| part.map(|part| format!("{mark}{part}")).unwrap_or_default();
         let new_suffix = marked(':', self.new_tag) + &marked('@', self.digest);
-        Some(format!("{}{}", self.new_name.unwrap_or(self.name), if new_suffix.is_empty() { old_suffix } else { &new_suffix }))
+        Some(format!(
+            "{}{}",
+            self.new_name.unwrap_or(self.name),
+            if new_suffix.is_empty() { old_suffix } else { &new_suffix }
+        ))
     }
 }

@@ -11,7 +11,8 @@ const DIRECTIVE: &str = "$patch";
 /// other kind or version, and so replaces their lists whole.
 pub(super) fn known_type(id: &ObjectId) -> Option<Type> {
     let profile = Profile::of("1.21").unwrap_or_else(|_| Profile::latest());
-    let is_served = profile.resources().iter().any(|known| known.kind == id.kind && known.api_version() == id.api_version);
+    let is_served =
+        profile.resources().iter().any(|known| known.kind == id.kind && known.api_version() == id.api_version);
     profile.type_of(&id.api_version, &id.kind).filter(|_| is_served)
 }
 
@@ -20,7 +21,12 @@ pub(super) fn merge(object: Value, patch: &Value, ty: Option<&Type>) -> Result<V
 }
 
 /// `None` if nothing is left. What the patch does not mention is walked too: its keyed lists lose their duplicates.
-fn value(base: Option<Value>, patch: Option<&Value>, ty: Option<&Type>, field: Option<&Field>) -> Result<Option<Value>, String> {
+fn value(
+    base: Option<Value>,
+    patch: Option<&Value>,
+    ty: Option<&Type>,
+    field: Option<&Field>,
+) -> Result<Option<Value>, String> {
     let merges = field.filter(|field| field.patch_merge);
     Ok(match (base, patch, merges) {
         (_, Some(Value::Null), _) => None,
@@ -104,7 +110,8 @@ fn keyed(base: Vec<Value>, patch: &[&Value], key: &str, ty: &Type) -> Result<Vec
     let mut first: Vec<Value> = Vec::new();
     let mut patched = Vec::new();
     for item in patch {
-        let is_lost = rest.iter().any(|other| half_matches(other, item)) && !rest.iter().any(|other| is_same(other, item))
+        let is_lost = rest.iter().any(|other| half_matches(other, item))
+            && !rest.iter().any(|other| is_same(other, item))
             || second_of(item).is_none() && patch.iter().any(|other| half_matches(other, item));
         if item[key].is_null() || is_lost {
             continue;

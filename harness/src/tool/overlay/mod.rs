@@ -11,8 +11,17 @@ use super::{Outcome, Task, ToolError};
 use crate::input::{InputError, Manifests, Node, ObjectId, Source};
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const KEYS: [&str; 9] =
-    ["apiVersion", "kind", "metadata", "resources", "bases", "patches", "patchesStrategicMerge", "patchesJson6902", "images"];
+const KEYS: [&str; 9] = [
+    "apiVersion",
+    "kind",
+    "metadata",
+    "resources",
+    "bases",
+    "patches",
+    "patchesStrategicMerge",
+    "patchesJson6902",
+    "images",
+];
 /// Kinds that come out first, in this order, because others need them.
 const FIRST: [&str; 22] = [
     "Namespace",
@@ -100,7 +109,9 @@ fn build(folder: &Source, merger: Merger, above: &[Source]) -> Result<Vec<Value>
         for object in more {
             let id = ObjectId::of(&object);
             if objects.iter().any(|other| ObjectId::of(other) == id) {
-                return Err(entry.error(format_args!("may not add resource with an already registered id: {id}")).into());
+                return Err(entry
+                    .error(format_args!("may not add resource with an already registered id: {id}"))
+                    .into());
             }
             objects.push(object);
         }

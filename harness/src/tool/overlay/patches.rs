@@ -1,7 +1,5 @@
 //! A kustomization's patches: reading each, and finding its targets.
 
-use fake_apiserver::internal::codec::json;
-use fake_apiserver::internal::merge::json_patch;
 use fake_apiserver::internal::schema::group_version;
 use regex::Regex;
 use serde_json::Value;
@@ -52,10 +50,8 @@ fn documents(entry: &Node, folder: &Source) -> Result<Vec<Node>, Fault> {
 /// Null if the patch deletes the object.
 fn patched(mut object: Value, patch: &Value, merger: Merger) -> Result<Value, String> {
     if patch.is_array() {
-        return match json_patch::apply(&mut object, json::to_string(patch).as_bytes()) {
-            Ok(()) => Ok(object),
-            Err(_) => Err("an operation of the JSON patch does not apply".to_owned()),
-        };
+        let operations: json_patch::Patch = serde_json::from_value(patch.clone()).map_err(|error| error.to_string())?;
+        return json_patch::patch(&mut object, &operations).map(|()| object).map_err(|error| error.to_string());
     }
     if patch["$patch"] == "delete" {
         return Ok(Value::Null);
