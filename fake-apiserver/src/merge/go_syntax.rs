@@ -26,8 +26,21 @@ pub(super) fn plain_number(number: &Number) -> String {
     let Some(float) = number.as_f64().filter(|_| !number.is_i64()) else { return number.to_string() };
     let scientific = format!("{float:e}");
     match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power)) if !(-4..21).contains(&power) => format!("{digits}e{power:+03}"),
+        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
         _ => float.to_string(),
+    }
+}
+
+/// `%s`, which complains about whatever is not text.
+pub(super) fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "%!s(<nil>)".to_owned(),
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(as_text), " ")),
+        Value::Object(members) => {
+            format!("map[{}]", joined(members.iter().map(|(name, member)| format!("{name}:{}", as_text(member))), " "))
+        }
+        _ => format!("%!s({}={})", type_name(value), plain(value)),
     }
 }
 

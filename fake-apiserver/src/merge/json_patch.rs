@@ -13,8 +13,10 @@ const MOST_COPIED_BYTES: usize = 3 * 1024 * 1024;
 const DEEPEST: usize = 10_000;
 
 /// Applies `patch`. After a refusal, `document` is partly patched.
-pub(crate) fn apply(document: &mut Value, patch: &[u8]) -> Result<(), Status> {
-    let operations = decode(patch).map_err(Status::bad_request)?;
+///
+/// `strictly` is for a request that validates fields: the real server then decodes the patch another way first.
+pub(crate) fn apply(document: &mut Value, patch: &[u8], strictly: bool) -> Result<(), Status> {
+    let operations = decode(patch, strictly).map_err(Status::bad_request)?;
     if operations.len() > MOST_OPERATIONS {
         let count = operations.len();
         let limit = format!("The allowed maximum operations in a JSON patch is {MOST_OPERATIONS}, got {count}");
@@ -28,8 +30,13 @@ pub(crate) fn apply(document: &mut Value, patch: &[u8]) -> Result<(), Status> {
     })
 }
 
-fn decode(patch: &[u8]) -> Result<Vec<Value>, String> {
-    let mismatch = |value: &Value, go_type: &str| {
+fn decode(patch: &[u8], strictly: bool) -> Result<Vec<Value>, String> {
+    let (prefix, list_type, item_type) = if strictly {
+        ("error decoding patch: ", "[]handlers.jsonPatchOp", "handlers.jsonPatchOp")
+    } else {
+        ("", "jsonpatch.Patch", "jsonpatch.Operation")
+    };
+    let mismatch = |value: &Value, place: &str, go_type: &str| {
         let found = match value {
             Value::Object(_) => "object",
             Value::Array(_) => "array",
@@ -37,18 +44,23 @@ fn decode(patch: &[u8]) -> Result<Vec<Value>, String> {
             Value::Number(_) => "number",
             _ => "bool",
         };
-        format!("json: cannot unmarshal {found} into Go value of type {go_type}")
+        Err(format!("{prefix}json: cannot unmarshal {found} into Go {place} of type {go_type}"))
     };
-    match json::parse(patch).map_err(|error| error.to_string())? {
-        Value::Null => Ok(Vec::new()),
-        Value::Array(operations) => {
-            match operations.iter().find(|operation| !operation.is_object() && !operation.is_null()) {
-                Some(other) => Err(mismatch(other, "jsonpatch.Operation")),
-                None => Ok(operations),
-            }
+    let operations = match json::parse(patch).map_err(|error| format!("{prefix}{error}"))? {
+        Value::Null => Vec::new(),
+        Value::Array(operations) => operations,
+        other => return mismatch(&other, "value", list_type),
+    };
+    for operation in operations.iter().filter(|operation| !operation.is_null()) {
+        if !operation.is_object() {
+            return mismatch(operation, "value", item_type);
         }
-        other => Err(mismatch(&other, "jsonpatch.Patch")),
+        let not_text = |name: &&str| strictly && !operation[*name].is_string() && !operation[*name].is_null();
+        if let Some(name) = ["op", "path", "from"].into_iter().find(not_text) {
+            return mismatch(&operation[name], &format!("struct field jsonPatchOp.{name}"), "string");
+        }
     }
+    Ok(operations)
 }
 
 struct Patcher<'a> {
@@ -64,7 +76,12 @@ impl Patcher<'_> {
         match text("op")? {
             "add" => self.add(path, value),
             "remove" => self.remove(path),
-            "replace" if path.is_empty() => (value.is_object() || value.is_array()).then(|| *self.document = value),
+            "replace" if path.is_empty() => {
+                if value.is_object() || value.is_array() {
+                    *self.document = value;
+                }
+                Some(())
+            }
             "replace" => match self.locate(path, false)? {
                 (pointer, Some(_)) => {
                     fits(&pointer, &value)?;

@@ -9,6 +9,8 @@ mod go_syntax;
 pub(crate) mod json_patch;
 pub mod merge_patch;
 pub mod strategic;
+#[cfg(test)]
+mod tests;
 
 pub use apply::path_to;
 pub(crate) use apply::{FieldManager, Versions, scale};

@@ -35,7 +35,11 @@ impl Registry {
             Proposal::Replace(body) => body,
             Proposal::JsonPatch(patch) => {
                 let mut body = whole();
-                json_patch::apply(&mut body, patch)?;
+                json_patch::apply(
+                    &mut body,
+                    patch,
+                    self.release().since(25) && options.validation != FieldValidation::Ignore,
+                )?;
                 self.decode_patched(target, &body, || patched::touched_by(patch), patched::complaints(patch), options)?
             }
             Proposal::MergePatch(patch) => {
@@ -126,7 +130,7 @@ impl Registry {
         let value = if value.is_null() { Value::Object(serde_json::Map::new()) } else { value };
         let refuse =
             |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
-        let merged = strategic::apply(&served.ty, live, value).map_err(|error| error.status())?;
+        let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
         let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| refuse(error.to_string()))?;
         strict.extend(decoded.strict);
         self.heed(options.validation, strict).map_err(refuse)?;

@@ -6,10 +6,11 @@ use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::changes::Changes;
-use super::conform::{self, Duplicates};
+use super::conform::Duplicates;
 use super::form::Form;
 use super::mention::{coarsened, mentioned};
 use super::overlay::overlay;
+use super::vetting::group_version_kind;
 use super::{Versions, ancient, conflict, last_applied};
 use crate::merge::equality::same;
 use crate::merge::{Entry, FieldSet, Managers, Operation};
@@ -35,6 +36,13 @@ pub(crate) struct FieldManager<'a> {
     pub(crate) release: Release,
     /// The kind's zero object, which stands in for the live one on a create.
     pub(crate) empty: &'a Value,
+}
+
+struct Applied {
+    object: Value,
+    own: Entry,
+    /// The entries that lost fields to it, with those fields alone.
+    contested: Vec<Entry>,
 }
 
 impl FieldManager<'_> {
@@ -78,65 +86,75 @@ impl FieldManager<'_> {
                 Status::unexplained(format!("failed to create manager for existing fields: {cause}"))
             })?;
         }
-        if config.at("metadata.managedFields").is_array() {
+        if config.remove_at("metadata.managedFields").is_some_and(|sent| sent.is_array()) {
             return Err(Status::bad_request("metadata.managedFields must be nil"));
         }
         let live = live.unwrap_or(self.empty);
         let ty = self.own_type().map_err(Status::unexplained)?;
-        self.check(&ty, &config, Duplicates::Refused, "create typed patch object").map_err(Status::unexplained)?;
-        self.check(&ty, live, Duplicates::Tolerated, "create typed live object").map_err(Status::unexplained)?;
-        self.follow_schema(&mut entries, live).map_err(Status::unexplained)?;
-
         let from_kubectl = manager == last_applied::KUBECTL;
         let annotated = from_kubectl && [live, &config].into_iter().any(|object| last_applied::of(object).is_some());
         let as_sent = annotated.then(|| config.clone());
-        let applied = mentioned(Form::of(&ty), &config).outside(&self.unowned(self.api_version));
-        let mut own = self.entry(manager, Operation::Apply, applied);
-        let previous = take(&mut entries, &own);
-        config.remove_at("metadata.managedFields");
-        let mut object = config;
-        overlay(Form::of(&ty), live, &mut object, self.release);
-        if let Some(previous) = previous {
-            let one_version = entries.iter().chain([&previous]).all(|entry| entry.api_version == self.api_version);
-            if !(one_version && previous.fields.is_subset(&own.fields)) {
-                object = self
-                    .prune(object, &previous, &[entries.as_slice(), std::slice::from_ref(&own)].concat())
-                    .map_err(|cause| Status::unexplained(format!("failed to prune fields: {cause}")))?;
-            }
-            own.time = previous.time;
-        }
 
-        if !entries.is_empty() {
-            let changes = self.changes(&ty, self.api_version, live, &object).map_err(Status::unexplained)?;
-            let mut contested = self.dispossess(&mut entries, &changes, live, &object).map_err(Status::unexplained)?;
-            if !force && !contested.is_empty() {
-                let excused = from_kubectl.then(|| self.applied_client_side(&ty, live)).flatten().unwrap_or_default();
-                contested.iter_mut().for_each(|entry| entry.fields = entry.fields.difference(&excused));
-                contested.retain(|entry| !entry.fields.is_empty());
-                if !contested.is_empty() {
-                    return Err(conflict::refusal(&contested));
-                }
+        let Applied { mut object, own, mut contested } =
+            self.force(&ty, live, config, &mut entries, manager).map_err(Status::unexplained)?;
+        if !force && !contested.is_empty() {
+            let excused = from_kubectl.then(|| self.applied_client_side(&ty, live)).flatten().unwrap_or_default();
+            contested.iter_mut().for_each(|entry| entry.fields = entry.fields.difference(&excused));
+            contested.retain(|entry| !entry.fields.is_empty());
+            if !contested.is_empty() {
+                return Err(conflict::refusal(&contested));
             }
         }
-        if !same(live, &object) {
-            own.time = self.now.into();
-        }
-        own.fields = own.fields.difference(&BOOKKEEPING);
-        entries.extend(Some(own).filter(|own| !own.fields.is_empty()));
         if let Some(as_sent) = as_sent {
             last_applied::refresh(&mut object, as_sent);
         }
+        entries.extend(Some(own).filter(|own| !own.fields.is_empty()));
         Ok((object, Managers::new(entries)))
+    }
+
+    /// Applies `config` whatever the conflicts, and leaves in `entries` what the other managers keep.
+    fn force(
+        &self,
+        ty: &Type,
+        live: &Value,
+        config: Value,
+        entries: &mut Vec<Entry>,
+        manager: &str,
+    ) -> Result<Applied, String> {
+        self.check(ty, &config, Duplicates::Refused, "patch")?;
+        self.check(ty, live, Duplicates::Tolerated, "live")?;
+        self.follow_schema(entries, live)?;
+        let applied = mentioned(Form::of(ty), &config).outside(&self.unowned(self.api_version));
+        let mut own = self.entry(manager, Operation::Apply, applied);
+        let previous = take(entries, &own);
+
+        let mut object = config;
+        overlay(Form::of(ty), live, &mut object, self.release);
+        if let Some(previous) = &previous {
+            let one_version = entries.iter().chain([previous]).all(|entry| entry.api_version == self.api_version);
+            if !(one_version && previous.fields.is_subset(&own.fields)) {
+                let all = [entries.as_slice(), std::slice::from_ref(&own)].concat();
+                object =
+                    self.prune(object, previous, &all).map_err(|cause| format!("failed to prune fields: {cause}"))?;
+            }
+        }
+        let mut contested = Vec::new();
+        if !entries.is_empty() {
+            contested = self.dispossess(entries, &self.changes(ty, self.api_version, live, &object)?, live, &object)?;
+        }
+
+        own.fields = own.fields.difference(&BOOKKEEPING);
+        let claims_differently = || previous.as_ref().is_none_or(|previous| previous.fields != own.fields);
+        let changed = !same(live, &object) || (self.release.before(25) && claims_differently());
+        own.time = if changed { self.now.into() } else { previous.map(|previous| previous.time).unwrap_or_default() };
+        Ok(Applied { object, own, contested })
     }
 
     /// Gives `manager` the fields in which `new` differs from `live`.
     fn track(&self, entries: &mut Vec<Entry>, live: &Value, new: &Value, manager: &str) -> Result<(), String> {
         let ty = self.own_type()?;
-        for (object, which) in [(new, "new"), (live, "live")] {
-            conform::check(&ty, object, Duplicates::Tolerated, self.release).map_err(|cause| {
-                format!("failed to convert {which} object{} to smd typed: {cause}", self.label(object))
-            })?;
-        }
+        self.check_tracked(&ty, new, "new")?;
+        self.check_tracked(&ty, live, "live")?;
         self.follow_schema(entries, live)?;
         let changes = self.changes(&ty, self.api_version, live, new)?;
         self.dispossess(entries, &changes, live, new)?;
@@ -223,40 +241,6 @@ impl FieldManager<'_> {
         let unknown = || format!("no corresponding type for {}", group_version_kind(self.api_version, self.kind));
         self.versions.type_of(self.api_version).ok_or_else(unknown)
     }
-
-    fn check(&self, ty: &Type, object: &Value, duplicates: Duplicates, purpose: &str) -> Result<(), String> {
-        conform::check(ty, object, duplicates, self.release)
-            .map_err(|cause| format!("failed to {purpose}{}: {cause}", self.label(object)))
-    }
-
-    fn check_kind(&self, config: &Value) -> Result<(), Status> {
-        let (api_version, kind) = (config.text("apiVersion"), config.text("kind"));
-        if (api_version, kind) == (self.api_version, self.kind) {
-            return Ok(());
-        }
-        Err(Status::bad_request(if self.release.before(27) && api_version != self.api_version {
-            let expected = self.api_version;
-            format!(
-                "Incorrect version specified in apply patch. Specified patch version: {api_version}, expected: {expected}"
-            )
-        } else {
-            format!("invalid object type: {}", group_version_kind(api_version, kind))
-        }))
-    }
-
-    /// How error messages name an object.
-    fn label(&self, object: &Value) -> String {
-        if self.release.before(24) {
-            return String::new();
-        }
-        let (namespace, name) = (object.text("metadata.namespace"), object.text("metadata.name"));
-        format!(" ({namespace}/{name}; {})", group_version_kind(self.api_version, self.kind))
-    }
-}
-
-fn group_version_kind(api_version: &str, kind: &str) -> String {
-    let no_group = if api_version.contains('/') { "" } else { "/" };
-    format!("{no_group}{api_version}, Kind={kind}")
 }
 
 /// An empty list, or a list of one empty entry.

@@ -12,6 +12,7 @@ mod overlay;
 mod prune;
 pub(crate) mod scale;
 mod versions;
+mod vetting;
 
 pub(crate) use field_manager::FieldManager;
 pub use form::path_to;

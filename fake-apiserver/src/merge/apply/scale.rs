@@ -25,8 +25,8 @@ pub(crate) fn to_scale<'p>(parent: &Managers, replicas: impl Fn(&str) -> Option<
 
 /// The managers of the object, served in `api_version`, after a write left its `Scale` with the managers `scale`.
 ///
-/// An updater that keeps the count is not recognised, since its version is part of its identity. It ends with two
-/// entries, as on the real server.
+/// As on the real server, an updater is not recognised, since its version is part of its identity: one that keeps the
+/// count ends with two entries, and the entry for the count has no time.
 pub(crate) fn to_parent<'p>(
     parent: &Managers,
     scale: &Managers,
@@ -35,11 +35,15 @@ pub(crate) fn to_parent<'p>(
 ) -> Managers {
     let mut owners = scale.distinct();
     owners.retain(|entry| owns(entry, &count_at("spec.replicas")));
+    let parent = parent.distinct();
+    for owner in &mut owners {
+        let before = parent.iter().find(|entry| entry.identity() == owner.identity());
+        owner.time = before.map(|entry| entry.time.clone()).unwrap_or_default();
+    }
     let mut entries = Vec::new();
-    for mut entry in parent.distinct() {
+    for mut entry in parent {
         let Some(count) = replicas(&entry.api_version).map(count_at) else { continue };
-        let still_owner = owners.iter().position(|owner| owner.identity() == entry.identity());
-        match still_owner {
+        match owners.iter().position(|owner| owner.identity() == entry.identity()) {
             Some(position) if owns(&entry, &count) => drop(owners.remove(position)),
             // A manager that gains the count this way keeps nothing else.
             Some(_) => continue,
@@ -48,10 +52,7 @@ pub(crate) fn to_parent<'p>(
         entries.extend(Some(entry).filter(|entry| !entry.fields.is_empty()));
     }
     let count = count_at(replicas(api_version).unwrap_or_default());
-    entries.extend(owners.into_iter().map(|owner| Entry {
-        api_version: api_version.into(),
-        fields: count.clone(),
-        ..owner
-    }));
+    let moved = |owner| Entry { api_version: api_version.into(), fields: count.clone(), ..owner };
+    entries.extend(owners.into_iter().map(moved));
     Managers::new(entries)
 }

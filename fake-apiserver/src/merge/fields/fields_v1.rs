@@ -39,7 +39,7 @@ impl FieldSet {
                     out.extend_from_slice(name.as_bytes());
                     out.push(b'"');
                 }
-                _ => write_text(&name_of(element), out),
+                _ => json::write_string(&name_of(element), out),
             }
             out.push(b':');
             below.write_json(out);
@@ -87,7 +87,7 @@ fn name_of(element: &Element) -> String {
                 if position > 0 {
                     name.push(b',');
                 }
-                write_text(key, &mut name);
+                json::write_string(key, &mut name);
                 name.push(b':');
                 write_scalar(value, &mut name);
             }
@@ -99,18 +99,8 @@ fn name_of(element: &Element) -> String {
 
 fn write_scalar(value: &Scalar, out: &mut Vec<u8>) {
     match value.as_str() {
-        Some(text) => write_text(text, out),
+        Some(text) => json::write_string(text, out),
         None => json::write(&value.to_value(), out),
-    }
-}
-
-pub(super) fn write_text(text: &str, out: &mut Vec<u8>) {
-    if needs_no_escape(text) {
-        out.push(b'"');
-        out.extend_from_slice(text.as_bytes());
-        out.push(b'"');
-    } else {
-        json::write(&text.into(), out);
     }
 }
 

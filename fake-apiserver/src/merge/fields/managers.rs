@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use smol_str::SmolStr;
 
-use super::fields_v1::write_text;
 use super::{Element, FieldSet};
+use crate::codec::json::write_string;
 
 /// How a manager came to own its fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,16 +95,16 @@ impl Entry {
     fn write_json(&self, out: &mut Vec<u8>) {
         out.push(b'{');
         for (name, text) in self.heading() {
-            write_text(name, out);
+            write_string(name, out);
             out.push(b':');
-            write_text(text, out);
+            write_string(text, out);
             out.push(b',');
         }
         out.extend_from_slice(br#""fieldsV1":"#);
         self.fields.write_json(out);
         if !self.subresource.is_empty() {
             out.extend_from_slice(br#","subresource":"#);
-            write_text(&self.subresource, out);
+            write_string(&self.subresource, out);
         }
         out.push(b'}');
     }

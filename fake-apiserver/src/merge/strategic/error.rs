@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::merge::go_syntax::{plain, type_name};
+use crate::merge::go_syntax::{as_text, plain, type_name};
 use crate::rules::{Details, Status};
 
 /// Why a strategic merge patch cannot be applied or made, in the real tools' words.
@@ -33,12 +33,7 @@ impl Error {
     }
 
     pub(super) fn unknown_directive(directive: &Value, holder: &Value) -> Self {
-        let shown = match directive {
-            Value::String(text) => text.clone(),
-            Value::Null => "%!s(<nil>)".to_owned(),
-            other => format!("%!s({}={})", type_name(other), plain(other)),
-        };
-        Self::Misfit(format!("unknown patch type: {shown} in map: {}", plain(holder)))
+        Self::Misfit(format!("unknown patch type: {} in map: {}", as_text(directive), plain(holder)))
     }
 
     pub(super) fn expected(go_type: &str, found: &Value) -> Self {

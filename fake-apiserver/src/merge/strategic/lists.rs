@@ -122,7 +122,7 @@ impl Target {
                 (changes.unwrap_or(current), before)
             }
             (None, Some(mut changes)) => {
-                changes.retain_mut(directive::strip);
+                changes.retain_mut(|item| self == Self::OldObject || directive::strip(item));
                 (changes, Ranks::of([], strategy.merge_key)?)
             }
         };

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::directive::{self, DELETIONS, ORDER, PATCH, RETAIN_KEYS};
 use super::strategy::Schema;
 use super::{Error, lists};
+use crate::merge::equality::same_sort;
 use crate::merge::go_syntax::plain;
 use crate::merge::merge_patch::drop_null_members;
 
@@ -17,6 +18,8 @@ type Members = Map<String, Value>;
 pub(super) enum Target {
     /// Directives and nulls are carried out.
     Object,
+    /// The same on an old release, which copies them into a field that the object lacks.
+    OldObject,
     /// Another patch, in which they are kept.
     Patch,
 }
@@ -51,7 +54,7 @@ impl Target {
             return self.delete_from_list(schema, target, key, change);
         }
         match (target.get_mut(&key), &mut change) {
-            (_, Value::Null) if self == Self::Object => drop(target.remove(&key)),
+            (_, Value::Null) if self != Self::Patch => drop(target.remove(&key)),
             (Some(Value::Object(members)), Value::Object(patch)) => match schema.map(&key)? {
                 strategy if strategy.replace => *members = std::mem::take(patch),
                 strategy => self.merge_map(strategy.schema, members, std::mem::take(patch))?,
@@ -64,7 +67,7 @@ impl Target {
                 if self == Self::Object {
                     drop_null_members(&mut change);
                 }
-                if directive::strip(&mut change) {
+                if self == Self::OldObject || directive::strip(&mut change) {
                     target.insert(key, change);
                 } else {
                     target.remove(&key);
@@ -97,7 +100,7 @@ impl Target {
                 Ok(())
             }
             // Anything but a list of values acts as a plain patch of the field, if it is of the field's sort.
-            (Some(current), change) if change.is_null() || crate::merge::equality::same_sort(current, &change) => {
+            (Some(current), change) if change.is_null() || same_sort(current, &change) => {
                 self.merge_member(schema, target, name.to_owned(), change)
             }
             _ => Ok(()),

@@ -14,12 +14,21 @@ use self::diff::Wanted;
 pub use self::error::Error;
 use self::maps::Target;
 use self::strategy::Schema;
-use crate::schema::Type;
+use crate::schema::{Release, Type};
 
 /// `live`, an object of type `ty`, after `patch`.
 pub fn apply(ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
+    apply_to(Target::Object, ty, live, patch)
+}
+
+/// [`apply`], as the server of `release` does it.
+pub(crate) fn apply_on(release: Release, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
+    apply_to(if release.since(26) { Target::Object } else { Target::OldObject }, ty, live, patch)
+}
+
+fn apply_to(target: Target, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
     let (Value::Object(mut live), Value::Object(patch)) = (live, patch) else { return Err(Error::NotAnObject) };
-    Target::Object.merge_map(Schema::of(ty), &mut live, patch)?;
+    target.merge_map(Schema::of(ty), &mut live, patch)?;
     Ok(live.into())
 }
 

@@ -30,6 +30,9 @@ impl<'k> Ranks<'k> {
     ) -> Result<Self, Error> {
         let mut first = HashMap::new();
         for (position, item) in items.into_iter().enumerate() {
+            if merge_key.is_some() && !item.is_object() {
+                return Err(Error::Misfit(format!("value for key {position} is not a map")));
+            }
             first.entry(identity(item, merge_key)?.clone()).or_insert(position);
         }
         Ok(Self { merge_key, first })

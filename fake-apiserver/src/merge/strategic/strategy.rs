@@ -51,7 +51,7 @@ impl<'t> Schema<'t> {
             Some(items) => Ok(Strategy { schema: Self(items), ..strategy }),
             // Go does not look behind a pointer here.
             None if self.0.field(key).is_some_and(|field| field.pointer) => Ok(strategy),
-            None => Err(Error::Misfit(format!("expected slice or array type, but got: {}", strategy.schema.0.go_name))),
+            None => Err(Error::Misfit(format!("expected slice or array type, but got: {}", self.go_kind()))),
         }
     }
 
