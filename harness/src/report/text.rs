@@ -101,7 +101,7 @@ impl Page {
         }
         for (heading, text) in [("requests", &details.requests.join("\n")), ("output", &details.output)] {
             if !text.is_empty() {
-                self.put(2, BOLD, &format!("{heading} (last write, with {tool})"));
+                self.put(2, BOLD, &format!("{heading} ({tool})"));
                 self.put(4, PLAIN, text);
             }
         }

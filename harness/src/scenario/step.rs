@@ -128,8 +128,9 @@ fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<Step, InputEr
 }
 
 fn subject(action: &Action, argument: &Node) -> String {
-    let mut names: Vec<String> = match (argument.text(), action) {
-        (Ok(text), _) => vec![text.to_owned()],
+    let texts = argument.one_or_many().iter().map(|item| item.text().ok().map(str::to_owned)).collect();
+    let mut names: Vec<String> = match (texts, action) {
+        (Some(texts), _) => texts,
         (_, Action::Patch(patch)) => vec![patch.target.object.to_string()],
         (_, Action::Delete(targets)) => targets.iter().map(|target| target.object.to_string()).collect(),
         (_, Action::Assert(assertions)) => assertions.iter().map(|each| each.target.object.to_string()).collect(),
