@@ -14,3 +14,6 @@ pub mod yaml;
 pub use depth::{MAX_DEPTH, may_be_deep};
 pub use quantity::{Quantity, QuantityError};
 pub use strict::Decoded;
+
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,9 @@ use std::fmt;
 
 use saphyr_parser::ScanError;
 
-const NO_TOKEN: &str = "found character that cannot start any token";
+pub(super) const TAB_IN_INDENTATION: &str = "found a tab character that violates indentation";
+pub(super) const TAB_IN_BLOCK_SCALAR: &str = "found a tab character where an indentation space is expected";
+pub(super) const NO_TOKEN: &str = "found character that cannot start any token";
 
 /// Why a text is not YAML. It displays as the real server words it, with a line that is often missing or one too low:
 /// show people `line` and `cause`.
@@ -45,8 +47,8 @@ const TRANSLATIONS: [(&str, &str, Stage); 15] = [
     ("hexadecimal", "did not find expected hexdecimal number", Stage::Scanner),
     ("unexpected character", NO_TOKEN, Stage::Scanner),
     ("tabs disallowed", NO_TOKEN, Stage::Scanner),
-    ("plain scalar, found a tab", "found a tab character that violates indentation", Stage::Scanner),
-    ("start with a tab", "found a tab character where an indentation space is expected", Stage::Scanner),
+    ("plain scalar, found a tab", TAB_IN_INDENTATION, Stage::Scanner),
+    ("start with a tab", TAB_IN_BLOCK_SCALAR, Stage::Scanner),
     ("recursion limit", "exceeded max depth of 255 for brackets in text that is not JSON", Stage::Scanner),
 ];
 
@@ -61,7 +63,19 @@ impl Error {
 
     /// `rest` is the text from the error's position on.
     pub(super) fn translate(error: &ScanError, rest: &str) -> Self {
-        let (info, line) = (error.info(), error.marker().line());
+        let info = error.info();
+        // These point at the start of a scalar, and the real server at the faulty line in it.
+        let mut later_lines = rest.lines().skip(1);
+        let faulty = if info.contains("scalar") && info.ends_with("a tab") {
+            later_lines.position(|line| line.trim_start_matches(' ').starts_with('\t'))
+        } else if info.ends_with("unexpected document indicator") {
+            later_lines.position(|line| line.starts_with("---") || line.starts_with("..."))
+        } else if info.ends_with("unexpected end of stream") {
+            rest.matches('\n').count().checked_sub(1)
+        } else {
+            None
+        };
+        let line = error.marker().line() + faulty.map_or(0, |index| index + 1);
         if info.contains("unknown anchor") {
             return Self::new(Stage::Decoder, line, format!("unknown anchor '{}' referenced", alias_name(rest)));
         }

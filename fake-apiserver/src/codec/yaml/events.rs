@@ -1,4 +1,4 @@
-//! Feeds the events of `saphyr-parser` to the builder, and refuses what only YAML 1.2 allows.
+//! Feeds the events of `saphyr-parser` to the builder.
 
 use std::borrow::Cow;
 
@@ -8,6 +8,7 @@ use super::error::{Error, Stage, alias_name};
 use super::repair;
 use super::scalar::{self, Meaning};
 use super::source::Cursor;
+use super::strictness::Strictness;
 use super::tree::{Builder, Document};
 
 enum Fault {
@@ -20,8 +21,8 @@ pub(super) fn read(text: &str, count: usize, max_depth: usize) -> Result<Vec<Doc
     let (mut text, mut reread) = (Cow::Borrowed(text), 0);
     loop {
         let reading =
-            Reading { cursor: Cursor::new(&text), builder: Builder::default(), brackets: Vec::new(), max_depth };
-        match reading.documents(&text, count) {
+            Reading { text: &text, strictness: Strictness::new(&text), builder: Builder::default(), max_depth };
+        match reading.documents(count) {
             Ok(documents) => return Ok(documents),
             Err(Fault::Content(error)) => return Err(error),
             Err(Fault::Scan(error)) => {
@@ -35,16 +36,15 @@ pub(super) fn read(text: &str, count: usize, max_depth: usize) -> Result<Vec<Doc
 }
 
 struct Reading<'a> {
-    cursor: Cursor<'a>,
+    text: &'a str,
+    strictness: Strictness<'a>,
     builder: Builder,
-    /// For each open collection, the bracket that will close it, if it is in flow style.
-    brackets: Vec<Option<char>>,
     max_depth: usize,
 }
 
 impl Reading<'_> {
-    fn documents(mut self, text: &str, count: usize) -> Result<Vec<Document>, Fault> {
-        let (mut parser, mut documents, mut first_line) = (Parser::new_from_str(text), Vec::new(), 1);
+    fn documents(mut self, count: usize) -> Result<Vec<Document>, Fault> {
+        let (mut parser, mut documents, mut first_line) = (Parser::new_from_str(self.text), Vec::new(), 1);
         while documents.len() < count
             && let Some(next) = parser.next_event()
         {
@@ -59,52 +59,25 @@ impl Reading<'_> {
     }
 
     fn take(&mut self, event: Event, span: Span) -> Result<(), Error> {
-        let line = span.start.line();
+        let (line, (rest, after)) = (span.start.line(), self.strictness.check(&event, span)?);
         match event {
             Event::Scalar(text, style, anchor, tag) => {
-                self.check_scalar(&text, style, span)?;
-                self.scalar(line, text.into_owned(), style, tag.as_deref(), anchor)
+                let mut text = text.into_owned();
+                if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) && after.is_empty() {
+                    drop_unwritten_break(&mut text, self.text);
+                }
+                self.scalar(line, text, style, tag.as_deref(), anchor)?;
             }
-            Event::Alias(anchor) => {
-                self.builder.alias(line, anchor, alias_name(self.cursor.text_at(span.start)), self.max_depth)
+            Event::Alias(anchor) => self.builder.alias(line, anchor, alias_name(rest), self.max_depth)?,
+            Event::SequenceStart(..) | Event::MappingStart(..) if self.builder.depth() >= self.max_depth => {
+                return Err(Error::too_deep(line, self.max_depth));
             }
-            Event::SequenceStart(anchor, _) => {
-                self.enter(span, '[', ']').map(|()| self.builder.open_list(line, anchor))
-            }
-            Event::MappingStart(anchor, _) => self.enter(span, '{', '}').map(|()| self.builder.open_map(line, anchor)),
-            Event::SequenceEnd | Event::MappingEnd => {
-                self.brackets.pop();
-                self.builder.close()
-            }
-            _ => Ok(()),
+            Event::SequenceStart(anchor, _) => self.builder.open_list(line, anchor),
+            Event::MappingStart(anchor, _) => self.builder.open_map(line, anchor),
+            Event::SequenceEnd | Event::MappingEnd => self.builder.close()?,
+            _ => {}
         }
-    }
-
-    fn enter(&mut self, span: Span, opener: char, closer: char) -> Result<(), Error> {
-        if self.builder.depth() >= self.max_depth {
-            return Err(Error::too_deep(span.start.line(), self.max_depth));
-        }
-        let own = self.cursor.text_at(span.start).starts_with(opener).then_some(closer);
-        self.brackets.push(own.or(self.brackets.last().copied().flatten()));
         Ok(())
-    }
-
-    fn check_scalar(&mut self, text: &str, style: ScalarStyle, span: Span) -> Result<(), Error> {
-        let refuse = |stage, cause: &str| Err(Error::new(stage, span.start.line(), cause));
-        match (style, self.brackets.last().copied().flatten()) {
-            (ScalarStyle::Plain, Some(_)) if text.starts_with(':') => {
-                refuse(Stage::Parser, "did not find expected node content")
-            }
-            (ScalarStyle::Plain, Some(closer)) if text.contains('?') => {
-                refuse(Stage::Parser, &format!("did not find expected ',' or '{closer}'"))
-            }
-            (ScalarStyle::DoubleQuoted, _) if text.contains('/') => {
-                let source = repair::quoted(self.cursor.text_at(span.start));
-                let escapes_slash = source.split("\\\\").any(|part| part.contains("\\/"));
-                if escapes_slash { refuse(Stage::Scanner, "found unknown escape character") } else { Ok(()) }
-            }
-            _ => Ok(()),
-        }
     }
 
     fn scalar(
@@ -130,5 +103,18 @@ impl Reading<'_> {
             (Some(tag), _) => (Meaning::tagged(&text, tag).map_err(refuse)?, text),
         };
         self.builder.scalar(line, text, meaning, anchor)
+    }
+}
+
+/// `saphyr-parser` ends a block scalar with a line break even where the `source` ends with none. Kubernetes does not.
+fn drop_unwritten_break(scalar: &mut String, source: &str) {
+    let final_breaks =
+        |text: &str| text.chars().rev().take_while(|c| c.is_ascii_whitespace()).filter(|&c| c == '\n').count();
+    let of_header = usize::from(scalar.trim_ascii().is_empty());
+    if !source.ends_with(['\n', '\r'])
+        && scalar.ends_with('\n')
+        && final_breaks(scalar) + of_header > final_breaks(source)
+    {
+        scalar.pop();
     }
 }

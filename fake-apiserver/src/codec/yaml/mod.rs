@@ -9,6 +9,7 @@ mod quote;
 mod repair;
 mod scalar;
 mod source;
+mod strictness;
 mod tree;
 
 use serde_json::Value;

@@ -15,6 +15,8 @@ pub(super) fn attempt(text: &str, rest: &str, complaint: &str) -> Option<String>
             (inside, if starts_line { margin(before) } else { String::new() } + &indent_breaks(inside, before)?)
         }
         "comments must be separated from other tokens by whitespace" if rest.starts_with('#') => ("", " ".to_owned()),
+        "tab cannot be used as indentation" => ("", margin(before)),
+        "plain scalar cannot start with '-' followed by ,[]{}" => ("-", "'-'".to_owned()),
         "while parsing a quoted scalar, found unknown escape character" => {
             let parts: Vec<_> = quoted(rest).split("\\\\").map(|part| part.replace("\\'", "'")).collect();
             (quoted(rest), parts.join("\\\\"))

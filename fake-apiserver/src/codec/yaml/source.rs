@@ -78,6 +78,10 @@ impl<'a> Cursor<'a> {
         self.rest
     }
 
+    pub(super) fn length(&self) -> usize {
+        self.text.len()
+    }
+
     fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
     }

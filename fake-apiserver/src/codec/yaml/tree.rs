@@ -71,7 +71,13 @@ enum Item {
 
 enum Key {
     Merge,
-    Named { name: String, line: usize, is_text: bool },
+    /// JSON has no name for it. The real server's refusal also shows its value.
+    Unsupported(String),
+    Named {
+        name: String,
+        line: usize,
+        is_text: bool,
+    },
 }
 
 enum Body {
@@ -194,6 +200,12 @@ impl Builder {
                         self.duplicates.extend((!was_merged).then_some(Duplicate { key: name, line }));
                     }
                 }
+                Some(Key::Unsupported(key)) => {
+                    let value = item.into_node()?;
+                    let shown = if value.text() == Some("") { "<nil>".to_owned() } else { go_syntax(&value) };
+                    let cause = format!("unsupported map key of type: {key}, value: {shown}");
+                    return Err(Error::new(Stage::Json, value.line, cause));
+                }
                 Some(Key::Merge) => merge(&item.into_node()?, entries, merged, &mut self.strict)?,
             },
         }
@@ -236,16 +248,15 @@ impl Item {
             }
             Self::Scalar { line, text, meaning } => (line, text, meaning),
         };
-        let unsupported = |what: &str| Error::new(Stage::Json, line, format!("unsupported map key of type: {what}"));
         let name = match meaning {
             Meaning::Text => text,
             Meaning::Bool(flag) => flag.to_string(),
             Meaning::Integer(integer) if i64::try_from(integer).is_ok() => integer.to_string(),
-            Meaning::Integer(integer) => return Err(unsupported(&format!("uint64, key: {integer:#x}"))),
+            Meaning::Integer(integer) => return Ok(Key::Unsupported(format!("uint64, key: {integer:#x}"))),
             Meaning::Float(float) => {
                 go_float(float as f32).replace("+Inf", ".inf").replace("Inf", ".inf").replace("NaN", ".nan")
             }
-            Meaning::Null => return Err(unsupported("%!s(<nil>), key: <nil>")),
+            Meaning::Null => return Ok(Key::Unsupported("%!s(<nil>), key: <nil>".to_owned())),
         };
         Ok(Key::Named { name, line, is_text: meaning == Meaning::Text })
     }

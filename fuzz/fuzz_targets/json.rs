@@ -1,0 +1,11 @@
+#![no_main]
+
+use fake_apiserver::internal::codec::{may_be_deep, typed};
+use fake_apiserver::internal::schema::Profile;
+
+libfuzzer_sys::fuzz_target!(|body: &[u8]| {
+    let pod = Profile::latest().type_of("v1", "Pod").expect("every release has pods");
+    if !may_be_deep(body) {
+        let _ = typed::from_json(&pod, body);
+    }
+});

@@ -1,0 +1,12 @@
+#![no_main]
+
+use fake_apiserver::internal::codec::{may_be_deep, yaml};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = yaml::documents(text);
+    if !may_be_deep(text.as_bytes())
+        && let Ok(decoded) = yaml::parse(text.as_bytes())
+    {
+        yaml::to_string(&decoded.value);
+    }
+});
