@@ -16,6 +16,10 @@ pub(super) fn attempt(text: &str, rest: &str, complaint: &str) -> Option<String>
         }
         "comments must be separated from other tokens by whitespace" if rest.starts_with('#') => ("", " ".to_owned()),
         "tab cannot be used as indentation" => ("", margin(before)),
+        "tabs disallowed within this context (block indentation)" if seems_in_brackets(before) => {
+            let (earlier_lines, indentation) = before.rsplit_once('\n')?;
+            return Some(format!("{earlier_lines}\n{}{indentation}{rest}", margin(before)));
+        }
         "plain scalar cannot start with '-' followed by ,[]{}" => ("-", "'-'".to_owned()),
         "while parsing a quoted scalar, found unknown escape character" => {
             let parts: Vec<_> = quoted(rest).split("\\\\").map(|part| part.replace("\\'", "'")).collect();
@@ -40,6 +44,11 @@ pub(super) fn quoted(rest: &str) -> &str {
         }
     }
     rest.strip_suffix(chars.as_str()).unwrap_or(rest)
+}
+
+/// A wrong guess costs only the wording: outside brackets, the tab is refused on the next reading.
+fn seems_in_brackets(before: &str) -> bool {
+    before.matches(['[', '{']).count() > before.matches([']', '}']).count()
 }
 
 /// The text up to the next bracket that may close a collection.
