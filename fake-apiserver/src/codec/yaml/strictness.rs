@@ -37,7 +37,7 @@ impl<'a> Strictness<'a> {
             Event::Scalar(text, style, ..) => !text.is_empty() || *style != ScalarStyle::Plain,
             Event::Alias(_) => true,
             Event::SequenceStart(..) | Event::MappingStart(..) => {
-                let own = match (event, rest.chars().next()) {
+                let own = match (event, after_properties(rest).chars().next()) {
                     (Event::SequenceStart(..), Some('[')) => Some(Open::Flow { closer: ']' }),
                     (Event::MappingStart(..), Some('{')) => Some(Open::Flow { closer: '}' }),
                     _ => None,
@@ -58,7 +58,7 @@ impl<'a> Strictness<'a> {
             self.check_tabs(gap, self.unread.0.len() == self.cursor.length())?;
         }
         if let Event::Scalar(text, style, ..) = event {
-            check_scalar(text, *style, parent, rest, span.start.line())?;
+            check_scalar(text, *style, parent, after_properties(rest), span.start.line())?;
         }
         // The span of a bracket is not to be trusted to end with it.
         let end = if matches!(event, Event::Scalar(..) | Event::Alias(_)) { span.end } else { span.start };
@@ -112,5 +112,13 @@ fn check_scalar(text: &str, style: ScalarStyle, parent: Option<Open>, rest: &str
             Error::new(Stage::Scanner, line + 1 + text.len() - first_content.len(), TAB_IN_BLOCK_SCALAR)
         }
         _ => return Ok(()),
+    })
+}
+
+/// A node's span starts at its anchor or tag.
+fn after_properties(rest: &str) -> &str {
+    (0..2).fold(rest, |rest, _| match rest.strip_prefix(['&', '!']) {
+        Some(name) => name.trim_start_matches(|c: char| !c.is_whitespace() && !",[]{}".contains(c)).trim_start(),
+        None => rest,
     })
 }
