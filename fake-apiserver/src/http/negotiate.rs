@@ -72,7 +72,7 @@ pub(super) fn form(headers: &HeaderMap, query: &Query<'_>, version: Option<&Vers
     let refuse = |message: String| Status::new(406, "NotAcceptable", message);
     Err(if accept.contains(PROTOBUF) {
         Status::not_implemented("answers in protobuf; list application/json in Accept too")
-    } else if accept.contains("application/") || version.is_some_and(|version| version.custom().is_some()) {
+    } else if accept.contains("application/json") || version.is_some_and(|version| version.custom().is_some()) {
         refuse(format!("only the following media types are accepted: {available}"))
     } else {
         refuse(format!("406: Not Acceptable\n\nAvailable representations: {available}"))

@@ -63,7 +63,11 @@ impl Presenter<'_> {
             View::Table => self.table(page, true, &mut out)?,
             View::MetadataList => {
                 self.open_list("PartialObjectMetadataList", self.form.meta_version, page, &mut out);
-                items("items", page, &mut out, |object, out| self.metadata(object, out));
+                if page.items.is_empty() {
+                    out.extend(b",\"items\":null");
+                } else {
+                    items("items", page, &mut out, |object, out| self.metadata(object, out));
+                }
                 out.push(b'}');
             }
             View::Whole if self.served.custom().is_some() => {

@@ -6,15 +6,25 @@ use percent_encoding::percent_decode_str;
 use crate::registry::{Catalog, Target};
 use crate::rules::{Details, Status, quote};
 
+/// What a request does to a resource.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verb {
+#[non_exhaustive]
+pub enum Verb {
+    /// `GET` of one object.
     Get,
+    /// `GET` of a collection.
     List,
+    /// `GET` with `watch=true`.
     Watch,
+    /// `POST`.
     Create,
+    /// `PUT`.
     Update,
+    /// `PATCH`, which includes server-side apply.
     Patch,
+    /// `DELETE` of one object.
     Delete,
+    /// `DELETE` of a collection.
     DeleteCollection,
 }
 
@@ -49,6 +59,9 @@ pub(super) fn route(
     let (group, version, rest) = match segments[..] {
         ["api", version, ref rest @ ..] => ("", version, rest),
         ["apis", group, version, ref rest @ ..] => (group, version, rest),
+        [""] | ["metrics" | "logs" | "debug" | "openid" | ".well-known", ..] => {
+            return Some(Err(Status::not_implemented(path)));
+        }
         _ => return None,
     };
     let (rest, watch) = match rest {
@@ -70,13 +83,18 @@ pub(super) fn route(
         return unknown();
     }
     let target = Target::new(served.clone(), namespace, name).with_subresource(subresource);
+    if served.custom().is_some() {
+        let listed = resource.namespaced && namespace.is_empty();
+        return (!listed || method == Method::GET)
+            .then(|| custom_verb(method, &target, watch).map(|verb| (verb, target)));
+    }
     let verbs = match resource.subresource(subresource) {
         Some(_) if !MODELLED.contains(&subresource) => {
             return Some(Err(Status::not_implemented(format_args!("{plural}/{subresource}"))));
         }
         Some(subresource) if rest.len() == 3 => &subresource.verbs,
         None if subresource.is_empty() => &resource.verbs,
-        _ if served.custom().is_some() => return Some(Err(target.subject().not_found())),
+
         _ => return unknown(),
     };
     Some(verb(method, &target, verbs, watch).and_then(|verb| check_name(name).map(|()| (verb, target))))
@@ -108,6 +126,31 @@ fn verb(method: &Method, target: &Target, verbs: &[String], watch: bool) -> Resu
         _ => None,
     };
     verb.filter(|verb| verbs.iter().any(|served| served == verb.name())).ok_or_else(method_not_allowed)
+}
+
+/// Custom resources go through a router of their own, which looks less closely at the path.
+fn custom_verb(method: &Method, target: &Target, watch: bool) -> Result<Verb, Status> {
+    let whole = target.subresource.is_empty();
+    if !whole && target.served.resource.subresource(&target.subresource).is_none() {
+        return Err(target.subject().not_found());
+    }
+    check_name(&target.name)?;
+    let refused = match (method.as_str(), !target.name.is_empty()) {
+        ("GET", _) if watch => return Ok(Verb::Watch),
+        ("GET", named) => return Ok(if named { Verb::Get } else { Verb::List }),
+        ("PUT" | "PATCH", false) => return Err(Status::bad_request("name must be provided")),
+        ("PUT", true) => return Ok(Verb::Update),
+        ("PATCH", true) => return Ok(Verb::Patch),
+        ("POST", _) if whole => return Ok(Verb::Create),
+        ("DELETE", named) if whole => return Ok(if named { Verb::Delete } else { Verb::DeleteCollection }),
+        ("POST", _) => "create",
+        ("DELETE", _) => "delete",
+        _ => "",
+    };
+    let subject = target.subject();
+    let message = format!("{refused} is not supported on resources of kind {}", quote(&subject.qualified_kind()));
+    let details = Details { group: subject.group.to_owned(), kind: subject.kind.to_owned(), ..Details::default() };
+    Err(Status::new(405, "MethodNotAllowed", message).with_details(details))
 }
 
 fn check_name(name: &str) -> Result<(), Status> {

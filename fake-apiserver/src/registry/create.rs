@@ -58,6 +58,17 @@ impl Registry {
         let (body, rules) = (&mut object.body, target.served.rules());
         let write = Write { sent_labels, ..self.write(target, None, options) };
         let facts = rules.facts(write.api);
+        if target
+            .served
+            .family
+            .definition
+            .as_ref()
+            .is_some_and(|definition| definition.source.has("metadata.deletionTimestamp"))
+        {
+            return Err(write
+                .subject(body)
+                .forbidden("create not allowed while custom resource definition is terminating"));
+        }
         self.admit_to_namespace(target, write.subject(body))?;
         rules.admit(body, &write)?;
 
@@ -90,7 +101,7 @@ impl Registry {
         }
         let (errors, warnings) = findings.finish();
         if !errors.is_empty() {
-            let subject = Subject { kind: &target.served.resource.kind, ..write.subject(body) };
+            let subject = Subject { kind: body.text("kind"), ..write.subject(body) };
             return Err(subject.invalid(&errors, self.release()));
         }
         self.warnings.borrow_mut().extend(warnings);

@@ -62,6 +62,10 @@ impl Registry {
                 })
             }
         };
+        let decoded = decoded.and_then(|decoded| match decoded.value.text("apiVersion") {
+            other if other != served.api_version => Err(Undecodable::OtherVersion(other.to_owned())),
+            _ => Ok(decoded),
+        });
         let Decoded { value, strict } = decoded.map_err(|fault| match fault {
             Undecodable::Unrecognized(cause) => Status::bad_request(format!(
                 "the object provided is unrecognized (must be of type {wanted}): {cause} ({})",
@@ -116,9 +120,7 @@ impl Registry {
             if kind.is_empty() {
                 return Err(Undecodable::Unrecognized(format!("Object 'Kind' is missing in '{}'", text())));
             }
-            if api_version != served.api_version {
-                return Err(Undecodable::OtherVersion(api_version));
-            }
+
             let mut parsed = json::parse_strict(body).map_err(|error| unusable(error.to_string()))?;
             let pruned = custom.decode(parsed.value).map_err(unusable)?;
             parsed.strict.extend(pruned.strict);

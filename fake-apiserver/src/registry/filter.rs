@@ -50,9 +50,16 @@ impl Registry {
     }
 
     fn field(&self, target: &Target, object: &Value, field: &str) -> Result<String, String> {
+        let of_kind = || target.served.rules().selectable(object, field, self.api(&target.served));
+        // A built-in kind without namespaces that lists selectors of its own leaves the namespace out.
+        let lacks_namespace = || {
+            let own_list = of_kind().is_err_and(|refusal| refusal.starts_with("field label not supported"));
+            !target.served.resource.namespaced && target.served.custom().is_none() && own_list
+        };
         match field {
-            "metadata.name" | "metadata.namespace" => Ok(object.text(field).to_owned()),
-            _ => target.served.rules().selectable(object, field, self.api(&target.served)),
+            "metadata.name" => Ok(object.text(field).to_owned()),
+            "metadata.namespace" if object.has(field) || !lacks_namespace() => Ok(object.text(field).to_owned()),
+            _ => of_kind(),
         }
     }
 }

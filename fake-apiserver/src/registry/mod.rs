@@ -39,7 +39,7 @@ pub(crate) use watch::{Cursor, Event};
 
 use crate::rules::{Api, Quirk, Status};
 use crate::schema::{Profile, Release};
-use crate::store::{Object, Shelf, Store};
+use crate::store::{Change, Object, Shelf, Store};
 
 /// What is fixed when a server starts.
 #[derive(Clone)]
@@ -68,6 +68,8 @@ pub(crate) struct Registry {
     touched: BTreeSet<Shelf>,
     /// Whether anything was ever stored that nests too deep for an ordinary stack.
     holds_deep: bool,
+    /// The changes that the controllers have yet to see, if they are on.
+    pub(crate) journal: Option<Vec<(Shelf, Change)>>,
 }
 
 impl Registry {
@@ -81,6 +83,7 @@ impl Registry {
             warnings: RefCell::default(),
             touched: BTreeSet::new(),
             holds_deep: false,
+            journal: None,
             settings: Arc::new(settings),
         }
     }

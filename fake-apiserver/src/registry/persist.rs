@@ -73,7 +73,11 @@ impl Registry {
         }
         collection.claims.extend(claims(&after));
         let removed = after.is_none();
-        collection.apply(Change { revision, key: key.clone(), before, after, weight });
+        let change = Change { revision, key: key.clone(), before, after, weight };
+        if let Some(journal) = &mut self.journal {
+            journal.push((family.shelf, change.clone()));
+        }
+        collection.apply(change);
         self.touched.insert(family.shelf);
         self.follow_definitions(family, &key, removed);
     }

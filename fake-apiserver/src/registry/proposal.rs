@@ -70,16 +70,17 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Object, Status> {
         let served = &target.served;
+        let named = ["metadata.namespace", "metadata.name"].map(|path| config.value.text(path)).join("/");
         let mut object = self.merge_applied(target, live, config.value, (&options.manager, options.force))?;
         self.heed_applied(config.strict, options.validation)?;
         // A custom resource is pruned only when it is stored, so validation sees nulls that a create would have dropped.
         if served.custom().is_none() {
             let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
                 let (group, version) = group_version(&served.api_version);
-                let (namespace, name) = live.map_or(("", ""), |live| (live.namespace(), live.name()));
+
                 let kind = format!("{group}/{version}, Kind={}", served.resource.kind);
                 Status::unexplained(format!(
-                    "failed to convert new object ({namespace}/{name}; {kind}) to unversioned: \
+                    "failed to convert new object ({named}; {kind}) to proper version: \
                      unable to convert unstructured object to {kind}: {error}"
                 ))
             });

@@ -75,7 +75,18 @@ impl Registry {
         let replaces = matches!(proposal, Proposal::Replace(_));
         let old =
             Object { body: self.scale_of(target, &parent.body)?, managers: scale::to_scale(&parent.managers, paths) };
-        let new = self.propose(&of_scale, Some(&old), proposal, options)?;
+        if served.custom().is_some() && matches!(proposal, Proposal::Apply(_)) && old.managers.is_empty() {
+            // The real server cannot convert the scale of a custom resource, which it needs to do to give it a first owner.
+            return Err(Status::unexplained(
+                "failed to create manager for existing fields: failed to convert live object (/; autoscaling/v1, Kind=Scale) \
+                 to proper version: request to convert CR to an invalid group/version: autoscaling/v1",
+            ));
+        }
+        let mut new = self.propose(&of_scale, Some(&old), proposal, options)?;
+        if served.custom().is_some() && replaces {
+            // For the same reason a `PUT` cannot be tracked, and leaves the count with no owner.
+            new.managers = Managers::default();
+        }
 
         let count = new.body.int("spec.replicas").unwrap_or_default();
         if served.custom().is_none() {

@@ -20,16 +20,14 @@ impl Registry {
     ) -> Result<Written, Status> {
         let live = self.live(target)?;
         let (applies, replaces) = (matches!(proposal, Proposal::Apply(_)), matches!(proposal, Proposal::Replace(_)));
-        if let Proposal::Replace(body) = &proposal {
-            self.check_uid(target, body, live.as_deref())?;
+        let creates = applies || replaces && target.served.rules().facts(self.api(&target.served)).create_on_update;
+        if live.is_none() && !(creates && target.subresource.is_empty()) {
+            return Err(target.subject().not_found());
         }
-        let Some(live) = live else {
-            let creates = applies || replaces && target.served.rules().facts(self.api(&target.served)).create_on_update;
-            if !creates || !target.subresource.is_empty() {
-                return Err(target.subject().not_found());
-            }
-            return self.create_by_update(target, proposal, options);
-        };
+        if let Proposal::Replace(body) = &proposal {
+            check_uid(target, body, live.as_deref())?;
+        }
+        let Some(live) = live else { return self.create_by_update(target, proposal, options) };
         if target.subresource == "scale" {
             return self.update_scale(target, &live, proposal, options);
         }
@@ -54,19 +52,6 @@ impl Registry {
         }
         self.prepare_new(target, &mut object, options, sent_labels)?;
         Ok(Written { object: self.persist(target, object, options.dry_run, !applies)?, created: true })
-    }
-
-    /// A uid in the body of a `PUT` is a precondition.
-    fn check_uid(&self, target: &Target, body: &Value, live: Option<&Object>) -> Result<(), Status> {
-        let (wanted, found) = (body.text("metadata.uid"), live.map_or("", |live| live.body.text("metadata.uid")));
-        if wanted.is_empty() || wanted == found || (live.is_none() && target.subresource == "scale") {
-            return Ok(());
-        }
-        Err(target.subject().conflict(&format!(
-            "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
-             Precondition failed: UID in precondition: {wanted}, UID in object meta: {found}",
-            super::persist::etcd_key(target)
-        )))
     }
 
     /// Takes `object`, with its owners, through admission, the kind's rules and validation, and stores it.
@@ -146,4 +131,17 @@ fn prepare(target: &Target, body: &mut Value, old: &Value, write: &Write<'_>) ->
         }
     }
     Ok(())
+}
+
+/// A uid in the body of a `PUT` is a precondition.
+fn check_uid(target: &Target, body: &Value, live: Option<&Object>) -> Result<(), Status> {
+    let (wanted, found) = (body.text("metadata.uid"), live.map_or("", |live| live.body.text("metadata.uid")));
+    if wanted.is_empty() || wanted == found {
+        return Ok(());
+    }
+    Err(target.subject().conflict(&format!(
+        "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
+             Precondition failed: UID in precondition: {wanted}, UID in object meta: {found}",
+        super::persist::etcd_key(target)
+    )))
 }

@@ -186,7 +186,7 @@ pub(crate) trait Rules: Send + Sync {
     }
 
     /// The value that a field selector on `field` compares with, or the refusal's message if the kind has no such
-    /// selector. It is asked about a null object to check a selector. `metadata.name` and `.namespace` never get here.
+    /// selector. It is asked about a null object to check a selector. `metadata.name` never gets here.
     fn selectable(&self, _object: &Value, field: &str, _api: Api<'_>) -> Result<String, String> {
         Err(format!(
             "{} is not a known field selector: only \"metadata.name\", \"metadata.namespace\"",

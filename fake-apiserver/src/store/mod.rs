@@ -40,6 +40,11 @@ impl Store {
         self.revision
     }
 
+    /// Leaves the revisions up to `revision` unused.
+    pub(crate) fn skip_past(&mut self, revision: u64) {
+        self.revision = self.revision.max(revision) + 1;
+    }
+
     pub(crate) fn next_revision(&mut self) -> u64 {
         self.revision += 1;
         self.revision
