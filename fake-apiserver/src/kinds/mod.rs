@@ -9,12 +9,14 @@ mod fields;
 mod go;
 mod kind;
 mod network;
+mod pod;
 mod policy;
 mod print;
 mod quantities;
 mod rbac;
 mod review;
 pub(crate) mod storage;
+mod workloads;
 
 pub(crate) use review::review;
 
@@ -26,6 +28,7 @@ pub(crate) fn rules(group: &str, kind: &str) -> &'static dyn Rules {
     let areas: &[fn(&str, &str) -> Option<&'static dyn Rules>] = &[
         // One line for each area.
         crate::crd::rules,
+        workloads::rules,
     ];
     areas.iter().find_map(|area| area(group, kind)).unwrap_or_else(|| described(group, kind))
 }

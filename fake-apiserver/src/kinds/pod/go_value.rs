@@ -1,0 +1,150 @@
+//! Structs as error messages show them: in the server's internal Go types, with every field spelled out.
+
+use serde_json::Value;
+
+use super::rule::members;
+use crate::codec::json;
+use crate::rules::{Check, Edit, Shown, quote};
+use crate::schema::{Profile, Release, Shape, Type};
+
+/// Words that Go's field names spell in capitals.
+const INITIALISMS: [&str; 8] = ["ip", "os", "dns", "tty", "http", "tcp", "grpc", "uid"];
+
+/// The type with this definition, in which `io.k8s.` is left out.
+pub(crate) fn definition(release: Release, name: &str) -> Option<Type> {
+    Profile::of(&release.to_string()).ok()?.definition(&format!("io.k8s.{name}"))
+}
+
+pub(crate) fn int_or_string(field: &Check<'_>) -> Shown {
+    Shown::Verbatim(Printer(field.release()).print(&Type::of(Shape::IntOrString), field.value))
+}
+
+/// A map of strings, which may be missing.
+pub(crate) fn labels(field: &Check<'_>) -> Shown {
+    collection(field, "map[string]string")
+}
+
+/// A list of numbers, which may be missing.
+pub(crate) fn numbers(field: &Check<'_>) -> Shown {
+    match field.as_array().filter(|_| field.release().before(34)) {
+        Some(items) => Shown::Verbatim(Printer(field.release()).braced("[]int32", items.iter().map(Value::to_string))),
+        None => collection(field, "[]int32"),
+    }
+}
+
+fn collection(field: &Check<'_>, name: &str) -> Shown {
+    if field.is_set() { field.value.clone().into() } else { Shown::Verbatim(Printer(field.release()).nil(name)) }
+}
+
+/// A struct, or a list of them, whose definition is `io.k8s.api.NAME`.
+pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
+    let printer = Printer(field.release());
+    match (definition(field.release(), &format!("api.{name}")), field.value) {
+        (Some(ty), Value::Array(items)) => Shown::Verbatim(printer.list(&ty, items)),
+        (Some(ty), Value::Object(_)) => Shown::Verbatim(printer.print(&ty, field.value)),
+        _ => field.value.clone().into(),
+    }
+}
+
+/// Prints JSON from 1.34, and Go syntax before.
+#[derive(Clone, Copy)]
+struct Printer(Release);
+
+impl Printer {
+    fn is_json(self) -> bool {
+        self.0.since(34)
+    }
+
+    fn print(self, ty: &Type, value: &Value) -> String {
+        match (&ty.shape, value) {
+            // Only the types of `meta/v1` have JSON tags inside the server.
+            (Shape::Struct(_), _) if self.is_json() && is_meta(ty) => tagged(ty, value),
+            (Shape::Struct(declared), _) => {
+                let fields = declared.fields().iter().map(|field| {
+                    let value = &value[&field.name];
+                    if self.is_json() && field.name == "metadata" {
+                        return tagged_members(&field.ty, value);
+                    }
+                    let printed = match value {
+                        Value::Null if field.pointer => self.nil(&format!("(*{})", type_name(&field.ty))),
+                        _ if field.pointer && !self.is_json() => format!("(*{})(0xc000000000)", type_name(&field.ty)),
+                        _ => self.print(&field.ty, value),
+                    };
+                    let name = go_name(&field.name);
+                    format!("{}:{printed}", if self.is_json() { quote(&name) } else { name })
+                });
+                self.braced(&type_name(ty), fields.filter(|field| !field.is_empty()))
+            }
+            (Shape::List(_) | Shape::Map(_), Value::Null) => self.nil(&type_name(ty)),
+            (Shape::List(list), _) => self.list(&list.items, value.list("")),
+            (Shape::Map(map), _) => {
+                let entries =
+                    members(value).map(|(key, value)| format!("{}:{}", quote(key), self.print(&map.values, value)));
+                self.braced(&type_name(ty), entries)
+            }
+            (Shape::IntOrString, _) if !self.is_json() => format!(
+                "intstr.IntOrString{{Type:{}, IntVal:{}, StrVal:{}}}",
+                u8::from(value.is_string()),
+                value.int("").unwrap_or_default(),
+                quote(value.text("")),
+            ),
+            (Shape::Bool, Value::Null) => "false".to_owned(),
+            (Shape::Int32 | Shape::Int64 | Shape::IntOrString, Value::Null) => "0".to_owned(),
+            (Shape::String, Value::Null) => quote(""),
+            (_, Value::String(text)) if !self.is_json() => quote(text),
+            _ => json::to_string(value),
+        }
+    }
+
+    fn list(self, ty: &Type, items: &[Value]) -> String {
+        let items = items.iter().map(|item| self.print(ty, item));
+        if self.is_json() {
+            return format!("[{}]", items.collect::<Vec<_>>().join(","));
+        }
+        self.braced(&format!("[]{}", type_name(ty)), items)
+    }
+
+    fn braced(self, name: &str, parts: impl Iterator<Item = String>) -> String {
+        let (name, separator) = if self.is_json() { ("", ",") } else { (name, ", ") };
+        format!("{name}{{{}}}", parts.collect::<Vec<_>>().join(separator))
+    }
+
+    fn nil(self, name: &str) -> String {
+        if self.is_json() { "null".to_owned() } else { format!("{name}(nil)") }
+    }
+}
+
+/// A value as it is on the wire.
+pub(super) fn tagged(ty: &Type, value: &Value) -> String {
+    let mut written = Vec::new();
+    crate::codec::typed::write(ty, value, None, &mut written);
+    String::from_utf8_lossy(&written).trim_end().to_owned()
+}
+
+/// The members of an embedded struct.
+fn tagged_members(ty: &Type, value: &Value) -> String {
+    let whole = tagged(ty, value);
+    whole.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default().to_owned()
+}
+
+fn is_meta(ty: &Type) -> bool {
+    ty.definition.as_deref().is_some_and(|definition| definition.contains(".meta."))
+}
+
+/// `core.Toleration`, for `io.k8s.api.core.v1.Toleration`.
+fn type_name(ty: &Type) -> String {
+    let segments: Vec<&str> = ty.definition.as_deref().unwrap_or_default().split('.').collect();
+    match (&ty.shape, segments.as_slice()) {
+        (Shape::List(list), _) => format!("[]{}", type_name(&list.items)),
+        (_, ["io", "k8s", "api", group, _, name]) => format!("{group}.{name}"),
+        _ if is_meta(ty) => ty.go_name.clone(),
+        _ => ty.go_name.replace("v1.", "core."),
+    }
+}
+
+fn go_name(json_name: &str) -> String {
+    let first_word = json_name.split(|letter: char| letter.is_ascii_uppercase()).next().unwrap_or_default();
+    let capitals = if INITIALISMS.contains(&first_word) { first_word.len() } else { 1 };
+    let letters = json_name.chars().enumerate();
+    letters.map(|(index, letter)| if index < capitals { letter.to_ascii_uppercase() } else { letter }).collect()
+}

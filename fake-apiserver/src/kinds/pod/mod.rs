@@ -1,0 +1,85 @@
+//! Pods, and the pod templates of other kinds.
+
+mod admission;
+mod affinity;
+mod annotations;
+mod containers;
+pub(super) mod defaults;
+pub(super) mod disks;
+mod env;
+mod files;
+pub(super) mod gates;
+pub(super) mod go_value;
+mod image;
+pub(super) mod init_annotations;
+mod kind;
+mod mounts;
+mod network;
+mod os;
+mod overlaps;
+mod pod_resources;
+mod probes;
+mod resize;
+pub(super) mod resources;
+pub(super) mod rule;
+pub(super) mod scheduling;
+mod security;
+pub(super) mod spec;
+mod status;
+mod table;
+mod update;
+pub(super) mod volumes;
+pub(super) mod warnings;
+
+use serde_json::Value;
+
+pub(super) use kind::Pod;
+
+use crate::codec::Quantity;
+use crate::rules::{Api, Edit, Status, quote};
+
+/// In the order in which they start.
+const CONTAINER_LISTS: [&str; 3] = ["initContainers", "containers", "ephemeralContainers"];
+
+const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
+
+/// Every container of a pod spec.
+fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> + Clone {
+    CONTAINER_LISTS.into_iter().flat_map(|list| spec.list(list))
+}
+
+/// Whether an init container keeps running beside the others.
+fn is_sidecar(container: &Value) -> bool {
+    container.text("restartPolicy") == "Always"
+}
+
+/// Equality as update rules see it, to which `1Gi` and `1073741824` are the same.
+pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
+    fn same(left: &Value, right: &Value, amounts: bool) -> bool {
+        match (left, right) {
+            (Value::Object(left), Value::Object(right)) => {
+                left.len() == right.len()
+                    && left.iter().all(|(key, value)| {
+                        let amounts = amounts
+                            || (value.is_object() && matches!(key.as_str(), "limits" | "requests" | "overhead"))
+                            || matches!(key.as_str(), "sizeLimit" | "divisor");
+                        right.get(key).is_some_and(|other| same(value, other, amounts))
+                    })
+            }
+            (Value::Array(left), Value::Array(right)) => {
+                left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right, false))
+            }
+            (Value::String(one), Value::String(other)) if amounts && one != other => {
+                matches!((Quantity::parse(one), Quantity::parse(other)), (Ok(one), Ok(other)) if one.cmp(&other).is_eq())
+            }
+            _ => left == right,
+        }
+    }
+    same(left, right, false)
+}
+
+/// The refusal of an object that cannot be converted to the server's internal version.
+pub(super) fn undecodable(api: Api<'_>, why: &str) -> Status {
+    let (kind, version) = (&api.resource.kind, quote(&api.resource.version));
+    Status::bad_request(format!("{kind} in version {version} cannot be handled as a {kind}: {why}"))
+}

@@ -1,0 +1,156 @@
+//! Ports, DNS and host aliases.
+
+use std::collections::HashSet;
+use std::net::IpAddr;
+
+use serde_json::Value;
+
+use super::rule::{Follow, Rule::*, Table, texts};
+use crate::rules::{Check, Edit, names};
+use crate::schema::Release;
+
+const PORT: Table = &[
+    ("containerPort", &[Required, Between(1, 65535)]),
+    ("hostPort", &[IfGiven, Between(1, 65535)]),
+    ("protocol", &[Required, OneOf(&["SCTP", "TCP", "UDP"])]),
+];
+
+const DNS: Table = &[
+    ("nameservers", &[With(|servers| at_most(servers, 3, "nameservers")), Each(&[With(address)])]),
+    ("searches", &[With(search_limits), Each(&[With(search_domain)])]),
+    ("options", &[Each(&[With(|option| option.holding(&option["name"]).obey(&[RequiredAs("must not be empty")]))])]),
+];
+
+pub(super) fn ports(ports: &Check<'_>) {
+    let mut taken = HashSet::new();
+    for port in ports.items() {
+        if let Some(name) = port.present("name")
+            && name.passes(|| name.conforms(names::port_name))
+            && !taken.insert(name.str().to_owned())
+        {
+            name.duplicate(name.str());
+        }
+        port.follow(PORT);
+    }
+}
+
+/// Reports, under `list`, the host ports that `containers` ask for twice.
+pub(super) fn host_port_conflicts(list: &Check<'_>, containers: &[Value]) {
+    let mut taken = HashSet::new();
+    for (index, container) in containers.iter().enumerate() {
+        for (position, port) in container.list("ports").iter().enumerate() {
+            let Some(number) = port.int("hostPort") else { continue };
+            let socket = format!("{}/{}/{number}", port.text("protocol"), port.text("hostIP"));
+            if let Some(socket) = taken.replace(socket) {
+                list.index(index).at("ports").index(position).at("hostPort").duplicate(socket);
+            }
+        }
+    }
+}
+
+pub(super) fn host_network(spec: &Check<'_>, is_pod: bool) {
+    if !spec.flag("hostNetwork") {
+        return;
+    }
+    for container in spec.at("containers").items() {
+        for port in container.at("ports").items() {
+            let (host, own) = (port.at("hostPort"), port.at("containerPort"));
+            if host.number() == own.number() || !(is_pod || host.is_set()) {
+                continue;
+            }
+            if spec.release().since(28) {
+                host.invalid_as(host.number(), "must match `containerPort` when `hostNetwork` is true");
+            } else {
+                own.invalid_as(own.number(), "must match `hostPort` when `hostNetwork` is true");
+            }
+        }
+    }
+}
+
+pub(super) fn dns(spec: &Check<'_>) {
+    let config = spec.at("dnsConfig");
+    if spec.text("dnsPolicy") == "None" {
+        if !config.is_set() {
+            return config.required("must provide `dnsConfig` when `dnsPolicy` is None");
+        }
+        if !config.has("nameservers") {
+            return config
+                .at("nameservers")
+                .required("must provide at least one DNS nameserver when `dnsPolicy` is None");
+        }
+    }
+    if config.is_set() {
+        config.follow(DNS);
+    }
+}
+
+fn at_most(list: &Check<'_>, limit: usize, what: &str) {
+    if list.list("").len() > limit {
+        list.invalid(format!("must not have more than {limit} {what}"));
+    }
+}
+
+fn search_limits(searches: &Check<'_>) {
+    let (paths, characters) = if searches.release().since(26) { (32, 2048) } else { (6, 256) };
+    at_most(searches, paths, "search paths");
+    if texts(searches).map(|domain| domain.len() + 1).sum::<usize>() > characters + 1 {
+        let why = format!("must not have more than {characters} characters (including spaces) in the search list");
+        searches.invalid(why);
+    }
+}
+
+fn search_domain(domain: &Check<'_>) {
+    let relaxed = domain.release().since(33);
+    if relaxed && domain.str() == "." {
+        return;
+    }
+    let name = Value::from(domain.str().strip_suffix('.').unwrap_or(domain.str()));
+    domain.holding(&name).conforms(if relaxed { subdomain_with_underscores } else { names::dns_subdomain });
+}
+
+fn subdomain_with_underscores(name: &str, _: Release) -> Vec<String> {
+    let is_word = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+    let is_label = |label: &str| {
+        let label = label.strip_prefix('_').unwrap_or(label);
+        label.starts_with(is_word) && label.ends_with(is_word) && label.chars().all(|c| is_word(c) || "-_".contains(c))
+    };
+    let malformed = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', \
+        and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is \
+        '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*')";
+    [(name.len() > 253, "must be no more than 253 characters"), (!name.split('.').all(is_label), malformed)]
+        .into_iter()
+        .filter_map(|(found, why)| found.then(|| why.to_owned()))
+        .collect()
+}
+
+pub(super) fn address(address: &Check<'_>) {
+    if address.release().since(30) {
+        address.conforms(names::ip);
+    } else if !names::ip(address.str(), address.release()).is_empty() {
+        address.invalid_text("must be valid IP address");
+    }
+}
+
+/// Warns about spellings that other programs read differently.
+pub(super) fn warn_about_address(address: &Check<'_>) {
+    let Some(parsed) = names::parse_ip(address.str()) else { return };
+    if address.str().parse::<IpAddr>().is_err() || (parsed.is_ipv4() && address.str().contains(':')) {
+        let given = address.value;
+        address.warn(format!("non-standard IP address {given} will be considered invalid in a future Kubernetes release: use \"{parsed}\""));
+    } else if parsed.to_string() != address.str() {
+        address.warn(format!("IPv6 address {} should be in RFC 5952 canonical format (\"{parsed}\")", address.value));
+    }
+}
+
+pub(super) fn host_aliases(aliases: &Check<'_>) {
+    for alias in aliases.items() {
+        if aliases.release().since(30) {
+            alias.follow(&[("ip", &[With(address)]), ("hostnames", &[Each(&[Text(names::dns_subdomain)])])]);
+        } else {
+            address(&aliases.at("ip").holding(&alias["ip"]));
+            for name in alias.list("hostnames") {
+                aliases.at("hostnames").holding(name).conforms(names::dns_subdomain);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Probes and lifecycle hooks.
+
+use serde_json::Value;
+
+use super::PROBES;
+use super::rule::{Follow, Rule::*, Table};
+use crate::rules::{Check, Edit, names};
+use crate::schema::Release;
+
+const HTTP_GET: Table = &[
+    ("path", &[Required]),
+    ("port", &[With(port)]),
+    ("scheme", &[OneOf(&["HTTP", "HTTPS"])]),
+    (
+        "httpHeaders",
+        &[With(|headers| {
+            headers.list("").iter().for_each(|header| headers.holding(&header["name"]).conforms(header_name));
+        })],
+    ),
+];
+
+/// A handler has exactly one of these.
+const ACTIONS: Table = &[
+    ("exec", &[Fields(&[("command", &[Required])])]),
+    ("httpGet", &[Fields(HTTP_GET)]),
+    ("tcpSocket", &[Fields(&[("port", &[With(port)])])]),
+    ("grpc", &[Fields(&[("port", &[With(port)])])]),
+    ("sleep", &[]),
+];
+
+const TIMING: Table = &[
+    ("initialDelaySeconds", &[NonNegative]),
+    ("timeoutSeconds", &[NonNegative]),
+    ("periodSeconds", &[NonNegative]),
+    ("successThreshold", &[NonNegative]),
+    ("failureThreshold", &[NonNegative]),
+    ("terminationGracePeriodSeconds", &[IfSet, Within(1, i64::MAX, "must be greater than 0")]),
+];
+
+pub(super) fn validate(container: &Check<'_>, spec: &Value) {
+    for hook in ["lifecycle.postStart", "lifecycle.preStop"].into_iter().filter_map(|path| container.present(path)) {
+        handler(&hook, spec);
+    }
+    for name in PROBES {
+        let Some(probe) = container.present(name) else { continue };
+        handler(&probe, spec);
+        probe.follow(TIMING);
+        if name == "readinessProbe" {
+            let grace = probe.at("terminationGracePeriodSeconds");
+            if grace.is_set() {
+                grace.invalid("must not be set for readinessProbes");
+            }
+        } else {
+            probe.at("successThreshold").obey(&[Within(1, 1, "must be 1")]);
+        }
+    }
+}
+
+fn handler(handler: &Check<'_>, spec: &Value) {
+    let mut actions = ACTIONS.iter().filter(|(name, _)| handler.has(name));
+    match actions.next() {
+        Some(("sleep", _)) => sleep(&handler.at_as("sleep.seconds", "sleep"), spec),
+        Some((name, rules)) => handler.at(name).obey(rules),
+        None => handler.required("must specify a handler type"),
+    }
+    for (name, _) in actions {
+        handler.forbid(name, "may not specify more than 1 handler type");
+    }
+}
+
+fn sleep(seconds: &Check<'_>, spec: &Value) {
+    let grace = spec.int("terminationGracePeriodSeconds").unwrap_or_default();
+    let (least, words) = if seconds.release().since(33) { (0, "non-negative") } else { (1, "greater than 0") };
+    if !(least..=grace).contains(&seconds.number()) {
+        let hint =
+            if least == 0 { "" } else { ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep." };
+        let why = format!("must be {words} and less than terminationGracePeriodSeconds ({grace}){hint}");
+        seconds.invalid_as(seconds.number(), why);
+    }
+}
+
+fn port(port: &Check<'_>) {
+    if port.is_string() { port.conforms(names::port_name) } else { port.between(1, 65535) }
+}
+
+fn header_name(name: &str, _: Release) -> Vec<String> {
+    if !name.is_empty() && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'-') {
+        return Vec::new();
+    }
+    let why = "a valid HTTP header must consist of alphanumeric characters or '-' (e.g. 'X-Header-Name', regex used for \
+               validation is '[-A-Za-z0-9]+')";
+    vec![why.to_owned()]
+}

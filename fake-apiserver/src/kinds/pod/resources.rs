@@ -1,0 +1,230 @@
+//! Requests and limits.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::Value;
+
+use super::is_sidecar;
+use super::rule::{Follow, Rule::*, members};
+use crate::codec::Quantity;
+use crate::rules::{Check, Edit, Fault, names};
+use crate::schema::Release;
+
+/// Amounts by resource name.
+pub(super) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
+
+/// What only a quota counts, in whole numbers.
+pub(crate) const OBJECT_COUNTS: [&str; 9] = [
+    "pods",
+    "resourcequotas",
+    "services",
+    "replicationcontrollers",
+    "secrets",
+    "configmaps",
+    "persistentvolumeclaims",
+    "services.nodeports",
+    "services.loadbalancers",
+];
+
+const OTHER_STANDARD: [&str; 8] = [
+    "storage",
+    "requests.cpu",
+    "requests.memory",
+    "requests.storage",
+    "requests.ephemeral-storage",
+    "limits.cpu",
+    "limits.memory",
+    "limits.ephemeral-storage",
+];
+
+pub(super) fn is_huge_pages(name: &str) -> bool {
+    name.starts_with("hugepages-")
+}
+
+fn is_native(name: &str) -> bool {
+    !name.contains('/') || name.contains("kubernetes.io/")
+}
+
+pub(crate) fn is_for_containers(name: &str) -> bool {
+    matches!(name, "cpu" | "memory" | "ephemeral-storage") || is_huge_pages(name)
+}
+
+pub(crate) fn can_overcommit(name: &str) -> bool {
+    is_native(name) && !is_huge_pages(name)
+}
+
+fn is_extended(name: &str, amount: &Check<'_>) -> bool {
+    !is_native(name)
+        && !name.starts_with("requests.")
+        && names::qualified_name(&format!("requests.{name}"), amount.release()).is_empty()
+}
+
+/// Checks a name that any list of resources could hold.
+pub(crate) fn any_resource(name: &str, amount: &Check<'_>) {
+    let complaints = names::qualified_name(name, amount.release());
+    let is_standard = is_for_containers(name)
+        || name.starts_with("requests.hugepages-")
+        || OBJECT_COUNTS.contains(&name)
+        || OTHER_STANDARD.contains(&name);
+    if complaints.is_empty() && !name.contains('/') && !is_standard {
+        amount.invalid_as(name, "must be a standard resource type or fully qualified");
+    }
+    complaints.into_iter().for_each(|complaint| amount.invalid_as(name, complaint));
+}
+
+pub(crate) fn container_resource(name: &str, amount: &Check<'_>) {
+    any_resource(name, amount);
+    if !name.contains('/') && !is_for_containers(name) {
+        amount.invalid_as(name, "must be a standard resource for containers");
+    } else if !is_native(name) && !is_extended(name, amount) {
+        amount.invalid_as(name, "doesn't follow extended resource name standard");
+    }
+}
+
+/// `claims` are the pod's `resourceClaims`.
+pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), claims: &[Value]) {
+    if resources.is_zero() {
+        return;
+    }
+    let (limits, requests) = (resources.at("limits"), resources.at("requests"));
+    for (name, limit) in limits.entries() {
+        check_name(name, &limit);
+        amount(name, &limit);
+        whole_pages(name, &limit);
+    }
+    for (name, request) in requests.entries() {
+        check_name(name, &request);
+        amount(name, &request);
+        let limit = &limits[name];
+        let order = Quantity::of(&request).cmp(&Quantity::of(limit));
+        let of = || if requests.release().since(27) { format!(" of {}", limit.text("")) } else { String::new() };
+        match (limit.is_null(), can_overcommit(name)) {
+            (true, false) => limits.required("Limit must be set for non overcommitable resources"),
+            (false, false) if order.is_ne() => {
+                requests.invalid_as(request.str(), format!("must be equal to {name} limit{}", of()));
+            }
+            (false, true) if order.is_gt() => {
+                requests.invalid_as(request.str(), format!("must be less than or equal to {name} limit{}", of()));
+            }
+            _ => {}
+        }
+        whole_pages(name, &request);
+    }
+    let named = || members(&limits).chain(members(&requests)).map(|(name, _)| name);
+    if named().any(is_huge_pages) && !named().any(|name| matches!(name, "cpu" | "memory")) {
+        resources.forbidden("HugePages require cpu or memory");
+    }
+    claim_uses(&resources.at("claims"), claims);
+}
+
+pub(crate) fn amount(name: &str, amount: &Check<'_>) {
+    let quantity = Quantity::of(amount);
+    if quantity.is_negative() {
+        amount.invalid("must be greater than or equal to 0");
+    }
+    if (OBJECT_COUNTS.contains(&name) || is_extended(name, amount)) && quantity.milli() % 1000 != 0 {
+        amount.invalid("must be an integer");
+    }
+}
+
+fn whole_pages(name: &str, amount: &Check<'_>) {
+    let Some(size) = name.strip_prefix("hugepages-").filter(|_| amount.release().since(22)) else { return };
+    let size = Quantity::parse(size).map(|size| size.milli()).ok().filter(|size| *size > 0 && size % 1000 == 0);
+    let bytes = Quantity::of(amount).milli().saturating_add(999) / 1000;
+    if size.is_none_or(|size| bytes % (size / 1000) != 0) {
+        amount.invalid(format!("{} is not positive integer multiple of {name}", amount.str()));
+    }
+}
+
+fn claim_uses(uses: &Check<'_>, claims: &[Value]) {
+    let mut taken: HashSet<(&str, &str)> = HashSet::new();
+    for (value, used) in uses.value.list("").iter().zip(uses.items()) {
+        let (name, request) = (value.text("name"), value.text("request"));
+        if name.is_empty() {
+            used.required("");
+            continue;
+        }
+        if taken.contains(&(name, "")) {
+            used.duplicate(name);
+        } else {
+            used.at("request").obey(&[IfGiven, Text(names::dns_label)]);
+            if taken.contains(&(name, request)) {
+                used.duplicate(format!("{name}/{request}"));
+            } else if request.is_empty() && taken.iter().any(|(other, _)| *other == name) {
+                used.duplicate(name);
+            }
+            taken.insert((name, request));
+        }
+        if !claims.iter().any(|claim| claim.text("name") == name) {
+            let mut known: Vec<&str> =
+                claims.iter().map(|claim| claim.text("name")).filter(|name| !name.is_empty()).collect();
+            known.sort_unstable();
+            known.dedup();
+            let listed =
+                if known.is_empty() { " which is empty".to_owned() } else { format!(": {}", known.join(", ")) };
+            used.report(Fault::NotFound, name, format!("must be one of the names in pod.spec.resourceClaims{listed}"));
+        }
+    }
+}
+
+pub(super) fn amounts(list: &Value) -> Amounts<'_> {
+    members(list).map(|(name, amount)| (name, Quantity::of(amount))).collect()
+}
+
+pub(super) fn add<'a>(total: &mut Amounts<'a>, more: Amounts<'a>) {
+    for (name, amount) in more {
+        let sum = match total.remove(name) {
+            Some(before) => before + amount,
+            None => amount,
+        };
+        total.insert(name, sum);
+    }
+}
+
+/// The most that a pod's containers have under `path` at any one time.
+pub(super) fn peak<'a>(spec: &'a Value, path: &str) -> Amounts<'a> {
+    let (mut running, mut sidecars, mut stages) = (Amounts::new(), Amounts::new(), Vec::new());
+    for container in spec.list("containers") {
+        add(&mut running, amounts(container.at(path)));
+    }
+    for container in spec.list("initContainers") {
+        let mut stage = amounts(container.at(path));
+        add(&mut stage, sidecars.clone());
+        if is_sidecar(container) {
+            add(&mut running, amounts(container.at(path)));
+            sidecars = stage.clone();
+        }
+        stages.push(stage);
+    }
+    for (name, amount) in stages.into_iter().flatten() {
+        if running.get(name).is_none_or(|most| amount > *most) {
+            running.insert(name, amount);
+        }
+    }
+    running
+}
+
+/// The quality of service that a spec earns.
+pub(super) fn qos_class(spec: &Value, release: Release) -> &'static str {
+    const COUNTED: [&str; 2] = ["cpu", "memory"];
+    let counted = |list| {
+        let mut amounts = amounts(list);
+        amounts.retain(|name, amount| COUNTED.contains(name) && !amount.is_zero() && !amount.is_negative());
+        amounts
+    };
+    let containers = spec.list("containers").iter().chain(spec.list("initContainers"));
+    let holders: Vec<&Value> =
+        if release.since(34) && spec.has("resources") { vec![spec] } else { containers.collect() };
+    let (mut requests, mut limits, mut all_limited) = (Amounts::new(), Amounts::new(), true);
+    for holder in holders {
+        let own_limits = counted(holder.at("resources.limits"));
+        all_limited &= own_limits.len() == COUNTED.len();
+        add(&mut limits, own_limits);
+        add(&mut requests, counted(holder.at("resources.requests")));
+    }
+    match () {
+        () if requests.is_empty() && limits.is_empty() => "BestEffort",
+        () if all_limited && requests.iter().cmp(&limits).is_eq() => "Guaranteed",
+        () => "Burstable",
+    }
+}

@@ -1,0 +1,124 @@
+//! Tables of what each field of a struct must hold.
+
+use serde_json::Value;
+
+use crate::rules::Check;
+use crate::rules::names::Format;
+
+/// Dotted paths, each with its rules, in the order in which the real server reports them.
+pub(crate) type Table<'a> = &'a [(&'a str, &'a [Rule<'a>])];
+
+/// One demand on a field. A field's rules run in order, until a guard or an unmet `Required` ends them.
+#[derive(Clone, Copy)]
+pub(crate) enum Rule<'a> {
+    /// Guard: the field is there, if only as a zero value.
+    IfSet,
+    /// Guard: the field is neither missing nor zero.
+    IfGiven,
+    /// Guard: this is 1.`minor` or later.
+    Since(u16),
+    /// Guard: this is earlier than 1.`minor`.
+    Before(u16),
+    /// The rules that follow report the field under this name.
+    Called(&'a str),
+    /// Neither missing nor zero.
+    Required,
+    /// `Required`, with an explanation.
+    RequiredAs(&'a str),
+    /// There, if only as a zero value.
+    Present(&'a str),
+    Forbidden(&'a str),
+    Text(Format),
+    OneOf(&'a [&'a str]),
+    NonNegative,
+    Between(i64, i64),
+    /// `Between`, in other words.
+    Within(i64, i64, &'a str),
+    Fields(Table<'a>),
+    /// Rules for each item of a list.
+    Each(&'a [Rule<'a>]),
+    With(fn(&Check<'_>)),
+}
+
+/// Holding a value against rules.
+pub(crate) trait Follow {
+    fn follow(&self, table: Table<'_>);
+
+    fn obey(&self, rules: &[Rule<'_>]);
+
+    /// Whether `checks` found nothing wrong.
+    fn passes(&self, checks: impl FnOnce()) -> bool;
+
+    /// Reports the field, if it is there.
+    fn forbid(&self, path: &str, why: &str);
+
+    /// Reports a text, which shows as `""` when it is missing.
+    fn invalid_text(&self, why: impl Into<String>);
+}
+
+impl Follow for Check<'_> {
+    fn follow(&self, table: Table<'_>) {
+        for (path, rules) in table {
+            self.at(path).obey(rules);
+        }
+    }
+
+    fn obey(&self, rules: &[Rule<'_>]) {
+        for (position, rule) in rules.iter().enumerate() {
+            match *rule {
+                Rule::IfSet if !self.is_set() => return,
+                Rule::IfGiven if self.is_zero() => return,
+                Rule::Since(minor) if self.release().before(minor) => return,
+                Rule::Before(minor) if self.release().since(minor) => return,
+                Rule::Called(name) => return renamed(self, name, &rules[position + 1..]),
+                Rule::Required if self.is_zero() => return self.required(""),
+                Rule::RequiredAs(why) if self.is_zero() => return self.required(why),
+                Rule::Present(why) if !self.is_set() => return self.required(why),
+                Rule::Forbidden(why) => self.forbidden(why),
+                Rule::Text(format) => self.conforms(format),
+                Rule::OneOf(choices) => self.one_of(choices),
+                Rule::NonNegative => self.non_negative(),
+                Rule::Between(low, high) => self.between(low, high),
+                Rule::Within(low, high, why) if !(low..=high).contains(&self.number()) => {
+                    self.invalid_as(self.number(), why);
+                }
+                Rule::Fields(table) => self.follow(table),
+                Rule::Each(rules) => self.items().for_each(|item| item.obey(rules)),
+                Rule::With(check) => check(self),
+                _ => {}
+            }
+        }
+    }
+
+    fn passes(&self, checks: impl FnOnce()) -> bool {
+        let before = self.error_count();
+        checks();
+        self.error_count() == before
+    }
+
+    fn forbid(&self, path: &str, why: &str) {
+        if let Some(field) = self.present(path) {
+            field.forbidden(why);
+        }
+    }
+
+    fn invalid_text(&self, why: impl Into<String>) {
+        self.invalid_as(self.str(), why);
+    }
+}
+
+fn renamed(field: &Check<'_>, name: &str, rules: &[Rule<'_>]) {
+    let path = field.path();
+    let parent = path.rsplit_once('.').map_or("", |(parent, _)| parent);
+    field.rooted(parent).at_as("", name).obey(rules);
+}
+
+/// The texts in a list.
+pub(crate) fn texts(list: &Value) -> impl Iterator<Item = &str> + Clone {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// The members of a map.
+pub(crate) fn members(map: &Value) -> impl Iterator<Item = (&str, &Value)> + Clone {
+    map.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}

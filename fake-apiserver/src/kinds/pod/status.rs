@@ -1,0 +1,126 @@
+//! Writes to a Pod's status.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::rule::{Follow, Rule::*};
+use super::{gates, go_value, is_sidecar, network};
+use crate::rules::{Check, Edit, names};
+use crate::schema::Release;
+
+pub(super) fn scheduling_gated(now: &str) -> Value {
+    json!({
+        "type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
+        "message": "Scheduling is blocked due to non-empty scheduling gates",
+        "lastProbeTime": null, "lastTransitionTime": now,
+    })
+}
+
+/// Keeps what older kubelets do not know to send.
+pub(super) fn prepare(status: &mut Value, old: &Value, release: Release) {
+    let keep = |new: &mut Value, old: &Value, field: &str| {
+        if !new.has(field) {
+            new.copy_from(old, field);
+        }
+    };
+    if release.since(32) {
+        keep(status, old, "qosClass");
+    }
+    keep(status, old, "observedGeneration");
+    let mut earlier: Vec<&Value> = old.list("conditions").iter().collect();
+    for condition in status.list_mut("conditions") {
+        if let Some(position) = earlier.iter().position(|old| old["type"] == condition["type"]) {
+            keep(condition, earlier.remove(position), "observedGeneration");
+        }
+    }
+    gates::status(status, release);
+}
+
+pub(super) fn validate(pod: &Check<'_>, old: &Value) {
+    let (status, spec) = (pod.at("status"), &old["spec"]);
+    for condition in status.at("conditions").items() {
+        condition.follow(&[
+            ("observedGeneration", &[With(generation)]),
+            ("type", &[Called("Type"), Text(names::qualified_name)]),
+        ]);
+    }
+    if status["nominatedNodeName"] != old["status"]["nominatedNodeName"] {
+        status.at("nominatedNodeName").obey(&[IfGiven, Text(names::dns_subdomain)]);
+    }
+    generation(&status.at("observedGeneration"));
+    if status.release().since(32) {
+        status.at("qosClass").immutable(old.at("status.qosClass"));
+    }
+    let policy = spec.text("restartPolicy");
+    let restarts = |policy: &str, exit_code: i64| policy == "Always" || (policy == "OnFailure" && exit_code != 0);
+    transitions(&status, old, "containerStatuses", |_, exit_code| restarts(policy, exit_code));
+    transitions(&status, old, "initContainerStatuses", |name, exit_code| {
+        restarts(policy, exit_code)
+            || spec.list("initContainers").iter().any(|init| init["name"] == *name && is_sidecar(init))
+    });
+    transitions(&status, old, "ephemeralContainerStatuses", |_, _| false);
+    claims(&status.at("resourceClaimStatuses"), spec.list("resourceClaims"));
+    addresses(&status.at("podIPs"), "core.v1.PodIP");
+    if let Some(host) = status.present("hostIPs") {
+        if host[0].text("ip") != status.text("hostIP") {
+            host.index(0).at("ip").invalid_text("must be equal to `hostIP`");
+        }
+        addresses(&host, "core.v1.HostIP");
+    }
+    for list in ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"] {
+        status.at(list).obey(&[Each(&[Fields(&[("user.linux", &[IfSet, With(linux_user)])])])]);
+    }
+    for list in ["podIPs", "hostIPs"].into_iter().filter(|_| status.release().since(33)) {
+        status.at(list).items().for_each(|address| network::warn_about_address(&address.at("ip")));
+    }
+}
+
+fn generation(generation: &Check<'_>) {
+    generation.obey(&[Within(0, i64::MAX, "must be a non-negative integer")]);
+}
+
+fn linux_user(user: &Check<'_>) {
+    let id = &[Between(0, i32::MAX.into())];
+    user.follow(&[("uid", id), ("gid", id), ("supplementalGroups", &[Each(id)])]);
+}
+
+/// A container that has ended stays so, unless it `restarts`, given its name and exit code.
+fn transitions(status: &Check<'_>, old: &Value, list: &str, restarts: impl Fn(&Value, i64) -> bool) {
+    for before in old["status"].list(list) {
+        if before.int("state.terminated.exitCode").is_some_and(|code| !restarts(&before["name"], code)) {
+            for now in
+                status.at(list).items().filter(|now| now["name"] == before["name"] && !now.has("state.terminated"))
+            {
+                now.at("state").forbidden("may not be transitioned to non-terminated state");
+            }
+        }
+    }
+}
+
+fn claims(statuses: &Check<'_>, claims: &[Value]) {
+    let mut taken = HashSet::new();
+    for status in statuses.items() {
+        let name = status.at("name");
+        if !claims.iter().any(|claim| claim.text("name") == name.str()) {
+            name.invalid_text("must match the name of an entry in `spec.resourceClaims`");
+        }
+        if !taken.insert(name.str().to_owned()) {
+            name.duplicate(name.str());
+        }
+        status.at_as("resourceClaimName", "name").obey(&[IfSet, Text(names::dns_subdomain)]);
+    }
+}
+
+fn addresses(addresses: &Check<'_>, definition: &str) {
+    for address in addresses.items() {
+        address.holding(&address["ip"]).conforms(names::ip);
+    }
+    let families: Vec<_> =
+        addresses.list("").iter().filter_map(|address| names::parse_ip(address.text("ip"))).collect();
+    let is_dual_stack = matches!(families.as_slice(), [one, other] if one.is_ipv4() != other.is_ipv4());
+    if families.len() > 1 && families.len() == addresses.list("").len() && !is_dual_stack {
+        addresses
+            .invalid_as(go_value::shown(addresses, definition), "may specify no more than one IP for each IP family");
+    }
+}

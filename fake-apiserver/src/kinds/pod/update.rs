@@ -1,0 +1,144 @@
+//! The few changes that a Pod allows.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::affinity::REQUIRED;
+use super::annotations::{APP_ARMOR, MIRROR};
+use super::rule::members;
+use super::{containers, equivalent, go_value, scheduling};
+use crate::rules::{Check, Edit};
+
+pub(super) fn annotations(pod: &Check<'_>, old: &Value) {
+    let (new, old) = (pod.at("metadata.annotations"), old.at("metadata.annotations"));
+    let fixed = |key: &str| match key {
+        MIRROR => Some("mirror pod annotation"),
+        _ => key.starts_with(APP_ARMOR).then_some("AppArmor annotations"),
+    };
+    for (key, _) in members(old).filter(|(key, value)| new[key] != **value) {
+        fixed(key).into_iter().for_each(|what| new.key(key).forbidden(format!("may not remove or update {what}")));
+    }
+    for (key, added) in new.entries().filter(|(key, _)| old[key].is_null()) {
+        fixed(key).into_iter().for_each(|what| added.forbidden(format!("may not add {what}")));
+    }
+    super::annotations::validate(&new, &pod["spec"]);
+}
+
+pub(super) fn spec(spec: &Check<'_>, old: &Value) {
+    // The new spec, with each change that is allowed undone.
+    let mut undone = spec.value.clone();
+    for list in ["containers", "initContainers"] {
+        if spec.list(list).len() != old.list(list).len() {
+            return spec.at(list).forbidden("pod updates may not add or remove containers");
+        }
+        for container in spec.at(list).items() {
+            container.at("image").require();
+            containers::trimmed_image(&container);
+        }
+        undone.list_mut(list).iter_mut().zip(old.list(list)).for_each(|(new, old)| _ = new.copy_from(old, "image"));
+    }
+    let deadline = spec.at("activeDeadlineSeconds");
+    match (deadline.as_i64(), old.int("activeDeadlineSeconds")) {
+        (Some(..0 | 0x8000_0000..), _) => return deadline.between(0, i32::MAX.into()),
+        (Some(new), Some(old)) if new > old => return deadline.invalid("must be less than or equal to previous value"),
+        (None, Some(_)) => deadline.invalid("must not update from a positive integer to nil value"),
+        _ => {}
+    }
+    tolerations(&spec.at("tolerations"), old.list("tolerations"));
+    for gate in spec.at("schedulingGates").items().filter(|gate| !old.list("schedulingGates").contains(gate.value)) {
+        gate.at("name")
+            .forbidden(format!("only deletion is allowed, but found new scheduling gate '{}'", gate.text("name")));
+    }
+    for path in ["activeDeadlineSeconds", "tolerations", "schedulingGates"] {
+        undone.copy_from(old, path);
+    }
+    if old.has("schedulingGates") {
+        narrowed_placement(spec, old);
+        undo_placement(&mut undone, old);
+    }
+    if !equivalent(&undone, old) {
+        spec.forbidden(format!(
+            "pod updates may not change fields other than {}\n{}",
+            updatable(spec),
+            difference(old, &undone)
+        ));
+    }
+}
+
+fn updatable(spec: &Check<'_>) -> &'static str {
+    if spec.release().before(22) {
+        return "`spec.containers[*].image`, `spec.initContainers[*].image`, `spec.activeDeadlineSeconds` or \
+                `spec.tolerations` (only additions to existing tolerations)";
+    }
+    "`spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only \
+     additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was \
+     previously negative)"
+}
+
+/// The real server shows a diff of its internal Go structs here. This shows the fields of the spec that differ.
+fn difference(old: &Value, new: &Value) -> String {
+    let names: BTreeSet<&str> = members(old).chain(members(new)).map(|(name, _)| name).collect();
+    let changed = names.into_iter().filter(|name| old[name] != new[name]);
+    changed.map(|name| format!("- {name}: {}\n+ {name}: {}\n", old[name], new[name])).collect()
+}
+
+fn tolerations(new: &Check<'_>, old: &[Value]) {
+    let is_kept = |old: &Value| {
+        new.list("")
+            .iter()
+            .any(|new| ["key", "operator", "value", "effect"].iter().all(|field| new[field] == old[field]))
+    };
+    if !old.iter().all(is_kept) {
+        return new.forbidden("existing toleration can not be modified except its tolerationSeconds");
+    }
+    new.items().for_each(|toleration| scheduling::toleration(&toleration));
+}
+
+/// Until its scheduling gates are gone, a Pod may be confined to fewer nodes.
+fn narrowed_placement(spec: &Check<'_>, old: &Value) {
+    let selector = spec.at("nodeSelector");
+    if members(&old["nodeSelector"]).any(|(label, value)| selector[label] != *value) {
+        selector.invalid_as(
+            go_value::labels(&selector),
+            "only additions to spec.nodeSelector are allowed (no mutations or deletions)",
+        );
+    }
+    let path = format!("affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms");
+    let (terms, old_terms) = (spec.at(&path), old.list(&path));
+    let refuse = |field: &Check<'_>, why| field.invalid_as(go_value::shown(field, "core.v1.NodeSelectorTerm"), why);
+    if !old_terms.is_empty() && old_terms.len() != terms.list("").len() {
+        return refuse(&terms, "no additions/deletions to non-empty NodeSelectorTerms list are allowed");
+    }
+    for (term, old) in terms.items().zip(old_terms) {
+        if !["matchExpressions", "matchFields"].iter().all(|list| term.list(list).starts_with(old.list(list))) {
+            refuse(&term, "only additions are allowed (no mutations or deletions)");
+        }
+    }
+}
+
+fn undo_placement(spec: &mut Value, old: &Value) {
+    spec.copy_from(old, "nodeSelector");
+    if spec.at("affinity.nodeAffinity") != old.at("affinity.nodeAffinity") {
+        spec.copy_from(old, "affinity.nodeAffinity");
+        if !old.has("affinity") && crate::rules::is_zero(&spec["affinity"]) {
+            spec.remove_at("affinity");
+        }
+    }
+}
+
+/// Ephemeral containers can only be added.
+pub(super) fn ephemeral_containers(new: &Check<'_>, old: &Value) {
+    if !old.at("metadata.annotations")[MIRROR].is_null() {
+        return new.rooted("[]").forbidden("static pods do not support ephemeral containers");
+    }
+    for old in old.list("spec.ephemeralContainers") {
+        let refuse =
+            |what: String| new.forbidden(format!("existing ephemeral containers {} may not be {what}", old["name"]));
+        match new.list("").iter().rfind(|new| new["name"] == old["name"]) {
+            None => refuse("removed\n".to_owned()),
+            Some(new) if !equivalent(new, old) => refuse(format!("changed\n{}", difference(old, new))),
+            Some(_) => {}
+        }
+    }
+}

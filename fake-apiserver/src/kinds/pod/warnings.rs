@@ -1,0 +1,230 @@
+//! What is accepted in a pod spec, and probably not what was meant.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::affinity::{PREFERRED, REQUIRED};
+use super::annotations::{self, APP_ARMOR, APP_ARMOR_FIELD, CONTAINER_SECCOMP, POD_SECCOMP};
+use super::{CONTAINER_LISTS, network, overlaps};
+use crate::codec::Quantity;
+use crate::rules::{Check, Edit, names, quote};
+
+const NODE_LABELS: [(&str, &str); 7] = [
+    ("beta.kubernetes.io/arch", r#"deprecated since v1.14; use "kubernetes.io/arch" instead"#),
+    ("beta.kubernetes.io/os", r#"deprecated since v1.14; use "kubernetes.io/os" instead"#),
+    (
+        "failure-domain.beta.kubernetes.io/region",
+        r#"deprecated since v1.17; use "topology.kubernetes.io/region" instead"#,
+    ),
+    ("failure-domain.beta.kubernetes.io/zone", r#"deprecated since v1.17; use "topology.kubernetes.io/zone" instead"#),
+    ("beta.kubernetes.io/instance-type", r#"deprecated since v1.17; use "node.kubernetes.io/instance-type" instead"#),
+    ("app.kubernetes.io/created-by", r#"deprecated since v1.9; use "app.kubernetes.io/managed-by" instead"#),
+    ("node-role.kubernetes.io/master", r#"use "node-role.kubernetes.io/control-plane" instead"#),
+];
+
+const ANNOTATIONS: [(&str, &str); 3] = [
+    (
+        "scheduler.alpha.kubernetes.io/critical-pod",
+        r#"non-functional in v1.16+; use the "priorityClassName" field instead"#,
+    ),
+    ("security.alpha.kubernetes.io/sysctls", r#"non-functional in v1.11+; use the "sysctls" field instead"#),
+    ("security.alpha.kubernetes.io/unsafe-sysctls", r#"non-functional in v1.11+; use the "sysctls" field instead"#),
+];
+
+const VOLUME_SOURCES: [(&str, &str); 9] = [
+    ("photonPersistentDisk", "deprecated in v1.11, non-functional in v1.16+"),
+    ("gitRepo", "deprecated in v1.11, and disabled by default in v1.33+"),
+    ("scaleIO", "deprecated in v1.16, non-functional in v1.22+"),
+    ("flocker", "deprecated in v1.22, non-functional in v1.25+"),
+    ("storageos", "deprecated in v1.22, non-functional in v1.25+"),
+    ("quobyte", "deprecated in v1.22, non-functional in v1.25+"),
+    ("glusterfs", "deprecated in v1.25, non-functional in v1.26+"),
+    ("cephfs", "deprecated in v1.28, non-functional in v1.31+"),
+    ("rbd", "deprecated in v1.28, non-functional in v1.31+"),
+];
+
+const NULL_SELECTOR: &str = "a null labelSelector results in matching no pod";
+
+/// Warns about a pod template, or a Pod.
+pub(crate) fn template(template: &Check<'_>) {
+    if template.release().before(22) {
+        return;
+    }
+    let (annotations, spec) = (template.at("metadata.annotations"), template.at("spec"));
+    node_labels(&spec);
+    for (key, why) in ANNOTATIONS.into_iter().filter(|(key, _)| annotations.get(key).is_some()) {
+        annotations.key(key).warn(why);
+    }
+    spec.at("volumes").items().for_each(|volume| self::volume(&volume));
+    overlaps::volume_paths(&spec);
+    repeats(&spec.at("hostAliases"), "ip");
+    pull_secrets(&spec.at("imagePullSecrets"));
+    fractional_bytes(&spec.at("overhead"));
+    seccomp(&annotations.key(POD_SECCOMP), &spec);
+    for list in CONTAINER_LISTS {
+        for container in spec.at(list).items() {
+            if annotations.is_set() {
+                profile_annotations(&container, &spec, &annotations);
+            }
+            fractional_bytes(&container.at("resources.limits"));
+            fractional_bytes(&container.at("resources.requests"));
+            hidden_variables(&container.at("env"));
+        }
+    }
+    overlaps::ports(&spec);
+    if spec.int("terminationGracePeriodSeconds").is_some_and(i64::is_negative) {
+        spec.at("terminationGracePeriodSeconds")
+            .warn("must be >= 0; negative values are invalid and will be treated as 1");
+    }
+    if spec.has("affinity") {
+        null_selectors(&spec);
+    }
+    if spec.release().since(33) {
+        spec.at("dnsConfig.nameservers").items().for_each(|address| network::warn_about_address(&address));
+        spec.at("hostAliases").items().for_each(|alias| network::warn_about_address(&alias.at("ip")));
+    }
+}
+
+/// Warns about a name that is no DNS label, although `used_in` is one.
+pub(crate) fn name(object: &Check<'_>, used_in: &str) {
+    let name = object.at("metadata.name");
+    let complaints = names::dns_label(name.str(), name.release());
+    if name.release().since(27) && !complaints.is_empty() {
+        name.warn(format!(
+            "this is used in {used_in}, which can result in surprising behavior; a DNS label is recommended: [{}]",
+            complaints.join(" ")
+        ));
+    }
+}
+
+fn deprecation(label: &str) -> Option<&'static str> {
+    NODE_LABELS.into_iter().find_map(|(deprecated, why)| (deprecated == label).then_some(why))
+}
+
+fn node_label(key: &Check<'_>) {
+    if let Some(why) = deprecation(key.str()) {
+        key.warn(format!("{} is {why}", key.str()));
+    }
+}
+
+fn node_labels(spec: &Check<'_>) {
+    for (label, entry) in spec.at("nodeSelector").entries() {
+        deprecation(label).into_iter().for_each(|why| entry.warn(why));
+    }
+    let affinity = spec.at("affinity.nodeAffinity");
+    for term in affinity.at(REQUIRED).at("nodeSelectorTerms").items() {
+        term.at("matchExpressions").items().for_each(|expression| node_label(&expression.at("key")));
+    }
+    for term in affinity.at(PREFERRED).items() {
+        for expression in term.at("preference.matchExpressions").items() {
+            node_label(&expression.at("key"));
+            for value in expression.at("values").items().filter(|_| spec.release().since(33)) {
+                for complaint in names::label_value(value.str(), spec.release()) {
+                    value.warn(format!("{} is invalid, {complaint}", value.str()));
+                }
+            }
+        }
+    }
+    for constraint in spec.at("topologySpreadConstraints").items() {
+        node_label(&constraint.at("topologyKey"));
+        null_selector(&constraint);
+    }
+}
+
+fn null_selector(term: &Check<'_>) {
+    if !term.has("labelSelector") {
+        term.at("labelSelector").warn(NULL_SELECTOR);
+    }
+}
+
+fn null_selectors(spec: &Check<'_>) {
+    for affinity in ["affinity.podAffinity", "affinity.podAntiAffinity"].map(|path| spec.at(path)) {
+        affinity.at(REQUIRED).items().for_each(|term| null_selector(&term));
+        affinity.at(PREFERRED).items().for_each(|term| null_selector(&term.at("podAffinityTerm")));
+    }
+}
+
+fn volume(volume: &Check<'_>) {
+    for (source, why) in VOLUME_SOURCES.into_iter().filter(|(source, _)| volume.has(source)) {
+        let why = if source == "gitRepo" && volume.release().before(33) { "deprecated in v1.11" } else { why };
+        volume.at(if source == "storageos" { "storageOS" } else { source }).warn(why);
+    }
+    if let Some(claim) = volume.present("ephemeral.volumeClaimTemplate.spec") {
+        claim_sizes(&claim);
+    }
+}
+
+/// Warns about the spec of a claim template.
+pub(crate) fn claim_sizes(spec: &Check<'_>) {
+    for list in ["resources.requests", "resources.limits"] {
+        fractional(&spec.at(list).key("storage"));
+    }
+}
+
+fn fractional_bytes(amounts: &Check<'_>) {
+    for name in ["memory", "ephemeral-storage"] {
+        fractional(&amounts.key(name));
+    }
+}
+
+fn fractional(amount: &Check<'_>) {
+    if amount.is_set() && Quantity::of(amount).milli() % 1000 != 0 {
+        amount.warn(format!("fractional byte value {} is invalid, must be an integer", amount.value));
+    }
+}
+
+fn repeats(list: &Check<'_>, field: &str) {
+    let mut seen = HashSet::new();
+    for (value, item) in list.value.list("").iter().zip(list.items()) {
+        if !seen.insert(value.text(field)) {
+            item.at(field).warn(format!("duplicate {field} {}", quote(value.text(field))));
+        }
+    }
+}
+
+fn pull_secrets(secrets: &Check<'_>) {
+    repeats(secrets, "name");
+    for secret in secrets.items().filter(|secret| !secret.has("name")) {
+        secret.at("name").warn("invalid empty name \"\"");
+    }
+}
+
+fn seccomp(annotation: &Check<'_>, holder: &Value) {
+    if annotation.is_set() && !holder.has("securityContext.seccompProfile") {
+        annotation.warn(r#"non-functional in v1.27+; use the "seccompProfile" field instead"#);
+    }
+}
+
+fn profile_annotations(container: &Value, spec: &Value, annotations: &Check<'_>) {
+    let name = container.text("name");
+    seccomp(&annotations.key(&format!("{CONTAINER_SECCOMP}{name}")), container);
+    let key = format!("{APP_ARMOR}{name}");
+    let annotation = annotations.key(&key);
+    // Controllers copy a pod's field into annotations, and a Pod's annotations have been copied into fields.
+    let is_pod = annotations.path() == "metadata.annotations";
+    let is_copy = is_pod && annotations::as_field(annotation.str()).as_ref() == Some(spec.at(APP_ARMOR_FIELD));
+    if annotation.is_set() && !is_copy {
+        annotation.warn(r#"deprecated since v1.30; use the "appArmorProfile" field instead"#);
+    }
+}
+
+/// A variable may be defined again on purpose, to build on its earlier value.
+fn hidden_variables(variables: &Check<'_>) {
+    let all = variables.value.list("");
+    if all.len() < 2 {
+        return;
+    }
+    let mut defined: HashMap<&str, usize> = HashMap::new();
+    for (index, variable) in all.iter().enumerate() {
+        let name = variable.text("name");
+        let Some(previous) = defined.insert(name, index) else { continue };
+        let reference = format!("$({name})");
+        let since = all.iter().take(index + 1).skip(previous + 1);
+        if !since.into_iter().any(|later| later.text("value").contains(&reference)) {
+            let consequence =
+                if variables.release().since(31) { ", which may be dropped when using apply" } else { "" };
+            variables.index(index).warn(format!("hides previous definition of {}{consequence}", quote(name)));
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Job.
+
+use serde_json::{Value, json};
+
+use super::controller::{self, TEMPLATE};
+use super::{job_spec, job_status};
+use crate::kinds::pod::{equivalent, go_value};
+use crate::rules::selector::Selector;
+use crate::rules::table::{duration, unix_seconds};
+use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, metadata, names, quote};
+use crate::schema::Release;
+
+pub(super) struct Job;
+
+const LABELS: &str = "spec.template.metadata.labels";
+
+/// What may change in the template of a suspended Job that has never started.
+const PLACEMENT: [&str; 6] = [
+    "metadata.labels",
+    "metadata.annotations",
+    "spec.nodeSelector",
+    "spec.tolerations",
+    "spec.schedulingGates",
+    "spec.affinity.nodeAffinity",
+];
+
+impl Rules for Job {
+    fn facts(&self, api: Api<'_>) -> Facts {
+        Facts {
+            generation: if api.release.since(22) { &["spec"] } else { &[] },
+            orphans_by_default: true,
+            ..Facts::USUAL
+        }
+    }
+
+    fn default(&self, job: &mut Value, api: Api<'_>) {
+        controller::default(job, api);
+        controller::inherit_labels(job, "metadata.labels");
+        let spec = job.place("spec");
+        if !spec.has("parallelism") {
+            spec.set("parallelism", 1).fill("completions", 1);
+        }
+        spec.fill("backoffLimit", if spec.has("backoffLimitPerIndex") { i32::MAX } else { 6 });
+        job_spec::default_patterns(spec);
+        if api.release.since(22) {
+            spec.fill("completionMode", "NonIndexed").fill("suspend", false);
+        }
+        if api.release.since(29) {
+            let replacement = if spec.has("podFailurePolicy") { "Failed" } else { "TerminatingOrFailed" };
+            spec.fill("podReplacementPolicy", replacement).fill("manualSelector", false);
+        }
+    }
+
+    fn admit(&self, job: &mut Value, write: &Write<'_>) -> Result<(), Status> {
+        controller::admit(job, write)
+    }
+
+    fn prepare(&self, job: &mut Value, write: &Write<'_>) -> Result<(), Status> {
+        controller::drop_gated(job, write);
+        job_spec::drop_gated(job.place("spec"), write.api.release);
+        if write.old.is_none() && !job.flag("spec.manualSelector") {
+            generate_selector(job, write);
+        }
+        Ok(())
+    }
+
+    fn changes_generation(&self, job: &Value, old: &Value, api: Api<'_>) -> bool {
+        api.release.since(22) && controller::changes_spec(job, old)
+    }
+
+    fn validate(&self, job: &Check<'_>, write: &Write<'_>) {
+        if let (Some(old), "status") = (write.old, write.subresource) {
+            return job_status::validate(job, old);
+        }
+        let spec = job.at("spec");
+        metadata::validate(&job.at("metadata"), true, names::DNS_SUBDOMAIN);
+        generated_selector(job);
+        job_spec::validate_with_selector(&spec);
+        indexed_hostnames(job);
+        if let Some(old) = write.old {
+            metadata::validate_update(&job.at("metadata"), &old["metadata"]);
+            job_spec::validate_with_selector(&spec);
+            fixed_fields(&spec, old);
+        }
+        controller::warn_about_name(job, write);
+        controller::warn(job, write, TEMPLATE);
+    }
+
+    fn deletion_warning(&self, api: Api<'_>) -> Option<&'static str> {
+        api.release.since(25).then_some(
+            "child pods are preserved by default when jobs are deleted; set propagationPolicy=Background to remove them \
+             or set propagationPolicy=Orphan to suppress this warning",
+        )
+    }
+
+    fn selectable(&self, job: &Value, field: &str, api: Api<'_>) -> Result<String, String> {
+        let kind = if api.release.since(16) { "Job" } else { "batchv1.Job" };
+        match field {
+            "status.successful" => Ok(job.int("status.succeeded").unwrap_or_default().to_string()),
+            _ => Err(format!("field label {} not supported for {kind}", quote(field))),
+        }
+    }
+
+    fn columns(&self, api: Api<'_>) -> Vec<Column> {
+        let own = ["Status", "Completions", "Duration"].map(|name| (name, "string"));
+        controller::columns(&own[usize::from(api.release.before(30))..])
+    }
+
+    fn cells(&self, job: &Value, api: Api<'_>, now: i64) -> Vec<Value> {
+        let succeeded = job.int("status.succeeded").unwrap_or_default();
+        let completions = match (job.int("spec.completions"), job.int("spec.parallelism")) {
+            (Some(wanted), _) => format!("{succeeded}/{wanted}"),
+            (None, Some(parallelism @ 2..)) => format!("{succeeded}/1 of {parallelism}"),
+            (None, _) => format!("{succeeded}/1"),
+        };
+        let end = unix_seconds(job.text("status.completionTime")).unwrap_or(now);
+        let took = unix_seconds(job.text("status.startTime")).map(|start| duration(end - start)).unwrap_or_default();
+        let status = api.release.since(30).then(|| job_status::summary(job).into());
+        controller::row(job, "spec", now, status.into_iter().chain([completions.into(), took.into()]).collect())
+    }
+}
+
+/// The labels that tie pods to the Job. The selector uses the last.
+fn own_labels(job: &Value, release: Release) -> Vec<(&'static str, String)> {
+    let [name, uid] = ["metadata.name", "metadata.uid"].map(|path| job.text(path).to_owned());
+    let mut labels = vec![("job-name", name.clone()), ("controller-uid", uid.clone())];
+    if release.since(27) {
+        labels.extend([("batch.kubernetes.io/job-name", name), ("batch.kubernetes.io/controller-uid", uid)]);
+    }
+    labels
+}
+
+fn generate_selector(job: &mut Value, write: &Write<'_>) {
+    // Labels that were defaulted are the template's own map in the real server, so they grow with it.
+    let shares_labels = !write.sent_labels && job.has(LABELS);
+    let labels = own_labels(job, write.api.release);
+    let mut fill = |path: &str, (key, value): &(&str, String)| {
+        let label = &mut job.place(path)[key];
+        if label.is_null() {
+            *label = value.as_str().into();
+        }
+    };
+    labels.iter().for_each(|label| fill(LABELS, label));
+    labels.last().into_iter().for_each(|label| fill("spec.selector.matchLabels", label));
+    if shares_labels {
+        job.remove_at("metadata.labels");
+        controller::inherit_labels(job, "metadata.labels");
+    }
+}
+
+fn generated_selector(job: &Check<'_>) {
+    if job.flag("spec.manualSelector") || !job.has("spec.selector") {
+        return;
+    }
+    let (own, labels, selector) = (own_labels(job, job.release()), job.at(LABELS), job.at("spec.selector"));
+    for (key, wanted) in own.chunks(2).flat_map(|pair| pair.iter().rev()) {
+        let label = labels.key(key);
+        if !label.is_set() {
+            label.required(format!("must be '{wanted}'"));
+        } else if label.str() != wanted {
+            label.invalid_as(go_value::labels(&labels), format!("must be '{wanted}'"));
+        }
+    }
+    let own: Value = own.into_iter().collect();
+    if controller::is_usable(&selector) && !Selector::of(&selector).matches(&own) {
+        controller::refuse_selector(&selector, "`selector` not auto-generated");
+    }
+}
+
+fn indexed_hostnames(job: &Check<'_>) {
+    let Some(count @ 1..) = job.int("spec.completions").filter(|_| job.text("spec.completionMode") == "Indexed") else {
+        return;
+    };
+    let (name, last) = (job.at("metadata.name"), format!("{}-{}", job.text("metadata.name"), count - 1));
+    if !names::dns_label(&last, job.release()).is_empty() {
+        name.invalid_as(name.str(), format!("will not able to create pod with invalid DNS label: {last}"));
+    }
+}
+
+fn fixed_fields(spec: &Check<'_>, old_job: &Value) {
+    let old = &old_job["spec"];
+    completions(spec, old);
+    if spec["selector"] != old["selector"] {
+        controller::refuse_selector(&spec.at("selector"), "field is immutable");
+    }
+    let mut allowed = old["template"].clone();
+    if old.flag("suspend") && !old_job.has("status.startTime") {
+        PLACEMENT.iter().for_each(|path| _ = allowed.copy_from(&spec["template"], path));
+        if allowed["spec"]["affinity"] == json!({}) && !spec.has("template.spec.affinity") {
+            allowed.remove_at("spec.affinity");
+        }
+    }
+    let fixed = |field: &str, old: &Value, definition: &str| {
+        let new = spec.at(field);
+        if !equivalent(&new, old) {
+            new.invalid_as(go_value::shown(&new, definition), "field is immutable");
+        }
+    };
+    fixed("template", &allowed, "core.v1.PodTemplateSpec");
+    for (field, definition) in [
+        ("completionMode", ""),
+        ("podFailurePolicy", "batch.v1.PodFailurePolicy"),
+        ("backoffLimitPerIndex", ""),
+        ("managedBy", ""),
+        ("successPolicy", "batch.v1.SuccessPolicy"),
+    ] {
+        fixed(field, &old[field], definition);
+    }
+}
+
+/// An indexed Job can grow and shrink.
+fn completions(spec: &Check<'_>, old: &Value) {
+    let completions = spec.at("completions");
+    if spec.text("completionMode") != "Indexed" {
+        completions.immutable(&old["completions"]);
+    } else if completions.is_set() && *completions != old["completions"] && *completions != spec["parallelism"] {
+        completions.invalid("can only be modified in tandem with spec.parallelism");
+    }
+}

@@ -1,0 +1,109 @@
+//! The spec of a Job, or of a CronJob's Jobs.
+
+use serde_json::Value;
+
+use super::{controller, job_policies};
+use crate::kinds::pod::gates::{self, Gate};
+use crate::kinds::pod::rule::{Follow, Rule::*, Table};
+use crate::kinds::pod::spec;
+use crate::rules::{Check, Edit, names, selector};
+use crate::schema::Release;
+
+const GATES: &[Gate] = &[("", "ttlSecondsAfterFinished", 21), ("", "completionMode", 22), ("", "suspend", 22)];
+
+const NUMBERS: Table = &[
+    ("parallelism", &[NonNegative]),
+    ("completions", &[NonNegative]),
+    ("activeDeadlineSeconds", &[NonNegative]),
+    ("backoffLimit", &[NonNegative]),
+    ("ttlSecondsAfterFinished", &[NonNegative]),
+    ("backoffLimitPerIndex", &[NonNegative]),
+    ("maxFailedIndexes", &[NonNegative]),
+];
+
+/// The most indexes whose failures are all recorded.
+const MANY_INDEXES: i64 = 100_000;
+
+pub(super) fn default_patterns(spec: &mut Value) {
+    spec.each("podFailurePolicy.rules[].onPodConditions[]", |pattern| _ = pattern.fill_zero("status", "True"));
+}
+
+pub(super) fn drop_gated(spec: &mut Value, release: Release) {
+    gates::drop_fields(spec, GATES, release);
+}
+
+pub(super) fn validate_with_selector(spec: &Check<'_>) {
+    validate(spec);
+    spec.at("selector").obey(&[Present(""), With(selector::validate)]);
+    if controller::is_usable(&spec["selector"]) {
+        controller::selects_template(spec);
+    }
+}
+
+pub(super) fn validate(spec: &Check<'_>) {
+    spec.follow(NUMBERS);
+    if spec.has("maxFailedIndexes") {
+        spec.at("backoffLimitPerIndex").obey(&[Present("when maxFailedIndexes is specified")]);
+    }
+    spec.follow(&[
+        ("managedBy", &[IfSet, With(managed_by)]),
+        ("completionMode", &[IfSet, OneOf(&["NonIndexed", "Indexed"])]),
+    ]);
+    if spec.text("completionMode") == "Indexed" {
+        indexed(spec);
+    } else {
+        for field in ["backoffLimitPerIndex", "maxFailedIndexes"].into_iter().filter_map(|name| spec.present(name)) {
+            field.invalid("requires indexed completion mode");
+        }
+    }
+    job_policies::validate(spec);
+    spec::template(&spec.at("template"));
+    let restart = spec.at("template.spec.restartPolicy");
+    match restart.str() {
+        "Always" if spec.release().since(21) => restart.required(r#"valid values: "OnFailure", "Never""#),
+        "OnFailure" if spec.has("podFailurePolicy") => {
+            restart.invalid(r#"only "Never" is supported when podFailurePolicy is specified"#);
+        }
+        _ => restart.one_of(&["OnFailure", "Never"]),
+    }
+}
+
+/// A domain and a path.
+fn managed_by(controller: &Check<'_>) {
+    const PATH: &str = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+";
+    match controller.str().split_once('/') {
+        _ if !controller.require() => {}
+        Some((domain, path)) if !domain.is_empty() && !path.is_empty() => {
+            controller.holding(&domain.into()).conforms(names::dns_subdomain);
+            if !path.chars().all(|letter| letter.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(letter)) {
+                controller.invalid_as(path, names::explain("Invalid path", PATH, &[]));
+            }
+        }
+        _ => controller.invalid(r#"must be a domain-prefixed path (such as "acme.io/foo")"#),
+    }
+    if controller.str().len() > 63 {
+        controller.too_long(63);
+    }
+}
+
+fn indexed(spec: &Check<'_>) {
+    let (completions, parallelism, failed) =
+        (spec.at("completions"), spec.at("parallelism"), spec.at("maxFailedIndexes"));
+    let at_most = |field: &Check<'_>, most: i64, when: &str| {
+        if field.number() > most {
+            field.invalid(format!("must be less than or equal to {most}{when}"));
+        }
+    };
+    completions.obey(&[Present("when completion mode is Indexed")]);
+    at_most(&parallelism, MANY_INDEXES, " when completion mode is Indexed");
+    if completions.is_set() && failed.is_set() && failed.number() > completions.number() {
+        failed.invalid("must be less than or equal to completions");
+    }
+    at_most(&failed, MANY_INDEXES, "");
+    if completions.number() > MANY_INDEXES && spec.has("backoffLimitPerIndex") {
+        let when = format!(" when completions are above {MANY_INDEXES} and used with backoff limit per index");
+        failed.obey(&[Present(&format!("must be specified{when}"))]);
+        at_most(&parallelism, 10_000, &when);
+        at_most(&failed, 10_000, &when);
+    }
+}
