@@ -9,6 +9,7 @@ pub(crate) mod names;
 pub(crate) mod selector;
 mod status;
 pub(crate) mod table;
+pub(crate) mod webhook;
 
 pub(crate) use check::{Check, Findings};
 pub use edit::{Edit, is_zero};

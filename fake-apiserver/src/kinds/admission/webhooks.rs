@@ -8,7 +8,7 @@ use super::matching;
 use crate::kinds::fields::Field;
 use crate::kinds::kind::{Kind, lenient_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Facts, Write, names, selector};
+use crate::rules::{Api, Check, Edit, Facts, Write, names, selector, webhook};
 
 pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
     facts: Facts { generation: &["webhooks"], unconditional_update: false, ..Facts::USUAL },
@@ -56,7 +56,7 @@ fn webhooks(configuration: &Check, write: &Write) {
         selector::validate(&hook.at("namespaceSelector"));
         selector::validate(&hook.at("objectSelector"));
         hook.at("reinvocationPolicy").unset_or(&["IfNeeded", "Never"]);
-        client(&hook.at("clientConfig"));
+        webhook::client(&hook.at("clientConfig"));
         matching::conditions(&hook.at("matchConditions"));
         review_versions(&hook.at("admissionReviewVersions"));
         if stable && !name.is_zero() {
@@ -77,53 +77,4 @@ fn review_versions(versions: &Check) {
         }
     }
     versions.invalid_if(!seen.contains("v1") && !seen.contains("v1beta1"), "must include at least one of v1, v1beta1");
-}
-
-fn client(client: &Check) {
-    match (client.present("url"), client.present("service")) {
-        (Some(address), None) => url(&address),
-        (None, Some(reference)) => service(&reference),
-        _ => client.required("exactly one of url or service is required"),
-    }
-}
-
-fn url(url: &Check) {
-    const FORM: &str = "; desired format: https://host[/path]";
-    let (rest, fragment) = url.str().split_once('#').unwrap_or((url.str(), ""));
-    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let is_scheme = |text: &str| text.starts_with(|first: char| first.is_ascii_alphabetic()) && !text.contains('/');
-    let (scheme, rest) = rest.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", rest));
-    let authority = rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).unwrap_or_default();
-    let (user, host) = authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
-    let faults = [
-        (!scheme.eq_ignore_ascii_case("https"), scheme, format!("'https' is the only allowed URL scheme{FORM}")),
-        (host.is_empty(), host, format!("host must be specified{FORM}")),
-        (user.is_some(), user.unwrap_or_default(), "user information is not permitted in the URL".to_owned()),
-        (!fragment.is_empty(), fragment, "fragments are not permitted in the URL".to_owned()),
-        (!query.is_empty(), query, "query parameters are not permitted in the URL".to_owned()),
-    ];
-    faults.into_iter().filter(|(found, ..)| *found).for_each(|(_, part, detail)| url.invalid_as(part, detail));
-}
-
-fn service(service: &Check) {
-    for field in ["name", "namespace"] {
-        let detail = if service.release().since(34) { String::new() } else { format!("service {field} is required") };
-        service.at(field).demand(&detail);
-    }
-    let (port, path) = (service.at("port"), service.at("path"));
-    port.invalid_if(!(1..=65535).contains(&port.number()), "port is not valid: must be between 1 and 65535, inclusive");
-    if matches!(path.str(), "" | "/") {
-        return;
-    }
-    path.invalid_if(!path.str().starts_with('/'), "must start with a '/'");
-    // The first character is skipped, whatever it is.
-    let segments = path.str().get(1..).unwrap_or_default();
-    for (index, segment) in segments.strip_suffix('/').unwrap_or(segments).split('/').enumerate() {
-        match segment {
-            "" => path.invalid(format!("segment[{index}] may not be empty")),
-            _ => names::dns_subdomain(segment, path.release())
-                .into_iter()
-                .for_each(|complaint| path.invalid(format!("segment[{index}]: {complaint}"))),
-        }
-    }
 }
