@@ -40,6 +40,7 @@ pub(super) fn refresh(object: &mut Value, mut config: Value) {
     }
     if let Some(Value::Object(annotations)) = config.at_mut("metadata.annotations") {
         annotations.remove(ANNOTATION);
+        annotations.values_mut().filter(|text| text.is_null()).for_each(|text| *text = "".into());
     } else {
         config.remove_at("metadata.annotations");
     }

@@ -112,7 +112,7 @@ impl Target {
         let occupied = holds_objects(&lists)?.is_some();
         let (merged, before) = match (current, changes) {
             (None, None) => return Ok(None),
-            _ if !occupied => return Err(Error::Misfit("no elements in any of the given lists".to_owned())),
+            _ if !occupied => return Err(Error::Misfit("no elements in any of the given slices".to_owned())),
             (Some(mut current), Some(changes)) if strategy.merge => {
                 let before = self.merge_list(strategy, &mut current, changes)?;
                 (current, before)
