@@ -7,6 +7,8 @@ use crate::codec::{Decoded, json, protobuf, typed, yaml};
 use crate::rules::{Edit, Status, quote};
 use crate::schema::group_version;
 
+pub(super) const MANAGED_FIELDS: &str = "metadata.managedFields";
+
 /// How a body is encoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -127,7 +129,15 @@ impl Registry {
             return Ok(Decoded { value: pruned.value, strict: parsed.strict });
         }
         self.decode_typed(served, &api_version, &kind, || {
-            typed::from_json(&served.ty, body).map_err(|error| error.to_string())
+            let mut decoded = typed::from_json(&served.ty, body).map_err(|error| error.to_string())?;
+            let mentions_managers = || String::from_utf8_lossy(body).contains("\"managedFields\"");
+            if !decoded.value.has(MANAGED_FIELDS)
+                && mentions_managers()
+                && json::parse(body).is_ok_and(|sent| clears_managers(&sent))
+            {
+                decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
+            }
+            Ok(decoded)
         })
     }
 
@@ -172,6 +182,11 @@ impl Registry {
             unusable(format!("converting ({version}.{kind}) to ({package}.{}): unknown conversion", wanted.kind))
         })
     }
+}
+
+/// An empty list of managers clears them, so it has to outlive the typed round trip, which drops it.
+pub(super) fn clears_managers(sent: &Value) -> bool {
+    sent.at(MANAGED_FIELDS).as_array().is_some_and(Vec::is_empty)
 }
 
 /// The Go package of a group's internal types, which some messages print.

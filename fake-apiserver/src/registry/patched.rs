@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Version;
 use crate::codec::{json, typed};
-use crate::rules::{Status, quote};
+use crate::rules::quote;
 use crate::schema::Type;
 
 /// A patched object. What the patch went through has sorted keys; the rest keeps the order that it was read in.
@@ -62,15 +62,6 @@ pub(super) fn complaints(patch: &[u8]) -> Vec<String> {
         names.map(move |name| format!("unknown field {}", quote(&format!("[{index}].{name}"))))
     });
     unknown.chain(parsed.strict).map(|complaint| format!("json patch {complaint}")).collect()
-}
-
-/// Field validation decodes a JSON patch first, and into types of its own.
-pub(super) fn undecodable(refusal: &Status) -> Status {
-    let cause = refusal
-        .message
-        .replace("jsonpatch.Patch", "[]handlers.jsonPatchOp")
-        .replace("jsonpatch.Operation", "handlers.jsonPatchOp");
-    Status::bad_request(format!("error decoding patch: {cause}"))
 }
 
 /// A value as Go's `%v` prints it.

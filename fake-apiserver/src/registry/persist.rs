@@ -27,14 +27,18 @@ impl Registry {
         let family = &target.served.family;
         let storage = family.storage();
         let mut object = Object { body: prune(self.convert(object.body, family, storage)?, storage)?, ..object };
+        let mut defaulted_on_read = false;
         if storage.custom().is_none() {
+            let status = object.body["status"].clone();
             storage.rules().default(&mut object.body, self.api(storage));
+            defaulted_on_read = status != object.body["status"];
         }
         if dry_run {
             return self.read(&Arc::new(object), &target.served);
         }
         let key = target.key();
-        let before = self.collection(family).get(&key);
+        let before =
+            self.collection(family).get(&key).filter(|_| !self.collection(family).defaulted_on_read.contains(&key));
         if let Some(same) = before.filter(|before| before.managers == object.managers && before.body == object.body) {
             return self.read(same, &target.served);
         }
@@ -51,6 +55,9 @@ impl Registry {
         self.holds_deep |= depth > super::stack::ORDINARY_DEPTH;
         let stored = Arc::new(object);
         self.commit(family, key, Some(stored.clone()), weight);
+        if let Some(collection) = defaulted_on_read.then(|| self.store.collection_mut(family.shelf)).flatten() {
+            collection.defaulted_on_read.insert(target.key());
+        }
         self.read(&stored, &target.served)
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::decode::{not_a_map, yaml_errors};
+use super::decode::{MANAGED_FIELDS, clears_managers, not_a_map, yaml_errors};
 use super::{FieldValidation, Registry, Target, WriteOptions, patched};
 use crate::codec::{Decoded, json, typed};
 use crate::merge::{json_patch, merge_patch, strategic};
@@ -132,7 +132,11 @@ impl Registry {
         let refuse =
             |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
         let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
+        let clears = clears_managers(&merged);
         let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| refuse(error.to_string()))?;
+        if clears {
+            decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
+        }
         strict.extend(decoded.strict);
         self.heed(options.validation, strict).map_err(refuse)?;
         decoded.value.set("apiVersion", served.api_version.as_str()).set("kind", served.resource.kind.as_str());

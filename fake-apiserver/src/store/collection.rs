@@ -12,6 +12,9 @@ pub(crate) struct Collection {
     objects: BTreeMap<String, Arc<Object>>,
     /// What the objects hold alone, such as addresses.
     pub(crate) claims: HashSet<String>,
+    /// The keys of objects whose status the real server stores empty, and defaults on each read. Its bytes differ from
+    /// any update's, so the first update counts as a change.
+    pub(crate) defaulted_on_read: HashSet<String>,
     pub(crate) history: History,
 }
 
@@ -30,6 +33,7 @@ impl Collection {
             Some(object) => self.objects.insert(change.key.clone(), object.clone()),
             None => self.objects.remove(&change.key),
         };
+        self.defaulted_on_read.remove(&change.key);
         self.history.record(change);
     }
 
