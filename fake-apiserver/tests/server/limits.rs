@@ -1,0 +1,80 @@
+use super::*;
+
+fn with_widgets() -> Server {
+    let server = server();
+    server.load(&widget_definition().to_string()).unwrap();
+    server
+}
+
+fn nested_widget(depth: usize, leaf: u8) -> String {
+    let spec = format!("{}{leaf}{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
+    format!(r#"{{"apiVersion":"example.com/v1","kind":"Widget","metadata":{{"name":"deep"}},"spec":{spec}}}"#)
+}
+
+fn text(answer: &[u8]) -> String {
+    String::from_utf8_lossy(&answer[..answer.len().min(400)]).into_owned()
+}
+
+#[test]
+fn an_object_nested_9990_deep_lives_its_whole_life_on_a_small_stack() {
+    let server = with_widgets();
+    let path = format!("{WIDGETS}/deep");
+    let watching = watch::watch(&server, WIDGETS, "");
+    for (method, path, media_type, body, expected) in [
+        ("POST", WIDGETS.to_owned(), "json", nested_widget(9990, 1), 201),
+        ("PATCH", path.clone(), "merge-patch+json", r#"{"metadata":{"labels":{"a":"b"}}}"#.to_owned(), 200),
+        ("PATCH", format!("{path}?fieldManager=m&force=true"), "apply-patch+yaml", nested_widget(9990, 2), 200),
+        ("GET", WIDGETS.to_owned(), "json", String::new(), 200),
+        ("DELETE", path.clone(), "json", String::new(), 200),
+    ] {
+        let (code, answer) = send_raw(&server, method, &path, media_type, body);
+        assert_eq!(code, expected, "{method} {media_type}: {}", text(&answer));
+    }
+    assert_eq!(watching.into_bytes().iter().filter(|byte| **byte == b'\n').count(), 4);
+}
+
+#[test]
+fn nesting_just_under_the_quick_depth_check_fits_an_ordinary_stack() {
+    for depth in [60, 90, 120] {
+        let path = format!("{WIDGETS}/deep?fieldManager=m");
+        assert_eq!(send_raw(&with_widgets(), "PATCH", &path, "apply-patch+yaml", nested_widget(depth, 1)).0, 201);
+    }
+}
+
+#[test]
+fn deeper_nesting_is_refused() {
+    let (code, answer) = send_raw(&with_widgets(), "POST", WIDGETS, "json", nested_widget(200_000, 1));
+    assert_eq!(code, 400);
+    assert!(text(&answer).contains("exceeded max depth"), "{}", text(&answer));
+}
+
+#[test]
+fn a_yaml_alias_bomb_is_refused() {
+    let levels = (1..30).map(|level| format!("l{level}: &l{level} [{}]\n", format!("*l{},", level - 1).repeat(9)));
+    let bomb = format!("l0: &l0 x\n{}", levels.collect::<String>());
+    let (code, answer) =
+        send_raw(&server(), "PATCH", &format!("{CONFIG_MAPS}/a?fieldManager=m"), "apply-patch+yaml", bomb);
+    assert_eq!(code, 400);
+    assert!(text(&answer).contains("excessive aliasing"), "{}", text(&answer));
+}
+
+#[test]
+fn a_json_patch_that_doubles_the_object_again_and_again_is_refused() {
+    let server = with_widgets();
+    assert_eq!(send_raw(&server, "POST", WIDGETS, "json", nested_widget(1, 1)).0, 201);
+    let doubling: Vec<Value> =
+        (0..60).map(|step| json!({"op": "copy", "from": "/spec", "path": format!("/spec/{step}")})).collect();
+    assert_eq!(
+        send_raw(&server, "PATCH", &format!("{WIDGETS}/deep"), "json-patch+json", json!(doubling).to_string()).0,
+        422
+    );
+}
+
+#[test]
+fn the_request_log_is_bounded() {
+    let server = server();
+    for _ in 0..8 {
+        assert_eq!(send_raw(&server, "POST", CONFIG_MAPS, "json", " ".repeat((3 << 20) + 1)).0, 413);
+    }
+    assert_eq!(server.requests().len(), 5);
+}
