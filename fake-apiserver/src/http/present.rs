@@ -20,6 +20,7 @@ pub(super) struct Presenter<'a> {
     pub(super) include: &'a str,
     /// The request's path.
     pub(super) path: &'a str,
+    pub(super) of_subresource: bool,
 }
 
 #[derive(Serialize)]
@@ -110,14 +111,14 @@ impl Presenter<'_> {
         if self.served.custom().is_some() {
             // A custom resource is a plain map to the real server, so even its metadata and managers have sorted keys.
             let mut whole = object.to_value();
-            whole.copy_from(&self.linked(object), "metadata.selfLink");
+            whole.copy_from(&self.shown(object), "metadata.selfLink");
             return json::write(&whole, out);
         }
-        typed::write(&self.served.ty, &self.linked(object), managed_fields(object).as_deref(), out);
+        typed::write(&self.served.ty, &self.shown(object), managed_fields(object).as_deref(), out);
     }
 
     fn metadata(&self, object: &Object, out: &mut Vec<u8>) {
-        let partial = json!({"kind": "PartialObjectMetadata", "apiVersion": self.form.meta_version, "metadata": self.linked(object)["metadata"]});
+        let partial = json!({"kind": "PartialObjectMetadata", "apiVersion": self.form.meta_version, "metadata": self.shown(object)["metadata"]});
         // Any built-in type knows the order of these three fields.
         match self.registry.settings.profile.type_of("v1", "ConfigMap") {
             Some(ty) => typed::write(&ty, &partial, managed_fields(object).as_deref(), out),
@@ -129,16 +130,18 @@ impl Presenter<'_> {
         self.registry.release().before(20)
     }
 
-    fn linked<'a>(&self, object: &'a Object) -> Cow<'a, Value> {
+    /// The body with what the server adds or hides on the way out.
+    fn shown<'a>(&self, object: &'a Object) -> Cow<'a, Value> {
         let mut body = Cow::Borrowed(&object.body);
         if self.has_self_links() && !object.name().is_empty() {
             let resource = &self.served.resource;
             let root = if resource.group.is_empty() { "api" } else { "apis" };
             let scope = if resource.namespaced { format!("namespaces/{}/", object.namespace()) } else { String::new() };
             let link = format!("/{root}/{}/{scope}{}/{}", self.served.api_version, resource.plural, object.name());
-            let of_subresource =
-                resource.plural.is_empty() || self.path.strip_prefix(&link).is_some_and(|rest| rest.starts_with('/'));
-            body.to_mut().set("metadata.selfLink", if of_subresource { self.path } else { &link });
+            body.to_mut().set("metadata.selfLink", if self.of_subresource { self.path } else { &link });
+        }
+        if let Some(path) = self.served.rules().hidden(&object.body).filter(|_| !self.of_subresource) {
+            body.to_mut().remove_at(path);
         }
         body
     }

@@ -141,6 +141,7 @@ impl Call<'_> {
             form: self.form,
             include: self.query.get("includeObject"),
             path: self.request.uri().path(),
+            of_subresource: !self.target.subresource.is_empty(),
         }
     }
 

@@ -128,6 +128,7 @@ impl Watch {
                 form: self.form,
                 include: &self.include,
                 path: &self.path,
+                of_subresource: false,
             };
             lines.extend(line(kind, &presenter.watched(&object, !self.columns_sent)?));
             self.columns_sent = true;

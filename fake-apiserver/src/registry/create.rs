@@ -101,7 +101,8 @@ impl Registry {
         }
         let (errors, warnings) = findings.finish();
         if !errors.is_empty() {
-            let subject = Subject { kind: body.text("kind"), ..write.subject(body) };
+            let subject =
+                Subject { group: &target.served.resource.storage.0, kind: body.text("kind"), ..write.subject(body) };
             return Err(subject.invalid(&errors, self.release()));
         }
         self.warnings.borrow_mut().extend(warnings);

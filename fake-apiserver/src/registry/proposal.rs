@@ -78,9 +78,14 @@ impl Registry {
             let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
                 let (group, version) = group_version(&served.api_version);
 
+                let subject = if self.release().since(22) {
+                    format!(" ({named}; {group}/{version}, Kind={})", served.resource.kind)
+                } else {
+                    String::new()
+                };
                 let kind = format!("{group}/{version}, Kind={}", served.resource.kind);
                 Status::unexplained(format!(
-                    "failed to convert new object ({named}; {kind}) to proper version: \
+                    "failed to convert new object{subject} to proper version: \
                      unable to convert unstructured object to {kind}: {error}"
                 ))
             });

@@ -170,6 +170,11 @@ pub(crate) trait Rules: Send + Sync {
         }
     }
 
+    /// A dotted path that is stored but left out of answers, except those of a subresource.
+    fn hidden(&self, _object: &Value) -> Option<&'static str> {
+        None
+    }
+
     /// What no other object of the resource may hold at the same time, such as an address or a port.
     fn claims(&self, _object: &Value) -> Vec<String> {
         Vec::new()
