@@ -76,7 +76,7 @@ impl Definition {
 
 impl Version {
     fn compile(crd: &Value, entry: &Value, profile: &'static Profile) -> Self {
-        let schema = Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse);
+        let schema = Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root);
         let metadata = profile.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
         let metadata = metadata.unwrap_or_else(|| Type::of(Shape::Any));
         let prunes = !crd.flag("spec.preserveUnknownFields");

@@ -1,9 +1,14 @@
 //! Custom resource definitions, and the rules of the kinds that they define.
 
+mod cel;
 mod definition;
+mod format;
 mod kind;
 mod object;
+mod pattern;
+mod prior;
 mod schema;
+mod show;
 
 pub use definition::{Definition, Version, version_priority};
 pub(crate) use kind::{rules, set_condition, settle};

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Number, Value};
 
+use super::cel::Rule;
 use super::deeper;
+use super::pattern::Pattern;
 use crate::rules::Edit;
 
 pub(super) const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
@@ -35,6 +37,9 @@ pub(super) struct Schema {
     pub(super) list_type: ListType,
     pub(super) atomic_map: bool,
     pub(super) limits: Limits,
+    pub(super) rules: Vec<Rule>,
+    /// Whether it describes a whole resource: it is the root, or is embedded.
+    pub(super) is_resource: bool,
     /// What this node or one under it has, so that a walk can leave out the rest.
     pub(super) holds: Holds,
 }
@@ -64,6 +69,7 @@ pub(super) struct Limits {
     pub(super) minimum: Option<Bound>,
     pub(super) maximum: Option<Bound>,
     pub(super) multiple_of: Option<f64>,
+    pub(super) pattern: Option<Pattern>,
     pub(super) length: Range,
     pub(super) items: Range,
     pub(super) properties: Range,
@@ -94,6 +100,10 @@ pub(super) struct Holds {
 }
 
 impl Schema {
+    pub(super) fn parse_root(source: &Value) -> Self {
+ Self { is_resource: true, ..Self::parse(source) }
+}
+
     pub(super) fn parse(source: &Value) -> Self {
         deeper(|| {
             let properties = source["properties"].as_object().into_iter().flatten();
@@ -118,13 +128,15 @@ impl Schema {
                 },
                 atomic_map: source.text(MAP_TYPE) == "atomic",
                 limits: Limits::parse(source),
-                holds: Holds::default(),
+                rules: source.list(VALIDATIONS).iter().map(Rule::new).collect(),
+ is_resource: source.flag(EMBEDDED),
+ holds: Holds::default(),
             };
             let own = Holds {
                 defaults: schema.default.is_some(),
                 embedded: schema.embedded,
                 unique_lists: schema.list_type != ListType::Atomic,
-                rules: !source.list(VALIDATIONS).is_empty(),
+                rules: !schema.rules.is_empty(),
             };
             schema.holds = schema.children().fold(own, |all, child| Holds {
                 defaults: all.defaults || child.holds.defaults,
@@ -170,7 +182,8 @@ impl Limits {
             minimum: bound("minimum", "exclusiveMinimum"),
             maximum: bound("maximum", "exclusiveMaximum"),
             multiple_of: number("multipleOf"),
-            length: range("minLength", "maxLength"),
+            pattern: source["pattern"].as_str().map(Pattern::new),
+ length: range("minLength", "maxLength"),
             items: range("minItems", "maxItems"),
             properties: range("minProperties", "maxProperties"),
             all_of: schemas("allOf"),

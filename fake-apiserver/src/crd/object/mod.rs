@@ -1,16 +1,22 @@
 //! The rules of a custom kind.
 
 mod apply_type;
+mod columns;
 mod decode;
 mod defaults;
+mod json_path;
+mod numbers;
 mod prune;
+pub(super) mod structure;
+mod validate;
+pub(super) mod values;
 
 use serde_json::Value;
 
 pub(super) use self::apply_type::apply_type;
 pub(super) use self::prune::prune;
 use super::Version;
-use crate::rules::{Api, Check, Edit, Facts, Rules, Scale, Status, Write};
+use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write};
 
 impl Version {
     fn has_status(&self) -> bool {
@@ -61,7 +67,9 @@ impl Rules for Version {
         !new.eq(old)
     }
 
-    fn validate(&self, _object: &Check<'_>, _write: &Write<'_>) {}
+    fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
+ self.check(object, write);
+}
 
     fn selectable(&self, object: &Value, field: &str, _api: Api<'_>) -> Result<String, String> {
         let declared = self.entry.list("selectableFields").iter().map(|selectable| selectable.text("jsonPath"));
@@ -80,11 +88,19 @@ impl Rules for Version {
     }
 
     fn scale(&self, object: &Value) -> Result<Scale, Status> {
-        let at = |name| Some(self.scale_path(name)).filter(|path| !path.is_empty()).map(|path| object.at(path));
+        let at = |name, wanted| validate::nested(object, self.scale_path(name), wanted).map_err(Status::unexplained);
         Ok(Scale {
-            replicas: at("specReplicasPath").and_then(Value::as_i64),
-            current: at("statusReplicasPath").and_then(Value::as_i64).unwrap_or_default(),
-            selector: at("labelSelectorPath").and_then(Value::as_str).unwrap_or_default().to_owned(),
+            replicas: at("specReplicasPath", "int64")?.as_i64(),
+            current: at("statusReplicasPath", "int64")?.as_i64().unwrap_or_default(),
+            selector: at("labelSelectorPath", "string")?.text("").to_owned(),
         })
+    }
+
+    fn columns(&self, _api: Api<'_>) -> Vec<Column> {
+        self.table_columns()
+    }
+
+    fn cells(&self, object: &Value, _api: Api<'_>, now: i64) -> Vec<Value> {
+        self.table_cells(object, now)
     }
 }

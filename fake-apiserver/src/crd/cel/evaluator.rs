@@ -1,0 +1,226 @@
+//! Running a rule, under a limit on its cost.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cel::common::ast::LiteralValue;
+
+use super::syntax::{Expr, Fold, Loop, Node, Selection};
+use super::types::is_type_name;
+use super::value::{Halt, Outcome, Text, Val, fail};
+use super::{library, operators};
+use crate::crd::deeper;
+
+/// The real server's limit for one run of one rule.
+const COST_LIMIT: u64 = 1_000_000;
+/// How many values may be copied or compared for one unit of cost.
+const STEPS_PER_UNIT: u64 = 10;
+
+/// Counts cost in the real server's units.
+#[derive(Default)]
+pub(super) struct Meter {
+    cost: u64,
+    steps: u64,
+}
+
+impl Meter {
+    pub(super) fn spend(&mut self, cost: u64) -> Result<(), Halt> {
+        self.cost = self.cost.saturating_add(cost);
+        if self.spent() > COST_LIMIT { Err(Halt::TooCostly) } else { Ok(()) }
+    }
+
+    /// Counts work that the real server does not charge for, such as going through nested values, so that time and
+    /// memory are bounded here too.
+    pub(super) fn toil(&mut self, steps: usize) -> Result<(), Halt> {
+        self.steps = self.steps.saturating_add(steps as u64);
+        self.spend(0)
+    }
+
+    pub(super) fn spent(&self) -> u64 {
+        self.cost.max(self.steps / STEPS_PER_UNIT)
+    }
+}
+
+pub(super) struct Evaluator<'a> {
+    pub(super) scope: Vec<(&'a str, Val<'a>)>,
+    pub(super) meter: Meter,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn run(&mut self, node: &'a Node) -> Outcome<'a> {
+        self.meter.toil(1)?;
+        deeper(|| match &node.expr {
+            Expr::Literal(literal) => Ok(match literal {
+                LiteralValue::Boolean(flag) => Val::Bool(*flag.inner()),
+                LiteralValue::Bytes(bytes) => Val::Bytes(bytes.inner().into()),
+                LiteralValue::Double(number) => Val::Double(*number.inner()),
+                LiteralValue::Int(number) => Val::Int(*number.inner()),
+                LiteralValue::Null => Val::Null,
+                LiteralValue::String(text) => Val::text(text.inner()),
+                LiteralValue::UInt(number) => Val::UInt(*number.inner()),
+            }),
+            Expr::Ident(name) => {
+                self.meter.spend(1)?;
+                match self.scope.iter().rfind(|(bound, _)| bound == name) {
+                    Some((_, value)) => Ok(value.clone()),
+                    None if is_type_name(name) => Ok(Val::Type(Text::Borrowed(name))),
+                    None => fail(format!("no such attribute(s): {name}")),
+                }
+            }
+            Expr::Select(operand, field, selection) => {
+                let holder = self.run(operand)?;
+                self.meter.spend((*selection != Selection::Test).into())?;
+                select(holder, *selection, |holder| holder.field(field).ok_or_else(|| format!("no such key: {field}")))
+            }
+            Expr::Call { name, is_method, args } => self.call(name, *is_method, args),
+            Expr::List(items) => {
+                // The real server builds a list of constants once, for nothing.
+                self.meter.spend(if items.iter().all(|(item, _)| matches!(item.expr, Expr::Literal(_))) { 0 } else { 10 })?;
+                let items = items.iter().filter_map(|(item, optional)| self.element(item, *optional).transpose());
+                items.collect::<Result<_, _>>().map(Val::list)
+            }
+            Expr::Map(entries) => {
+                self.meter.spend(30)?;
+                let mut map = BTreeMap::new();
+                for (key, value, optional) in entries {
+                    let key = self.run(key)?.to_key().ok_or(Halt::NoOverload)?;
+                    map.extend(self.element(value, *optional)?.map(|value| (key, value)));
+                }
+                Ok(Val::Map(map.into()))
+            }
+            Expr::Loop(each) => {
+                let (range, outer) = (self.run(&each.range)?, self.scope.len());
+                let result = self.repeat(each, &range);
+                self.scope.truncate(outer);
+                result
+            }
+        })
+    }
+
+    fn element(&mut self, node: &'a Node, optional: bool) -> Result<Option<Val<'a>>, Halt> {
+        match (self.run(node)?, optional) {
+            (value, false) => Ok(Some(value)),
+            (Val::Optional(value), true) => Ok(value.map(Rc::unwrap_or_clone)),
+            _ => Err(Halt::NoOverload),
+        }
+    }
+
+    fn test(&mut self, node: &'a Node) -> Result<bool, Halt> {
+        if let Val::Bool(flag) = self.run(node)? { Ok(flag) } else { Err(Halt::NoOverload) }
+    }
+
+    fn call(&mut self, name: &str, is_method: bool, nodes: &'a [Node]) -> Outcome<'a> {
+        match (name, nodes) {
+            ("_&&_" | "_||_", _) => decide(name == "_||_", nodes.iter().map(|node| self.test(node))),
+            ("_?_:_", [test, one, other]) => {
+                let branch = if self.test(test)? { one } else { other };
+                self.run(branch)
+            }
+            ("or" | "orValue", [optional, fallback]) => match self.run(optional)? {
+                Val::Optional(None) => self.run(fallback),
+                Val::Optional(Some(value)) if name == "orValue" => Ok(Rc::unwrap_or_clone(value)),
+                present @ Val::Optional(_) => Ok(present),
+                _ => Err(Halt::NoOverload),
+            },
+            ("_[_]" | "_[?_]", [holder, key]) => {
+                let (holder, key) = (self.run(holder)?, self.run(key)?);
+                self.meter.spend(1)?;
+                self.meter.toil(key.length().unwrap_or(0) / 100)?;
+                select(holder, if name == "_[_]" { Selection::Plain } else { Selection::Optional }, |holder| index(holder, &key))
+            }
+            (_, [left, right]) if name.starts_with(['_', '@']) => {
+                let (left, right) = (self.run(left)?, self.run(right)?);
+                operators::binary(name, &left, &right, &mut self.meter)
+            }
+            _ => {
+                let args = nodes.iter().map(|node| self.run(node)).collect::<Result<Vec<_>, _>>()?;
+                library::call(name, is_method, &args, &mut self.meter)
+            }
+        }
+    }
+
+    fn repeat(&mut self, each: &'a Loop, range: &Val<'a>) -> Outcome<'a> {
+        match (each.fold, range) {
+            (Fold::OptMap | Fold::OptFlatMap, Val::Optional(None)) => return Ok(Val::Optional(None)),
+            (Fold::OptMap | Fold::OptFlatMap, Val::Optional(Some(value))) => {
+                self.scope.extend(each.variables.iter().map(|name| (name.as_str(), Val::clone(value))));
+                let result = self.run(&each.body)?;
+                return Ok(if each.fold == Fold::OptMap { Val::optional(Some(result)) } else { result });
+            }
+            _ if range.is_list() || range.is_map() => {}
+            _ => return Err(Halt::NoOverload),
+        }
+        let outer = self.scope.len();
+        let results = range.entries().map(|(key, value)| {
+            self.meter.spend(each.fold.overhead().1)?;
+            self.scope.truncate(outer);
+            match each.variables.as_slice() {
+                [first, second] => self.scope.extend([(first.as_str(), key.clone()), (second.as_str(), value?)]),
+                [only, ..] => self.scope.push((only, if range.is_map() { key.clone() } else { value? })),
+                [] => {}
+            }
+            let is_kept = each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter))?;
+            is_kept.then(|| Ok((key, self.run(&each.body)?))).transpose()
+        });
+        let results = results.filter_map(Result::transpose);
+        let truth = |result: Result<(Val<'a>, Val<'a>), Halt>| if let Val::Bool(flag) = result?.1 { Ok(flag) } else { Err(Halt::NoOverload) };
+        match each.fold {
+            Fold::All | Fold::Exists => decide(each.fold == Fold::Exists, results.map(truth)),
+            Fold::ExistsOne => Ok(Val::Bool(results.map(|result| truth(result).map(usize::from)).sum::<Result<usize, _>>()? == 1)),
+            Fold::List => results.map(|result| Ok(result?.1)).collect::<Result<_, _>>().map(Val::list),
+            _ => collect_map(results.collect::<Result<_, _>>()?, each.fold, &mut self.meter),
+        }
+    }
+}
+
+/// `&&` and `||` are commutative: one `decisive` operand outweighs an error in another.
+fn decide<'a>(decisive: bool, operands: impl Iterator<Item = Result<bool, Halt>>) -> Outcome<'a> {
+    let mut first_error = None;
+    for operand in operands {
+        match operand {
+            Ok(flag) if flag == decisive => return Ok(Val::Bool(decisive)),
+            Ok(_) => {}
+            Err(Halt::TooCostly) => return Err(Halt::TooCostly),
+            Err(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    first_error.map_or(Ok(Val::Bool(!decisive)), Err)
+}
+
+fn collect_map<'a>(results: Vec<(Val<'a>, Val<'a>)>, fold: Fold, meter: &mut Meter) -> Outcome<'a> {
+    let mut map = BTreeMap::new();
+    for (key, result) in results {
+        let entries = if fold == Fold::MapEntries { result.entries().collect() } else { vec![(key, Ok(result))] };
+        for (key, value) in entries {
+            meter.toil(10 + key.length().unwrap_or(0) / 10)?;
+            if map.insert(key.to_key().ok_or(Halt::NoOverload)?, value?).is_some() {
+                return fail(format!("insert failed: key {} already exists", library::display(&key).unwrap_or_default()));
+            }
+        }
+    }
+    Ok(Val::Map(map.into()))
+}
+
+/// Selects with `find`, whose error says what is missing. Whatever is selected from an optional is optional.
+fn select<'a>(holder: Val<'a>, selection: Selection, find: impl FnOnce(&Val<'a>) -> Result<Outcome<'a>, String>) -> Outcome<'a> {
+    let found = match &holder {
+        Val::Optional(None) => Err(String::new()),
+        Val::Optional(Some(holder)) => find(holder),
+        _ => find(&holder),
+    };
+    match (selection, holder) {
+        (Selection::Test, _) => Ok(Val::Bool(found.is_ok())),
+        (Selection::Optional, _) | (_, Val::Optional(_)) => found.ok().transpose().map(Val::optional),
+        (Selection::Plain, _) => found.map_err(Halt::Error)?,
+    }
+}
+
+fn index<'a>(holder: &Val<'a>, key: &Val<'a>) -> Result<Outcome<'a>, String> {
+    let missing = |what| format!("{what}: {}", library::display(key).unwrap_or_default());
+    match key {
+        Val::Int(index) if holder.is_list() => {
+            usize::try_from(*index).ok().and_then(|index| holder.item(index)).ok_or_else(|| missing("index out of bounds"))
+        }
+        _ => holder.lookup(key).ok_or_else(|| missing("no such key")),
+    }
+}

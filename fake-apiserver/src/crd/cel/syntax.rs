@@ -1,0 +1,282 @@
+//! Parsing a rule into a tree whose macros are loops.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use cel::common::ast::{self, IdedExpr, LiteralValue};
+use cel::parser::{ParseErrors, Parser};
+use parking_lot::Mutex;
+
+use super::types;
+use crate::crd::deeper;
+
+const MAX_CHARACTERS: usize = 100_000;
+const MAX_DEPTH: usize = 250;
+const MAX_CACHED_BYTES: usize = 1 << 20;
+
+#[derive(Debug)]
+pub(super) struct Program {
+    pub(super) root: Node,
+    pub(super) uses_old_self: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    /// The parser's number for it, by which [`report`] finds its position.
+    pub(super) id: u64,
+    pub(super) expr: Expr,
+}
+
+#[derive(Debug)]
+pub(super) enum Expr {
+    Literal(LiteralValue),
+    Ident(String),
+    Select(Box<Node>, String, Selection),
+    /// An operator or a function. A method's receiver is its first argument.
+    Call { name: String, is_method: bool, args: Vec<Node> },
+    /// Items, each with whether it is optional.
+    List(Vec<(Node, bool)>),
+    Map(Vec<(Node, Node, bool)>),
+    Loop(Box<Loop>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Selection {
+    Plain,
+    /// `has(a.b)`.
+    Test,
+    /// `a.?b`.
+    Optional,
+}
+
+#[derive(Debug)]
+pub(super) struct Loop {
+    pub(super) fold: Fold,
+    pub(super) range: Node,
+    /// An item or a key; or an index or key, then a value.
+    pub(super) variables: Vec<String>,
+    pub(super) filter: Option<Node>,
+    pub(super) body: Node,
+}
+
+/// What a loop makes of its body's values.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Fold {
+    All,
+    Exists,
+    ExistsOne,
+    List,
+    MapValues,
+    MapEntries,
+    OptMap,
+    OptFlatMap,
+}
+
+/// Parses `source`. Programs do not depend on a schema, so all versions and all servers of a process share them.
+pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
+    static PARSED: LazyLock<Mutex<(usize, HashMap<String, Arc<Program>>)>> = LazyLock::new(Mutex::default);
+    if let Some(program) = PARSED.lock().1.get(source) {
+        return Ok(Arc::clone(program));
+    }
+    let tree = run_parser(source)?.map_err(|errors| {
+        let describe = |error: &cel::ParseError| excerpt(source, error.pos.0 as usize, error.pos.1 as usize, &error.msg);
+        errors.errors.iter().take(100).map(describe).collect::<Vec<_>>().join("\n")
+    })?;
+    let mut lowering = Lowering::default();
+    let program = Arc::new(Program { root: lowering.lower(tree), uses_old_self: lowering.uses_old_self });
+    let (bytes, programs) = &mut *PARSED.lock();
+    *bytes += source.len();
+    if *bytes > MAX_CACHED_BYTES {
+        (*bytes, *programs) = (source.len(), HashMap::new());
+    }
+    programs.insert(source.to_owned(), Arc::clone(&program));
+    Ok(program)
+}
+
+/// The parser recurses without a limit, and can panic on a broken rule.
+fn run_parser(source: &str) -> Result<Result<IdedExpr, ParseErrors>, String> {
+    let (size, depth) = (source.chars().count(), depth_of(source));
+    if size > MAX_CHARACTERS {
+        return Err(format!("ERROR: <input>:-1:0: expression code point size exceeds limit: size: {size}, limit {MAX_CHARACTERS}"));
+    }
+    if depth > MAX_DEPTH {
+        return Err("ERROR: <input>:-1:0: max recursion depth exceeded".to_owned());
+    }
+    let stack = (depth + 4) * 512 * 1024;
+    let parse = || Parser::new().enable_optional_syntax(true).max_recursion_depth(u16::MAX).parse(source);
+    stacker::maybe_grow(stack, stack, || std::panic::catch_unwind(parse))
+        .map_err(|_| "ERROR: <input>:-1:0: Syntax error: the expression does not parse".to_owned())
+}
+
+/// About how deep the parse tree of `source` gets: brackets nest, and so do chains such as `a + b + c` and `a.b.c`.
+fn depth_of(source: &str) -> usize {
+    let (mut bases, mut depth, mut deepest) = (vec![0], 0, 0);
+    let mut rest = source;
+    while let Some(next) = rest.chars().next() {
+        let (before, after) = (source.strip_suffix(rest).unwrap_or_default(), rest.split_at(next.len_utf8()).1);
+        match next {
+            '"' | '\'' => {
+                rest = after_string(rest, before.trim_end_matches(['b', 'B']).ends_with(['r', 'R']));
+                continue;
+            }
+            '/' if after.starts_with('/') => {
+                rest = after.split_once('\n').map_or("", |lines| lines.1);
+                continue;
+            }
+            '(' | '[' | '{' | '?' => {
+                depth += 1;
+                bases.push(depth);
+            }
+            ')' | ']' | '}' if bases.len() > 1 => depth = bases.pop().unwrap_or_default(),
+            '&' | '|' | ',' => depth = bases.last().copied().unwrap_or_default(),
+            '.' | '+' | '-' | '*' | '/' | '%' | '<' | '>' | '!' | '=' if !after.starts_with('=') => depth += 1,
+            'i' if after.starts_with('n') && !before.ends_with(char::is_alphabetic) => depth += 1,
+            _ => {}
+        }
+        (rest, deepest) = (after, deepest.max(depth));
+    }
+    deepest
+}
+
+/// What follows the string literal that `text` starts with.
+fn after_string(text: &str, is_raw: bool) -> &str {
+    let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or_default();
+    let mut rest = text.strip_prefix(quote).unwrap_or_default().chars();
+    loop {
+        if let Some(after) = rest.as_str().strip_prefix(quote) {
+            return after;
+        }
+        match rest.next() {
+            Some('\\') if !is_raw => _ = rest.next(),
+            Some('\n') if quote.len() == 1 => return rest.as_str(),
+            Some(_) => {}
+            None => return "",
+        }
+    }
+}
+
+/// Complaints about nodes of `source`, each with its position and a pointer to it.
+pub(super) fn report(source: &str, complaints: &[(u64, String)]) -> String {
+    // The parser gives positions out only along with an error, so it is handed one.
+    let failure = run_parser(&format!("{source}\n#")).ok().and_then(Result::err);
+    let positions = failure.and_then(|failure| failure.errors.into_iter().find_map(|error| error.source_info));
+    let offset = |id| positions.as_ref().and_then(|positions| positions.offset_for(id)).map_or(0, |range| range.0);
+    let mut complaints: Vec<_> = complaints.iter().take(100).map(|(id, text)| (offset(*id) as usize, text)).collect();
+    complaints.sort_by_key(|(offset, _)| *offset);
+    let describe = |(offset, text): (usize, &String)| {
+        let before = source.get(..offset).unwrap_or_default();
+        let column = before.chars().rev().take_while(|&previous| previous != '\n').count() + 1;
+        excerpt(source, before.matches('\n').count() + 1, column, text)
+    };
+    complaints.into_iter().map(describe).collect::<Vec<_>>().join("\n")
+}
+
+fn excerpt(source: &str, line: usize, column: usize, complaint: &str) -> String {
+    let heading = format!("ERROR: <input>:{line}:{column}: {complaint}");
+    let Some(text) = source.split('\n').nth(line.wrapping_sub(1)).filter(|text| text.len() <= 16_384) else { return heading };
+    let mut characters = text.chars();
+    let dots: String = characters.by_ref().take(column.saturating_sub(1)).map(|next| if next.is_ascii() { '.' } else { '．' }).collect();
+    let caret = if characters.next().is_none_or(|next| next.is_ascii()) { '^' } else { '＾' };
+    format!("{heading}\n | {}\n | {dots}{caret}", text.replace('\t', " "))
+}
+
+#[derive(Default)]
+struct Lowering {
+    uses_old_self: bool,
+}
+
+impl Lowering {
+    fn lower(&mut self, IdedExpr { id, expr }: IdedExpr) -> Node {
+        let expr = deeper(|| match expr {
+            ast::Expr::Literal(literal) => Expr::Literal(literal),
+            ast::Expr::Ident(name) => {
+                self.uses_old_self |= name == "oldSelf";
+                Expr::Ident(name)
+            }
+            ast::Expr::Select(select) => {
+                let operand = self.lower(*select.operand);
+                match dotted_name(&operand).map(|prefix| format!("{prefix}.{}", select.field)) {
+                    Some(name) if types::is_type_name(&name) => Expr::Ident(name),
+                    _ => Expr::Select(operand.into(), select.field, if select.test { Selection::Test } else { Selection::Plain }),
+                }
+            }
+            ast::Expr::Call(call) => self.call(call),
+            ast::Expr::List(list) => {
+                let items = list.elements.into_iter().enumerate();
+                Expr::List(items.map(|(index, item)| (self.lower(item), list.optional_indices.binary_search(&index).is_ok())).collect())
+            }
+            ast::Expr::Map(map) => Expr::Map(Vec::from_iter(map.entries.into_iter().filter_map(|entry| match entry.expr {
+                ast::EntryExpr::MapEntry(entry) => Some((self.lower(entry.key), self.lower(entry.value), entry.optional)),
+                ast::EntryExpr::StructField(_) => None,
+            }))),
+            ast::Expr::Comprehension(comprehension) => self.comprehension(*comprehension).unwrap_or(Expr::Ident(String::new())),
+            // No message type is declared, so the checker refuses the name.
+            ast::Expr::Struct(message) => Expr::Ident(message.type_name),
+            ast::Expr::Unspecified => Expr::Ident(String::new()),
+        });
+        Node { id, expr }
+    }
+
+    /// Recovers the macro that the parser expanded.
+    fn comprehension(&mut self, comprehension: ast::ComprehensionExpr) -> Option<Expr> {
+        let call = |node: IdedExpr| if let ast::Expr::Call(call) = node.expr { Some(call) } else { None };
+        let (mut step, mut filter) = (call(comprehension.loop_step)?, None);
+        if step.func_name == "_?_:_" {
+            let mut branches = step.args.into_iter();
+            (filter, step) = (Some(self.lower(branches.next()?)), call(branches.next()?)?);
+        }
+        let operand = step.args.pop()?;
+        let (fold, body) = match (step.func_name.as_str(), operand) {
+            ("_&&_", test) => (Fold::All, self.lower(test)),
+            ("_||_", test) => (Fold::Exists, self.lower(test)),
+            (_, IdedExpr { expr: ast::Expr::List(mut appended), .. }) => (Fold::List, self.lower(appended.elements.pop()?)),
+            _ => (Fold::ExistsOne, filter.take()?),
+        };
+        let range = self.lower(comprehension.iter_range);
+        Some(Expr::Loop(Loop { fold, range, variables: vec![comprehension.iter_var], filter, body }.into()))
+    }
+
+    fn call(&mut self, call: ast::CallExpr) -> Expr {
+        let (name, is_method) = (call.func_name, call.target.is_some());
+        let mut args: Vec<Node> = call.target.map(|target| *target).into_iter().chain(call.args).map(|arg| self.lower(arg)).collect();
+        let namespace = args.first().filter(|_| is_method).and_then(dotted_name);
+        if let Some(name) = namespace.map(|namespace| format!("{namespace}.{name}")).filter(|name| types::is_function(name)) {
+            return Expr::Call { name, is_method: false, args: args.split_off(1) };
+        }
+        if let ("_?._", [_, Node { expr: Expr::Literal(LiteralValue::String(field)), .. }]) = (name.as_str(), args.as_slice()) {
+            let field = field.inner().to_owned();
+            return Expr::Select(args.swap_remove(0).into(), field, Selection::Optional);
+        }
+        let (fold, count) = match (name.as_str(), args.len()) {
+            ("all", 4) => (Fold::All, 2),
+            ("exists", 4) => (Fold::Exists, 2),
+            ("existsOne" | "exists_one", 4) => (Fold::ExistsOne, 2),
+            ("transformList", 4 | 5) => (Fold::List, 2),
+            ("transformMap", 4 | 5) => (Fold::MapValues, 2),
+            ("transformMapEntry", 4 | 5) => (Fold::MapEntries, 2),
+            ("optMap", 3) => (Fold::OptMap, 1),
+            ("optFlatMap", 3) => (Fold::OptFlatMap, 1),
+            _ => return Expr::Call { name, is_method, args },
+        };
+        let variables = args.iter().skip(1).take(count).map(|arg| if let Expr::Ident(name) = &arg.expr { Some(name.clone()) } else { None });
+        match (variables.collect::<Option<Vec<_>>>().filter(|_| is_method), args.pop()) {
+            (Some(variables), Some(body)) => {
+                let filter = args.split_off(count + 1).pop();
+                Expr::Loop(Loop { fold, range: args.swap_remove(0), variables, filter, body }.into())
+            }
+            (_, last) => Expr::Call { name, is_method, args: args.into_iter().chain(last).collect() },
+        }
+    }
+}
+
+/// `a` or `a.b`, if the node is no more than that.
+fn dotted_name(node: &Node) -> Option<String> {
+    match &node.expr {
+        Expr::Ident(name) => Some(name.clone()),
+        Expr::Select(operand, field, Selection::Plain) => match &operand.expr {
+            Expr::Ident(name) => Some(format!("{name}.{field}")),
+            _ => None,
+        },
+        _ => None,
+    }
+}

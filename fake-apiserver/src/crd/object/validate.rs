@@ -1,0 +1,121 @@
+//! The checks of a custom resource, in the real server's order.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{structure, values};
+use crate::crd::prior::Prior;
+use crate::crd::schema::Schema;
+use crate::crd::show::{go_type, plain};
+use crate::crd::{Version, cel};
+use crate::rules::{Check, Edit, Fault, Findings, Write, metadata, names, quote};
+
+impl Version {
+    pub(super) fn check(&self, object: &Check<'_>, write: &Write<'_>) {
+        let (is_status, errors_before) = (write.subresource == "status", object.error_count());
+        if self.check_type_meta(object) {
+            match write.old {
+                Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
+                None => metadata::validate_custom(&object.at("metadata"), self.typed.resource.namespaced, names::DNS_SUBDOMAIN),
+            }
+            self.check_values(object, write);
+            if !is_status {
+                self.check_scale_path(object, "specReplicasPath");
+            }
+            self.check_scale_path(object, "statusReplicasPath");
+            self.check_scale_path(object, "labelSelectorPath");
+        }
+        warn_of_finalizers(object, write);
+        let Some(schema) = &self.schema else { return };
+        if !is_status {
+            structure::validate_embedded(object, schema);
+        }
+        // Once the live object has a repeated item anywhere, all are let through.
+        if self.release.since(18) && !write.old.is_some_and(|old| self.has_repeats(old, schema)) {
+            structure::validate_unique_items(object, schema);
+        }
+        if !schema.holds.rules {
+            return;
+        }
+        const BLOCKING: [Fault; 5] = [Fault::NotSupported, Fault::Required, Fault::TooLong, Fault::TooMany, Fault::TypeInvalid];
+        if object.faults_since(errors_before).iter().any(|fault| BLOCKING.contains(fault)) {
+            let why = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
+            return object.invalid_as(Value::Null, why);
+        }
+        cel::enforce(object, schema, write.old.map(|value| Prior { value, schema }), true);
+    }
+
+    fn check_type_meta(&self, object: &Check<'_>) -> bool {
+        let resource = &self.typed.resource;
+        let before = object.error_count();
+        for (field, wanted) in [("kind", &resource.kind), ("apiVersion", &resource.api_version())] {
+            if object.text(field) != wanted {
+                object.at(field).invalid_as(object.text(field), format!("must be {wanted}"));
+            }
+        }
+        object.error_count() == before
+    }
+
+    fn check_values(&self, object: &Check<'_>, write: &Write<'_>) {
+        let Some(schema) = &self.schema else { return };
+        let prior = write.old.filter(|_| self.release.since(30)).map(|value| Prior { value, schema });
+        if write.subresource != "status" {
+            values::validate(object, schema, prior);
+        } else if let (Some(_), Some(schema)) = (object.get("status"), schema.properties.get("status")) {
+            let prior = prior.filter(|_| self.release.since(33)).and_then(|prior| prior.member("status"));
+            values::validate(&object.at("status"), schema, prior);
+        }
+    }
+
+    fn has_repeats(&self, object: &Value, schema: &Schema) -> bool {
+        let findings = Findings::new(self.release);
+        structure::validate_unique_items(&findings.on(object), schema);
+        !findings.finish().0.is_empty()
+    }
+
+    fn check_scale_path(&self, object: &Check<'_>, name: &str) {
+        let path = self.scale_path(name);
+        let field = object.rooted(path);
+        let (wanted, zero) = if name == "labelSelectorPath" { ("string", Value::from("")) } else { ("int64", 0.into()) };
+        match nested(object, path, wanted).map(Value::as_i64) {
+            Err(why) => field.invalid_as(zero, why),
+            Ok(Some(count)) if count < 0 => field.invalid_as(count, "should be a non-negative integer"),
+            Ok(Some(count)) if count > i32::MAX.into() => {
+                field.invalid_as(count, format!("should be less than or equal to {}", i32::MAX));
+            }
+            Ok(_) => {}
+        }
+    }
+}
+
+/// What is at a path such as `.spec.replicas`, or null if nothing is. It must have the Go type `wanted`.
+pub(super) fn nested<'a>(object: &'a Value, path: &str, wanted: &str) -> Result<&'a Value, String> {
+    let (mut value, mut walked) = (object, String::new());
+    let mismatch = |walked: &str, value: &Value, wanted: &str| {
+        format!("{walked} accessor error: {} is of the type {}, expected {wanted}", plain(value), go_type(value))
+    };
+    for name in path.strip_prefix('.').unwrap_or(path).split('.') {
+        walked.extend([".", name]);
+        match value.get(name) {
+            Some(member) if !path.is_empty() => value = member,
+            _ if value.is_object() || value.is_null() => return Ok(&Value::Null),
+            _ => return Err(mismatch(&walked, value, "map[string]interface{}")),
+        }
+    }
+    if go_type(value) == wanted { Ok(value) } else { Err(mismatch(&walked, value, wanted)) }
+}
+
+fn warn_of_finalizers(object: &Check<'_>, write: &Write<'_>) {
+    let held = write.old.map_or(&[][..], |old| old.list("metadata.finalizers"));
+    let added = object.list("metadata.finalizers").iter().filter(|name| !held.contains(name));
+    for name in added.map(|name| name.text("")).collect::<BTreeSet<_>>() {
+        if object.release().since(29) && !name.contains('/') && !["orphan", "foregroundDeletion"].contains(&name) {
+            let hint = if name.contains('.') && object.release().since(32) { " including a path (/)" } else { "" };
+            object.at("metadata.finalizers").warn(format!(
+                "{}: prefer a domain-qualified finalizer name{hint} to avoid accidental conflicts with other finalizer writers",
+                quote(name)
+            ));
+        }
+    }
+}
