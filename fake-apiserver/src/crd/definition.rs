@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::kind::{condition, to_v1};
-use super::object::apply_type;
+use super::object::{apply_type, metadata_type};
 use super::schema::{Schema, strings};
 use crate::rules::Edit;
-use crate::schema::{Profile, Release, Resource, Shape, Subresource, Type, TypedResource, api_version};
+use crate::schema::{Profile, Release, Resource, Subresource, Type, TypedResource, api_version};
 
 const VERBS: [&str; 8] = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"];
 const TERMINATING_VERBS: [&str; 5] = ["delete", "deletecollection", "get", "list", "watch"];
@@ -77,8 +77,7 @@ impl Definition {
 impl Version {
     fn compile(crd: &Value, entry: &Value, profile: &'static Profile) -> Self {
         let schema = Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root);
-        let metadata = profile.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
-        let metadata = metadata.unwrap_or_else(|| Type::of(Shape::Any));
+        let metadata = metadata_type(profile);
         let prunes = !crd.flag("spec.preserveUnknownFields");
         let members = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "schema");
         Self {

@@ -1,5 +1,6 @@
 //! Custom resource definitions, and the rules of the kinds that they define.
 
+mod apart;
 mod cel;
 mod definition;
 mod format;

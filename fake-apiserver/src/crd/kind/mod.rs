@@ -1,7 +1,10 @@
 //! The rules of the CustomResourceDefinition kind itself.
 
 mod forms;
+mod schema;
+mod serving;
 mod settle;
+mod validate;
 
 use serde_json::{Value, json};
 
@@ -59,7 +62,9 @@ impl Rules for CustomResourceDefinition {
         Ok(())
     }
 
-    fn validate(&self, _crd: &Check<'_>, _write: &Write<'_>) {}
+    fn validate(&self, crd: &Check<'_>, write: &Write<'_>) {
+validate::validate(crd, write);
+}
 }
 
 fn default_v1beta1(spec: &mut Value) {

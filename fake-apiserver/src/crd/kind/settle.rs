@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rules::{Edit, aggregate, quote};
+use super::{forms, schema};
+use crate::rules::{Edit, Findings, aggregate, quote};
 use crate::schema::Release;
 
 pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -12,7 +13,7 @@ pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancem
 /// definitions of its group, and may include this one.
 pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
     let mut next = json!({"status": crd["status"]});
-    let steps: [&dyn Fn(&mut Value); 3] =
+    let steps: [&dyn Fn(&mut Value); 4] =
         [&|next| judge_approval(crd, next, now, release), &|next| accept_names(crd, same_group, next, now), &|next| {
             establish(next, now)
         }];
@@ -95,6 +96,33 @@ fn establish(next: &mut Value, now: &str) {
     let holds = |kind| condition(next, kind).text("status") == "True";
     if holds("NamesAccepted") && !holds("Established") {
         set_condition(next, ["Established", "True", "InitialNamesAccepted", NAMES_ACCEPTED], now);
+    }
+}
+
+/// Only a definition that began in v1beta1 can have a schema that is not structural.
+fn judge_structure(crd: &Value, next: &mut Value, now: &str, release: Release) {
+    if release.since(22) {
+        return;
+    }
+    let mut crd = crd.clone();
+    if crd.text("apiVersion").ends_with("/v1beta1") && release.since(16) {
+        forms::to_v1(&mut crd);
+    }
+    let findings = Findings::new(release);
+    let crd = findings.on(&crd);
+    let mut violations = Vec::new();
+    if crd.flag("spec.preserveUnknownFields") && release.since(20) {
+        violations.push("spec.preserveUnknownFields: Invalid value: true: must be false".to_owned());
+    }
+    let mut judge = |root: Option<crate::rules::Check<'_>>| {
+        violations.extend(root.iter().flat_map(schema::violations).map(|error| error.message(release)));
+    };
+    judge(crd.present("spec.validation.openAPIV3Schema"));
+    crd.at("spec.versions").items().for_each(|version| judge(version.present("schema.openAPIV3Schema")));
+    if !violations.is_empty() {
+        set_condition(next, ["NonStructuralSchema", "True", "Violations", &aggregate(violations)], now);
+    } else if let Some(Value::Array(conditions)) = next.at_mut("status.conditions") {
+        conditions.retain(|condition| condition.text("type") != "NonStructuralSchema");
     }
 }
 

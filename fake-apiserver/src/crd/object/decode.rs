@@ -5,51 +5,58 @@ use serde_json::Value;
 use super::{defaults, prune};
 use crate::codec::{Decoded, json, typed};
 use crate::crd::schema::Schema;
+use crate::crd::show::shown;
 use crate::crd::{Version, deeper};
 use crate::rules::{Edit, Fault, FieldError};
-use crate::schema::Type;
+use crate::schema::{Profile, Release, Shape, Type};
 
 impl Version {
     /// Coerces metadata, prunes, and drops nulls that are not allowed. The error is the cause alone, without the
     /// `Widget in version "v1" cannot be handled as a Widget: ` that the answer starts with.
     pub fn decode(&self, mut value: Value) -> Result<Decoded, String> {
-        let mut unknown = match value.get_mut("metadata") {
-            Some(metadata) => coerce_metadata(metadata, &self.metadata, "metadata")?,
-            None => Vec::new(),
-        };
+        let mut coercion = Coercion { ty: self.metadata.clone(), release: self.release, unknown: Vec::new() };
+        if let Some(metadata) = value.get_mut("metadata") {
+            coercion.metadata(metadata, "metadata")?;
+        }
         if let Some(schema) = &self.schema {
             if self.prunes {
-                unknown.extend(prune(&mut value, schema, true));
+                coercion.unknown.extend(prune(&mut value, schema, true));
                 defaults::drop_nulls(&mut value, schema);
             }
-            unknown.extend(self.coerce_embedded(&mut value, schema)?);
+            coercion.embedded(&mut value, schema, "").map_err(|error| error.message(self.release))?;
         }
-        Ok(Decoded { value, strict: unknown.iter().map(|path| format!("unknown field \"{path}\"")).collect() })
-    }
-
-    fn coerce_embedded(&self, value: &mut Value, schema: &Schema) -> Result<Vec<String>, String> {
-        let mut unknown = Vec::new();
-        Embedded { version: self, unknown: &mut unknown }.coerce(value, schema, "")?;
-        unknown.sort();
-        Ok(unknown)
+        Ok(Decoded { value, strict: coercion.unknown.iter().map(|path| format!("unknown field \"{path}\"")).collect() })
     }
 }
 
-/// Sends `metadata` through `ObjectMeta`, and returns the paths of the fields that this dropped.
-pub(in crate::crd) fn coerce_metadata(metadata: &mut Value, ty: &Type, path: &str) -> Result<Vec<String>, String> {
-    let decoded = typed::from_json(ty, json::to_string(metadata).as_bytes()).map_err(|error| error.to_string())?;
-    *metadata = decoded.value;
-    let unknown = decoded.strict.iter().filter_map(|error| error.strip_prefix("unknown field \"")?.strip_suffix('"'));
-    Ok(unknown.map(|field| format!("{path}.{field}")).collect())
+pub(in crate::crd) fn metadata_type(profile: &'static Profile) -> Type {
+    profile.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta").unwrap_or_else(|| Type::of(Shape::Any))
 }
 
-struct Embedded<'a> {
-    version: &'a Version,
-    unknown: &'a mut Vec<String>,
+/// Sends metadata through `ObjectMeta`.
+pub(in crate::crd) struct Coercion {
+    ty: Type,
+    release: Release,
+    /// The paths of the fields that were dropped.
+    unknown: Vec<String>,
 }
 
-impl Embedded<'_> {
-    fn coerce(&mut self, value: &mut Value, schema: &Schema, path: &str) -> Result<(), String> {
+impl Coercion {
+    pub(in crate::crd) fn new(release: Release) -> Self {
+        let profile = Profile::of(&release.to_string()).unwrap_or_else(|_| Profile::latest());
+        Self { ty: metadata_type(profile), release, unknown: Vec::new() }
+    }
+
+    fn metadata(&mut self, metadata: &mut Value, path: &str) -> Result<(), String> {
+        let decoded = typed::from_json(&self.ty, json::to_string(metadata).as_bytes()).map_err(|error| error.to_string())?;
+        *metadata = decoded.value;
+        let unknown = decoded.strict.iter().filter_map(|error| error.strip_prefix("unknown field \"")?.strip_suffix('"'));
+        self.unknown.extend(unknown.map(|field| format!("{path}.{field}")));
+        Ok(())
+    }
+
+    /// Coerces each embedded resource in `value`, which is at `path`.
+    pub(in crate::crd) fn embedded(&mut self, value: &mut Value, schema: &Schema, path: &str) -> Result<(), FieldError> {
         if !schema.holds.embedded {
             return Ok(());
         }
@@ -57,35 +64,30 @@ impl Embedded<'_> {
         deeper(|| match (value, &schema.items) {
             (Value::Object(members), _) => members.iter_mut().try_for_each(|(key, member)| {
                 if schema.embedded {
-                    self.coerce_field(key, member, &child(key))?;
+                    self.meta_field(key, member, &child(key))?;
                 }
                 match (schema.properties.get(key), schema.values()) {
-                    (Some(property), _) => self.coerce(member, property, &child(key)),
-                    (None, Some(values)) => self.coerce(member, values, &format!("{path}[{key}]")),
+                    (Some(property), _) => self.embedded(member, property, &child(key)),
+                    (None, Some(values)) => self.embedded(member, values, &format!("{path}[{key}]")),
                     (None, None) => Ok(()),
                 }
             }),
             (Value::Array(items), Some(schema)) => (items.iter_mut().enumerate())
-                .try_for_each(|(index, item)| self.coerce(item, schema, &format!("{path}[{index}]"))),
+                .try_for_each(|(index, item)| self.embedded(item, schema, &format!("{path}[{index}]"))),
             _ => Ok(()),
         })
     }
 
-    fn coerce_field(&mut self, key: &str, value: &mut Value, path: &str) -> Result<(), String> {
-        let complaint = match key {
-            "apiVersion" | "kind" if !value.is_string() => "must be a string".to_owned(),
-            "metadata" => match coerce_metadata(value, &self.version.metadata, path) {
-                Ok(unknown) => {
-                    self.unknown.extend(unknown);
-                    if !value.has("creationTimestamp") {
-                        value.remove_at("creationTimestamp");
-                    }
-                    return Ok(());
-                }
-                Err(error) => error,
-            },
-            _ => return Ok(()),
+    fn meta_field(&mut self, key: &str, value: &mut Value, path: &str) -> Result<(), FieldError> {
+        let outcome = match key {
+            "apiVersion" | "kind" if !value.is_string() => Err("must be a string".to_owned()),
+            "metadata" => self.metadata(value, path),
+            _ => Ok(()),
         };
-        Err(FieldError::new(Fault::Invalid, path, value.clone(), complaint).message(self.version.release))
+        outcome.map_err(|why| FieldError::new(Fault::Invalid, path, shown(value, self.release), why))?;
+        if key == "metadata" && !value.has("creationTimestamp") {
+            value.remove_at("creationTimestamp");
+        }
+        Ok(())
     }
 }

@@ -14,6 +14,7 @@ pub(super) mod values;
 use serde_json::Value;
 
 pub(super) use self::apply_type::apply_type;
+pub(super) use self::decode::{Coercion, metadata_type};
 pub(super) use self::prune::prune;
 use super::Version;
 use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write};

@@ -8,12 +8,28 @@ use super::{structure, values};
 use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
 use crate::crd::show::{go_type, plain};
-use crate::crd::{Version, cel};
+use crate::crd::{Version, apart, cel};
 use crate::rules::{Check, Edit, Fault, Findings, Write, metadata, names, quote};
+
+/// The errors after which CEL rules are not run, as they could meet values of the wrong type or size.
+const BLOCKING: [Fault; 5] = [Fault::NotSupported, Fault::Required, Fault::TooLong, Fault::TooMany, Fault::TypeInvalid];
+const RULES_SKIPPED: &str = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
 
 impl Version {
     pub(super) fn check(&self, object: &Check<'_>, write: &Write<'_>) {
-        let (is_status, errors_before) = (write.subresource == "status", object.error_count());
+        let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, write));
+        let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.fault));
+        apart::report(object, errors);
+        match self.schema.as_ref().filter(|schema| schema.holds.rules) {
+            Some(_) if is_blocked => object.invalid_as(Value::Null, RULES_SKIPPED),
+            Some(schema) => cel::enforce(object, schema, write.old.map(|value| Prior { value, schema }), true),
+            None => {}
+        }
+        warn_of_finalizers(object, write);
+    }
+
+    fn check_but_for_rules(&self, object: &Check<'_>, write: &Write<'_>) {
+        let is_status = write.subresource == "status";
         if self.check_type_meta(object) {
             match write.old {
                 Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
@@ -26,8 +42,7 @@ impl Version {
             self.check_scale_path(object, "statusReplicasPath");
             self.check_scale_path(object, "labelSelectorPath");
         }
-        warn_of_finalizers(object, write);
-        let Some(schema) = &self.schema else { return };
+let Some(schema) = &self.schema else { return };
         if !is_status {
             structure::validate_embedded(object, schema);
         }
@@ -35,15 +50,6 @@ impl Version {
         if self.release.since(18) && !write.old.is_some_and(|old| self.has_repeats(old, schema)) {
             structure::validate_unique_items(object, schema);
         }
-        if !schema.holds.rules {
-            return;
-        }
-        const BLOCKING: [Fault; 5] = [Fault::NotSupported, Fault::Required, Fault::TooLong, Fault::TooMany, Fault::TypeInvalid];
-        if object.faults_since(errors_before).iter().any(|fault| BLOCKING.contains(fault)) {
-            let why = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
-            return object.invalid_as(Value::Null, why);
-        }
-        cel::enforce(object, schema, write.old.map(|value| Prior { value, schema }), true);
     }
 
     fn check_type_meta(&self, object: &Check<'_>) -> bool {

@@ -1,0 +1,16 @@
+//! Looking at the errors of a check before they are reported, to sort them or to decide what else to check.
+
+use crate::rules::{Check, FieldError, Findings};
+
+/// Runs `check` on the same value and path, and returns its errors unreported. Its warnings are passed on.
+pub(super) fn errors_of(value: &Check<'_>, check: impl FnOnce(&Check<'_>)) -> Vec<FieldError> {
+    let findings = Findings::new(value.release());
+    check(&findings.on(value).rooted(&value.path()));
+    let (errors, warnings) = findings.finish();
+    warnings.into_iter().for_each(|warning| value.warn_plainly(warning));
+    errors
+}
+
+pub(super) fn report(value: &Check<'_>, errors: Vec<FieldError>) {
+    errors.into_iter().for_each(|error| value.rooted(&error.field).report(error.fault, error.value, error.detail));
+}
