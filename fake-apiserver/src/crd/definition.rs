@@ -76,7 +76,8 @@ impl Definition {
 
 impl Version {
     fn compile(crd: &Value, entry: &Value, profile: &'static Profile) -> Self {
-        let schema = Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root);
+        let schema =
+            Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root);
         let metadata = metadata_type(profile);
         let prunes = !crd.flag("spec.preserveUnknownFields");
         let members = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "schema");

@@ -62,9 +62,8 @@ fn is_date_time(text: &str) -> bool {
         (has_shape(zone, "+99:99") || has_shape(zone, "-99:99")).then_some(fraction)
     });
     // Any one character may stand for the decimal point.
-    let is_fraction = |fraction: &str| {
-        fraction.chars().count() != 1 && fraction.chars().skip(1).all(|digit| digit.is_ascii_digit())
-    };
+    let is_fraction =
+        |fraction: &str| fraction.chars().count() != 1 && fraction.chars().skip(1).all(|digit| digit.is_ascii_digit());
     date(day).is_some()
         && has_shape(clock, "99:99:99")
         && clock.split(':').zip(["23", "59", "59"]).all(|(part, highest)| part <= highest)
@@ -73,8 +72,16 @@ fn is_date_time(text: &str) -> bool {
 
 /// A duration as Go writes it: `1h30m`, `-1.5s`, `0`.
 pub(super) fn go_duration(text: &str) -> Option<TimeDelta> {
-    const UNITS: [(&str, i128); 8] =
-        [("ns", 1), ("us", MICRO), ("µs", MICRO), ("μs", MICRO), ("ms", MILLI), ("s", SECOND), ("m", MINUTE), ("h", HOUR)];
+    const UNITS: [(&str, i128); 8] = [
+        ("ns", 1),
+        ("us", MICRO),
+        ("µs", MICRO),
+        ("μs", MICRO),
+        ("ms", MILLI),
+        ("s", SECOND),
+        ("m", MINUTE),
+        ("h", HOUR),
+    ];
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     if rest == "0" {
         return Some(TimeDelta::zero());
@@ -158,7 +165,8 @@ pub(super) fn is_request_uri(text: &str) -> bool {
         && match before_query.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
             Some((_, rest)) if !rest.starts_with('/') => true,
             Some((_, rest)) => {
-                is_escaped(rest) && rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).is_none_or(is_authority)
+                is_escaped(rest)
+                    && rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).is_none_or(is_authority)
             }
             None => text == "*" || (text.starts_with('/') && is_escaped(before_query)),
         }
@@ -167,7 +175,8 @@ pub(super) fn is_request_uri(text: &str) -> bool {
 /// `local@domain`, or `Name <local@domain>`.
 fn is_email(text: &str) -> bool {
     let is_atoms = |atoms: &str| {
-        let is_atom_text = |next: char| !next.is_ascii() || (next.is_ascii_graphic() && !"()<>[]:;@\\,\"".contains(next));
+        let is_atom_text =
+            |next: char| !next.is_ascii() || (next.is_ascii_graphic() && !"()<>[]:;@\\,\"".contains(next));
         atoms.split('.').all(|atom| !atom.is_empty() && atom.chars().all(is_atom_text))
     };
     let text = text.trim_matches([' ', '\t']);
@@ -183,11 +192,18 @@ fn is_email(text: &str) -> bool {
 fn is_hostname(text: &str) -> bool {
     let is_plain = |next: char| next.is_alphanumeric() || "$+<=>^`|~".contains(next);
     let is_label = |label: &str| {
-        label.starts_with(is_plain) && label.ends_with(is_plain) && label.chars().all(|next| is_plain(next) || next == '-')
+        label.starts_with(is_plain)
+            && label.ends_with(is_plain)
+            && label.chars().all(|next| is_plain(next) || next == '-')
     };
     let is_well_formed = match text.rsplit_once('.') {
-        Some((labels, top)) => labels.split('.').all(is_label) && top.chars().count() > 1 && top.chars().all(char::is_alphabetic),
-        None => !text.is_empty() && text.chars().enumerate().all(|(index, next)| is_plain(next) || (index, next) == (1, '-')),
+        Some((labels, top)) => {
+            labels.split('.').all(is_label) && top.chars().count() > 1 && top.chars().all(char::is_alphabetic)
+        }
+        None => {
+            !text.is_empty()
+                && text.chars().enumerate().all(|(index, next)| is_plain(next) || (index, next) == (1, '-'))
+        }
     };
     is_well_formed && text.len() <= 255 && text.split('.').all(|label| label.len() <= 63)
 }
@@ -212,16 +228,19 @@ fn uuid(text: &str) -> Option<(char, char)> {
 
 fn isbn_digits(text: &str, length: usize) -> Option<Vec<u32>> {
     let digits = text.chars().filter(|next| !next.is_whitespace() && *next != '-').enumerate();
-    let digits = digits.map(|(index, digit)| if (index, length, digit) == (9, 10, 'X') { Some(10) } else { digit.to_digit(10) });
+    let digits =
+        digits.map(|(index, digit)| if (index, length, digit) == (9, 10, 'X') { Some(10) } else { digit.to_digit(10) });
     digits.collect::<Option<Vec<_>>>().filter(|digits| digits.len() == length)
 }
 
 fn is_isbn10(text: &str) -> bool {
-    isbn_digits(text, 10).is_some_and(|digits| digits.iter().zip(1..).map(|(digit, weight)| digit * weight).sum::<u32>() % 11 == 0)
+    isbn_digits(text, 10)
+        .is_some_and(|digits| digits.iter().zip(1..).map(|(digit, weight)| digit * weight).sum::<u32>() % 11 == 0)
 }
 
 fn is_isbn13(text: &str) -> bool {
-    let weigh = |digits: Vec<u32>| digits.iter().zip([1, 3].iter().cycle()).map(|(digit, weight)| digit * weight).sum::<u32>();
+    let weigh =
+        |digits: Vec<u32>| digits.iter().zip([1, 3].iter().cycle()).map(|(digit, weight)| digit * weight).sum::<u32>();
     isbn_digits(text, 13).is_some_and(|digits| weigh(digits) % 10 == 0)
 }
 
@@ -235,7 +254,9 @@ fn is_card_number(text: &str) -> bool {
     let number: String = text.chars().filter(char::is_ascii_digit).collect();
     let digits = number.chars().rev().filter_map(|digit| digit.to_digit(10));
     let luhn = digits.zip([1, 2].iter().cycle()).map(|(digit, weight)| digit * weight / 10 + digit * weight % 10);
-    ISSUERS.iter().any(|(length, starts)| number.len() == *length && starts.split(' ').any(|start| number.starts_with(start)))
+    ISSUERS
+        .iter()
+        .any(|(length, starts)| number.len() == *length && starts.split(' ').any(|start| number.starts_with(start)))
         && luhn.sum::<u32>() % 10 == 0
 }
 

@@ -92,7 +92,8 @@ impl<'a> Translator<'a> {
                 if let Some(previous) = last_repeat.replace(start) {
                     return Err(("invalid nested repetition operator", self.since(previous)));
                 }
-                let copies = operand.ok_or(("missing argument to repetition operator", self.since(start)))? * max.max(1);
+                let copies =
+                    operand.ok_or(("missing argument to repetition operator", self.since(start)))? * max.max(1);
                 if copies > MAX_REPEAT {
                     return Err(("invalid repeat count", self.since(start)));
                 }

@@ -101,8 +101,8 @@ pub(super) struct Holds {
 
 impl Schema {
     pub(super) fn parse_root(source: &Value) -> Self {
- Self { is_resource: true, ..Self::parse(source) }
-}
+        Self { is_resource: true, ..Self::parse(source) }
+    }
 
     pub(super) fn parse(source: &Value) -> Self {
         deeper(|| {
@@ -129,8 +129,8 @@ impl Schema {
                 atomic_map: source.text(MAP_TYPE) == "atomic",
                 limits: Limits::parse(source),
                 rules: source.list(VALIDATIONS).iter().map(Rule::new).collect(),
- is_resource: source.flag(EMBEDDED),
- holds: Holds::default(),
+                is_resource: source.flag(EMBEDDED),
+                holds: Holds::default(),
             };
             let own = Holds {
                 defaults: schema.default.is_some(),
@@ -183,7 +183,7 @@ impl Limits {
             maximum: bound("maximum", "exclusiveMaximum"),
             multiple_of: number("multipleOf"),
             pattern: source["pattern"].as_str().map(Pattern::new),
- length: range("minLength", "maxLength"),
+            length: range("minLength", "maxLength"),
             items: range("minItems", "maxItems"),
             properties: range("minProperties", "maxProperties"),
             all_of: schemas("allOf"),

@@ -10,7 +10,9 @@ use crate::schema::Release;
 pub(super) fn shown(value: &Value, release: Release) -> Shown {
     match value {
         Value::Number(_) => Shown::Verbatim(plain(value)),
-        Value::Array(_) | Value::Object(_) if release.since(34) => Shown::Verbatim(crate::codec::json::to_string(value)),
+        Value::Array(_) | Value::Object(_) if release.since(34) => {
+            Shown::Verbatim(crate::codec::json::to_string(value))
+        }
         Value::Array(_) | Value::Object(_) => Shown::Verbatim(go(value, true)),
         _ => value.clone().into(),
     }
@@ -27,7 +29,9 @@ fn go(value: &Value, as_syntax: bool) -> String {
     deeper(|| match value {
         Value::Null => if as_syntax { "interface {}(nil)" } else { "<nil>" }.to_owned(),
         Value::Bool(flag) => flag.to_string(),
-        Value::Number(number) => number.as_i64().map_or_else(|| float(number.as_f64().unwrap_or_default()), |int| int.to_string()),
+        Value::Number(number) => {
+            number.as_i64().map_or_else(|| float(number.as_f64().unwrap_or_default()), |int| int.to_string())
+        }
         Value::String(string) => text(string),
         Value::Array(items) => {
             let items = items.iter().map(|item| go(item, as_syntax)).collect::<Vec<_>>().join(separator);

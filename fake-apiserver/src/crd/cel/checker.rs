@@ -23,12 +23,18 @@ pub(in crate::crd) enum Refusal {
     Instantiation(String),
 }
 
-pub(in crate::crd) fn check(source: &str, schema: &Schema, optional_old_self: bool, release: Release) -> Result<Checked, Refusal> {
+pub(in crate::crd) fn check(
+    source: &str,
+    schema: &Schema,
+    optional_old_self: bool,
+    release: Release,
+) -> Result<Checked, Refusal> {
     let program = syntax::parse(source).map_err(Refusal::Compilation)?;
     // The real server puts a number from its clock after this name.
     let ty = Ty::of(schema, "selfType").unwrap_or(Ty::Object(schema, "selfType".to_owned()));
     let old = if optional_old_self { Ty::Of(OPTIONAL, vec![ty.clone()]) } else { ty.clone() };
-    let scope = [("self", ty), ("oldSelf", old)].map(|(name, ty)| (name, Typed { schema: Some(schema), ..Typed::new(ty, 1) }));
+    let scope =
+        [("self", ty), ("oldSelf", old)].map(|(name, ty)| (name, Typed { schema: Some(schema), ..Typed::new(ty, 1) }));
     let mut checker = Checker { root: schema, release, scope: scope.into(), in_format: false, found: Found::default() };
     let typed = checker.infer(&program.root);
     let Found { types, literals, pattern } = checker.found;
@@ -83,7 +89,9 @@ impl<'s, 'p> Checker<'s, 'p> {
             Expr::Ident(name) => match self.scope.iter().rfind(|(bound, _)| bound == name) {
                 Some((_, typed)) => typed.clone(),
                 // The real estimate takes any name that it does not know for `self`.
-                None if types::is_type_name(name) => Typed { schema: Some(self.root), ..Typed::new(Ty::named("type"), 1) },
+                None if types::is_type_name(name) => {
+                    Typed { schema: Some(self.root), ..Typed::new(Ty::named("type"), 1) }
+                }
                 None => self.undeclared(node, name),
             },
             Expr::Select(operand, field, selection) => self.select(node, operand, field, *selection),
@@ -91,7 +99,11 @@ impl<'s, 'p> Checker<'s, 'p> {
             Expr::List(items) => {
                 let all = self.elements(items.iter().map(|(item, optional)| (item, *optional)));
                 let ty = Ty::Of("list", vec![all.ty]);
-                Typed { size: Some(items.len() as u64), item_size: all.size, ..Typed::new(ty, all.cost.saturating_add(10)) }
+                Typed {
+                    size: Some(items.len() as u64),
+                    item_size: all.size,
+                    ..Typed::new(ty, all.cost.saturating_add(10))
+                }
             }
             Expr::Map(entries) => {
                 let keys = self.elements(entries.iter().map(|(key, ..)| (key, false)));
@@ -113,7 +125,10 @@ impl<'s, 'p> Checker<'s, 'p> {
             if name != *expected && !self.in_format && !(name.clone() + expected).contains(FREE.name()) {
                 self.found.literals.push((node.id, format!("expected type '{expected}' but found '{name}'")));
             }
-            all = Typed { size: all.size.max(Some(typed.size())), ..Typed::new(all.ty.join(&ty).unwrap_or(DYN), sum([all.cost, typed.cost])) };
+            all = Typed {
+                size: all.size.max(Some(typed.size())),
+                ..Typed::new(all.ty.join(&ty).unwrap_or(DYN), sum([all.cost, typed.cost]))
+            };
         }
         all
     }
@@ -124,7 +139,9 @@ impl<'s, 'p> Checker<'s, 'p> {
         let holder = if is_optional { operand.ty.parameter(0) } else { operand.ty.clone() };
         let ty = match &holder {
             Ty::Object(schema, name) => {
-                match types::property(schema, field).and_then(|(_, property)| Ty::of(property, &format!("{name}.{field}"))) {
+                match types::property(schema, field)
+                    .and_then(|(_, property)| Ty::of(property, &format!("{name}.{field}")))
+                {
                     Some(ty) => ty,
                     None => self.complain(node, format!("undefined field '{field}'")).ty,
                 }
@@ -141,7 +158,9 @@ impl<'s, 'p> Checker<'s, 'p> {
         match selection {
             Selection::Test => Typed::new(Ty::named("bool"), operand.cost),
             Selection::Optional => Typed::new(Ty::Of(OPTIONAL, vec![ty]), cost),
-            Selection::Plain => Typed { schema, ..Typed::new(if is_optional { Ty::Of(OPTIONAL, vec![ty]) } else { ty }, cost) },
+            Selection::Plain => {
+                Typed { schema, ..Typed::new(if is_optional { Ty::Of(OPTIONAL, vec![ty]) } else { ty }, cost) }
+            }
         }
     }
 
@@ -164,7 +183,8 @@ impl<'s, 'p> Checker<'s, 'p> {
         self.check_literal(name, nodes);
 
         let types: Vec<_> = args.iter().map(|arg| &arg.ty).collect();
-        let available: Vec<_> = types::overloads(name).iter().filter(|overload| self.release.since(overload.since)).collect();
+        let available: Vec<_> =
+            types::overloads(name).iter().filter(|overload| self.release.since(overload.since)).collect();
         if available.is_empty() {
             return self.undeclared(node, name);
         }
@@ -180,18 +200,24 @@ impl<'s, 'p> Checker<'s, 'p> {
             let mut names = types.iter().map(ToString::to_string);
             let receiver = if is_method { names.next().unwrap_or_default() + "." } else { String::new() };
             let arguments = names.collect::<Vec<_>>().join(", ");
-            return self.complain(node, format!("found no matching overload for '{name}' applied to '{receiver}({arguments})'"));
+            return self.complain(
+                node,
+                format!("found no matching overload for '{name}' applied to '{receiver}({arguments})'"),
+            );
         };
         result.cost = sum(args.iter().map(|arg| arg.cost).chain([result.cost]));
         match (name, args.as_slice()) {
             ("_?_:_", [test, one, other]) => {
                 result.cost = sum([test.cost, one.cost.max(other.cost)]);
-                (result.size, result.item_size) = (Some(one.size().max(other.size())), one.item_size.max(other.item_size));
+                (result.size, result.item_size) =
+                    (Some(one.size().max(other.size())), one.item_size.max(other.item_size));
             }
             ("_[_]", [holder, _]) => {
                 (result.size, result.schema) = (holder.item_size, self.items_of(holder));
             }
-            ("_+_", [one, other]) => result.item_size = one.item_size.zip(other.item_size).map(|(one, other)| one.max(other)),
+            ("_+_", [one, other]) => {
+                result.item_size = one.item_size.zip(other.item_size).map(|(one, other)| one.max(other))
+            }
             _ => {}
         }
         result
@@ -224,16 +250,23 @@ impl<'s, 'p> Checker<'s, 'p> {
         let range = self.infer(&each.range);
         let is_optional = matches!(each.fold, Fold::OptMap | Fold::OptFlatMap);
         if each.variables.len() == 2 && self.release.before(33) {
-            return self.complain(node, "undeclared reference to a macro with two variables (in container '')".to_owned());
+            return self
+                .complain(node, "undeclared reference to a macro with two variables (in container '')".to_owned());
         }
-        if !range.ty.is_unknown() && !(if is_optional { &[OPTIONAL][..] } else { &["list", "map"] }).contains(&range.ty.name()) {
+        if !range.ty.is_unknown()
+            && !(if is_optional { &[OPTIONAL][..] } else { &["list", "map"] }).contains(&range.ty.name())
+        {
             let why = "cannot be range of a comprehension (must be list, map, or dynamic)";
             self.complain(&each.range, format!("expression of type '{}' {why}", range.ty));
         }
         let is_map = range.ty.name() == "map";
         let key_type = if range.ty.name() == "list" { Ty::named("int") } else { range.ty.parameter(0) };
         let key = Typed { size: is_map.then_some(0), ..Typed::new(key_type.clone(), 1) };
-        let item = Typed { size: range.item_size, schema: self.items_of(&range), ..Typed::new(range.ty.parameter(is_map.into()), 1) };
+        let item = Typed {
+            size: range.item_size,
+            schema: self.items_of(&range),
+            ..Typed::new(range.ty.parameter(is_map.into()), 1)
+        };
         let bound = match each.variables.len() {
             1 => vec![if is_map { key } else { item }],
             _ => vec![key, item],

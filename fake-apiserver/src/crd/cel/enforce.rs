@@ -1,9 +1,9 @@
 //! Holding an object to the rules of its schema.
 
+use super::Rule;
 use super::evaluator::{Evaluator, Meter};
 use super::syntax::Program;
 use super::value::{Halt, Outcome, Val};
-use super::Rule;
 use crate::crd::deeper;
 use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
@@ -61,7 +61,9 @@ impl Enforcer {
             for (key, entry) in value.entries() {
                 let prior = prior.and_then(|prior| prior.member(key));
                 match (schema.properties.get(key), schema.values()) {
-                    (Some(property), _) => self.visit(place.child(&value.at_as("", key).holding(&entry), property, prior)),
+                    (Some(property), _) => {
+                        self.visit(place.child(&value.at_as("", key).holding(&entry), property, prior))
+                    }
                     (None, Some(values)) => self.visit(place.child(&entry, values, prior)),
                     (None, None) => {}
                 }
@@ -127,14 +129,23 @@ impl Enforcer {
             "" => format!("failed rule: {}", rule.test.source.trim()),
             message => message.to_owned(),
         };
-        if let Some((source, Ok(program))) = rule.message_expression.as_ref().map(|text| (&text.source, text.program())) {
+        if let Some((source, Ok(program))) = rule.message_expression.as_ref().map(|text| (&text.source, text.program()))
+        {
             match self.run(program, rule, place) {
-                None => message = format!("messageExpression evaluation failed due to running out of cost budget, {NO_FURTHER}"),
+                None => {
+                    message =
+                        format!("messageExpression evaluation failed due to running out of cost budget, {NO_FURTHER}")
+                }
                 Some(Err(Halt::TooCostly)) => {
                     self.budget = None;
-                    message = format!("{NO_FURTHER} due to call cost exceeds limit for messageExpression: {}", crate::rules::quote(source));
+                    message = format!(
+                        "{NO_FURTHER} due to call cost exceeds limit for messageExpression: {}",
+                        crate::rules::quote(source)
+                    );
                 }
-                Some(Ok(Val::Text(text))) if (1..=MAX_MESSAGE_BYTES).contains(&text.trim().len()) && !text.trim().contains('\n') => {
+                Some(Ok(Val::Text(text)))
+                    if (1..=MAX_MESSAGE_BYTES).contains(&text.trim().len()) && !text.trim().contains('\n') =>
+                {
                     text.trim().clone_into(&mut message);
                 }
                 Some(_) => {}
@@ -159,7 +170,11 @@ impl Enforcer {
 }
 
 /// Follows a path such as `.a.b` or `.a['b.c']` through a schema. Returns it as errors spell it, and where it ends.
-pub(in crate::crd) fn field_path<'s>(path: &str, mut schema: &'s Schema, allows_brackets: bool) -> Result<(String, &'s Schema), String> {
+pub(in crate::crd) fn field_path<'s>(
+    path: &str,
+    mut schema: &'s Schema,
+    allows_brackets: bool,
+) -> Result<(String, &'s Schema), String> {
     const DELIMITERS: [char; 3] = ['.', '[', ']'];
     let (mut rest, mut spelled) = (path, String::new());
     fn token(text: &str) -> (&str, &str) {
@@ -177,7 +192,8 @@ pub(in crate::crd) fn field_path<'s>(path: &str, mut schema: &'s Schema, allows_
             ("[", after) => {
                 let quoted = after.strip_prefix('\'').and_then(|inside| inside.split_once("']"));
                 let name;
-                (name, rest) = quoted.ok_or_else(|| format!("expected single quoted string but got {}", token(after).0))?;
+                (name, rest) =
+                    quoted.ok_or_else(|| format!("expected single quoted string but got {}", token(after).0))?;
                 name.replace("\\'", "'").replace("\\\\", "\\")
             }
             (other, _) => return Err(format!("expected [ or . but got: {other}")),

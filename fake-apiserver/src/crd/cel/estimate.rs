@@ -50,11 +50,15 @@ fn longest(schema: &Schema) -> u64 {
     match (schema.kind.as_str(), schema.format.as_str(), schema.items.as_deref(), schema.values()) {
         _ if schema.int_or_string => room,
         ("array", _, Some(items), _) => declared(limits.items.max).unwrap_or_else(|| room / (shortest(items) + 1)),
-        ("object", .., Some(values)) => declared(limits.properties.max).unwrap_or_else(|| room / (shortest(values) + 6)),
+        ("object", .., Some(values)) => {
+            declared(limits.properties.max).unwrap_or_else(|| room / (shortest(values) + 6))
+        }
         ("string", "byte", ..) => declared(limits.length.max).unwrap_or(room),
         ("string", "date", ..) => 12,
         ("string", "duration" | "date-time", ..) => 32,
-        ("string", ..) => declared(limits.length.max).map(|max| max.saturating_mul(4)).or(longest_choice).unwrap_or(room),
+        ("string", ..) => {
+            declared(limits.length.max).map(|max| max.saturating_mul(4)).or(longest_choice).unwrap_or(room)
+        }
         _ => 0,
     }
 }
@@ -106,12 +110,16 @@ pub(super) fn call(name: &str, on: &str, args: &[Typed<'_>], nodes: &[Node]) -> 
     let (both, pairs) = (size(0).saturating_add(size(1)), size(0).saturating_mul(size(1)));
     match (name, on) {
         ("_==_" | "_!=_", _) if second.contains('.') => (1, None),
-        ("_==_" | "_!=_", _) | ("_<_" | "_<=_" | "_>_" | "_>=_", "string" | "bytes") => (traversal(size(0).min(size(1))), None),
+        ("_==_" | "_!=_", _) | ("_<_" | "_<=_" | "_>_" | "_>=_", "string" | "bytes") => {
+            (traversal(size(0).min(size(1))), None)
+        }
         ("_+_", "string" | "bytes") => (traversal(both), Some(both)),
         ("_+_", "list") => (1, Some(both)),
         ("@in", _) if second != "map" => (size(1), None),
         ("bytes", "string") => (traversal(size(0)), Some(size(0).saturating_mul(4))),
-        ("string", "bytes") | ("url" | "lowerAscii" | "upperAscii" | "substring" | "trim", _) => (traversal(size(0)), Some(size(0))),
+        ("string", "bytes") | ("url" | "lowerAscii" | "upperAscii" | "substring" | "trim", _) => {
+            (traversal(size(0)), Some(size(0)))
+        }
         ("strings.quote", _) => (traversal(size(0)), Some(size(0).saturating_mul(2).saturating_add(2))),
         ("startsWith" | "endsWith", _) => (traversal(size(1)), None),
         ("contains", _) => (traversal(size(0)).saturating_mul(traversal(size(1))), None),
@@ -137,7 +145,8 @@ pub(super) fn call(name: &str, on: &str, args: &[Typed<'_>], nodes: &[Node]) -> 
             (scaled(size(0), 0.2), Some(limit))
         }
         ("replace", _) => {
-            let shortest_old = if matches!(nodes.get(1).map(|node| &node.expr), Some(Expr::Literal(_))) { size(1) } else { 0 };
+            let shortest_old =
+                if matches!(nodes.get(1).map(|node| &node.expr), Some(Expr::Literal(_))) { size(1) } else { 0 };
             let longest = match shortest_old {
                 0 => size(0).saturating_add(1).saturating_mul(size(2)).saturating_add(size(0)),
                 old if size(2) <= old => size(0),
@@ -146,7 +155,8 @@ pub(super) fn call(name: &str, on: &str, args: &[Typed<'_>], nodes: &[Node]) -> 
             (scaled(size(0), 0.2), Some(longest))
         }
         ("join", _) => {
-            let longest = size(0).saturating_mul(item_size()).saturating_add(size(1).saturating_mul(size(0).saturating_sub(1)));
+            let longest =
+                size(0).saturating_mul(item_size()).saturating_add(size(1).saturating_mul(size(0).saturating_sub(1)));
             (traversal(longest), Some(longest))
         }
         _ => (1, None),

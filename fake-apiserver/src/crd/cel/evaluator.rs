@@ -75,7 +75,11 @@ impl<'a> Evaluator<'a> {
             Expr::Call { name, is_method, args } => self.call(name, *is_method, args),
             Expr::List(items) => {
                 // The real server builds a list of constants once, for nothing.
-                self.meter.spend(if items.iter().all(|(item, _)| matches!(item.expr, Expr::Literal(_))) { 0 } else { 10 })?;
+                self.meter.spend(if items.iter().all(|(item, _)| matches!(item.expr, Expr::Literal(_))) {
+                    0
+                } else {
+                    10
+                })?;
                 let items = items.iter().filter_map(|(item, optional)| self.element(item, *optional).transpose());
                 items.collect::<Result<_, _>>().map(Val::list)
             }
@@ -126,7 +130,9 @@ impl<'a> Evaluator<'a> {
                 let (holder, key) = (self.run(holder)?, self.run(key)?);
                 self.meter.spend(1)?;
                 self.meter.toil(key.length().unwrap_or(0) / 100)?;
-                select(holder, if name == "_[_]" { Selection::Plain } else { Selection::Optional }, |holder| index(holder, &key))
+                select(holder, if name == "_[_]" { Selection::Plain } else { Selection::Optional }, |holder| {
+                    index(holder, &key)
+                })
             }
             (_, [left, right]) if name.starts_with(['_', '@']) => {
                 let (left, right) = (self.run(left)?, self.run(right)?);
@@ -163,10 +169,14 @@ impl<'a> Evaluator<'a> {
             is_kept.then(|| Ok((key, self.run(&each.body)?))).transpose()
         });
         let results = results.filter_map(Result::transpose);
-        let truth = |result: Result<(Val<'a>, Val<'a>), Halt>| if let Val::Bool(flag) = result?.1 { Ok(flag) } else { Err(Halt::NoOverload) };
+        let truth = |result: Result<(Val<'a>, Val<'a>), Halt>| {
+            if let Val::Bool(flag) = result?.1 { Ok(flag) } else { Err(Halt::NoOverload) }
+        };
         match each.fold {
             Fold::All | Fold::Exists => decide(each.fold == Fold::Exists, results.map(truth)),
-            Fold::ExistsOne => Ok(Val::Bool(results.map(|result| truth(result).map(usize::from)).sum::<Result<usize, _>>()? == 1)),
+            Fold::ExistsOne => {
+                Ok(Val::Bool(results.map(|result| truth(result).map(usize::from)).sum::<Result<usize, _>>()? == 1))
+            }
             Fold::List => results.map(|result| Ok(result?.1)).collect::<Result<_, _>>().map(Val::list),
             _ => collect_map(results.collect::<Result<_, _>>()?, each.fold, &mut self.meter),
         }
@@ -194,7 +204,10 @@ fn collect_map<'a>(results: Vec<(Val<'a>, Val<'a>)>, fold: Fold, meter: &mut Met
         for (key, value) in entries {
             meter.toil(10 + key.length().unwrap_or(0) / 10)?;
             if map.insert(key.to_key().ok_or(Halt::NoOverload)?, value?).is_some() {
-                return fail(format!("insert failed: key {} already exists", library::display(&key).unwrap_or_default()));
+                return fail(format!(
+                    "insert failed: key {} already exists",
+                    library::display(&key).unwrap_or_default()
+                ));
             }
         }
     }
@@ -202,7 +215,11 @@ fn collect_map<'a>(results: Vec<(Val<'a>, Val<'a>)>, fold: Fold, meter: &mut Met
 }
 
 /// Selects with `find`, whose error says what is missing. Whatever is selected from an optional is optional.
-fn select<'a>(holder: Val<'a>, selection: Selection, find: impl FnOnce(&Val<'a>) -> Result<Outcome<'a>, String>) -> Outcome<'a> {
+fn select<'a>(
+    holder: Val<'a>,
+    selection: Selection,
+    find: impl FnOnce(&Val<'a>) -> Result<Outcome<'a>, String>,
+) -> Outcome<'a> {
     let found = match &holder {
         Val::Optional(None) => Err(String::new()),
         Val::Optional(Some(holder)) => find(holder),
@@ -218,9 +235,10 @@ fn select<'a>(holder: Val<'a>, selection: Selection, find: impl FnOnce(&Val<'a>)
 fn index<'a>(holder: &Val<'a>, key: &Val<'a>) -> Result<Outcome<'a>, String> {
     let missing = |what| format!("{what}: {}", library::display(key).unwrap_or_default());
     match key {
-        Val::Int(index) if holder.is_list() => {
-            usize::try_from(*index).ok().and_then(|index| holder.item(index)).ok_or_else(|| missing("index out of bounds"))
-        }
+        Val::Int(index) if holder.is_list() => usize::try_from(*index)
+            .ok()
+            .and_then(|index| holder.item(index))
+            .ok_or_else(|| missing("index out of bounds")),
         _ => holder.lookup(key).ok_or_else(|| missing("no such key")),
     }
 }

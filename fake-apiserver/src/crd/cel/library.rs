@@ -24,7 +24,9 @@ pub(super) fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>], meter: &mu
     charge(name, args, meter)?;
     Ok(match (name, args) {
         ("!_", [Val::Bool(flag)]) => Val::Bool(!flag),
-        ("-_", [Val::Int(number)]) => return number.checked_neg().map_or_else(|| fail("integer overflow"), |negated| Ok(Val::Int(negated))),
+        ("-_", [Val::Int(number)]) => {
+            return number.checked_neg().map_or_else(|| fail("integer overflow"), |negated| Ok(Val::Int(negated)));
+        }
         ("-_", [Val::Double(number)]) => Val::Double(-number),
         ("!_" | "-_", _) => return Err(Halt::NoOverload),
         ("size", [Val::Text(text)]) => Val::Int(text.chars().count() as i64),
@@ -36,7 +38,8 @@ pub(super) fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>], meter: &mu
         ("matches" | "find" | "findAll", [Val::Text(text), Val::Text(source), limit @ ..]) => {
             let pattern = compiled(source, meter)?;
             let regex = pattern.regex().or_else(fail)?;
-            let limit = if let [Val::Int(limit)] = limit { usize::try_from(*limit).unwrap_or(usize::MAX) } else { usize::MAX };
+            let limit =
+                if let [Val::Int(limit)] = limit { usize::try_from(*limit).unwrap_or(usize::MAX) } else { usize::MAX };
             let mut found = regex.find_iter(text).take(limit).map(|found| Val::from(found.as_str().to_owned()));
             match name {
                 "matches" => Val::Bool(regex.is_match(text)),
@@ -47,9 +50,13 @@ pub(super) fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>], meter: &mu
         ("contains" | "startsWith" | "endsWith" | "matches" | "find" | "findAll", _) => return Err(Halt::NoOverload),
         ("optional.none", []) => Val::Optional(None),
         ("optional.of", [value]) => Val::optional(Some(value.clone())),
-        ("optional.ofNonZeroValue", [value]) => Val::optional((!export(value, meter)?.is_zero()).then(|| value.clone())),
+        ("optional.ofNonZeroValue", [value]) => {
+            Val::optional((!export(value, meter)?.is_zero()).then(|| value.clone()))
+        }
         ("hasValue", [Val::Optional(value)]) => Val::Bool(value.is_some()),
-        ("value", [Val::Optional(value)]) => return value.as_deref().cloned().map_or_else(|| fail("optional.none() dereference"), Ok),
+        ("value", [Val::Optional(value)]) => {
+            return value.as_deref().cloned().map_or_else(|| fail("optional.none() dereference"), Ok);
+        }
         ("first", [list]) => Val::optional(list.item(0).transpose()?),
         ("last", [list]) => Val::optional(list.item(list.length().unwrap_or(0).saturating_sub(1)).transpose()?),
         ("optional.unwrap" | "unwrapOpt", [list]) => {
@@ -73,14 +80,17 @@ pub(super) fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>], meter: &mu
             return convert(name, value);
         }
         (_, [Val::Timestamp(time), Val::Text(zone)]) => {
-            let Some(offset) = (if ["UTC", ""].contains(&&**zone) { "+00:00" } else { zone }).parse::<FixedOffset>().ok() else {
+            let Some(offset) =
+                (if ["UTC", ""].contains(&&**zone) { "+00:00" } else { zone }).parse::<FixedOffset>().ok()
+            else {
                 return fail(format!("not implemented in fake-apiserver: the named time zone {}", quote(zone)));
             };
             return delegate(name, true, vec![cel::Value::Timestamp(time.with_timezone(&offset))], meter);
         }
         _ => {
             let exported = args.iter().map(|arg| export(arg, meter)).collect::<Result<_, _>>()?;
-            return delegate(name, is_method || name == "sign", exported, meter).map_err(|error| reword(name, args, error));
+            return delegate(name, is_method || name == "sign", exported, meter)
+                .map_err(|error| reword(name, args, error));
         }
     })
 }
@@ -94,8 +104,11 @@ fn charge(name: &str, args: &[Val<'_>], meter: &mut Meter) -> Result<(), Halt> {
         ("split", [Val::Text(text), Val::Text(separator), ..]) => text.matches(&**separator).count() as u64 * 10,
         // A precision, as in `%.9f`, is a length.
         ("format", [Val::Text(text), _]) => {
-            let digits = text.split("%.").skip(1).filter_map(|rest| rest.split(|next: char| !next.is_ascii_digit()).next());
-            digits.filter(|digits| !digits.is_empty()).fold(0, |all: u64, digits| all.saturating_add(digits.parse().unwrap_or(u64::MAX)))
+            let digits =
+                text.split("%.").skip(1).filter_map(|rest| rest.split(|next: char| !next.is_ascii_digit()).next());
+            digits
+                .filter(|digits| !digits.is_empty())
+                .fold(0, |all: u64, digits| all.saturating_add(digits.parse().unwrap_or(u64::MAX)))
         }
         ("size", [Val::Text(text)]) => text.len() as u64 / 100,
         ("int" | "uint" | "double" | "duration" | "timestamp" | "optional.unwrap" | "unwrapOpt", _) => size(0),
@@ -162,7 +175,9 @@ fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
         _ if to == "dyn" || *value.type_name() == *name => Some(value.clone()),
         ("string", ..) => display(value).map(Val::from),
         ("int", _, Some(whole)) => return whole.try_into().map(Val::Int).or_else(|_| fail("integer overflow")),
-        ("uint", _, Some(whole)) => return whole.try_into().map(Val::UInt).or_else(|_| fail("unsigned integer overflow")),
+        ("uint", _, Some(whole)) => {
+            return whole.try_into().map(Val::UInt).or_else(|_| fail("unsigned integer overflow"));
+        }
         ("double", _, Some(whole)) => Some(Val::Double(whole as f64)),
         ("int", Val::Timestamp(time), _) => Some(Val::Int(time.timestamp())),
         ("int", Val::Duration(span), _) => span.num_nanoseconds().map(Val::Int),
@@ -172,7 +187,9 @@ fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
         ("double", Val::Text(text), _) => text.parse().ok().map(Val::Double),
         ("bytes", Val::Text(text), _) => Some(Val::Bytes(text.as_bytes().into())),
         ("duration", Val::Text(text), _) => format::go_duration(text).map(Val::Duration),
-        ("timestamp", Val::Text(text), _) => DateTime::parse_from_rfc3339(text).ok().map(|time| Val::Timestamp(time.to_utc())),
+        ("timestamp", Val::Text(text), _) => {
+            DateTime::parse_from_rfc3339(text).ok().map(|time| Val::Timestamp(time.to_utc()))
+        }
         ("bool", Val::Text(text), _) => match &**text {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(Val::Bool(true)),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(Val::Bool(false)),
@@ -188,16 +205,26 @@ fn reword(name: &str, args: &[Val<'_>], error: Halt) -> Halt {
     let (Halt::Error(_), Some(Val::Text(text))) = (&error, args.first()) else { return error };
     let (quoted, during) = (quote(text), "parse error during conversion from string");
     let is_outside = |index: &i64| !(0..=text.chars().count() as i64).contains(index);
-    let outside = args.iter().find_map(|arg| if let Val::Int(index) = arg { Some(*index).filter(is_outside) } else { None });
+    let outside =
+        args.iter().find_map(|arg| if let Val::Int(index) = arg { Some(*index).filter(is_outside) } else { None });
     Halt::Error(match (name, outside) {
         (_, Some(index)) => format!("index out of range: {index}"),
-        ("quantity", _) => "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'".to_owned(),
-        ("url", _) => format!("URL {during}: parse {quoted}: {}", if text.is_empty() { "empty url" } else { "invalid URI for request" }),
-        ("ip", _) if !text.contains(['.', ':']) => format!("IP Address {quoted} {during}: ParseAddr({quoted}): unable to parse IP"),
+        ("quantity", _) => {
+            "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'".to_owned()
+        }
+        ("url", _) => format!(
+            "URL {during}: parse {quoted}: {}",
+            if text.is_empty() { "empty url" } else { "invalid URI for request" }
+        ),
+        ("ip", _) if !text.contains(['.', ':']) => {
+            format!("IP Address {quoted} {during}: ParseAddr({quoted}): unable to parse IP")
+        }
         ("cidr", _) if !text.contains('/') => {
             format!("network address {during}: network address {during}: netip.ParsePrefix({quoted}): no '/'")
         }
-        ("semver", _) if !text.is_empty() && text.matches('.').count() < 2 => "No Major.Minor.Patch elements found".to_owned(),
+        ("semver", _) if !text.is_empty() && text.matches('.').count() < 2 => {
+            "No Major.Minor.Patch elements found".to_owned()
+        }
         _ => return error,
     })
 }
@@ -212,7 +239,10 @@ fn delegate<'a>(name: &str, is_method: bool, args: Vec<cel::Value>, meter: &mut 
             names.push(IdedExpr { id: 0, expr: Expr::Ident(index.to_string()) });
         }
         let target = (is_method && !names.is_empty()).then(|| names.remove(0).into());
-        scope.resolve(&IdedExpr { id: 0, expr: Expr::Call(CallExpr { func_name: name.to_owned(), target, args: names }) })
+        scope.resolve(&IdedExpr {
+            id: 0,
+            expr: Expr::Call(CallExpr { func_name: name.to_owned(), target, args: names }),
+        })
     };
     match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(value)) => Ok(import(value)),
@@ -232,7 +262,9 @@ fn export(value: &Val<'_>, meter: &mut Meter) -> Result<cel::Value, Halt> {
 fn export_within(value: &Val<'_>, depth: usize, meter: &mut Meter) -> Result<cel::Value, Halt> {
     meter.toil(5 + value.length().unwrap_or(0) / 4)?;
     let Some(depth) = depth.checked_sub(1) else {
-        return fail(format!("not implemented in fake-apiserver: a function of a value over {MAX_EXPORTED_DEPTH} levels deep"));
+        return fail(format!(
+            "not implemented in fake-apiserver: a function of a value over {MAX_EXPORTED_DEPTH} levels deep"
+        ));
     };
     let mut inner = |value: &Val<'_>| deeper(|| export_within(value, depth, meter));
     Ok(match value {
@@ -249,7 +281,9 @@ fn export_within(value: &Val<'_>, depth: usize, meter: &mut Meter) -> Result<cel
         Val::Optional(Some(value)) => cel::Value::Opaque(Arc::new(OptionalValue::of(inner(value)?))),
         Val::List(_) | Val::Array(..) => value.items().map(|item| inner(&item?)).collect::<Result<Vec<_>, _>>()?.into(),
         Val::Map(_) | Val::Object(..) => {
-            let entries = value.entries().map(|(key, value)| Ok((inner(&key)?.try_into().or(Err(Halt::NoOverload))?, inner(&value?)?)));
+            let entries = value
+                .entries()
+                .map(|(key, value)| Ok((inner(&key)?.try_into().or(Err(Halt::NoOverload))?, inner(&value?)?)));
             entries.collect::<Result<HashMap<cel::objects::Key, _>, _>>()?.into()
         }
         Val::Opaque(value) => value.clone(),
@@ -269,7 +303,8 @@ fn import<'a>(value: cel::Value) -> Val<'a> {
         cel::Value::Timestamp(time) => Val::Timestamp(time.to_utc()),
         cel::Value::List(items) => Val::list(items.iter().cloned().map(import).collect()),
         cel::Value::Map(map) => {
-            let entries = map.map.iter().filter_map(|(key, value)| Some((import(key.into()).to_key()?, import(value.clone()))));
+            let entries =
+                map.map.iter().filter_map(|(key, value)| Some((import(key.into()).to_key()?, import(value.clone()))));
             Val::Map(std::rc::Rc::new(entries.collect()))
         }
         cel::Value::Opaque(opaque) => match opaque.downcast_ref::<OptionalValue>() {

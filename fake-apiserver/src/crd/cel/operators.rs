@@ -17,7 +17,9 @@ pub(super) fn binary<'a>(name: &str, left: &Val<'a>, right: &Val<'a>, meter: &mu
     meter.spend(match (name, left) {
         ("_+_", Val::Text(_) | Val::Bytes(_)) => traversal(left_size + right_size),
         ("@in", _) if right.is_list() => right_size,
-        ("_==_" | "_!=_", _) | (_, Val::Text(_) | Val::Bytes(_)) if name != "@in" => traversal(left_size.min(right_size)),
+        ("_==_" | "_!=_", _) | (_, Val::Text(_) | Val::Bytes(_)) if name != "@in" => {
+            traversal(left_size.min(right_size))
+        }
         _ => 1,
     })?;
     Ok(Val::Bool(match name {
@@ -49,7 +51,9 @@ fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {
         Val::UInt(number) => Some(i128::from(*number)),
         _ => None,
     };
-    let real = |value: &Val<'_>| if let Val::Double(number) = value { Some(*number) } else { integer(value).map(|number| number as f64) };
+    let real = |value: &Val<'_>| {
+        if let Val::Double(number) = value { Some(*number) } else { integer(value).map(|number| number as f64) }
+    };
     Ok(match (left, right) {
         (Val::Bool(left), Val::Bool(right)) => left.cmp(right),
         (Val::Text(left), Val::Text(right)) => str::cmp(left, right),
@@ -58,7 +62,9 @@ fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {
         (Val::Timestamp(left), Val::Timestamp(right)) => left.cmp(right),
         _ => match (integer(left).zip(integer(right)), real(left).zip(real(right))) {
             (Some((left, right)), _) => left.cmp(&right),
-            (_, Some((left, right))) => return left.partial_cmp(&right).map_or(fail("NaN values cannot be ordered"), Ok),
+            (_, Some((left, right))) => {
+                return left.partial_cmp(&right).map_or(fail("NaN values cannot be ordered"), Ok);
+            }
             _ => return Err(Halt::NoOverload),
         },
     })
@@ -91,7 +97,9 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool,
                 None => (one == other).then_some((Ok(Val::Null), Ok(Val::Null))),
             }
         })),
-        (Val::Array(items, Schema { list_type: ListType::Map(keys), items: Some(schema), .. }), _) if right.is_list() => {
+        (Val::Array(items, Schema { list_type: ListType::Map(keys), items: Some(schema), .. }), _)
+            if right.is_list() =>
+        {
             let by_key: HashMap<_, _> = items.iter().map(|item| (key_of(item, keys), item)).collect();
             let outcome = all_equal(&mut right.items().map(|other| {
                 let item = by_key.get(&identity(other.as_ref().ok()?, keys))?;
@@ -104,11 +112,14 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool,
             let scalars: HashSet<_> = left.items().filter_map(|item| item.ok()?.to_key()).collect();
             right.items().try_fold(true, |all, item| {
                 let item = item?;
-                Ok(all && item.to_key().map_or_else(|| contains(left, &item, meter), |key| Ok(scalars.contains(&key)))?)
+                Ok(all
+                    && item.to_key().map_or_else(|| contains(left, &item, meter), |key| Ok(scalars.contains(&key)))?)
             })
         }
         _ if left.is_list() && right.is_list() => all_equal(&mut left.items().zip(right.items()).map(Some)),
-        _ if left.is_map() && right.is_map() => all_equal(&mut left.entries().map(|(key, value)| Some((value, right.lookup(&key)?)))),
+        _ if left.is_map() && right.is_map() => {
+            all_equal(&mut left.entries().map(|(key, value)| Some((value, right.lookup(&key)?))))
+        }
         _ => Ok(compare(left, right).is_ok_and(Ordering::is_eq)),
     }
 }
@@ -127,7 +138,10 @@ fn concatenate<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Outcom
         Val::Array(_, Schema { list_type: ListType::Set, .. }) => {
             let mut scalars: HashSet<_> = items.iter().filter_map(Val::to_key).collect();
             for item in added {
-                if item.to_key().map_or_else(|| contains(left, &item, meter).map(|held| !held), |key| Ok(scalars.insert(key)))? {
+                if item
+                    .to_key()
+                    .map_or_else(|| contains(left, &item, meter).map(|held| !held), |key| Ok(scalars.insert(key)))?
+                {
                     items.push(item);
                 }
             }
@@ -158,18 +172,23 @@ fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
         _ => Err(Halt::NoOverload),
     };
     let duration = |span: Option<chrono::TimeDelta>| {
-        span.filter(|span| span.num_nanoseconds().is_some()).map(Val::Duration).map_or_else(|| fail("integer overflow"), Ok)
+        span.filter(|span| span.num_nanoseconds().is_some())
+            .map(Val::Duration)
+            .map_or_else(|| fail("integer overflow"), Ok)
     };
     let timestamp = |time: Option<chrono::DateTime<chrono::Utc>>| {
-        time.filter(|time| (1..=9999).contains(&chrono::Datelike::year(time))).map(Val::Timestamp).map_or_else(|| fail("timestamp overflow"), Ok)
+        time.filter(|time| (1..=9999).contains(&chrono::Datelike::year(time)))
+            .map(Val::Timestamp)
+            .map_or_else(|| fail("timestamp overflow"), Ok)
     };
     match (left, name, right) {
         (Val::Int(left), _, Val::Int(right)) => {
             integer((*left).into(), (*right).into())?.try_into().map(Val::Int).or_else(|_| fail("integer overflow"))
         }
-        (Val::UInt(left), _, Val::UInt(right)) => {
-            integer((*left).into(), (*right).into())?.try_into().map(Val::UInt).or_else(|_| fail("unsigned integer overflow"))
-        }
+        (Val::UInt(left), _, Val::UInt(right)) => integer((*left).into(), (*right).into())?
+            .try_into()
+            .map(Val::UInt)
+            .or_else(|_| fail("unsigned integer overflow")),
         (Val::Double(left), "_+_", Val::Double(right)) => Ok(Val::Double(left + right)),
         (Val::Double(left), "_-_", Val::Double(right)) => Ok(Val::Double(left - right)),
         (Val::Double(left), "_*_", Val::Double(right)) => Ok(Val::Double(left * right)),

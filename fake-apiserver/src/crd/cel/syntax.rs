@@ -33,7 +33,11 @@ pub(super) enum Expr {
     Ident(String),
     Select(Box<Node>, String, Selection),
     /// An operator or a function. A method's receiver is its first argument.
-    Call { name: String, is_method: bool, args: Vec<Node> },
+    Call {
+        name: String,
+        is_method: bool,
+        args: Vec<Node>,
+    },
     /// Items, each with whether it is optional.
     List(Vec<(Node, bool)>),
     Map(Vec<(Node, Node, bool)>),
@@ -79,7 +83,8 @@ pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
         return Ok(Arc::clone(program));
     }
     let tree = run_parser(source)?.map_err(|errors| {
-        let describe = |error: &cel::ParseError| excerpt(source, error.pos.0 as usize, error.pos.1 as usize, &error.msg);
+        let describe =
+            |error: &cel::ParseError| excerpt(source, error.pos.0 as usize, error.pos.1 as usize, &error.msg);
         errors.errors.iter().take(100).map(describe).collect::<Vec<_>>().join("\n")
     })?;
     let mut lowering = Lowering::default();
@@ -97,7 +102,9 @@ pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
 fn run_parser(source: &str) -> Result<Result<IdedExpr, ParseErrors>, String> {
     let (size, depth) = (source.chars().count(), depth_of(source));
     if size > MAX_CHARACTERS {
-        return Err(format!("ERROR: <input>:-1:0: expression code point size exceeds limit: size: {size}, limit {MAX_CHARACTERS}"));
+        return Err(format!(
+            "ERROR: <input>:-1:0: expression code point size exceeds limit: size: {size}, limit {MAX_CHARACTERS}"
+        ));
     }
     if depth > MAX_DEPTH {
         return Err("ERROR: <input>:-1:0: max recursion depth exceeded".to_owned());
@@ -173,9 +180,15 @@ pub(super) fn report(source: &str, complaints: &[(u64, String)]) -> String {
 
 fn excerpt(source: &str, line: usize, column: usize, complaint: &str) -> String {
     let heading = format!("ERROR: <input>:{line}:{column}: {complaint}");
-    let Some(text) = source.split('\n').nth(line.wrapping_sub(1)).filter(|text| text.len() <= 16_384) else { return heading };
+    let Some(text) = source.split('\n').nth(line.wrapping_sub(1)).filter(|text| text.len() <= 16_384) else {
+        return heading;
+    };
     let mut characters = text.chars();
-    let dots: String = characters.by_ref().take(column.saturating_sub(1)).map(|next| if next.is_ascii() { '.' } else { '．' }).collect();
+    let dots: String = characters
+        .by_ref()
+        .take(column.saturating_sub(1))
+        .map(|next| if next.is_ascii() { '.' } else { '．' })
+        .collect();
     let caret = if characters.next().is_none_or(|next| next.is_ascii()) { '^' } else { '＾' };
     format!("{heading}\n | {}\n | {dots}{caret}", text.replace('\t', " "))
 }
@@ -197,19 +210,33 @@ impl Lowering {
                 let operand = self.lower(*select.operand);
                 match dotted_name(&operand).map(|prefix| format!("{prefix}.{}", select.field)) {
                     Some(name) if types::is_type_name(&name) => Expr::Ident(name),
-                    _ => Expr::Select(operand.into(), select.field, if select.test { Selection::Test } else { Selection::Plain }),
+                    _ => Expr::Select(
+                        operand.into(),
+                        select.field,
+                        if select.test { Selection::Test } else { Selection::Plain },
+                    ),
                 }
             }
             ast::Expr::Call(call) => self.call(call),
             ast::Expr::List(list) => {
                 let items = list.elements.into_iter().enumerate();
-                Expr::List(items.map(|(index, item)| (self.lower(item), list.optional_indices.binary_search(&index).is_ok())).collect())
+                Expr::List(
+                    items
+                        .map(|(index, item)| (self.lower(item), list.optional_indices.binary_search(&index).is_ok()))
+                        .collect(),
+                )
             }
-            ast::Expr::Map(map) => Expr::Map(Vec::from_iter(map.entries.into_iter().filter_map(|entry| match entry.expr {
-                ast::EntryExpr::MapEntry(entry) => Some((self.lower(entry.key), self.lower(entry.value), entry.optional)),
-                ast::EntryExpr::StructField(_) => None,
-            }))),
-            ast::Expr::Comprehension(comprehension) => self.comprehension(*comprehension).unwrap_or(Expr::Ident(String::new())),
+            ast::Expr::Map(map) => {
+                Expr::Map(Vec::from_iter(map.entries.into_iter().filter_map(|entry| match entry.expr {
+                    ast::EntryExpr::MapEntry(entry) => {
+                        Some((self.lower(entry.key), self.lower(entry.value), entry.optional))
+                    }
+                    ast::EntryExpr::StructField(_) => None,
+                })))
+            }
+            ast::Expr::Comprehension(comprehension) => {
+                self.comprehension(*comprehension).unwrap_or(Expr::Ident(String::new()))
+            }
             // No message type is declared, so the checker refuses the name.
             ast::Expr::Struct(message) => Expr::Ident(message.type_name),
             ast::Expr::Unspecified => Expr::Ident(String::new()),
@@ -229,7 +256,9 @@ impl Lowering {
         let (fold, body) = match (step.func_name.as_str(), operand) {
             ("_&&_", test) => (Fold::All, self.lower(test)),
             ("_||_", test) => (Fold::Exists, self.lower(test)),
-            (_, IdedExpr { expr: ast::Expr::List(mut appended), .. }) => (Fold::List, self.lower(appended.elements.pop()?)),
+            (_, IdedExpr { expr: ast::Expr::List(mut appended), .. }) => {
+                (Fold::List, self.lower(appended.elements.pop()?))
+            }
             _ => (Fold::ExistsOne, filter.take()?),
         };
         let range = self.lower(comprehension.iter_range);
@@ -238,12 +267,17 @@ impl Lowering {
 
     fn call(&mut self, call: ast::CallExpr) -> Expr {
         let (name, is_method) = (call.func_name, call.target.is_some());
-        let mut args: Vec<Node> = call.target.map(|target| *target).into_iter().chain(call.args).map(|arg| self.lower(arg)).collect();
+        let mut args: Vec<Node> =
+            call.target.map(|target| *target).into_iter().chain(call.args).map(|arg| self.lower(arg)).collect();
         let namespace = args.first().filter(|_| is_method).and_then(dotted_name);
-        if let Some(name) = namespace.map(|namespace| format!("{namespace}.{name}")).filter(|name| types::is_function(name)) {
+        if let Some(name) =
+            namespace.map(|namespace| format!("{namespace}.{name}")).filter(|name| types::is_function(name))
+        {
             return Expr::Call { name, is_method: false, args: args.split_off(1) };
         }
-        if let ("_?._", [_, Node { expr: Expr::Literal(LiteralValue::String(field)), .. }]) = (name.as_str(), args.as_slice()) {
+        if let ("_?._", [_, Node { expr: Expr::Literal(LiteralValue::String(field)), .. }]) =
+            (name.as_str(), args.as_slice())
+        {
             let field = field.inner().to_owned();
             return Expr::Select(args.swap_remove(0).into(), field, Selection::Optional);
         }
@@ -258,7 +292,11 @@ impl Lowering {
             ("optFlatMap", 3) => (Fold::OptFlatMap, 1),
             _ => return Expr::Call { name, is_method, args },
         };
-        let variables = args.iter().skip(1).take(count).map(|arg| if let Expr::Ident(name) = &arg.expr { Some(name.clone()) } else { None });
+        let variables = args
+            .iter()
+            .skip(1)
+            .take(count)
+            .map(|arg| if let Expr::Ident(name) = &arg.expr { Some(name.clone()) } else { None });
         match (variables.collect::<Option<Vec<_>>>().filter(|_| is_method), args.pop()) {
             (Some(variables), Some(body)) => {
                 let filter = args.split_off(count + 1).pop();

@@ -36,7 +36,9 @@ impl<'s> Ty<'s> {
             Some(match (schema.kind.as_str(), schema.format.as_str(), schema.values()) {
                 _ if schema.int_or_string => DYN,
                 ("array", ..) => Self::Of("list", vec![Self::of(schema.items.as_ref()?, &format!("{name}.@idx"))?]),
-                ("object", _, Some(values)) => Self::Of("map", vec![Self::named("string"), Self::of(values, &format!("{name}.@elem"))?]),
+                ("object", _, Some(values)) => {
+                    Self::Of("map", vec![Self::named("string"), Self::of(values, &format!("{name}.@elem"))?])
+                }
                 ("object", ..) => Self::Object(schema, name.to_owned()),
                 ("string", "byte", _) => Self::named("bytes"),
                 ("string", "duration", _) => Self::named("duration"),
@@ -64,7 +66,8 @@ impl<'s> Ty<'s> {
 
     /// The one type that values of both can have.
     pub(super) fn join(&self, other: &Self) -> Option<Self> {
-        let is_nullable = |name: &str| name.contains('.') || ["object", "timestamp", "duration", OPTIONAL].contains(&name);
+        let is_nullable =
+            |name: &str| name.contains('.') || ["object", "timestamp", "duration", OPTIONAL].contains(&name);
         for (one, another) in [(self, other), (other, self)] {
             if one.name() == FREE.name() || (one.name() == "null" && is_nullable(another.name())) {
                 return Some(another.clone());
@@ -75,7 +78,8 @@ impl<'s> Ty<'s> {
             _ if other.is_unknown() => Some(other.clone()),
             (Self::Object(one, _), Self::Object(another, _)) => std::ptr::eq(*one, *another).then(|| self.clone()),
             (Self::Of(name, ones), Self::Of(other_name, others)) if name == other_name => {
-                let parameters = deeper(|| ones.iter().zip(others).map(|(one, another)| one.join(another)).collect::<Option<_>>());
+                let parameters =
+                    deeper(|| ones.iter().zip(others).map(|(one, another)| one.join(another)).collect::<Option<_>>());
                 Some(Self::Of(name, parameters?))
             }
             _ => None,
@@ -89,7 +93,11 @@ impl fmt::Display for Ty<'_> {
             Self::Object(_, name) => f.write_str(name),
             Self::Of(name, parameters) if parameters.is_empty() => f.write_str(name),
             Self::Of(name, parameters) => {
-                write!(f, "{name}({})", deeper(|| parameters.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")))
+                write!(
+                    f,
+                    "{name}({})",
+                    deeper(|| parameters.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+                )
             }
         }
     }
@@ -101,8 +109,10 @@ pub(in crate::crd) fn is_visible(schema: &Schema, is_root: bool) -> bool {
 }
 
 pub(super) fn is_type_name(name: &str) -> bool {
-    const PLAIN: [&str; 12] = ["bool", "bytes", "double", "int", "uint", "string", "list", "map", "null_type", "type", "dyn", OPTIONAL];
-    PLAIN.contains(&name) || ["google.protobuf.Timestamp", "google.protobuf.Duration", "net.IP", "net.CIDR"].contains(&name)
+    const PLAIN: [&str; 12] =
+        ["bool", "bytes", "double", "int", "uint", "string", "list", "map", "null_type", "type", "dyn", OPTIONAL];
+    PLAIN.contains(&name)
+        || ["google.protobuf.Timestamp", "google.protobuf.Duration", "net.IP", "net.CIDR"].contains(&name)
 }
 
 /// The property that a rule spells `identifier`, with its schema. A resource's `apiVersion`, `kind`, `metadata.name`
@@ -115,8 +125,11 @@ pub(super) fn property<'s, 'n>(schema: &'s Schema, identifier: &'n str) -> Optio
     });
     let name = unescape(identifier);
     let declares_all = || {
-        let declares = |name| schema.properties.get("metadata").is_some_and(|metadata| metadata.properties.contains_key(name));
-        declares("name") && declares("generateName") && IMPLIED.properties.keys().all(|key| schema.properties.contains_key(key))
+        let declares =
+            |name| schema.properties.get("metadata").is_some_and(|metadata| metadata.properties.contains_key(name));
+        declares("name")
+            && declares("generateName")
+            && IMPLIED.properties.keys().all(|key| schema.properties.contains_key(key))
     };
     let implied = schema.is_resource.then(|| IMPLIED.properties.get(&*name)).flatten().filter(|_| !declares_all());
     let property = implied.or(schema.properties.get(&*name))?;
@@ -125,7 +138,8 @@ pub(super) fn property<'s, 'n>(schema: &'s Schema, identifier: &'n str) -> Optio
 
 fn unescape(identifier: &str) -> Cow<'_, str> {
     const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
-    const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
+    const ESCAPES: [(&str, &str); 4] =
+        [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
     if !identifier.contains("__") {
         return identifier.into();
     }
@@ -199,7 +213,8 @@ pub(super) fn overloads(name: &str) -> &'static [Overload] {
         let mut functions = HashMap::<_, Vec<_>>::new();
         for line in include_str!("signatures.txt").lines().filter(|line| !line.starts_with('#')) {
             let column = |index| line.split('|').nth(index).unwrap_or_default().trim();
-            for (name, text) in column(0).split(' ').flat_map(|name| column(1).split(' ').map(move |text| (name, text))) {
+            for (name, text) in column(0).split(' ').flat_map(|name| column(1).split(' ').map(move |text| (name, text)))
+            {
                 let since = column(3).parse().unwrap_or(0);
                 functions.entry(name).or_default().extend(column(2).split(' ').map(|each| overload(text, each, since)));
             }
@@ -213,7 +228,12 @@ fn overload(text: &'static str, each: &'static str, since: u16) -> Overload {
     let (call, result) = text.split_once("):").unwrap_or_default();
     let (receiver, arguments) = call.split_once(".(").unwrap_or(("", call.trim_start_matches('(')));
     let parameters = [receiver, arguments].into_iter().flat_map(|mut text| read_types(&mut text, each)).collect();
-    Overload { is_method: !receiver.is_empty(), parameters, result: read_types(&mut { result }, each).pop().unwrap_or(DYN), since }
+    Overload {
+        is_method: !receiver.is_empty(),
+        parameters,
+        result: read_types(&mut { result }, each).pop().unwrap_or(DYN),
+        since,
+    }
 }
 
 /// Reads types up to a closing bracket, with `each` for `T`.

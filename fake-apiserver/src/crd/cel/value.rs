@@ -100,7 +100,9 @@ impl<'a> Val<'a> {
             Value::Null => schema.nullable.then_some(Self::Null),
             Value::Bool(flag) => (kind == "boolean").then_some(Self::Bool(*flag)),
             Value::Number(number) if kind == "number" => number.as_f64().map(Self::Double),
-            Value::Number(number) => number.as_i64().map(Self::Int).filter(|_| kind == "integer" || schema.int_or_string),
+            Value::Number(number) => {
+                number.as_i64().map(Self::Int).filter(|_| kind == "integer" || schema.int_or_string)
+            }
             Value::String(text) if schema.int_or_string => Some(Self::text(text)),
             Value::String(text) if kind == "string" => return Self::formatted(text, &schema.format),
             Value::String(_) => None,
@@ -110,12 +112,20 @@ impl<'a> Val<'a> {
         typed.ok_or_else(|| {
             Halt::Error(match (value, kind) {
                 (Value::Null, _) => "invalid data, got null for schema with nullable=false".to_owned(),
-                _ if schema.int_or_string => "invalid data, expected XIntOrString value to be either a string or integer".to_owned(),
+                _ if schema.int_or_string => {
+                    "invalid data, expected XIntOrString value to be either a string or integer".to_owned()
+                }
                 (_, "object") => "invalid data, expected a map for the provided schema with type=object".to_owned(),
                 (_, "array") => "invalid data, expected an array for the provided schema with type=array".to_owned(),
                 _ => {
-                    let wanted = [("integer", "int"), ("number", "float"), ("boolean", "bool")].into_iter().find(|names| names.0 == kind);
-                    format!("invalid data, expected {}, got {}", wanted.map_or(kind, |names| names.1), crate::crd::show::go_type(value))
+                    let wanted = [("integer", "int"), ("number", "float"), ("boolean", "bool")]
+                        .into_iter()
+                        .find(|names| names.0 == kind);
+                    format!(
+                        "invalid data, expected {}, got {}",
+                        wanted.map_or(kind, |names| names.1),
+                        crate::crd::show::go_type(value)
+                    )
                 }
             })
         })
@@ -189,9 +199,9 @@ impl<'a> Val<'a> {
     pub(super) fn entries(&self) -> Box<dyn Iterator<Item = (Self, Outcome<'a>)> + '_> {
         match self {
             Self::Map(entries) => Box::new(entries.iter().map(|(key, value)| (key.to_val(), Ok(value.clone())))),
-            Self::Object(members, schema) => {
-                Box::new(members.iter().filter_map(|(key, value)| Some((Self::text(key), Self::of(value, schema.member(key)?)))))
-            }
+            Self::Object(members, schema) => Box::new(
+                members.iter().filter_map(|(key, value)| Some((Self::text(key), Self::of(value, schema.member(key)?)))),
+            ),
             _ => Box::new((0..).map(Self::Int).zip(self.items())),
         }
     }
@@ -200,7 +210,9 @@ impl<'a> Val<'a> {
     pub(super) fn field(&self, name: &str) -> Option<Outcome<'a>> {
         match self {
             Self::Map(entries) => entries.get(&Key::Text(name.to_owned().into())).cloned().map(Ok),
-            Self::Object(members, Schema { additional: Additional::Schema(values), .. }) => Some(Self::of(members.get(name)?, values)),
+            Self::Object(members, Schema { additional: Additional::Schema(values), .. }) => {
+                Some(Self::of(members.get(name)?, values))
+            }
             Self::Object(members, schema) => {
                 let (name, property) = types::property(schema, name)?;
                 Some(Self::of(members.get(&*name).filter(|value| !value.is_null())?, property))

@@ -63,8 +63,8 @@ impl Rules for CustomResourceDefinition {
     }
 
     fn validate(&self, crd: &Check<'_>, write: &Write<'_>) {
-validate::validate(crd, write);
-}
+        validate::validate(crd, write);
+    }
 }
 
 fn default_v1beta1(spec: &mut Value) {

@@ -83,7 +83,8 @@ fn selectable_fields(fields: &Check<'_>, schema: &Schema) {
 
 pub(super) fn validate_conversion(spec: &Check<'_>) {
     let conversion = spec.at("conversion");
-    let [strategy, client, versions] = ["strategy", "webhookClientConfig", "conversionReviewVersions"].map(|field| conversion.at(field));
+    let [strategy, client, versions] =
+        ["strategy", "webhookClientConfig", "conversionReviewVersions"].map(|field| conversion.at(field));
     if strategy.str() != "None" && spec.flag("preserveUnknownFields") {
         strategy.invalid_as(strategy.str(), "must be None if spec.preserveUnknownFields is true");
     }
@@ -103,7 +104,11 @@ pub(super) fn validate_conversion(spec: &Check<'_>) {
     }
     let mut seen = HashSet::new();
     for version in versions.items() {
-        if seen.insert(version.str()) { version.conforms(names::dns_1035_label) } else { version.invalid("duplicate version") }
+        if seen.insert(version.str()) {
+            version.conforms(names::dns_1035_label)
+        } else {
+            version.invalid("duplicate version")
+        }
     }
     let known = if spec.release().since(16) { &["v1", "v1beta1"][..] } else { &["v1beta1"] };
     if versions.require() && !known.iter().any(|version| seen.contains(version)) {

@@ -13,10 +13,12 @@ pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancem
 /// definitions of its group, and may include this one.
 pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
     let mut next = json!({"status": crd["status"]});
-    let steps: [&dyn Fn(&mut Value); 4] =
-        [&|next| judge_approval(crd, next, now, release), &|next| accept_names(crd, same_group, next, now), &|next| {
-            establish(next, now)
-        }];
+    let steps: [&dyn Fn(&mut Value); 4] = [
+        &|next| judge_approval(crd, next, now, release),
+        &|next| accept_names(crd, same_group, next, now),
+        &|next| establish(next, now),
+        &|next| judge_structure(crd, next, now, release),
+    ];
     steps.iter().find(|step| {
         step(&mut next);
         next["status"] != crd["status"]

@@ -12,6 +12,13 @@ use crate::crd::object::structure::validate_kind;
 use crate::rules::{Check, Edit, Shown, Write, metadata, names};
 
 pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
+    match write.old {
+        Some(old) => metadata::validate_custom_update(&crd.at("metadata"), &old["metadata"]),
+        None => validate_metadata(crd),
+    }
+    if write.subresource == "status" {
+        return validate_names(&crd.at("status.acceptedNames"));
+    }
     let is_v1 = write.api.resource.version == "v1";
     let internal = |crd: &Value| {
         let mut crd = crd.clone();
@@ -22,13 +29,6 @@ pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
     };
     let (new, old) = (internal(crd), write.old.map(internal));
     let (crd, old) = (crd.holding(&new), old.as_ref());
-    match old {
-        Some(old) => metadata::validate_custom_update(&crd.at("metadata"), &old["metadata"]),
-        None => validate_metadata(&crd),
-    }
-    if write.subresource == "status" {
-        return validate_names(&crd.at("status.acceptedNames"));
-    }
     validate_spec(&crd.at("spec"), Demands::new(&crd["spec"], old.map(|old| &old["spec"]), is_v1, crd.release()));
     if let Some(old) = old {
         let is_established = condition(old, "Established").text("status") == "True";
@@ -48,8 +48,12 @@ pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
 }
 
 fn validate_metadata(crd: &Check<'_>) {
-    let errors = crate::crd::apart::errors_of(&crd.at("metadata"), |meta| metadata::validate_custom(meta, false, names::DNS_SUBDOMAIN));
-    let (of_name, of_rest) = errors.into_iter().partition(|error| error.field.to_lowercase().ends_with("data.name") || error.field.ends_with("generateName"));
+    let errors = crate::crd::apart::errors_of(&crd.at("metadata"), |meta| {
+        metadata::validate_custom(meta, false, names::DNS_SUBDOMAIN)
+    });
+    let (of_name, of_rest) = errors
+        .into_iter()
+        .partition(|error| error.field.to_lowercase().ends_with("data.name") || error.field.ends_with("generateName"));
     crate::crd::apart::report(crd, of_name);
     let wanted = format!("{}.{}", crd.text("spec.names.plural"), crd.text("spec.group"));
     for name in [crd.at("metadata.generateName"), crd.at("metadata.name")] {
@@ -84,9 +88,16 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
     for version in versions.items() {
         validate_label(&version.at("name"));
         validate_deprecation(&version);
-        schema::validate(&version.at("schema.openAPIV3Schema"), shares_status || version.has("subresources.status"), demands);
+        schema::validate(
+            &version.at("schema.openAPIV3Schema"),
+            shares_status || version.has("subresources.status"),
+            demands,
+        );
         let own_schema = Some(version.at("schema.openAPIV3Schema")).filter(Check::is_set);
-        serving::validate(&version, own_schema.map_or(spec.value.at("validation.openAPIV3Schema"), |schema| schema.value));
+        serving::validate(
+            &version,
+            own_schema.map_or(spec.value.at("validation.openAPIV3Schema"), |schema| schema.value),
+        );
     }
     validate_version_list(spec);
 
@@ -110,7 +121,9 @@ fn validate_deprecation(version: &Check<'_>) {
         _ => {}
     }
     if let Some(index) = warning.str().find(|next: char| next.is_control() || (next.is_whitespace() && next != ' ')) {
-        warning.invalid(format!("must only contain printable UTF-8 characters; non-printable character found at index {index}"));
+        warning.invalid(format!(
+            "must only contain printable UTF-8 characters; non-printable character found at index {index}"
+        ));
     }
 }
 
@@ -118,15 +131,24 @@ fn validate_version_list(spec: &Check<'_>) {
     let (list, versions) = (spec.at("versions"), spec.list("versions"));
     let refuse = |why: &str| list.invalid_as(show_versions(&list), why);
     let shared = [("validation", "schema", "schemas"), ("subresources", "subresources", "subresources")];
-    let shared = shared.into_iter().chain([("additionalPrinterColumns", "additionalPrinterColumns", "additionalPrinterColumns")]);
+    let shared = shared.into_iter().chain([(
+        "additionalPrinterColumns",
+        "additionalPrinterColumns",
+        "additionalPrinterColumns",
+    )]);
     for (top, own, words) in shared.clone() {
         if spec.has(top) && versions.iter().any(|version| version.has(own)) {
             spec.at(top).forbidden(format!("top-level and per-version {words} are mutually exclusive"));
         }
     }
     for (top, own, words) in shared {
-        if versions.first().is_some_and(|first| first.has(own) && versions.iter().all(|version| version[own] == first[own])) {
-            refuse(&format!("per-version {words} may not all be set to identical values (top-level {top} should be used instead)"));
+        if versions
+            .first()
+            .is_some_and(|first| first.has(own) && versions.iter().all(|version| version[own] == first[own]))
+        {
+            refuse(&format!(
+                "per-version {words} may not all be set to identical values (top-level {top} should be used instead)"
+            ));
         }
     }
     if versions.iter().map(|version| version.text("name")).collect::<HashSet<_>>().len() != versions.len() {
@@ -168,7 +190,8 @@ pub(super) fn go_struct<'a>(fields: impl Iterator<Item = (&'a str, Value)>) -> S
 }
 
 fn validate_names(names: &Check<'_>) {
-    let given = |fields: [&'static str; 2]| fields.into_iter().map(|field| names.at(field)).filter(|name| !name.is_zero());
+    let given =
+        |fields: [&'static str; 2]| fields.into_iter().map(|field| names.at(field)).filter(|name| !name.is_zero());
     given(["plural", "singular"]).for_each(|name| validate_label(&name));
     given(["kind", "listKind"]).for_each(|kind| validate_kind(&kind));
     names.at("shortNames").items().for_each(|name| validate_label(&name));
@@ -182,7 +205,9 @@ fn validate_stored_versions(stored: &Check<'_>, versions: &[Value]) {
     if stored.is_zero() {
         return stored.invalid("must have at least one stored version");
     }
-    for version in versions.iter().filter(|version| version.flag("storage") && !stored.list("").contains(&version["name"])) {
+    for version in
+        versions.iter().filter(|version| version.flag("storage") && !stored.list("").contains(&version["name"]))
+    {
         stored.invalid(format!("must have the storage version {}", version.text("name")));
     }
     for entry in stored.items().filter(|entry| !versions.iter().any(|version| version["name"] == *entry.value)) {

@@ -39,7 +39,9 @@ impl Version {
                 ("string", Some(Value::Null)) => "<no value>".into(),
                 ("string", Some(value @ (Value::Array(_) | Value::Object(_)))) => json::to_string(value).into(),
                 ("string", Some(value)) => plain(value).into(),
-                ("integer", Some(Value::Number(number))) => number.as_i64().or(number.as_f64().map(|real| real as i64)).into(),
+                ("integer", Some(Value::Number(number))) => {
+                    number.as_i64().or(number.as_f64().map(|real| real as i64)).into()
+                }
                 ("number", Some(value @ Value::Number(_))) | ("boolean", Some(value @ Value::Bool(_))) => value.clone(),
                 ("date", Some(Value::String(time))) => match table::unix_seconds(time) {
                     None if !time.is_empty() && time != "null" => "<invalid>".into(),

@@ -48,15 +48,22 @@ impl Coercion {
     }
 
     fn metadata(&mut self, metadata: &mut Value, path: &str) -> Result<(), String> {
-        let decoded = typed::from_json(&self.ty, json::to_string(metadata).as_bytes()).map_err(|error| error.to_string())?;
+        let decoded =
+            typed::from_json(&self.ty, json::to_string(metadata).as_bytes()).map_err(|error| error.to_string())?;
         *metadata = decoded.value;
-        let unknown = decoded.strict.iter().filter_map(|error| error.strip_prefix("unknown field \"")?.strip_suffix('"'));
+        let unknown =
+            decoded.strict.iter().filter_map(|error| error.strip_prefix("unknown field \"")?.strip_suffix('"'));
         self.unknown.extend(unknown.map(|field| format!("{path}.{field}")));
         Ok(())
     }
 
     /// Coerces each embedded resource in `value`, which is at `path`.
-    pub(in crate::crd) fn embedded(&mut self, value: &mut Value, schema: &Schema, path: &str) -> Result<(), FieldError> {
+    pub(in crate::crd) fn embedded(
+        &mut self,
+        value: &mut Value,
+        schema: &Schema,
+        path: &str,
+    ) -> Result<(), FieldError> {
         if !schema.holds.embedded {
             return Ok(());
         }

@@ -32,7 +32,9 @@ impl JsonPath {
                 rest = tail.strip_prefix(']')?;
             } else if let Some(inside) = rest.strip_prefix('[') {
                 let (selector, tail) = inside.split_once(']')?;
-                steps.push(Step::Union(selector.split(',').map(|part| Self::selector(part.trim())).collect::<Option<_>>()?));
+                steps.push(Step::Union(
+                    selector.split(',').map(|part| Self::selector(part.trim())).collect::<Option<_>>()?,
+                ));
                 rest = tail;
             } else if let Some(tail) = rest.strip_prefix("..") {
                 steps.push(Step::Descend);
@@ -139,7 +141,9 @@ impl Step {
                     let items = value.as_array().filter(|_| *stride > 0)?;
                     let length = items.len() as i64;
                     let place = |index: i64| usize::try_from(if index < 0 { index + length } else { index }).ok();
-                    found.extend(items.get(place(start.unwrap_or(0))?..place(end.unwrap_or(length))?)?.iter().step_by(*stride));
+                    found.extend(
+                        items.get(place(start.unwrap_or(0))?..place(end.unwrap_or(length))?)?.iter().step_by(*stride),
+                    );
                 }
             }
             Self::Filter { left, test } => {
@@ -166,7 +170,9 @@ impl Operand {
         let text = text.trim();
         match text.strip_prefix('\'').and_then(|inside| inside.strip_suffix('\'')) {
             Some(quoted) => Some(Self::Literal(quoted.into())),
-            None => serde_json::from_str(text).ok().map(Self::Literal).or_else(|| JsonPath::parse(text).map(Self::Path)),
+            None => {
+                serde_json::from_str(text).ok().map(Self::Literal).or_else(|| JsonPath::parse(text).map(Self::Path))
+            }
         }
     }
 
@@ -186,7 +192,9 @@ fn compare(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::String(left), Value::String(right)) => Some(left.cmp(right)),
         (Value::Bool(left), Value::Bool(right)) => Some(left.cmp(right)),
-        (Value::Number(left), Value::Number(right)) if left.is_i64() == right.is_i64() => left.as_f64()?.partial_cmp(&right.as_f64()?),
+        (Value::Number(left), Value::Number(right)) if left.is_i64() == right.is_i64() => {
+            left.as_f64()?.partial_cmp(&right.as_f64()?)
+        }
         _ => None,
     }
 }

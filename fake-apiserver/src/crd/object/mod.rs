@@ -69,8 +69,8 @@ impl Rules for Version {
     }
 
     fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
- self.check(object, write);
-}
+        self.check(object, write);
+    }
 
     fn selectable(&self, object: &Value, field: &str, _api: Api<'_>) -> Result<String, String> {
         let declared = self.entry.list("selectableFields").iter().map(|selectable| selectable.text("jsonPath"));

@@ -28,7 +28,8 @@ pub(super) fn complaints(number: &Number, limits: &Limits) -> Vec<Complaint> {
             Some(true) => {}
         }
     }
-    let sides = [(limits.minimum, std::cmp::Ordering::Greater, "greater"), (limits.maximum, std::cmp::Ordering::Less, "less")];
+    let sides =
+        [(limits.minimum, std::cmp::Ordering::Greater, "greater"), (limits.maximum, std::cmp::Ordering::Less, "less")];
     for (bound, side, word) in sides {
         let Some(bound) = bound else { continue };
         let order = integer.map(|integer| integer.cmp(&(bound.value as i64))).or(real.partial_cmp(&bound.value));

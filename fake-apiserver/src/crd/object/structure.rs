@@ -30,11 +30,16 @@ fn walk(value: &Check<'_>, schema: &Schema, wanted: fn(Holds) -> bool, visit: fn
 }
 
 pub(in crate::crd) fn validate_embedded(value: &Check<'_>, schema: &Schema) {
-    walk(value, schema, |holds| holds.embedded, |value, schema| {
-        if schema.embedded && value.is_object() {
-            validate_resource(value);
-        }
-    });
+    walk(
+        value,
+        schema,
+        |holds| holds.embedded,
+        |value, schema| {
+            if schema.embedded && value.is_object() {
+                validate_resource(value);
+            }
+        },
+    );
 }
 
 pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
@@ -47,7 +52,9 @@ pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
             None => field.invalid_as(shown(&field, field.release()), "must be a string"),
             Some("") => field.invalid("must not be empty"),
             Some(_) if name == "kind" => validate_kind(&field),
-            Some(text) if text.matches('/').count() > 1 => field.invalid(format!("unexpected GroupVersion string: {text}")),
+            Some(text) if text.matches('/').count() > 1 => {
+                field.invalid(format!("unexpected GroupVersion string: {text}"))
+            }
             Some(_) => {}
         }
     }
@@ -68,27 +75,37 @@ pub(in crate::crd) fn validate_kind(kind: &Check<'_>) {
 
 /// An item that is there three times is reported once, where it first repeats.
 pub(super) fn validate_unique_items(value: &Check<'_>, schema: &Schema) {
-    walk(value, schema, |holds| holds.unique_lists, |list, schema| {
-        let identity = |item: &Value| match &schema.list_type {
-            ListType::Map(keys) => keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect(),
-            _ => item.clone(),
-        };
-        match schema.list_type {
-            ListType::Atomic => return,
-            ListType::Map(_) => {
-                if let Some(item) = list.items().find(|item| item.is_set() && !item.is_object()) {
-                    return item.invalid_as(shown(&item, item.release()), "must be an object for an array of list-type map");
+    walk(
+        value,
+        schema,
+        |holds| holds.unique_lists,
+        |list, schema| {
+            let identity = |item: &Value| match &schema.list_type {
+                ListType::Map(keys) => {
+                    keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect()
+                }
+                _ => item.clone(),
+            };
+            match schema.list_type {
+                ListType::Atomic => return,
+                ListType::Map(_) => {
+                    if let Some(item) = list.items().find(|item| item.is_set() && !item.is_object()) {
+                        return item.invalid_as(
+                            shown(&item, item.release()),
+                            "must be an object for an array of list-type map",
+                        );
+                    }
+                }
+                ListType::Set => {}
+            }
+            let mut counts = HashMap::<Value, usize>::new();
+            for item in list.items() {
+                let count = counts.entry(identity(&item)).or_default();
+                *count += 1;
+                if *count == 2 {
+                    item.duplicate(shown(&identity(&item), item.release()));
                 }
             }
-            ListType::Set => {}
-        }
-        let mut counts = HashMap::<Value, usize>::new();
-        for item in list.items() {
-            let count = counts.entry(identity(&item)).or_default();
-            *count += 1;
-            if *count == 2 {
-                item.duplicate(shown(&identity(&item), item.release()));
-            }
-        }
-    });
+        },
+    );
 }

@@ -33,7 +33,11 @@ impl Version {
         if self.check_type_meta(object) {
             match write.old {
                 Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
-                None => metadata::validate_custom(&object.at("metadata"), self.typed.resource.namespaced, names::DNS_SUBDOMAIN),
+                None => metadata::validate_custom(
+                    &object.at("metadata"),
+                    self.typed.resource.namespaced,
+                    names::DNS_SUBDOMAIN,
+                ),
             }
             self.check_values(object, write);
             if !is_status {
@@ -42,7 +46,7 @@ impl Version {
             self.check_scale_path(object, "statusReplicasPath");
             self.check_scale_path(object, "labelSelectorPath");
         }
-let Some(schema) = &self.schema else { return };
+        let Some(schema) = &self.schema else { return };
         if !is_status {
             structure::validate_embedded(object, schema);
         }
@@ -83,7 +87,8 @@ let Some(schema) = &self.schema else { return };
     fn check_scale_path(&self, object: &Check<'_>, name: &str) {
         let path = self.scale_path(name);
         let field = object.rooted(path);
-        let (wanted, zero) = if name == "labelSelectorPath" { ("string", Value::from("")) } else { ("int64", 0.into()) };
+        let (wanted, zero) =
+            if name == "labelSelectorPath" { ("string", Value::from("")) } else { ("int64", 0.into()) };
         match nested(object, path, wanted).map(Value::as_i64) {
             Err(why) => field.invalid_as(zero, why),
             Ok(Some(count)) if count < 0 => field.invalid_as(count, "should be a non-negative integer"),

@@ -120,7 +120,9 @@ impl Place<'_> {
             // With a format, a list passes for a string.
             "string" | "array" if has_format && !takes("integer") && !takes("number") => None,
             _ if fits => None,
-            "boolean" | "integer" | "number" | "object" if has_format => Some(self.wrong_type(&schema.format, found_format)),
+            "boolean" | "integer" | "number" | "object" if has_format => {
+                Some(self.wrong_type(&schema.format, found_format))
+            }
             _ if wanted.is_empty() => return,
             _ => Some(self.wrong_type(wanted, found)),
         };
@@ -141,7 +143,9 @@ impl Place<'_> {
         let best = |failed: Vec<Outcome>| Vec::from_iter(failed.into_iter().rev().max_by_key(|outcome| outcome.score));
         if !limits.any_of.is_empty() {
             match judge(&limits.any_of) {
-                (passed, failed) if passed.is_empty() => conclude(Some("validate at least one schema (anyOf)".into()), best(failed)),
+                (passed, failed) if passed.is_empty() => {
+                    conclude(Some("validate at least one schema (anyOf)".into()), best(failed))
+                }
                 (passed, _) => conclude(None, passed.into_iter().take(1).collect()),
             }
         }
@@ -179,7 +183,8 @@ impl Place<'_> {
                     outcome.errors.push(match complaint {
                         numbers::Complaint::Should(wish) => self.should(self.value, wish),
                         numbers::Complaint::Factor(factor) => {
-                            let detail = format!("factor MultipleOf declared for {} must be positive: {factor}", self.path);
+                            let detail =
+                                format!("factor MultipleOf declared for {} must be positive: {factor}", self.path);
                             self.error(Fault::Invalid, Shown::Verbatim(factor), detail)
                         }
                     });
@@ -234,15 +239,22 @@ impl Place<'_> {
         match pattern.regex() {
             Ok(regex) if regex.is_match(text) => None,
             Ok(_) => Some(self.should(self.value, format!("match '{}'", pattern.source))),
-            Err(why) => Some(self.should(self.value, format!("match '{}, but pattern is invalid: {why}'", pattern.source))),
+            Err(why) => {
+                Some(self.should(self.value, format!("match '{}, but pattern is invalid: {why}'", pattern.source)))
+            }
         }
     }
 
     fn check_count(&self, count: usize, Range { min, max }: Range, unit: &str) -> impl Iterator<Item = FieldError> {
         let count = count as i64;
-        let too_few = min.filter(|min| count < *min).map(|min| self.should(&count.into(), format!("have at least {min} {unit}")));
+        let too_few =
+            min.filter(|min| count < *min).map(|min| self.should(&count.into(), format!("have at least {min} {unit}")));
         let too_many = max.filter(|max| count > *max).map(|max| match self.release.since(25) {
-            true => self.error(Fault::TooMany, count, format!("must have at most {max} item{}", if max == 1 { "" } else { "s" })),
+            true => self.error(
+                Fault::TooMany,
+                count,
+                format!("must have at most {max} item{}", if max == 1 { "" } else { "s" }),
+            ),
             false => self.should(&count.into(), format!("have at most {max} {unit}")),
         });
         too_few.into_iter().chain(too_many)

@@ -23,7 +23,8 @@ fn visit(node: &Check<'_>, schema: &Schema, in_meta: &[Option<&str>]) {
     if let Some(default) = node.present("default") {
         validate_default(&default, schema, in_meta);
     }
-    let further = |step, is_meta: bool| if is_meta || !in_meta.is_empty() { [in_meta, &[step]].concat() } else { Vec::new() };
+    let further =
+        |step, is_meta: bool| if is_meta || !in_meta.is_empty() { [in_meta, &[step]].concat() } else { Vec::new() };
     deeper(|| {
         schema.items.iter().for_each(|items| visit(&node.at("items"), items, &further(None, false)));
         for (name, property) in &schema.properties {
@@ -41,7 +42,9 @@ fn validate_default(default: &Check<'_>, schema: &Schema, in_meta: &[Option<&str
     let stages: [&dyn Fn(); 4] = [
         &|| match in_meta {
             [] => validate_resources(default, schema),
-            _ => metadata_complaint(default, in_meta).into_iter().for_each(|why| refuse(format!("must result in valid metadata: {why}"))),
+            _ => metadata_complaint(default, in_meta)
+                .into_iter()
+                .for_each(|why| refuse(format!("must result in valid metadata: {why}"))),
         },
         &|| values::validate(default, schema, None),
         &|| cel::enforce(default, schema, Some(Prior { value: default, schema }), false),

@@ -19,10 +19,16 @@ pub(super) fn validate(root: &Check<'_>, schema: &Schema, demands: Demands) -> F
     let mut faulty = Faulty::new();
     let no_default = match (demands.allows_defaults, root.release().since(16)) {
         (true, _) => None,
-        (false, true) => Some(" (cannot set default values in apiextensions.k8s.io/v1beta1 CRDs, must use apiextensions.k8s.io/v1)"),
+        (false, true) => {
+            Some(" (cannot set default values in apiextensions.k8s.io/v1beta1 CRDs, must use apiextensions.k8s.io/v1)")
+        }
         (false, false) => Some(""),
     };
-    Place { known_types: demands.known_types, is_root: true, in_meta: false, no_default }.visit(root, Some(schema), &mut faulty);
+    Place { known_types: demands.known_types, is_root: true, in_meta: false, no_default }.visit(
+        root,
+        Some(schema),
+        &mut faulty,
+    );
     faulty
 }
 
@@ -77,20 +83,32 @@ impl Place {
             ("type", node.text("type") == "null", "type cannot be set to null, use nullable as an alternative"),
             ("items", !node.list("items").is_empty(), "items must be a schema object and not an array"),
             (EMBEDDED, self.in_meta && node.flag(EMBEDDED), "must not be used inside of resource meta"),
-            ("uniqueItems", node.flag("uniqueItems"), "uniqueItems cannot be set to true since the runtime complexity becomes quadratic"),
+            (
+                "uniqueItems",
+                node.flag("uniqueItems"),
+                "uniqueItems cannot be set to true since the runtime complexity becomes quadratic",
+            ),
             (
                 "additionalProperties",
                 node.has("properties") && node.has("additionalProperties") && !node.flag("additionalProperties"),
                 "additionalProperties and properties are mutual exclusive",
             ),
         ];
-        refusals.iter().filter(|(_, applies, _)| *applies).for_each(|(keyword, _, why)| node.at(keyword).forbidden(*why));
+        refusals
+            .iter()
+            .filter(|(_, applies, _)| *applies)
+            .for_each(|(keyword, _, why)| node.at(keyword).forbidden(*why));
     }
 
     fn visit_children(self, node: &Check<'_>, schema: Option<&Schema>, faulty: &mut Faulty) {
         let inner = Self { is_root: false, ..self };
-        let in_values = self.in_meta.then_some(" inside additionalProperties applying to object metadata").or(self.no_default);
-        Self { no_default: in_values, ..inner }.visit(&node.at("additionalProperties"), schema.and_then(Schema::values), faulty);
+        let in_values =
+            self.in_meta.then_some(" inside additionalProperties applying to object metadata").or(self.no_default);
+        Self { no_default: in_values, ..inner }.visit(
+            &node.at("additionalProperties"),
+            schema.and_then(Schema::values),
+            faulty,
+        );
         for (name, property) in node.at("properties").entries() {
             let no_default = match name {
                 "apiVersion" if self.is_root => Some(" in top-level apiVersion"),
@@ -99,10 +117,16 @@ impl Place {
                 _ => self.no_default,
             };
             let in_meta = self.in_meta || ((self.is_root || node.flag(EMBEDDED)) && META_FIELDS.contains(&name));
-            Self { in_meta, no_default, ..inner }.visit(&property, schema.and_then(|schema| schema.properties.get(name)), faulty);
+            Self { in_meta, no_default, ..inner }.visit(
+                &property,
+                schema.and_then(|schema| schema.properties.get(name)),
+                faulty,
+            );
         }
         inner.visit(&node.at("not"), None, faulty);
-        JUNCTORS.iter().for_each(|keyword| node.at(keyword).items().for_each(|nested| inner.visit(&nested, None, faulty)));
+        JUNCTORS
+            .iter()
+            .for_each(|keyword| node.at(keyword).items().for_each(|nested| inner.visit(&nested, None, faulty)));
         node.at("definitions").entries().for_each(|(_, definition)| inner.visit(&definition, None, faulty));
         let items = node.at("items");
         inner.visit(&items, schema.and_then(|schema| schema.items.as_deref()), faulty);

@@ -7,7 +7,8 @@ use crate::crd::schema::{LIST_KEYS, LIST_TYPE, MAP_TYPE};
 use crate::rules::{Check, Edit};
 
 pub(super) fn validate(node: &Check<'_>) {
-    let relations = [(MAP_TYPE, "object", &["atomic", "granular"][..]), (LIST_TYPE, "array", &["atomic", "set", "map"])];
+    let relations =
+        [(MAP_TYPE, "object", &["atomic", "granular"][..]), (LIST_TYPE, "array", &["atomic", "set", "map"])];
     for (extension, wanted, choices) in relations.into_iter().filter(|(extension, ..)| node.has(extension)) {
         if node.text("type") != wanted {
             demand(&node.at("type"), &format!("must be {wanted} if {extension} is specified"));
@@ -29,7 +30,9 @@ pub(super) fn validate(node: &Check<'_>) {
     for name in node.list(LIST_KEYS).iter().filter(|_| relation == "map") {
         let key = properties.key(name.text(""));
         if key.is_set() && !key.has("default") && !items.list("required").contains(name) {
-            key.at("default").required(format!("this property is in {LIST_KEYS}, so it must have a default or be a required property"));
+            key.at("default").required(format!(
+                "this property is in {LIST_KEYS}, so it must have a default or be a required property"
+            ));
         }
         if key.flag("nullable") {
             key.at("nullable").forbidden(format!("this property is in {LIST_KEYS}, so it cannot be nullable"));
@@ -45,7 +48,9 @@ fn require_atomic(items: &Check<'_>) {
     };
     if items.text(extension) != "atomic" {
         // The real message shows the list type, whichever is at fault.
-        items.at(extension).invalid_as(items[LIST_TYPE].clone(), format!("must be atomic as item of a list with {LIST_TYPE}=set"));
+        items
+            .at(extension)
+            .invalid_as(items[LIST_TYPE].clone(), format!("must be atomic as item of a list with {LIST_TYPE}=set"));
     }
 }
 
@@ -59,7 +64,9 @@ fn validate_keys(list: &Check<'_>) {
         return demand(&items, &format!("must {how_many} schema if {LIST_TYPE} is map"));
     }
     if items.text("type") != "object" {
-        return items.at("type").invalid_as(items.text("type"), format!("must be object if parent array's {LIST_TYPE} is map"));
+        return items
+            .at("type")
+            .invalid_as(items.text("type"), format!("must be object if parent array's {LIST_TYPE} is map"));
     }
     let (properties, mut seen) = (items.at("properties"), HashSet::new());
     for name in keys.list("").iter().map(|name| name.text("")) {

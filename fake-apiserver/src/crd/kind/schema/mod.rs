@@ -29,7 +29,8 @@ impl Demands {
     pub(super) fn new(spec: &Value, old: Option<&Value>, is_v1: bool, release: Release) -> Self {
         let has_defaults = |spec: &Value| nodes(spec).any(|node| node.has("default"));
         let has_schemas = |spec: &Value| {
-            spec.has("validation.openAPIV3Schema") || spec.list("versions").iter().all(|version| version.has("schema.openAPIV3Schema"))
+            spec.has("validation.openAPIV3Schema")
+                || spec.list("versions").iter().all(|version| version.has("schema.openAPIV3Schema"))
         };
         let is_structural = |schema| structural::violations(&Findings::new(release).on(schema)).is_empty();
         // Only a release that serves v1beta1 can hold a definition that falls short.
@@ -60,7 +61,12 @@ fn nodes(spec: &Value) -> impl Iterator<Item = &Value> {
     let mut pending: Vec<&Value> = roots(spec).collect();
     std::iter::from_fn(move || {
         let node = pending.pop()?;
-        pending.extend(["items", "additionalProperties", "not"].iter().map(|keyword| &node[keyword]).filter(|child| child.is_object()));
+        pending.extend(
+            ["items", "additionalProperties", "not"]
+                .iter()
+                .map(|keyword| &node[keyword])
+                .filter(|child| child.is_object()),
+        );
         pending.extend(structural::JUNCTORS.iter().flat_map(|keyword| node.list(keyword)));
         pending.extend(node["properties"].as_object().into_iter().flat_map(|properties| properties.values().rev()));
         Some(node)
@@ -72,7 +78,9 @@ pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
     for version in spec.at("versions").items().filter(|_| !spec.has("validation.openAPIV3Schema")) {
         let schema = version.at("schema.openAPIV3Schema");
         match schema.is_set() {
-            false if demands.present => schema.required(if spec.release().since(34) { "" } else { "schemas are required" }),
+            false if demands.present => {
+                schema.required(if spec.release().since(34) { "" } else { "schemas are required" })
+            }
             false if prunes && version.flag("served") => schema.required("because otherwise all fields are pruned"),
             _ => {}
         }
@@ -117,14 +125,19 @@ pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
 fn validate_root_for_status(root: &Check<'_>) {
     const ALLOWED: &str = "Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Enum Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations";
     let is_allowed = |keyword: &str| {
-        [PRESERVE_UNKNOWN, VALIDATIONS].contains(&keyword) || ALLOWED.split(' ').any(|allowed| allowed.eq_ignore_ascii_case(keyword))
+        [PRESERVE_UNKNOWN, VALIDATIONS].contains(&keyword)
+            || ALLOWED.split(' ').any(|allowed| allowed.eq_ignore_ascii_case(keyword))
     };
     let kind = root.at("type");
     if !kind.is_zero() && kind.str() != "object" {
-        kind.invalid("only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled");
+        kind.invalid(
+            "only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled",
+        );
     } else if !root.entries().all(|(keyword, _)| is_allowed(keyword)) {
         let allowed = if root.release().since(23) { ALLOWED } else { ALLOWED.trim_end_matches(" XValidations") };
-        root.invalid(format!("only [{allowed}] fields are allowed at the root of the schema if the status subresource is enabled"));
+        root.invalid(format!(
+            "only [{allowed}] fields are allowed at the root of the schema if the status subresource is enabled"
+        ));
     }
 }
 

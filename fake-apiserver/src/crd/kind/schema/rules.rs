@@ -13,9 +13,11 @@ const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
 
 pub(super) fn validate_entries(node: &Check<'_>, schema: Option<&Schema>) {
-    const REASONS: [&str; 4] = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
+    const REASONS: [&str; 4] =
+        ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
     for entry in node.at(VALIDATIONS).items() {
-        let [rule, message, expression, path] = ["rule", "message", "messageExpression", "fieldPath"].map(|field| entry.at(field));
+        let [rule, message, expression, path] =
+            ["rule", "message", "messageExpression", "fieldPath"].map(|field| entry.at(field));
         let is_blank = |field: &Check<'_>| !field.is_zero() && field.str().trim().is_empty();
         let has_breaks = |text: &str| text.contains(['\n', '\r']);
         if rule.str().trim().is_empty() {
@@ -49,7 +51,8 @@ pub(super) fn compile_all(root: &Check<'_>, schema: &Schema, faulty: &Faulty) {
     if compiler.total > SCHEMA_BUDGET {
         compiler.costs.sort_by_key(|(cost, _)| std::cmp::Reverse(*cost));
         for (_, path) in compiler.costs.iter().take(4) {
-            root.rooted(path).forbidden("contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema");
+            root.rooted(path)
+                .forbidden("contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema");
         }
         let what = format!("{VALIDATIONS} estimated rule cost total for entire OpenAPIv3 schema");
         root.forbidden(over_budget(&what, compiler.total, SCHEMA_BUDGET));
@@ -91,12 +94,24 @@ impl Compiler<'_> {
         let times = |most: Option<i64>| Some(place.instances?.saturating_mul(most?.max(0).unsigned_abs()));
         deeper(|| {
             if let Some(values) = schema.values() {
-                self.visit(&node.at("additionalProperties"), values, Place { instances: times(schema.limits.properties.max), ..inner });
+                self.visit(
+                    &node.at("additionalProperties"),
+                    values,
+                    Place { instances: times(schema.limits.properties.max), ..inner },
+                );
             }
-            schema.properties.iter().for_each(|(name, property)| self.visit(&node.at("properties").key(name), property, inner));
+            schema
+                .properties
+                .iter()
+                .for_each(|(name, property)| self.visit(&node.at("properties").key(name), property, inner));
             if let Some(items) = &schema.items {
-                let uncorrelated = place.uncorrelated.or((!matches!(schema.list_type, ListType::Map(_))).then_some(node));
-                self.visit(&node.at("items"), items, Place { instances: times(schema.limits.items.max), uncorrelated, ..inner });
+                let uncorrelated =
+                    place.uncorrelated.or((!matches!(schema.list_type, ListType::Map(_))).then_some(node));
+                self.visit(
+                    &node.at("items"),
+                    items,
+                    Place { instances: times(schema.limits.items.max), uncorrelated, ..inner },
+                );
             }
         });
         let entries = node.at(VALIDATIONS);
@@ -119,24 +134,41 @@ impl Compiler<'_> {
         match check(&rule) {
             Err(Refusal::Compilation(why)) => refuse(&rule, format!("compilation failed: {why}")),
             Err(Refusal::Instantiation(why)) => refuse(&rule, format!("program instantiation failed: {why}")),
-            Ok(checked) if checked.result != "bool" => refuse(&rule, "cel expression must evaluate to a bool".to_owned()),
+            Ok(checked) if checked.result != "bool" => {
+                refuse(&rule, "cel expression must evaluate to a bool".to_owned())
+            }
             Ok(checked) => {
                 uses_old_self = checked.uses_old_self;
-                self.count(&rule, "rule", checked.cost.saturating_mul(place.instances.unwrap_or_else(|| cel::most_instances(schema))));
+                self.count(
+                    &rule,
+                    "rule",
+                    checked.cost.saturating_mul(place.instances.unwrap_or_else(|| cel::most_instances(schema))),
+                );
                 match message.is_set().then(|| check(&message)) {
                     None => {}
-                    Some(Err(Refusal::Compilation(why))) => refuse(&message, format!("messageExpression compilation failed: {why}")),
-                    Some(Err(Refusal::Instantiation(why))) => refuse(&message, format!("messageExpression instantiation failed: {why}")),
-                    Some(Ok(checked)) if checked.result == "string" => self.count(&message, "messageExpression", checked.cost),
+                    Some(Err(Refusal::Compilation(why))) => {
+                        refuse(&message, format!("messageExpression compilation failed: {why}"))
+                    }
+                    Some(Err(Refusal::Instantiation(why))) => {
+                        refuse(&message, format!("messageExpression instantiation failed: {why}"))
+                    }
+                    Some(Ok(checked)) if checked.result == "string" => {
+                        self.count(&message, "messageExpression", checked.cost)
+                    }
                     Some(Ok(_)) => refuse(&message, "messageExpression must evaluate to a string".to_owned()),
                 }
             }
         }
         match place.uncorrelated {
             Some(list) if uses_old_self => {
-                rule.invalid(format!("oldSelf cannot be used on the uncorrelatable portion of the schema within {}", list.path()));
+                rule.invalid(format!(
+                    "oldSelf cannot be used on the uncorrelatable portion of the schema within {}",
+                    list.path()
+                ));
             }
-            _ if !uses_old_self && optional.is_set() => optional.invalid("may not be set if oldSelf is not used in rule"),
+            _ if !uses_old_self && optional.is_set() => {
+                optional.invalid("may not be set if oldSelf is not used in rule")
+            }
             _ => {}
         }
     }
@@ -154,12 +186,21 @@ impl Compiler<'_> {
 
 fn show(entry: &Check<'_>) -> Shown {
     const FIELDS: [&str; 6] = ["rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"];
-    let value = |field| if ["reason", "optionalOldSelf"].contains(&field) { entry[field].clone() } else { Value::from(entry.text(field)) };
+    let value = |field| {
+        if ["reason", "optionalOldSelf"].contains(&field) {
+            entry[field].clone()
+        } else {
+            Value::from(entry.text(field))
+        }
+    };
     let fields = FIELDS.into_iter().map(|field| (field, value(field)));
     Shown::Verbatim(if entry.release().since(34) {
         go_struct(fields)
     } else {
-        let [rule, message, expression, path] = ["rule", "message", "messageExpression", "fieldPath"].map(|field| crate::rules::quote(entry.text(field)));
-        format!("apiextensions.ValidationRule{{Rule:{rule}, Message:{message}, MessageExpression:{expression}, Reason:(*apiextensions.FieldValueErrorReason)(nil), FieldPath:{path}, OptionalOldSelf:(*bool)(nil)}}")
+        let [rule, message, expression, path] =
+            ["rule", "message", "messageExpression", "fieldPath"].map(|field| crate::rules::quote(entry.text(field)));
+        format!(
+            "apiextensions.ValidationRule{{Rule:{rule}, Message:{message}, MessageExpression:{expression}, Reason:(*apiextensions.FieldValueErrorReason)(nil), FieldPath:{path}, OptionalOldSelf:(*bool)(nil)}}"
+        )
     })
 }

@@ -10,7 +10,8 @@ pub(super) const JUNCTORS: [&str; 3] = ["allOf", "oneOf", "anyOf"];
 
 /// Why the real server cannot even begin to read the schema as structural.
 pub(super) fn unsupported_keyword(schema: &Value) -> Option<String> {
-    const UNSUPPORTED: [&str; 7] = ["id", "$schema", "$ref", "patternProperties", "dependencies", "additionalItems", "definitions"];
+    const UNSUPPORTED: [&str; 7] =
+        ["id", "$schema", "$ref", "patternProperties", "dependencies", "additionalItems", "definitions"];
     if let Some(keyword) = UNSUPPORTED.iter().find(|keyword| schema.has(keyword)) {
         return Some(format!("OpenAPIV3Schema '{}' is not supported", keyword.replace("$schema", "schema")));
     }
@@ -20,9 +21,17 @@ pub(super) fn unsupported_keyword(schema: &Value) -> Option<String> {
     if schema[PRESERVE_UNKNOWN] == false {
         return Some(format!("internal error: '{PRESERVE_UNKNOWN}' must be true or undefined"));
     }
-    let single = ["items", "additionalProperties", "not"].iter().map(|keyword| &schema[keyword]).filter(|child| child.is_object());
+    let single = ["items", "additionalProperties", "not"]
+        .iter()
+        .map(|keyword| &schema[keyword])
+        .filter(|child| child.is_object());
     let properties = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
-    deeper(|| single.chain(properties).chain(JUNCTORS.iter().flat_map(|keyword| schema.list(keyword))).find_map(unsupported_keyword))
+    deeper(|| {
+        single
+            .chain(properties)
+            .chain(JUNCTORS.iter().flat_map(|keyword| schema.list(keyword)))
+            .find_map(unsupported_keyword)
+    })
 }
 
 /// The ways in which the schema is not structural, in the order of their messages.
@@ -48,7 +57,8 @@ fn each_nested(schema: &Check<'_>, visit: &mut dyn FnMut(&Check<'_>)) {
 }
 
 fn node(schema: &Check<'_>, level: Level) {
-    let [kind, items, properties, values] = ["type", "items", "properties", "additionalProperties"].map(|keyword| schema.at(keyword));
+    let [kind, items, properties, values] =
+        ["type", "items", "properties", "additionalProperties"].map(|keyword| schema.at(keyword));
     deeper(|| {
         match items.is_object() {
             true => node(&items, Level::Item),
@@ -60,7 +70,10 @@ fn node(schema: &Check<'_>, level: Level) {
             node(&values, Level::Field);
         }
     });
-    for extension in [PRESERVE_UNKNOWN, EMBEDDED].into_iter().filter(|extension| schema.flag(extension) && schema.flag(INT_OR_STRING)) {
+    for extension in [PRESERVE_UNKNOWN, EMBEDDED]
+        .into_iter()
+        .filter(|extension| schema.flag(extension) && schema.flag(INT_OR_STRING))
+    {
         schema.at(extension).invalid(format!("must be false if {INT_OR_STRING} is true"));
     }
     limits(schema, true);
@@ -105,13 +118,19 @@ fn root_only(root: &Check<'_>) {
         _ => ["type", "default", "example", "externalDocs"].contains(&keyword),
     };
     if !metadata.entries().all(is_allowed) {
-        metadata.forbidden("must not specify anything other than name and generateName, but metadata is implicitly specified");
+        metadata.forbidden(
+            "must not specify anything other than name and generateName, but metadata is implicitly specified",
+        );
     }
 }
 
 /// The keywords that limit values. A structural node may spell out int-or-string as `anyOf`, alone or first in `allOf`.
 fn limits(schema: &Check<'_>, may_spell_int_or_string: bool) {
-    let spells = |schema: &Value| may_spell_int_or_string && schema.has("anyOf") && schema["anyOf"] == json!([{"type": "integer"}, {"type": "string"}]);
+    let spells = |schema: &Value| {
+        may_spell_int_or_string
+            && schema.has("anyOf")
+            && schema["anyOf"] == json!([{"type": "integer"}, {"type": "string"}])
+    };
     if let Some(Err(why)) = schema["pattern"].as_str().map(pattern::translate) {
         schema.at("pattern").invalid(format!("must be a valid regular expression, but isn't: {why}"));
     }
@@ -134,7 +153,10 @@ fn within_junctor(schema: &Check<'_>, may_spell_int_or_string: bool) {
     let children = properties.entries().map(|(_, property)| property).chain(schema.present("items"));
     deeper(|| children.for_each(|child| within_junctor(&child, false)));
     for (state, keywords) in FORBIDDEN {
-        keywords.iter().filter_map(|keyword| schema.present(keyword)).for_each(|keyword| keyword.forbidden(format!("must be {state} to be structural")));
+        keywords
+            .iter()
+            .filter_map(|keyword| schema.present(keyword))
+            .for_each(|keyword| keyword.forbidden(format!("must be {state} to be structural")));
     }
     if properties.has("metadata") {
         properties.key("metadata").forbidden("must not be specified in a nested context");
