@@ -32,13 +32,7 @@ impl Version {
 
 impl Rules for Version {
     fn facts(&self, _api: Api<'_>) -> Facts {
-        Facts {
-            generation: &["spec"],
-            unconditional_update: false,
-            resets_status: false,
-            status_keeps: &["metadata", "spec"],
-            ..Facts::USUAL
-        }
+        Facts { generation: &["spec"], unconditional_update: false, resets_status: false, ..Facts::USUAL }
     }
 
     fn default(&self, object: &mut Value, _api: Api<'_>) {
