@@ -54,9 +54,10 @@ impl Entry {
     }
 
     /// What tells entries apart: an updater has one for each version, and an applier one in all.
-    pub(in crate::merge) fn identity(&self) -> (&str, Operation, &str, &str) {
+    /// It sorts as conflicts list managers: a subresource's entry comes before the main one.
+    pub(in crate::merge) fn identity(&self) -> (&str, Operation, &str, bool, &str) {
         let version = if self.operation == Operation::Update { &self.api_version } else { "" };
-        (&self.manager, self.operation, version, &self.subresource)
+        (&self.manager, self.operation, version, self.subresource.is_empty(), &self.subresource)
     }
 
     fn from_value(entry: &Value) -> Option<Self> {

@@ -8,6 +8,9 @@ use super::Error;
 use super::directive::{ORDER, PATCH, is_deletion};
 use crate::merge::go_syntax::plain_list;
 
+/// Up to this length, the real server sorts by insertion.
+const SHORT_LIST: usize = 20;
+
 /// What identifies a list item: its merge key if the list has one, else all of it.
 pub(super) fn identity<'v>(item: &'v Value, merge_key: Option<&str>) -> Result<&'v Value, Error> {
     match merge_key {
@@ -42,17 +45,21 @@ impl<'k> Ranks<'k> {
         self.first.get(identity(item, self.merge_key).ok()?).copied()
     }
 
-    /// Sorts `items` into this order, with deletions last. Those that it lacks come first, in reverse.
+    /// Sorts `items` into this order, with deletions last.
     pub(super) fn sort(&self, items: &mut [Value]) {
-        let mut position = 0_usize;
-        items.sort_by_cached_key(|item| {
-            position += 1;
-            match self.get(item) {
-                _ if is_deletion(item) => (2, 0),
-                Some(rank) => (1, rank),
-                None => (0, usize::MAX - position),
-            }
-        });
+        items.sort_by_key(is_deletion);
+        let sortable = items.partition_point(|item| !is_deletion(item));
+        let items = &mut items[..sortable];
+        if items.len() > SHORT_LIST || items.iter().all(|item| self.get(item).is_some()) {
+            return items.sort_by_cached_key(|item| self.get(item));
+        }
+        // To the real sort, an item with no rank is both before and after any other, so its steps show in the result.
+        for next in 1..items.len() {
+            let rank = self.get(&items[next]);
+            let stops = |earlier: &Value| self.get(earlier).zip(rank).is_some_and(|(earlier, rank)| earlier <= rank);
+            let place = items[..next].iter().rposition(stops).map_or(0, |stop| stop + 1);
+            items[place..=next].rotate_right(1);
+        }
     }
 }
 

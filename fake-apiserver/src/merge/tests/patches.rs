@@ -73,6 +73,10 @@ fn strategic_directives_are_carried_out() {
     let table = [
         (json!({"$patch": "replace", "hostname": "h"}), json!({"hostname": "h"})),
         (json!({"$patch": "delete"}), json!({})),
+        (
+            json!({"$setElementOrder/containers": [], "containers": [{"name": "d"}]}),
+            json!({"containers": [{"name": "c"}, {"name": "d"}]}),
+        ),
         (json!({"$retainKeys": ["hostname"], "hostname": "h"}), json!({"hostname": "h"})),
         (json!({"containers": [{"$patch": "replace"}, {"name": "d"}]}), json!({"containers": [{"name": "d"}]})),
         (json!({"containers": [{"name": "d"}]}), json!({"containers": [{"name": "d"}, {"name": "c"}]})),
