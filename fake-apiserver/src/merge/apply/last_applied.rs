@@ -27,7 +27,11 @@ impl FieldManager<'_> {
         if last.text("apiVersion") != self.api_version || last.text("kind") != self.kind {
             return None;
         }
-        conform::check(ty, &last, Duplicates::Refused, self.release).ok()?;
+        // Here alone, duplicates in the live object are not tolerated.
+        [&last, live]
+            .iter()
+            .try_for_each(|object| conform::check(ty, object, Duplicates::Refused, self.release))
+            .ok()?;
         let drift = Changes::between(Form::of(ty), &last, live);
         Some(mentioned(Form::of(ty), &last).difference(&drift.written).difference(&drift.removed))
     }
