@@ -96,12 +96,7 @@ fn walk<'a>(path: &str, real: Option<&'a Value>, fake: Option<&'a Value>, places
             let (missing, extra) = (only(real, fake), only(fake, real));
             let by_index = real.len() == fake.len() && !real.iter().all(Value::is_string);
             if missing.is_empty() && extra.is_empty() {
-                let at = real.iter().zip(fake).take_while(|(real, fake)| real == fake).count();
-                places.push(Place {
-                    path: format!("{path} (order or repeats)"),
-                    real: real.get(at),
-                    fake: fake.get(at),
-                });
+                places.push(rearranged(path, real, fake));
             } else if by_index {
                 for (index, (real, fake)) in real.iter().zip(fake).enumerate() {
                     let label = real["manager"].as_str().map_or(index.to_string(), str::to_owned);
@@ -116,6 +111,22 @@ fn walk<'a>(path: &str, real: Option<&'a Value>, fake: Option<&'a Value>, places
         }
         _ => places.push(Place { path: path.to_owned(), real, fake }),
     }
+}
+
+/// Two lists with the same items, in another order or another number of times.
+fn rearranged<'a>(path: &str, real: &'a [Value], fake: &'a [Value]) -> Place<'a> {
+    let times = |item: &Value| [real, fake].map(|items| items.iter().filter(|it| *it == item).count());
+    if let Some((item, [theirs, ours])) =
+        real.iter().map(|item| (item, times(item))).find(|(_, [one, other])| one != other)
+    {
+        return Place {
+            path: format!("{path} (fake {ours} times, real {theirs})"),
+            real: Some(item),
+            fake: Some(item),
+        };
+    }
+    let at = real.iter().zip(fake).take_while(|(real, fake)| real == fake).count();
+    Place { path: format!("{path} (order)"), real: real.get(at), fake: fake.get(at) }
 }
 
 impl Place<'_> {
@@ -153,7 +164,7 @@ pub(crate) fn gist(text: &str) -> String {
 /// At most a few lines' worth of `text`, keeping its start and what follows the character at `from`.
 pub(crate) fn cut(text: &str, from: usize) -> String {
     const LONGEST: usize = 330;
-    let text = text.replace('\n', "\\n");
+    let text = text.replace('\n', "\\n").replace(&"x".repeat(60), "x{60}");
     let skipped = if text.chars().count() > LONGEST { from.saturating_sub(100) } else { 0 };
     let kept: String = text.chars().skip(skipped).take(LONGEST).collect();
     let (before, after) = (if skipped > 0 { "…" } else { "" }, if text.ends_with(&kept) { "" } else { "…" });
@@ -168,6 +179,9 @@ impl fmt::Display for Place<'_> {
             None => "(none)".to_owned(),
         };
         let (real, fake) = (show(self.real), show(self.fake));
+        if real == fake {
+            return write!(f, "{}  {}", self.path, cut(&real, 0));
+        }
         let common = real.chars().zip(fake.chars()).take_while(|(real, fake)| real == fake).count();
         let gap = if real.len() + fake.len() > 80 { "\n      " } else { "  " };
         write!(f, "{}{gap}real {}{gap}fake {}", self.path, cut(&real, common), cut(&fake, common))

@@ -118,7 +118,8 @@ impl Report {
             let _ = writeln!(text, "#{number} x{}{varied} {}: {}", group.count, kinds.join(","), difference.cause);
             if number <= count {
                 for Exchange { request, answer } in exchanges.iter().skip(exchanges.len().saturating_sub(4)) {
-                    let request = request.to_string().replace(crate::exchange::CASE, "x");
+                    let request =
+                        request.to_string().replace(&"x".repeat(60), "x{60}").replace(crate::exchange::CASE, "x");
                     let shown: String = request.chars().take(700).collect();
                     let _ = writeln!(text, "  {} {shown}{}", answer.code, if shown == request { "" } else { "…" });
                 }

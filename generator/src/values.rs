@@ -65,7 +65,8 @@ impl Generator {
         let Shape::Struct(declared) = &ty.shape else { return Value::Null };
         let plan = Plan::choose(ty, outer, None, &mut self.rng);
         // A small struct would mostly come out empty at the density that suits a large one.
-        let often = self.density.max(2.0 / (2.0 + declared.fields().len() as f64));
+        let expected = 1.0 + 10.0 * self.density;
+        let often = self.density.max(expected / (expected + declared.fields().len() as f64));
         let often = if ty.go_name.is_empty() { often.max(0.6) } else { often };
         let mut object = Map::new();
         self.depth += 1;

@@ -85,8 +85,8 @@ impl Script {
 
     fn add_options(&mut self, request: &mut Request) {
         let mut options = Vec::new();
-        if request.method != "DELETE" {
-            let managers = ["alice", "alice", "alice", "bob", "bob", "kubectl"];
+        if request.method != "DELETE" && !request.url.contains("fieldManager") {
+            let managers = ["alice", "alice", "alice", "bob", "bob", "kubectl", "kubectl"];
             options.extend(self.rng.choice(managers).map(|manager| format!("fieldManager={manager}")));
             if request.patch == Some(crate::exchange::Patch::Apply) && self.rng.u8(..3) > 0 {
                 options.push("force=true".into());

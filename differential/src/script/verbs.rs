@@ -1,6 +1,6 @@
 //! The requests that a script chooses from.
 
-use fake_apiserver::internal::merge::strategic;
+use fake_apiserver::internal::merge::{merge_patch, strategic};
 use fake_apiserver::internal::schema::TypedResource;
 use serde_json::{Value, json};
 
@@ -80,6 +80,13 @@ impl Script {
             json!({"generation": 7}),
             json!({"managedFields": [{}]}),
             json!({"managedFields": []}),
+            json!({"managedFields": [{
+                "manager": "carol",
+                "operation": self.rng.choice(["Apply", "Update", "Neither"]),
+                "apiVersion": self.rng.choice([served.resource.api_version(), "gone/v1".into()]),
+                "fieldsType": "FieldsV1",
+                "fieldsV1": {"f:metadata": {"f:labels": {"f:app": {}}}, "f:spec": {}},
+            }]}),
             json!({"creationTimestamp": "2020-01-02T03:04:05Z"}),
             json!({"deletionTimestamp": "2020-01-02T03:04:05Z"}),
         ];
@@ -104,7 +111,10 @@ impl Script {
         if frozen && sound && self.rng.bool() {
             wanted["spec"] = old["spec"].clone();
         }
-        let request = self.write(served, object(served), &old, &wanted);
+        let request = match self.rng.u8(..12) {
+            0 => client_side_apply(served, &old, &wanted),
+            _ => self.write(served, object(served), &old, &wanted),
+        };
         Step { request, wanted, sound }
     }
 
@@ -154,4 +164,12 @@ impl Script {
         };
         Step { request, wanted: Value::Null, sound: replicas != Some(-1) }
     }
+}
+
+/// A patch that leaves the last-applied annotation, which a later server-side apply by `kubectl` reads and keeps up.
+fn client_side_apply(served: &TypedResource, old: &Value, new: &Value) -> Request {
+    let mut patch = patches::merge(old, new);
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": format!("{new}\n")});
+    merge_patch::apply(&mut patch, json!({"metadata": {"annotations": annotations}}));
+    Request::patch(Patch::Merge, object(served) + "?fieldManager=kubectl-client-side-apply", patch)
 }
