@@ -46,7 +46,11 @@ pub(crate) fn replay(exchanges: &[Exchange], mut fake: Session) -> Result<Option
 fn explain(real: &Value, fake: &Value) -> Difference {
     if real["code"] != fake["code"] {
         let says = |answer: &Value| {
-            let said = answer.pointer("/body/details/causes/0").or(answer.pointer("/body/message"));
+            // Sorting puts first a remark that follows from the other causes.
+            let mut causes = answer["body"]["details"]["causes"].as_array().into_iter().flatten();
+            let said = causes
+                .find(|it| !it.to_string().contains("rules were not checked"))
+                .or(answer.pointer("/body/message"));
             said.and_then(Value::as_str).unwrap_or_default().to_owned()
         };
         let (ours, theirs) = (says(fake), says(real));

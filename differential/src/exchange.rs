@@ -104,6 +104,10 @@ impl Request {
         self.target().first().copied().unwrap_or_default()
     }
 
+    pub(crate) fn is_about_definition(&self) -> bool {
+        self.plural() == "customresourcedefinitions"
+    }
+
     pub(crate) fn content_type(&self) -> &'static str {
         match self.patch {
             None => "application/json",

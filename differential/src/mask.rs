@@ -49,11 +49,7 @@ impl Masks {
             self.object(item, request);
         }
         if body["kind"] == "Status" {
-            status(
-                &mut body,
-                dumps,
-                request.url.contains(&format!("{CASE}.")) || request.plural() == "customresourcedefinitions",
-            );
+            status(&mut body, dumps, request.url.contains(&format!("{CASE}.")) || request.is_about_definition());
         }
         let mut warnings = answer.warnings.clone();
         warnings.chunk_by_mut(|one, other| map_of(one) == map_of(other)).for_each(<[String]>::sort);

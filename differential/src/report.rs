@@ -11,7 +11,7 @@ use crate::compare::{cut, gist};
 use crate::round::Played;
 use crate::session::Opener;
 use crate::shrink::Finding;
-use crate::{Error, Exchange, Round, recording};
+use crate::{Error, Exchange, Request, Round, recording};
 
 /// What a round found.
 pub struct Report {
@@ -51,6 +51,18 @@ impl Tally {
 
 fn percent(part: usize, whole: usize) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// A request, less what every generated definition says.
+fn brief(request: &Request) -> String {
+    let spec = &request.body["spec"];
+    if !request.is_about_definition() || !request.url.contains("/v1/") {
+        return request.to_string();
+    }
+    let text = format!("{} CRD {} {}", request.method, spec["scope"], spec["versions"]);
+    [r#""openAPIV3Schema":"#, r#","type":"object""#, r#""served":true,"#, "x-kubernetes-", "\""]
+        .iter()
+        .fold(text, |text, it| text.replace(it, ""))
 }
 
 fn exchanges(case: &Played) -> Vec<Exchange> {
@@ -118,8 +130,7 @@ impl Report {
             let _ = writeln!(text, "#{number} x{}{varied} {}: {}", group.count, kinds.join(","), difference.cause);
             if number <= count {
                 for Exchange { request, answer } in exchanges.iter().skip(exchanges.len().saturating_sub(4)) {
-                    let request =
-                        request.to_string().replace(&"x".repeat(60), "x{60}").replace(crate::exchange::CASE, "x");
+                    let request = brief(request).replace(&"x".repeat(60), "x{60}").replace(crate::exchange::CASE, "x");
                     let shown: String = request.chars().take(700).collect();
                     let _ = writeln!(text, "  {} {shown}{}", answer.code, if shown == request { "" } else { "…" });
                 }

@@ -50,7 +50,9 @@ impl Finding {
     pub(crate) fn shrink(self, real: Opener, fake: Opener, budget: usize) -> Result<Self, Error> {
         let mut shrinker = Shrinker { best: self, real, fake, budget };
         shrinker.drop_requests()?;
+        shrinker.drop_unmentioned()?;
         shrinker.drop_fields()?;
+        shrinker.drop_unmentioned()?;
         shrinker.drop_requests()?;
         Ok(shrinker.best)
     }
@@ -58,8 +60,7 @@ impl Finding {
 
 impl Shrinker<'_> {
     fn keeps(&mut self, requests: Vec<Request>) -> Result<bool, Error> {
-        // A definition costs the real server as much as many objects.
-        let cost = requests.iter().map(|it| if it.plural() == "customresourcedefinitions" { 8 } else { 1 }).sum();
+        let cost = requests.iter().map(|it| if it.is_about_definition() { 4 } else { 1 }).sum();
         if self.budget < cost || requests == self.best.requests() {
             return Ok(false);
         }
@@ -87,6 +88,27 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    /// Guesses that a custom kind needs only the properties that the difference names, or else that its objects do too.
+    fn drop_unmentioned(&mut self) -> Result<(), Error> {
+        let mut mentioned = self.best.difference.to_string();
+        for _ in 0..2 {
+            let mut requests = self.best.requests();
+            if !requests.iter().any(Request::is_about_definition) {
+                break;
+            }
+            let words: BTreeSet<_> = mentioned.split(|letter: char| !letter.is_alphanumeric()).collect();
+            requests.iter_mut().for_each(|request| keep_properties(&mut request.body, &words, false));
+            // Whatever the budget, since it saves the most.
+            self.budget += 4 * requests.len();
+            if self.keeps(requests)? {
+                break;
+            }
+            let objects = self.best.exchanges.iter().filter(|it| !it.request.is_about_definition());
+            mentioned.extend(objects.map(|it| it.request.text()));
+        }
+        Ok(())
+    }
+
     /// Removes a path from every body at once, since a later request often repeats an earlier one.
     fn drop_fields(&mut self) -> Result<(), Error> {
         let mut pending = VecDeque::from([String::new()]);
@@ -94,7 +116,7 @@ impl Shrinker<'_> {
             let mut groups = vec![self.children(&parent)];
             while let Some(group) = groups.pop() {
                 let mut requests = self.best.requests();
-                for request in &mut requests {
+                for request in requests.iter_mut().filter(|it| it.is_about_definition() == self.is_about_definition()) {
                     group.iter().rev().for_each(|key| remove(&mut request.body, &parent, key));
                 }
                 if !self.keeps(requests)? && group.len() > 1 {
@@ -110,9 +132,17 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    fn is_about_definition(&self) -> bool {
+        self.best.exchanges.last().is_some_and(|last| last.request.is_about_definition())
+    }
+
     fn children(&self, parent: &str) -> Vec<String> {
         let mut keys = BTreeSet::new();
-        for value in self.best.exchanges.iter().filter_map(|it| it.request.body.pointer(parent)) {
+        let requests = self.best.exchanges.iter().map(|it| &it.request);
+        for value in requests
+            .filter(|it| it.is_about_definition() == self.is_about_definition())
+            .filter_map(|it| it.body.pointer(parent))
+        {
             keys.extend(value.as_object().into_iter().flatten().map(|(key, _)| key.clone()));
             keys.extend((0..value.as_array().map_or(0, Vec::len)).map(|index| index.to_string()));
         }
@@ -131,5 +161,25 @@ fn remove(body: &mut Value, parent: &str, key: &str) {
         (Some(Value::Object(entries)), _) => drop(entries.remove(key)),
         (Some(Value::Array(items)), Ok(index)) if index < items.len() => drop(items.remove(index)),
         _ => {}
+    }
+}
+
+/// Drops the other properties of `spec` and `status`, from an object or from the schemas of a definition.
+fn keep_properties(value: &mut Value, kept: &BTreeSet<&str>, is_schema: bool) {
+    for version in value.pointer_mut("/spec/versions").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(properties) = version.pointer_mut("/schema/openAPIV3Schema/properties") {
+            keep_properties(properties, kept, true);
+        }
+    }
+    if value.pointer("/spec/versions").is_some() {
+        return;
+    }
+    for part in ["/spec", "/status"] {
+        let mut retain = |suffix: &str| match value.pointer_mut(&format!("{part}{suffix}")) {
+            Some(Value::Object(entries)) => entries.retain(|name, _| kept.contains(name.as_str())),
+            Some(Value::Array(names)) => names.retain(|name| name.as_str().is_some_and(|name| kept.contains(name))),
+            _ => {}
+        };
+        if is_schema { ["/properties", "/required"].into_iter().for_each(retain) } else { retain("") }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn needs_dry_run(request: &Request) -> bool {
 }
 
 pub(super) fn check(request: &Request) -> Result<(), Error> {
-    let converts = request.plural() == "customresourcedefinitions" && request.text().contains(r#""Webhook""#);
+    let converts = request.is_about_definition() && request.text().contains(r#""Webhook""#);
     let cause = match request.plural() {
         _ if !request.url.starts_with('/') => "a URL starts with a slash",
         "apiservices" if request.is_write() => "an APIService is never sent to a real server",

@@ -108,7 +108,7 @@ impl Endpoint for Case {
         let request = renamed(request, [(NAMESPACE, &self.namespace), (CASE, &self.token)])?;
         let answer = self.shared.client.send(&request)?;
         if answer.succeeded() && request.is_write() && !request.is_dry_run() {
-            let is_definition = request.plural() == "customresourcedefinitions";
+            let is_definition = request.is_about_definition();
             let name = answer.body["metadata"]["name"].as_str().unwrap_or_default();
             let path =
                 if request.method == "POST" { format!("{}/{name}", request.path()) } else { request.path().into() };

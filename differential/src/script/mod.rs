@@ -67,7 +67,7 @@ impl Script {
     /// Takes note of the real server's answer.
     pub(crate) fn observe(&mut self, step: &Step, answer: &Answer) {
         let request = &step.request;
-        if request.plural() == "customresourcedefinitions" {
+        if request.is_about_definition() {
             if answer.succeeded() && request.is_write() && !request.is_dry_run() {
                 self.serve(&step.wanted, &answer.body);
             }
