@@ -6,7 +6,8 @@ use crate::assert::Mismatch;
 use crate::client::Exchange;
 use crate::tool::{LAST_APPLIED, Outcome};
 
-const LINES: usize = 60;
+const LINES: usize = 50;
+const LAST_LINES: usize = 10;
 const REQUESTS: usize = 30;
 const WIDTH: usize = 700;
 
@@ -17,12 +18,15 @@ fn clip(line: &str) -> String {
     }
 }
 
+/// Keeps both ends of a long text: a program's last words are most often its cause.
 pub(crate) fn excerpt(text: &str) -> String {
     let mut lines = text.trim_end().lines();
     let mut kept: Vec<_> = lines.by_ref().take(LINES).map(clip).collect();
+    let last: Vec<_> = lines.by_ref().rev().take(LAST_LINES).map(clip).collect();
     if let more @ 1.. = lines.count() {
         kept.push(format!("… ({more} more lines)"));
     }
+    kept.extend(last.into_iter().rev());
     kept.join("\n")
 }
 
