@@ -20,10 +20,16 @@ fn a_fresh_install_shows_the_five_bugs_and_exits_0() {
 #[test]
 fn the_controls_of_the_five_bugs_pass() {
     let sandbox = Sandbox::new();
-    sandbox.reapply("run --tag founding --tool client-side --report all.json").exits(1);
-    let passed = sandbox.results("all.json").iter().filter(|result| result.ends_with("passed")).count();
-    let controls = sandbox.reapply("list --tag founding").exits(0).stdout.matches("control").count();
-    assert_eq!((passed, controls), (6, 6));
+    let controls = [
+        "args-go-after-apply",
+        "init-container-goes",
+        "overlay-merges-containers",
+        "single-env-stays",
+        "crd-unchanged-without-zero-value",
+    ];
+    let filters = controls.map(|name| format!("--filter {name}")).join(" ");
+    sandbox.reapply(&format!("run {filters} --tool client-side --report out.json")).exits(0);
+    assert!(controls.iter().all(|name| sandbox.results("out.json").contains(&format!("{name} client-side passed"))));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_tool_gets_its_own_cluster_home_and_folder() {
 fn manifests_are_replaced_at_each_step_byte_for_byte_in_a_scaffold_that_is_set_up_once() {
     let sandbox = Sandbox::new();
     let odd = "\u{feff}# {{ kept }}\r\napiVersion: v1\r\nkind:   ConfigMap\r\nmetadata: {name: odd}";
-    let script = r#"echo "{dir}" $(ls "{dir}") $(cat chart/Chart.yaml log) >> "$OUT/seen"; cat "{dir}"/* > "$OUT/last"; cp "{file}" "$OUT/{release}""#;
+    let script = r#"echo "{dir}" $(ls "{dir}") $(cat chart/Chart.yaml) $(cat log) >> "$OUT/seen"; cat "{dir}"/* > "$OUT/last"; cp "{file}" "$OUT/{release}""#;
     sandbox.tool(
         script,
         "manifests: chart/objects\nfiles: {chart/Chart.yaml: scaffold}\nsetup: [sh, -c, 'echo set-up >> log']",
