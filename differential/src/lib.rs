@@ -36,6 +36,9 @@ pub enum Error {
     /// The real server could not be reached.
     #[error("the real server did not answer: {0:?}")]
     Transport(#[from] reqwest::Error),
+    /// The real server closed the connection in mid-request, as it does when it panics.
+    #[error("the real server dropped the connection on {0}")]
+    Dropped(String),
     /// The options, a request or the state of a server make no sense.
     #[error("{0}")]
     Unusable(String),

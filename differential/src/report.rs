@@ -208,6 +208,10 @@ impl fmt::Display for Report {
         write!(f, "{}: {:.2}% of {requests} requests agree", self.title, self.agreement())?;
         write!(f, " ({differences} differ, {varied} of them not on a second try)")?;
         write!(f, "; {:.0}% are successful writes", self.successful_writes())?;
+        match self.cases.iter().filter(|case| case.dropped).count() {
+            0 => {}
+            dropped => write!(f, "; the real server dropped {dropped} more")?,
+        }
         let total: usize = self.reach.values().map(Reach::total).sum();
         let missed: usize = self.reach.values().map(|reach| reach.missed().len()).sum();
         if total > 0 { write!(f, "; {:.0}% of fields set", percent(total - missed, total)) } else { Ok(()) }

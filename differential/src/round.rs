@@ -41,6 +41,8 @@ pub(crate) struct Played {
     pub(crate) difference: Option<Difference>,
     /// The answers differed, but agreed when the case was played again.
     pub(crate) varied: bool,
+    /// It ended at a request that the real server dropped, which is not among its steps.
+    pub(crate) dropped: bool,
 }
 
 /// Kinds that the server or its own controllers act on, or that must not reach it.
@@ -113,10 +115,14 @@ fn play(kind: &str, mut script: Script, real: Opener, fake: Opener) -> Result<Pl
     // Two cases at once might ask for the same node port.
     static SERVICES: Mutex<()> = Mutex::new(());
     let _alone = (kind == "Service").then(|| SERVICES.lock());
-    let mut played = Played { kind: kind.to_owned(), steps: Vec::new(), difference: None, varied: false };
+    let mut played =
+        Played { kind: kind.to_owned(), steps: Vec::new(), difference: None, varied: false, dropped: false };
     let (mut sessions, mut judge) = ((real()?, fake()?), Judge::default());
     while let Some(step) = script.next().filter(|_| played.difference.is_none()) {
-        let answer = sessions.0.send(&step.request)?;
+        let answer = match sessions.0.send(&step.request) {
+            Err(Error::Dropped(_)) => return Ok(Played { dropped: true, ..played }),
+            answer => answer?,
+        };
         played.difference = judge.compare(&step.request, &answer, &sessions.1.send(&step.request)?);
         script.observe(&step, &answer);
         played.steps.push((step, answer));

@@ -19,7 +19,10 @@ pub(crate) struct Finding {
 pub(crate) fn attempt(requests: &[Request], real: Opener, fake: Opener) -> Result<Option<Finding>, Error> {
     let (mut real, mut fake, mut judge, mut exchanges) = (real()?, fake()?, Judge::default(), Vec::new());
     for request in requests {
-        let answer = real.send(request)?;
+        let answer = match real.send(request) {
+            Err(Error::Dropped(_)) => break,
+            answer => answer?,
+        };
         let difference = judge.compare(request, &answer, &fake.send(request)?);
         exchanges.push(Exchange { request: request.clone(), answer });
         if let Some(difference) = difference {

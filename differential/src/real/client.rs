@@ -50,7 +50,11 @@ impl Client {
             .header("content-type", request.content_type())
             .header("accept", "application/json")
             .body(request.text())
-            .send()?;
+            .send()
+            .map_err(|error| match error.is_request() && !error.is_connect() && !error.is_timeout() {
+                true => Error::Dropped(format!("{} {}", request.method, request.url)),
+                false => Error::Transport(error),
+            })?;
         let (code, headers) = (response.status().as_u16(), response.headers().clone());
         Ok(Answer::new(code, &headers, &String::from_utf8_lossy(&response.bytes()?)))
     }
