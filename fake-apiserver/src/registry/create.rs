@@ -26,7 +26,7 @@ impl Registry {
         let sent_labels = body.has("metadata.labels");
         target.served.rules().default(&mut body, self.api(&target.served));
         place_in_namespace(&mut body, target)?;
-        self.drop_repeated_owners(&mut body);
+        self.drop_repeated_owners(&mut body, false);
         clear_system_fields(&mut body);
         let mut object = self.own(target, None, body, &options.manager);
         if let Some(answered) = kinds::review(&mut object.body, &self.write(target, None, options)) {

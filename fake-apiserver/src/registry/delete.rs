@@ -25,13 +25,14 @@ impl Registry {
         let family = &target.served.family;
         let is_definition = Self::holds_definitions(family);
         let in_two_phases = is_definition || namespaces::holds_namespaces(family);
-        check_preconditions(target, &live.body, options, in_two_phases)?;
 
         if options.propagation.is_none() {
             self.warnings
                 .borrow_mut()
                 .extend(target.served.rules().deletion_warning(self.api(&target.served)).map(str::to_owned));
         }
+
+        check_preconditions(target, &live.body, options, in_two_phases)?;
 
         let mut object = Object::clone(&live);
         if is_definition && !live.is_deleting() {

@@ -91,7 +91,7 @@ impl Registry {
     }
 
     /// Drops owner references that repeat an earlier one in every field.
-    pub(super) fn drop_repeated_owners(&self, body: &mut Value) {
+    pub(super) fn drop_repeated_owners(&self, body: &mut Value, patched: bool) {
         let Some(Value::Array(owners)) = body.at_mut("metadata.ownerReferences").filter(|_| self.release().since(20))
         else {
             return;
@@ -105,8 +105,9 @@ impl Registry {
             first
         });
         if !repeated.is_empty() {
+            let when = if patched { " after mutating admission happens" } else { "" };
             self.warn(format!(
-                ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, \
+                ".metadata.ownerReferences contains duplicate entries{when}; API server dedups owner references in 1.20+, \
                  and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: {}",
                 repeated.join(", ")
             ));

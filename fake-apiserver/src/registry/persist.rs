@@ -13,6 +13,9 @@ use crate::store::{Change, Object, Size};
 const ETCD_LIMIT: usize = 1536 << 10;
 const GRPC_LIMIT: usize = 2 << 20;
 
+/// Where a kind's create rules can leave something for the next read to default: a claim's phase, a Job's labels.
+const DEFAULTED_ON_READ: [&str; 2] = ["status", "metadata.labels"];
+
 impl Registry {
     /// Stores `object` unless that would change nothing, and returns it as a read would.
     ///
@@ -20,18 +23,21 @@ impl Registry {
     pub(super) fn persist(
         &mut self,
         target: &Target,
-        object: Object,
+        mut object: Object,
         dry_run: bool,
         may_drop_managers: bool,
     ) -> Result<Arc<Object>, Status> {
         let family = &target.served.family;
         let storage = family.storage();
-        let mut object = Object { body: prune(self.convert(object.body, family, storage)?, storage)?, ..object };
+        // A custom resource that is written in its storage version is stored as it is, and pruned only when read.
+        if storage.custom().is_none() || object.body.text("apiVersion") != storage.api_version {
+            object.body = prune(self.convert(object.body, family, storage)?, storage)?;
+        }
         let mut defaulted_on_read = false;
         if storage.custom().is_none() {
-            let status = object.body["status"].clone();
+            let stored = DEFAULTED_ON_READ.map(|path| object.body.at(path).clone());
             storage.rules().default(&mut object.body, self.api(storage));
-            defaulted_on_read = status != object.body["status"];
+            defaulted_on_read = DEFAULTED_ON_READ.iter().map(|path| object.body.at(path)).ne(&stored);
         }
         if dry_run {
             return self.read(&Arc::new(object), &target.served);

@@ -30,6 +30,7 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Object, Status> {
         let whole = || live.map(Object::to_value).unwrap_or_default();
+        let patched = !matches!(proposal, Proposal::Replace(_));
         let mut body = match proposal {
             Proposal::Apply(config) => return self.propose_applied(target, live, config, options),
             Proposal::Replace(body) => body,
@@ -57,7 +58,7 @@ impl Registry {
         target.served.rules().default(&mut body, self.api(&target.served));
         place_in_namespace(&mut body, target)?;
         check_name(&body, target)?;
-        self.drop_repeated_owners(&mut body);
+        self.drop_repeated_owners(&mut body, patched);
         Ok(self.own(target, live, body, &options.manager))
     }
 
@@ -94,7 +95,7 @@ impl Registry {
         served.rules().default(&mut object.body, self.api(served));
         place_in_namespace(&mut object.body, target)?;
         check_name(&object.body, target)?;
-        self.drop_repeated_owners(&mut object.body);
+        self.drop_repeated_owners(&mut object.body, true);
         Ok(object)
     }
 

@@ -12,7 +12,7 @@ pub(crate) struct Collection {
     objects: BTreeMap<String, Arc<Object>>,
     /// What the objects hold alone, such as addresses.
     pub(crate) claims: HashSet<String>,
-    /// The keys of objects whose status the real server stores empty, and defaults on each read. Its bytes differ from
+    /// The keys of objects that the real server stores without a default, which each read adds. Its bytes differ from
     /// any update's, so the first update counts as a change.
     pub(crate) defaulted_on_read: HashSet<String>,
     pub(crate) history: History,

@@ -1,0 +1,123 @@
+//! Measures the fake beside a real kube-apiserver with etcd, in one run, and prints Markdown tables. Linux only.
+
+mod echo;
+mod in_process;
+mod load;
+mod servers;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant, SystemTime};
+
+use clap::Parser;
+
+use crate::servers::{Endpoint, Fake, Real};
+
+type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+/// Run it from the repository's root.
+#[derive(Parser)]
+struct Arguments {
+    /// The release build of reapply.
+    #[arg(long, default_value = "target/release/reapply")]
+    reapply: PathBuf,
+    /// How long each server is under load, in each of three rounds.
+    #[arg(long, default_value_t = 4)]
+    seconds: u64,
+    /// Only put the fake under load, for a profiler to watch.
+    #[arg(long)]
+    only_applies: bool,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    #[expect(deprecated, reason = "the one TLS back end that we build")]
+    rustls::crypto::ring::default_provider().install_default().map_err(|_| "a TLS back end is already installed")?;
+    let (reapply, duration) = (&arguments.reapply, Duration::from_secs(arguments.seconds));
+    if arguments.only_applies {
+        let fake = Fake::start(reapply)?;
+        println!("{:.0} applies a second", load::applies_per_second(&fake.endpoint, duration)?);
+        return Ok(());
+    }
+    // First, while the process has no freed memory to reuse.
+    let growth = in_process::growth()?;
+
+    let real_start = median(2, || Ok(Real::start()?.ready_after.as_secs_f64()))?;
+    let fake_start = median(21, || Ok(Fake::start(reapply)?.ready_after.as_secs_f64()))?;
+    let further = median(1001, in_process::start_and_write)?;
+    let catalogue = median(5, || seconds(Command::new(reapply).arg("run"), 0))?;
+    let (real, fake, echo) = (Real::start()?, Fake::start(reapply)?, echo::start()?);
+    std::thread::sleep(Duration::from_secs(3));
+    let (real_memory, fake_memory) = (real.resident_megabytes()?, fake.resident_megabytes()?);
+    let rate = |endpoint: &Endpoint| median(3, || load::applies_per_second(endpoint, duration));
+    let real_rate = rate(&real.endpoint)?;
+    drop(real);
+    let (fake_rate, echo_rate) = (rate(&fake.endpoint)?, rate(&echo)?);
+
+    println!("| figure | real | fake | ratio |\n|---|---|---|---|");
+    println!(
+        "| `serve`, from exec to ready | {real_start:.2} s | {:.1} ms | {:.0} times sooner |",
+        fake_start * 1e3,
+        real_start / fake_start
+    );
+    println!(
+        "| idle memory | {real_memory:.0} MB | {fake_memory:.1} MB | {:.0} times less |",
+        real_memory / fake_memory
+    );
+    println!(
+        "| server-side applies a second | {real_rate:.0} | {fake_rate:.0} | {:.1} times more; {:.0}% of a bare axum echo's {echo_rate:.0} |",
+        fake_rate / real_rate,
+        100.0 * fake_rate / echo_rate
+    );
+    println!(
+        "| a further in-process server, with its first write | | {:.0} µs | 1/{:.0} of a real start |",
+        further * 1e6,
+        real_start / further
+    );
+    println!(
+        "| the whole catalogue on the built-in tools | | {catalogue:.2} s | {:.2} of a real start |",
+        catalogue / real_start
+    );
+    if let Some(public) = std::env::var_os("PUBLIC_MANIFESTS") {
+        let [old, new] = ["v1.0.0.yaml", "v1.8.3.yaml"].map(|file| Path::new(&public).join("argo-rollouts").join(file));
+        let check = median(5, || seconds(Command::new(reapply).arg("check").args([&old, &new]), 1))?;
+        println!(
+            "| `check` of the Argo Rollouts upgrade | | {check:.2} s | {:.2} of a real start |",
+            check / real_start
+        );
+    }
+    println!("| `cargo test` of the catalogue after touching one scenario | | {:.1} s | |", retest()?);
+
+    println!("\n| size | small | ten times larger | ratio |\n|---|---|---|---|");
+    for (figure, unit, [small, large]) in growth.into_iter().chain(in_process::list_merges()?) {
+        println!("| {figure} | {small:.1} {unit} | {large:.1} {unit} | {:.1} |", large / small);
+    }
+    Ok(())
+}
+
+/// The middle of `runs` measurements, or the lower of the two there.
+fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let mut measured = (0..runs).map(|_| measure()).collect::<Result<Vec<_>>>()?;
+    measured.sort_by(f64::total_cmp);
+    Ok(measured[(runs - 1) / 2])
+}
+
+fn seconds(command: &mut Command, expected: i32) -> Result<f64> {
+    let started = Instant::now();
+    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    if status.code() != Some(expected) {
+        return Err(format!("{command:?} ended with {status}").into());
+    }
+    Ok(started.elapsed().as_secs_f64())
+}
+
+fn retest() -> Result<f64> {
+    let test = || seconds(Command::new("cargo").args(["test", "-p", "reapply-scenarios"]), 0);
+    test()?;
+    let mut scenario = PathBuf::from("scenarios/catalogue");
+    while scenario.is_dir() {
+        scenario = scenario.read_dir()?.next().ok_or("an empty folder in the catalogue")??.path();
+    }
+    std::fs::File::open(scenario)?.set_modified(SystemTime::now())?;
+    test()
+}
