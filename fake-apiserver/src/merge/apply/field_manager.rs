@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::changes::Changes;
 use super::conform::Duplicates;
 use super::form::Form;
-use super::mention::{coarsened, mentioned};
+use super::mention::{coarsened, mentioned, refined};
 use super::overlay::overlay;
 use super::vetting::group_version_kind;
 use super::{Versions, ancient, conflict, last_applied};
@@ -222,6 +222,10 @@ impl FieldManager<'_> {
             }
             if let Some(coarser) = coarsened(Form::of(&ty), &entry.fields) {
                 entry.fields = coarser.with_member(false);
+            }
+            if self.release.before(22) {
+                let live = self.convert(live, self.api_version, &entry.api_version, &ty)?;
+                entry.fields = refined(Form::of(&ty), &entry.fields, &mentioned(Form::of(&ty), &live));
             }
             entries.push(entry);
         }

@@ -44,13 +44,7 @@ pub(super) fn with_holders(form: Form<'_>, set: &FieldSet) -> FieldSet {
 
 /// The set after a change of schema: whoever owned part of what is now atomic owns all of it. `None` if it stands.
 pub(super) fn coarsened(form: Form<'_>, set: &FieldSet) -> Option<FieldSet> {
-    let free_form = match form {
-        Form::Map { values, .. } => matches!(Form::of(values), Form::Deduced),
-        Form::Struct(declared) => declared.fields().is_empty(),
-        Form::List(_) => false,
-        _ => true,
-    };
-    if free_form {
+    if !follows_schema(form) {
         return None;
     }
     if form.is_atomic() {
@@ -61,4 +55,29 @@ pub(super) fn coarsened(form: Form<'_>, set: &FieldSet) -> Option<FieldSet> {
         branches.filter_map(|(element, below)| Some((element.clone(), coarsened(form.under(element), below)?)));
     let changed = FieldSet::branch(changed.collect());
     (!changed.is_empty()).then(|| set.map_children(|element, below| changed.under(element).unwrap_or(below).clone()))
+}
+
+/// What old releases make of the set: they take an owned empty map or list for one that used to be atomic, and give its
+/// owner all that `present` has in it.
+pub(super) fn refined(form: Form<'_>, set: &FieldSet, present: &FieldSet) -> FieldSet {
+    if !follows_schema(form) {
+        return set.clone();
+    }
+    if set.is_member() && set.children().is_empty() {
+        return set.union(present);
+    }
+    set.map_children(|element, below| match present.under(element) {
+        Some(present) => refined(form.under(element), below, present),
+        None => below.clone(),
+    })
+}
+
+/// Whether the form has declared parts. Scalars and free-form maps are left alone when a schema changes.
+fn follows_schema(form: Form<'_>) -> bool {
+    match form {
+        Form::Map { values, .. } => !matches!(Form::of(values), Form::Deduced),
+        Form::Struct(declared) => !declared.fields().is_empty(),
+        Form::List(_) => true,
+        _ => false,
+    }
 }

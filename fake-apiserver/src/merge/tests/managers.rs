@@ -77,6 +77,16 @@ fn release_21_keeps_the_live_order_and_cannot_track_duplicates() {
 }
 
 #[test]
+fn release_21_gives_the_owner_of_an_empty_map_what_is_later_found_in_it() {
+    let mut thing = Thing::new();
+    thing.release = Release(21);
+    thing.apply("a", json!({"map": {}}), false).unwrap();
+    thing.update("u", json!({"map": {"k": "x"}}));
+    thing.update("u", json!({"map": {"k": "x"}, "text": "x"}));
+    assert_eq!(thing.managers.entries()[0].fields.to_value(), json!({"f:spec": {"f:map": {".": {}, "f:k": {}}}}));
+}
+
+#[test]
 fn unowned_fields_and_managers_of_unknown_versions_are_left_out() {
     let mut thing = Thing::new();
     thing.update("old", json!({"text": "x"}));
