@@ -1,0 +1,3 @@
+resources: [base.yaml]
+patches:
+  - path: patch.yaml

@@ -1,0 +1,15 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+        - {name: web, image: example.com/web:1}
+      topologySpreadConstraints:
+        - topologyKey: zone
+          whenUnsatisfiable: DoNotSchedule
+          maxSkew: 1
+          labelSelector: {matchLabels: {app: web}}
