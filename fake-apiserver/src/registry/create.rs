@@ -109,7 +109,12 @@ impl Registry {
         rules.review(body, write)
     }
 
-    pub(super) fn write<'a>(&'a self, target: &'a Target, old: Option<&'a Value>, options: &WriteOptions) -> Write<'a> {
+    pub(super) fn write<'a>(
+        &'a self,
+        target: &'a Target,
+        old: Option<&'a Value>,
+        options: &'a WriteOptions,
+    ) -> Write<'a> {
         let subresource = if target.subresource == "scale" { "" } else { &target.subresource };
         Write {
             api: self.api(&target.served),
@@ -117,6 +122,7 @@ impl Registry {
             subresource,
             dry_run: options.dry_run,
             sent_labels: true,
+            sent: &options.sent,
             cluster: self,
         }
     }

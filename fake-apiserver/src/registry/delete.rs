@@ -94,6 +94,8 @@ impl Registry {
             self.remove(target);
             Arc::make_mut(&mut object).body.set("metadata.resourceVersion", self.revision().to_string());
         }
+        // The real server answers with what it removed from etcd, where the collector's finalizers still stood.
+        Arc::make_mut(&mut object).body.copy_from(&live.body, "metadata.finalizers");
         Ok(Deleted { object, gone: true })
     }
 

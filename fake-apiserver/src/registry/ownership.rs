@@ -13,6 +13,7 @@ use crate::store::Object;
 struct FamilyVersions<'a> {
     registry: &'a Registry,
     family: &'a Family,
+    requested: &'a str,
     subresource: &'a str,
 }
 
@@ -32,7 +33,11 @@ impl Versions for FamilyVersions<'_> {
     }
 
     fn unowned(&self, api_version: &str) -> &[&str] {
-        let version = self.family.version(api_version);
+        // A custom kind resets fields only in the request's own version.
+        let version = self
+            .family
+            .version(api_version)
+            .filter(|version| version.custom().is_none() || api_version == self.requested);
         version.map_or(&[], |version| version.rules().unowned(self.subresource, self.registry.api(version)))
     }
 }
@@ -80,7 +85,12 @@ impl Registry {
         // The zero object only matters for an object that nobody owns yet.
         let owned = live.is_some_and(|live| !live.managers.is_empty());
         run(&FieldManager {
-            versions: &FamilyVersions { registry: self, family: &served.family, subresource },
+            versions: &FamilyVersions {
+                registry: self,
+                family: &served.family,
+                requested: &served.api_version,
+                subresource,
+            },
             api_version: &served.api_version,
             kind: &served.resource.kind,
             subresource,
