@@ -140,6 +140,9 @@ impl Place<'_> {
             (None, _) => "adds",
             _ => "alters",
         };
+        if self.real == self.fake {
+            return format!("repeats {}", self.path.trim_start_matches("details."));
+        }
         let is_prose = ["message", "warnings", "details.causes"].iter().any(|name| self.path.starts_with(name));
         match self.real.or(self.fake).and_then(Value::as_str).filter(|_| is_prose) {
             Some(text) => format!("{how} {}: {}", self.path.trim_start_matches("details."), gist(text)),

@@ -20,6 +20,8 @@ static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
     regex(&format!(r"{uid}|{time}|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{CASE}-[a-z0-9]{{5}})"))
 });
 static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u:\b)3[0-2][0-9]{3}(?-u:\b)"));
+/// Of several undeclared fields in one map, a server names one at random.
+static UNDECLARED: LazyLock<Regex> = LazyLock::new(|| regex(r"\.[A-Za-z0-9]+: field not declared"));
 /// The start of a dump of Go's own types: `core.Probe{`, `(*int64)(`, `{"Name":`, or the whole patched object.
 static GO_DUMP: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
@@ -139,7 +141,10 @@ fn status(body: &mut Value, dumps: &mut Vec<String>, walks_maps: bool) {
         *causes = parts.iter().map(|(field, text, reason)| format!("{field}: {text} ({reason})").into()).collect();
     }
     if body["message"].is_string() {
-        // A conflict lists each manager's fields in the order of a Go map.
+        if walks_maps {
+            message = UNDECLARED.replace_all(&message, ".<field>: field not declared").into_owned();
+        }
+        // An apply lists its type errors in the order of a Go map.
         let mut lines: Vec<_> = message.lines().collect();
         lines.chunk_by_mut(|one, other| one.starts_with("  .") && other.starts_with("  .")).for_each(<[_]>::sort);
         body["message"] = without_dumps(&lines.join("\n")).into();
@@ -154,9 +159,12 @@ fn map_of(field: &str) -> &str {
 
 fn without_dumps(text: &str) -> String {
     // A refused update of a pod or a claim ends in a diff of Go structs.
-    let diff =
-        ["\n  core.", "\n@@ ", "\n\u{a0}\u{a0}core.", "\n{\"Volumes\""].iter().filter_map(|it| text.find(it)).min();
-    let text = &text[..diff.unwrap_or(text.len())];
+    let is_refusal = text.contains("may not change fields") || text.contains("immutable after creation");
+    let diff = ["\n  core.", "\n@@ ", "\n- ", "\n+ ", "\n\u{a0}\u{a0}core.", "\n{\"Volumes\""]
+        .iter()
+        .filter_map(|it| text.find(it))
+        .min();
+    let text = &text[..diff.filter(|_| is_refusal).unwrap_or(text.len())];
     let Some(found) = GO_DUMP.find(text) else { return text.to_owned() };
     let (before, dump) = text.split_at(found.start() + "value: ".len());
     format!("{before}<dump>{}", without_dumps(&dump[end_of_dump(dump)..]))
