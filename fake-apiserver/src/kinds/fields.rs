@@ -178,6 +178,7 @@ pub(super) fn deprecated_node_label(key: &str) -> Option<String> {
         "beta.kubernetes.io/instance-type" => (17, "node.kubernetes.io/instance-type"),
         "failure-domain.beta.kubernetes.io/region" => (17, "topology.kubernetes.io/region"),
         "failure-domain.beta.kubernetes.io/zone" => (17, "topology.kubernetes.io/zone"),
+        "app.kubernetes.io/created-by" => return Some("deprecated since v1.9".into()),
         "node-role.kubernetes.io/master" => {
             return Some("use \"node-role.kubernetes.io/control-plane\" instead".into());
         }

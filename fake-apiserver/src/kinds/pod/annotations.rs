@@ -5,13 +5,14 @@ use serde_json::{Value, json};
 use super::rule::{Follow, members};
 use super::{CONTAINER_LISTS, all_containers, files, go_value, scheduling};
 use crate::codec::typed;
-use crate::rules::{Check, Edit};
-use crate::schema::{List, ListRelation, Release, Shape, Type};
+use crate::rules::{Check, Edit, Write};
+use crate::schema::{List, ListRelation, Shape, Type};
 
 pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
 pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
 pub(super) const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
 pub(super) const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
+pub(super) const APP_ARMOR_WARNING: &str = r#"deprecated since v1.30; use the "appArmorProfile" field instead"#;
 const TOLERATIONS: &str = "scheduler.alpha.kubernetes.io/tolerations";
 const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 
@@ -125,12 +126,13 @@ fn agree(annotation: &Value, profile: &Check<'_>, system: &str) {
 }
 
 /// Spells a new Pod's profiles both ways, for kubelets that know only one.
-pub(super) fn synchronise(pod: &mut Value, release: Release) {
+pub(super) fn synchronise(pod: &mut Value, write: &Write<'_>) {
+    let release = write.api.release;
     if (19..25).contains(&release.0) {
         synchronise_seccomp(pod);
     }
     if release.since(30) && pod.text("spec.os.name") != "windows" {
-        synchronise_app_armor(pod, release);
+        synchronise_app_armor(pod, write);
     }
 }
 
@@ -154,14 +156,14 @@ fn synchronise_seccomp(pod: &mut Value) {
     store(pod, annotations);
 }
 
-fn synchronise_app_armor(pod: &mut Value, release: Release) {
+fn synchronise_app_armor(pod: &mut Value, write: &Write<'_>) {
     let mut annotations = pod.at("metadata.annotations").clone();
     let of_pod = pod["spec"].at(APP_ARMOR_FIELD).clone();
     for list in CONTAINER_LISTS {
         for container in pod.place("spec").list_mut(list) {
             let key = format!("{APP_ARMOR}{}", container.text("name"));
             match (annotations[&key].as_str(), container.at(APP_ARMOR_FIELD)) {
-                (None, own) if release.before(34) => {
+                (None, own) if write.api.release.before(34) => {
                     annotate(&mut annotations, &key, if own.is_null() { &of_pod } else { own });
                 }
                 (Some(named), Value::Null) if named != "docker/default" => {
@@ -170,6 +172,7 @@ fn synchronise_app_armor(pod: &mut Value, release: Release) {
                     };
                     if let Some(profile) = as_field(named).filter(|profile| is_valid(profile) && *profile != of_pod) {
                         container.set(APP_ARMOR_FIELD, profile);
+                        write.cluster.warn(format!("metadata.annotations[{key}]: {APP_ARMOR_WARNING}"));
                     }
                 }
                 _ => {}

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::rule::{Follow, Rule::*, Table};
 use super::volumes::Volumes;
 use super::{PROBES, env, go_value, is_sidecar, mounts, network, probes, resources, security};
+use crate::kinds::quantities;
 use crate::rules::{Check, Edit, is_zero, names};
 
 const BEFORE_MOUNTS: Table = &[
@@ -73,7 +74,7 @@ fn any_container(container: &Check<'_>, spec: &Value, volumes: &Volumes<'_>) {
     container.follow(BEFORE_MOUNTS);
     mounts::validate(container, volumes);
     container.at("imagePullPolicy").obey(&[Required, OneOf(&["Always", "IfNotPresent", "Never"])]);
-    resources::validate(&container.at("resources"), resources::container_resource, spec.list("resourceClaims"));
+    resources::validate(&container.at("resources"), quantities::validate_container_name, spec.list("resourceClaims"));
     resize_policy(&container.at("resizePolicy"), spec);
     if let Some(context) = container.present("securityContext") {
         security::container(&context, spec);

@@ -126,6 +126,7 @@ pub(super) fn azure(disk: &Check<'_>) {
 }
 
 pub(crate) fn csi_driver(driver: &Check<'_>) {
+    driver.require();
     if driver.str().len() > 63 {
         driver.too_long(63);
     }

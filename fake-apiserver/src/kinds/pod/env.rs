@@ -86,9 +86,6 @@ fn value_from(variable: &Check<'_>) {
     let Some(source) = variable.present("valueFrom") else { return };
     source.follow(VALUE_SOURCES);
     let why = match VALUE_SOURCES.iter().filter(|(name, _)| source.has(name)).count() {
-        0 if source.release().since(34) => {
-            "must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef`, `secretKeyRef` or `fileKeyRef`"
-        }
         0 => "must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`",
         _ if variable.has("value") => "may not be specified when `value` is not empty",
         1 => return,
@@ -126,7 +123,7 @@ pub(super) fn field_reference(reference: &Check<'_>, offered: &[(&str, u16)]) {
         Some((map @ ("metadata.annotations" | "metadata.labels"), key)) => {
             let checked = if map == "metadata.labels" { key.to_owned() } else { key.to_lowercase() };
             for complaint in names::qualified_name(&checked, reference.release()) {
-                reference.invalid_as(key, complaint);
+                reference.invalid_as(checked.as_str(), complaint);
             }
         }
         Some(_) => unconvertible("field label does not support subscript", path),

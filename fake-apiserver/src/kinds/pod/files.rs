@@ -90,7 +90,7 @@ fn projections(projected: &Check<'_>) {
                 Within(600, i64::MAX, "may not specify a duration less than 10 minutes"),
                 Within(i64::MIN, 1 << 32, "may not specify a duration larger than 2^32 seconds"),
             ]);
-            projected.at("path").holding(&token["path"]).require();
+            projected.at("path").holding(&token["path"]).obey(&[Required, Since(30), With(file_path)]);
         }
         if source.as_object().is_some_and(|kinds| kinds.len() > 1) {
             let per = if source.release().since(29) { " per source" } else { "" };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::CONTAINER_LISTS;
+use super::{CONTAINER_LISTS, is_sidecar};
 use crate::rules::{Edit, is_zero};
 use crate::schema::Release;
 
@@ -81,6 +81,9 @@ pub(crate) fn template(template: &mut Value, release: Release) {
             retain(container, "volumeMounts", |mount| !images.contains(&mount["name"]));
             if container.remove_at("lifecycle.stopSignal").is_some() && is_zero(&container["lifecycle"]) {
                 container.remove_at("lifecycle");
+            }
+            if release.since(34) && !(list == "initContainers" && is_sidecar(container)) {
+                container.remove_at("restartPolicy");
             }
             if release.before(33) {
                 container.each("securityContext.procMount", |kind| *kind = "Default".into());

@@ -2,13 +2,11 @@
 
 use serde_json::Value;
 
+use super::go_layout;
 use super::rule::members;
 use crate::codec::json;
 use crate::rules::{Check, Edit, Shown, quote};
-use crate::schema::{Profile, Release, Shape, Type};
-
-/// Words that Go's field names spell in capitals.
-const INITIALISMS: [&str; 8] = ["ip", "os", "dns", "tty", "http", "tcp", "grpc", "uid"];
+use crate::schema::{Profile, Release, Shape, Struct, Type};
 
 /// The type with this definition, in which `io.k8s.` is left out.
 pub(crate) fn definition(release: Release, name: &str) -> Option<Type> {
@@ -46,6 +44,33 @@ pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
     }
 }
 
+/// A unified diff of two structs whose definition is `io.k8s.api.NAME`. Before 1.34 the real one is of Go syntax.
+pub(super) fn difference(release: Release, name: &str, old: &Value, new: &Value) -> String {
+    let Some(ty) = definition(release, &format!("api.{name}")) else { return String::new() };
+    let [old, new] = [old, new].map(|value| indented(&Printer(Release(34)).print(&ty, value)));
+    similar::TextDiff::from_lines(&old, &new).unified_diff().to_string()
+}
+
+/// Compact JSON, with a line for each member and a space for each level.
+fn indented(json: &str) -> String {
+    let (mut lines, mut depth, mut in_text, mut escaped) = (String::new(), 0_usize, false, false);
+    let mut letters = json.chars().peekable();
+    while let Some(letter) = letters.next() {
+        lines.push(letter);
+        in_text ^= letter == '"' && !escaped;
+        escaped = letter == '\\' && !escaped;
+        let (opens, closes) = (matches!(letter, '{' | '['), matches!(letters.peek(), Some('}' | ']')));
+        if !in_text && letter == ':' {
+            lines.push(' ');
+        } else if !in_text && (letter == ',' || opens != closes) {
+            depth = (depth + usize::from(opens)).saturating_sub(usize::from(closes));
+            lines.push('\n');
+            lines.extend(std::iter::repeat_n(' ', depth));
+        }
+    }
+    lines + "\n"
+}
+
 /// Prints JSON from 1.34, and Go syntax before.
 #[derive(Clone, Copy)]
 struct Printer(Release);
@@ -56,21 +81,25 @@ impl Printer {
     }
 
     fn print(self, ty: &Type, value: &Value) -> String {
+        self.print_within(ty, value, None)
+    }
+
+    fn print_within(self, ty: &Type, value: &Value, parent: Option<(&Struct, &Value)>) -> String {
         match (&ty.shape, value) {
             // Only the types of `meta/v1` have JSON tags inside the server.
             (Shape::Struct(_), _) if self.is_json() && is_meta(ty) => tagged(ty, value),
             (Shape::Struct(declared), _) => {
-                let fields = declared.fields().iter().map(|field| {
-                    let value = &value[&field.name];
+                let (owner, whole) = (ty.go_name.rsplit('.').next().unwrap_or_default(), (declared, value));
+                let fields = go_layout::fields(owner, whole, parent).into_iter().map(|(field, value)| {
                     if self.is_json() && field.name == "metadata" {
                         return tagged_members(&field.ty, value);
                     }
                     let printed = match value {
                         Value::Null if field.pointer => self.nil(&format!("(*{})", type_name(&field.ty))),
                         _ if field.pointer && !self.is_json() => format!("(*{})(0xc000000000)", type_name(&field.ty)),
-                        _ => self.print(&field.ty, value),
+                        _ => self.print_within(&field.ty, value, Some(whole)),
                     };
-                    let name = go_name(&field.name);
+                    let name = go_layout::field_name(owner, &field.name);
                     format!("{}:{printed}", if self.is_json() { quote(&name) } else { name })
                 });
                 self.braced(&type_name(ty), fields.filter(|field| !field.is_empty()))
@@ -140,11 +169,4 @@ fn type_name(ty: &Type) -> String {
         _ if is_meta(ty) => ty.go_name.clone(),
         _ => ty.go_name.replace("v1.", "core."),
     }
-}
-
-fn go_name(json_name: &str) -> String {
-    let first_word = json_name.split(|letter: char| letter.is_ascii_uppercase()).next().unwrap_or_default();
-    let capitals = if INITIALISMS.contains(&first_word) { first_word.len() } else { 1 };
-    let letters = json_name.chars().enumerate();
-    letters.map(|(index, letter)| if index < capitals { letter.to_ascii_uppercase() } else { letter }).collect()
 }

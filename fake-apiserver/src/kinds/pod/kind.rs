@@ -57,7 +57,7 @@ impl Rules for Pod {
                 pod.set("status.conditions", json!([status::scheduling_gated(&write.cluster.now())]));
             }
             affinity::merge_label_keys(pod, release);
-            annotations::synchronise(pod, release);
+            annotations::synchronise(pod, write);
         }
         Ok(())
     }
@@ -156,7 +156,7 @@ fn whole(pod: &Check<'_>) {
 /// What holds of a Pod only when it is created.
 fn new(pod: &Check<'_>) {
     let spec = pod.at("spec");
-    spec.forbid("ephemeralContainers", "cannot be set on create; use the ephemeralcontainers updates instead");
+    spec.forbid("ephemeralContainers", "cannot be set on create");
     if spec.has("schedulingGates") {
         spec.forbid("nodeName", "cannot be set until all schedulingGates have been cleared");
     }

@@ -9,6 +9,7 @@ pub(super) mod disks;
 mod env;
 mod files;
 pub(super) mod gates;
+mod go_layout;
 pub(super) mod go_value;
 mod image;
 pub(super) mod init_annotations;

@@ -1,7 +1,6 @@
 //! Ports, DNS and host aliases.
 
 use std::collections::HashSet;
-use std::net::IpAddr;
 
 use serde_json::Value;
 
@@ -128,17 +127,6 @@ pub(super) fn address(address: &Check<'_>) {
         address.conforms(names::ip);
     } else if !names::ip(address.str(), address.release()).is_empty() {
         address.invalid_text("must be valid IP address");
-    }
-}
-
-/// Warns about spellings that other programs read differently.
-pub(super) fn warn_about_address(address: &Check<'_>) {
-    let Some(parsed) = names::parse_ip(address.str()) else { return };
-    if address.str().parse::<IpAddr>().is_err() || (parsed.is_ipv4() && address.str().contains(':')) {
-        let given = address.value;
-        address.warn(format!("non-standard IP address {given} will be considered invalid in a future Kubernetes release: use \"{parsed}\""));
-    } else if parsed.to_string() != address.str() {
-        address.warn(format!("IPv6 address {} should be in RFC 5952 canonical format (\"{parsed}\")", address.value));
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn volume_paths(spec: &Check<'_>) {
         let compare = |kind: &str, files: &[File<'_>], from: usize| {
             for (index, file) in files.iter().enumerate().skip(from) {
                 for earlier in files.iter().take(index).filter(|earlier| earlier.overlaps(file)) {
-                    warn(kind, &format!(": overlapping paths: {earlier} with {file}"));
+                    warn(kind, &format!(": overlapping paths: {file} with {earlier}"));
                 }
             }
         };

@@ -8,6 +8,7 @@ use super::go_value;
 use super::resources::{self, can_overcommit, is_huge_pages, peak};
 use super::rule::{Follow, Rule::*, members};
 use crate::codec::Quantity;
+use crate::kinds::quantities;
 use crate::rules::{Check, Edit, is_zero, names};
 
 fn is_for_pods(name: &str) -> bool {
@@ -74,13 +75,17 @@ pub(super) fn validate(spec: &Check<'_>) {
 }
 
 fn pod_resource(name: &str, amount: &Check<'_>) {
-    if amount.passes(|| resources::any_resource(name, amount)) && !is_for_pods(name) {
+    if amount.passes(|| quantities::validate_name(name, amount)) && !is_for_pods(name) {
         amount.unsupported(name, &["cpu", "hugepages-", "memory"]);
     }
 }
 
 pub(super) fn overhead(overhead: &Check<'_>) {
-    resources::validate(&overhead.holding(&json!({"limits": overhead.value})), resources::container_resource, &[]);
+    resources::validate(
+        &overhead.holding(&json!({"limits": overhead.value})),
+        quantities::validate_container_name,
+        &[],
+    );
 }
 
 /// `resourceClaims`.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::annotations::MIRROR;
-use super::rule::members;
+use super::rule::{Follow, members};
 use super::{equivalent, is_sidecar, resources};
 use crate::rules::{Check, Edit, is_zero};
 
@@ -41,8 +41,8 @@ pub(super) fn validate(spec: &Check<'_>, old_pod: &Value) {
     if running.is_some_and(|status| !status.has("resources")) {
         spec.forbidden("Pod running on node without support for resize");
     }
-    for list in LISTS {
-        same_containers(&spec.at(list), old.list(list));
+    if !spec.passes(|| LISTS.into_iter().for_each(|list| same_containers(spec, old, list))) {
+        return;
     }
     for list in LISTS {
         for (container, old) in spec.at(list).items().zip(old.list(list)) {
@@ -66,12 +66,13 @@ pub(super) fn validate(spec: &Check<'_>, old_pod: &Value) {
     }
 }
 
-fn same_containers(containers: &Check<'_>, old: &[Value]) {
+fn same_containers(spec: &Check<'_>, old: &Value, list: &str) {
+    let (containers, old) = (spec.at(list), old.list(list));
     if containers.list("").len() != old.len() {
-        return containers.forbidden("containers may not be added or removed on resize");
+        return containers.forbidden(format!("{list} may not be added or removed on resize"));
     }
     for (container, _) in containers.items().zip(old).filter(|(new, old)| new["name"] != old["name"]) {
-        container.at("name").forbidden("containers may not be renamed or reordered on resize");
+        container.at("name").forbidden(format!("{list} may not be renamed or reordered on resize"));
     }
 }
 

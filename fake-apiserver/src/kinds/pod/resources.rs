@@ -7,78 +7,19 @@ use serde_json::Value;
 use super::is_sidecar;
 use super::rule::{Follow, Rule::*, members};
 use crate::codec::Quantity;
+use crate::kinds::quantities;
 use crate::rules::{Check, Edit, Fault, names};
 use crate::schema::Release;
 
 /// Amounts by resource name.
 pub(super) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
 
-/// What only a quota counts, in whole numbers.
-pub(crate) const OBJECT_COUNTS: [&str; 9] = [
-    "pods",
-    "resourcequotas",
-    "services",
-    "replicationcontrollers",
-    "secrets",
-    "configmaps",
-    "persistentvolumeclaims",
-    "services.nodeports",
-    "services.loadbalancers",
-];
-
-const OTHER_STANDARD: [&str; 8] = [
-    "storage",
-    "requests.cpu",
-    "requests.memory",
-    "requests.storage",
-    "requests.ephemeral-storage",
-    "limits.cpu",
-    "limits.memory",
-    "limits.ephemeral-storage",
-];
-
 pub(super) fn is_huge_pages(name: &str) -> bool {
     name.starts_with("hugepages-")
 }
 
-fn is_native(name: &str) -> bool {
-    !name.contains('/') || name.contains("kubernetes.io/")
-}
-
-pub(crate) fn is_for_containers(name: &str) -> bool {
-    matches!(name, "cpu" | "memory" | "ephemeral-storage") || is_huge_pages(name)
-}
-
-pub(crate) fn can_overcommit(name: &str) -> bool {
-    is_native(name) && !is_huge_pages(name)
-}
-
-fn is_extended(name: &str, amount: &Check<'_>) -> bool {
-    !is_native(name)
-        && !name.starts_with("requests.")
-        && names::qualified_name(&format!("requests.{name}"), amount.release()).is_empty()
-}
-
-/// Checks a name that any list of resources could hold.
-pub(crate) fn any_resource(name: &str, amount: &Check<'_>) {
-    let complaints = names::qualified_name(name, amount.release());
-    let is_standard = is_for_containers(name)
-        || name.starts_with("requests.hugepages-")
-        || OBJECT_COUNTS.contains(&name)
-        || OTHER_STANDARD.contains(&name);
-    if complaints.is_empty() && !name.contains('/') && !is_standard {
-        amount.invalid_as(name, "must be a standard resource type or fully qualified");
-    }
-    complaints.into_iter().for_each(|complaint| amount.invalid_as(name, complaint));
-}
-
-pub(crate) fn container_resource(name: &str, amount: &Check<'_>) {
-    any_resource(name, amount);
-    if !name.contains('/') && !is_for_containers(name) {
-        amount.invalid_as(name, "must be a standard resource for containers");
-    } else if !is_native(name) && !is_extended(name, amount) {
-        amount.invalid_as(name, "doesn't follow extended resource name standard");
-    }
+pub(super) fn can_overcommit(name: &str) -> bool {
+    quantities::is_native(name) && !is_huge_pages(name)
 }
 
 /// `claims` are the pod's `resourceClaims`.
@@ -89,12 +30,12 @@ pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), 
     let (limits, requests) = (resources.at("limits"), resources.at("requests"));
     for (name, limit) in limits.entries() {
         check_name(name, &limit);
-        amount(name, &limit);
+        quantities::validate_amount(name, &limit);
         whole_pages(name, &limit);
     }
     for (name, request) in requests.entries() {
         check_name(name, &request);
-        amount(name, &request);
+        quantities::validate_amount(name, &request);
         let limit = &limits[name];
         let order = Quantity::of(&request).cmp(&Quantity::of(limit));
         let of = || if requests.release().since(27) { format!(" of {}", limit.text("")) } else { String::new() };
@@ -117,21 +58,11 @@ pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), 
     claim_uses(&resources.at("claims"), claims);
 }
 
-pub(crate) fn amount(name: &str, amount: &Check<'_>) {
-    let quantity = Quantity::of(amount);
-    if quantity.is_negative() {
-        amount.invalid("must be greater than or equal to 0");
-    }
-    if (OBJECT_COUNTS.contains(&name) || is_extended(name, amount)) && quantity.milli() % 1000 != 0 {
-        amount.invalid("must be an integer");
-    }
-}
-
 fn whole_pages(name: &str, amount: &Check<'_>) {
     let Some(size) = name.strip_prefix("hugepages-").filter(|_| amount.release().since(22)) else { return };
     let size = Quantity::parse(size).map(|size| size.milli()).ok().filter(|size| *size > 0 && size % 1000 == 0);
     let bytes = Quantity::of(amount).milli().saturating_add(999) / 1000;
-    if size.is_none_or(|size| bytes % (size / 1000) != 0) {
+    if Quantity::of(amount).is_negative() || size.is_none_or(|size| bytes % (size / 1000) != 0) {
         amount.invalid(format!("{} is not positive integer multiple of {name}", amount.str()));
     }
 }

@@ -28,7 +28,11 @@ pub(crate) fn toleration(toleration: &Check<'_>) {
             }
         }
         "Exists" if toleration.has("value") => operator.invalid_as(
-            go_value::shown(toleration, "core.v1.Toleration"),
+            if toleration.release().since(34) {
+                toleration.text("value").into()
+            } else {
+                go_value::shown(toleration, "core.v1.Toleration")
+            },
             "value must be empty when `operator` is 'Exists'",
         ),
         _ => operator.one_of(&["Equal", "Exists"]),

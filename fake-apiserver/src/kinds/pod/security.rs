@@ -69,9 +69,11 @@ fn sysctls(sysctls: &Check<'_>, spec: &Value) {
         let name = sysctl.at("name");
         let slashes = name.release().since(23);
         if name.require() && !is_sysctl(name.str(), if slashes { &['.', '/'] } else { &['.'] }) {
-            let joint = if slashes { "[\\./]" } else { "\\." };
+            let (start, joint, end) = if slashes { ("^", "[\\./]", "$") } else { ("", "\\.", "") };
             let segment = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?";
-            name.invalid(format!("must have at most 253 characters and match regex ({segment}{joint})*{segment}"));
+            name.invalid(format!(
+                "must have at most 253 characters and match regex {start}({segment}{joint})*{segment}{end}"
+            ));
         } else if !name.is_zero() && !taken.insert(name.str().to_owned()) {
             name.duplicate(name.str());
         }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::rule::{Follow, Rule::*};
-use super::{gates, go_value, is_sidecar, network};
-use crate::rules::{Check, Edit, names};
+use super::{gates, go_value, is_sidecar};
+use crate::kinds::network::address::warn_of_ip;
+use crate::rules::{Check, Edit, Fault, Shown, names};
 use crate::schema::Release;
 
 pub(super) fn scheduling_gated(now: &str) -> Value {
@@ -71,8 +72,8 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
     for list in ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"] {
         status.at(list).obey(&[Each(&[Fields(&[("user.linux", &[IfSet, With(linux_user)])])])]);
     }
-    for list in ["podIPs", "hostIPs"].into_iter().filter(|_| status.release().since(33)) {
-        status.at(list).items().for_each(|address| network::warn_about_address(&address.at("ip")));
+    for list in ["podIPs", "hostIPs"] {
+        status.at(list).items().for_each(|address| warn_of_ip(&address.at("ip")));
     }
 }
 
@@ -87,12 +88,13 @@ fn linux_user(user: &Check<'_>) {
 
 /// A container that has ended stays so, unless it `restarts`, given its name and exit code.
 fn transitions(status: &Check<'_>, old: &Value, list: &str, restarts: impl Fn(&Value, i64) -> bool) {
-    for before in old["status"].list(list) {
+    // The real server reports the place that the container had before.
+    for (index, before) in old["status"].list(list).iter().enumerate() {
         if before.int("state.terminated.exitCode").is_some_and(|code| !restarts(&before["name"], code)) {
-            for now in
-                status.at(list).items().filter(|now| now["name"] == before["name"] && !now.has("state.terminated"))
+            for _ in
+                status.list(list).iter().filter(|now| now["name"] == before["name"] && !now.has("state.terminated"))
             {
-                now.at("state").forbidden("may not be transitioned to non-terminated state");
+                status.at(list).index(index).at("state").forbidden("may not be transitioned to non-terminated state");
             }
         }
     }
@@ -116,10 +118,18 @@ fn addresses(addresses: &Check<'_>, definition: &str) {
     for address in addresses.items() {
         address.holding(&address["ip"]).conforms(names::ip);
     }
-    let families: Vec<_> =
-        addresses.list("").iter().filter_map(|address| names::parse_ip(address.text("ip"))).collect();
-    let is_dual_stack = matches!(families.as_slice(), [one, other] if one.is_ipv4() != other.is_ipv4());
-    if families.len() > 1 && families.len() == addresses.list("").len() && !is_dual_stack {
+    let all = addresses.list("");
+    if all.len() < 2 {
+        return;
+    }
+    let parse = |(index, address): (usize, &Value)| {
+        names::parse_ip(address.text("ip")).ok_or_else(|| format!("invalid IP[{index}]: {}", address.text("ip")))
+    };
+    let parsed: Result<Vec<_>, _> = all.iter().enumerate().map(parse).collect();
+    if let Err(why) = &parsed {
+        addresses.report(Fault::Internal, Shown::Nothing, format!("failed to check for dual stack with error:{why}"));
+    }
+    if !matches!(parsed.as_deref(), Ok([one, other]) if one.is_ipv4() != other.is_ipv4()) {
         addresses
             .invalid_as(go_value::shown(addresses, definition), "may specify no more than one IP for each IP family");
     }

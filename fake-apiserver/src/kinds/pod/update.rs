@@ -1,7 +1,5 @@
 //! The few changes that a Pod allows.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
 use super::affinity::REQUIRED;
@@ -61,7 +59,7 @@ pub(super) fn spec(spec: &Check<'_>, old: &Value) {
         spec.forbidden(format!(
             "pod updates may not change fields other than {}\n{}",
             updatable(spec),
-            difference(old, &undone)
+            go_value::difference(spec.release(), "core.v1.PodSpec", old, &undone)
         ));
     }
 }
@@ -74,13 +72,6 @@ fn updatable(spec: &Check<'_>) -> &'static str {
     "`spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only \
      additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was \
      previously negative)"
-}
-
-/// The real server shows a diff of its internal Go structs here. This shows the fields of the spec that differ.
-fn difference(old: &Value, new: &Value) -> String {
-    let names: BTreeSet<&str> = members(old).chain(members(new)).map(|(name, _)| name).collect();
-    let changed = names.into_iter().filter(|name| old[name] != new[name]);
-    changed.map(|name| format!("- {name}: {}\n+ {name}: {}\n", old[name], new[name])).collect()
 }
 
 fn tolerations(new: &Check<'_>, old: &[Value]) {
@@ -137,7 +128,10 @@ pub(super) fn ephemeral_containers(new: &Check<'_>, old: &Value) {
             |what: String| new.forbidden(format!("existing ephemeral containers {} may not be {what}", old["name"]));
         match new.list("").iter().rfind(|new| new["name"] == old["name"]) {
             None => refuse("removed\n".to_owned()),
-            Some(new) if !equivalent(new, old) => refuse(format!("changed\n{}", difference(old, new))),
+            Some(changed) if !equivalent(changed, old) => {
+                let difference = go_value::difference(new.release(), "core.v1.EphemeralContainer", old, changed);
+                refuse(format!("changed\n{difference}"));
+            }
             Some(_) => {}
         }
     }

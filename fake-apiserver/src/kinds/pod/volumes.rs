@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule, Rule::*, Table, members};
+use super::rule::{Follow, Rule, Rule::*, Table};
 use super::{disks, files};
 use crate::codec::Quantity;
 use crate::kinds::storage::claim;
-use crate::rules::{Check, Edit, is_zero, metadata, names, quote};
+use crate::rules::{Check, Edit, metadata, names, quote};
 
 /// The valid volumes, by name. A mount of an invalid one is reported as not found.
 pub(super) type Volumes<'a> = HashMap<&'a str, &'a Value>;
@@ -59,7 +59,7 @@ pub(crate) const SOURCES: Table = &[
     (
         "csi",
         &[Fields(&[
-            ("driver", &[Required, With(disks::csi_driver)]),
+            ("driver", &[With(disks::csi_driver)]),
             ("nodePublishSecretRef", &[IfSet, Fields(&[("name", &[Required, Text(names::dns_subdomain)])])]),
         ])],
     ),
@@ -71,6 +71,23 @@ const CLAIM_TEMPLATE: Table = &[
     ("metadata.labels", &[With(metadata::labels)]),
     ("metadata", &[With(only_labels_and_annotations)]),
     ("spec", &[With(claim::validate_spec)]),
+];
+
+const NOT_IN_CLAIM_TEMPLATES: [&str; 14] = [
+    "name",
+    "generateName",
+    "namespace",
+    "selfLink",
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "ownerReferences",
+    "finalizers",
+    "clusterName",
+    "managedFields",
 ];
 
 /// `pod_name` is empty in a template.
@@ -146,10 +163,8 @@ fn absolute_path(path: &Check<'_>) {
     }
 }
 
-fn only_labels_and_annotations(metadata: &Check<'_>) {
-    for (name, value) in members(metadata).filter(|(name, _)| !matches!(*name, "labels" | "annotations")) {
-        if !is_zero(value) || name == "deletionGracePeriodSeconds" {
-            metadata.at(if name == "uid" { "uID" } else { name }).forbidden("cannot be set");
-        }
+pub(crate) fn only_labels_and_annotations(metadata: &Check<'_>) {
+    for name in NOT_IN_CLAIM_TEMPLATES.into_iter().filter(|name| metadata.has(name)) {
+        metadata.at(if name == "uid" { "uID" } else { name }).forbidden("cannot be set");
     }
 }

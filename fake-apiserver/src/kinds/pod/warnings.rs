@@ -1,27 +1,16 @@
 //! What is accepted in a pod spec, and probably not what was meant.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::Value;
 
 use super::affinity::{PREFERRED, REQUIRED};
-use super::annotations::{self, APP_ARMOR, APP_ARMOR_FIELD, CONTAINER_SECCOMP, POD_SECCOMP};
-use super::{CONTAINER_LISTS, network, overlaps};
-use crate::codec::Quantity;
+use super::annotations::{APP_ARMOR, APP_ARMOR_FIELD, APP_ARMOR_WARNING, CONTAINER_SECCOMP, POD_SECCOMP};
+use super::{CONTAINER_LISTS, overlaps};
+use crate::kinds::fields::deprecated_node_label;
+use crate::kinds::network::address::warn_of_ip;
+use crate::kinds::quantities::warn_of_fractional_bytes;
 use crate::rules::{Check, Edit, names, quote};
-
-const NODE_LABELS: [(&str, &str); 7] = [
-    ("beta.kubernetes.io/arch", r#"deprecated since v1.14; use "kubernetes.io/arch" instead"#),
-    ("beta.kubernetes.io/os", r#"deprecated since v1.14; use "kubernetes.io/os" instead"#),
-    (
-        "failure-domain.beta.kubernetes.io/region",
-        r#"deprecated since v1.17; use "topology.kubernetes.io/region" instead"#,
-    ),
-    ("failure-domain.beta.kubernetes.io/zone", r#"deprecated since v1.17; use "topology.kubernetes.io/zone" instead"#),
-    ("beta.kubernetes.io/instance-type", r#"deprecated since v1.17; use "node.kubernetes.io/instance-type" instead"#),
-    ("app.kubernetes.io/created-by", r#"deprecated since v1.9; use "app.kubernetes.io/managed-by" instead"#),
-    ("node-role.kubernetes.io/master", r#"use "node-role.kubernetes.io/control-plane" instead"#),
-];
 
 const ANNOTATIONS: [(&str, &str); 3] = [
     (
@@ -80,10 +69,8 @@ pub(crate) fn template(template: &Check<'_>) {
     if spec.has("affinity") {
         null_selectors(&spec);
     }
-    if spec.release().since(33) {
-        spec.at("dnsConfig.nameservers").items().for_each(|address| network::warn_about_address(&address));
-        spec.at("hostAliases").items().for_each(|alias| network::warn_about_address(&alias.at("ip")));
-    }
+    spec.at("dnsConfig.nameservers").items().for_each(|address| warn_of_ip(&address));
+    spec.at("hostAliases").items().for_each(|alias| warn_of_ip(&alias.at("ip")));
 }
 
 /// Warns about a name that is no DNS label, although `used_in` is one.
@@ -98,19 +85,15 @@ pub(crate) fn name(object: &Check<'_>, used_in: &str) {
     }
 }
 
-fn deprecation(label: &str) -> Option<&'static str> {
-    NODE_LABELS.into_iter().find_map(|(deprecated, why)| (deprecated == label).then_some(why))
-}
-
 fn node_label(key: &Check<'_>) {
-    if let Some(why) = deprecation(key.str()) {
+    if let Some(why) = deprecated_node_label(key.str()) {
         key.warn(format!("{} is {why}", key.str()));
     }
 }
 
 fn node_labels(spec: &Check<'_>) {
     for (label, entry) in spec.at("nodeSelector").entries() {
-        deprecation(label).into_iter().for_each(|why| entry.warn(why));
+        deprecated_node_label(label).into_iter().for_each(|why| entry.warn(why));
     }
     let affinity = spec.at("affinity.nodeAffinity");
     for term in affinity.at(REQUIRED).at("nodeSelectorTerms").items() {
@@ -158,19 +141,13 @@ fn volume(volume: &Check<'_>) {
 /// Warns about the spec of a claim template.
 pub(crate) fn claim_sizes(spec: &Check<'_>) {
     for list in ["resources.requests", "resources.limits"] {
-        fractional(&spec.at(list).key("storage"));
+        warn_of_fractional_bytes(&spec.at(list).key("storage"));
     }
 }
 
 fn fractional_bytes(amounts: &Check<'_>) {
     for name in ["memory", "ephemeral-storage"] {
-        fractional(&amounts.key(name));
-    }
-}
-
-fn fractional(amount: &Check<'_>) {
-    if amount.is_set() && Quantity::of(amount).milli() % 1000 != 0 {
-        amount.warn(format!("fractional byte value {} is invalid, must be an integer", amount.value));
+        warn_of_fractional_bytes(&amounts.key(name));
     }
 }
 
@@ -201,30 +178,22 @@ fn profile_annotations(container: &Value, spec: &Value, annotations: &Check<'_>)
     seccomp(&annotations.key(&format!("{CONTAINER_SECCOMP}{name}")), container);
     let key = format!("{APP_ARMOR}{name}");
     let annotation = annotations.key(&key);
-    // Controllers copy a pod's field into annotations, and a Pod's annotations have been copied into fields.
+    // A Pod was warned when the annotation was copied into the field.
     let is_pod = annotations.path() == "metadata.annotations";
-    let is_copy = is_pod && annotations::as_field(annotation.str()).as_ref() == Some(spec.at(APP_ARMOR_FIELD));
-    if annotation.is_set() && !is_copy {
-        annotation.warn(r#"deprecated since v1.30; use the "appArmorProfile" field instead"#);
+    if annotation.is_set() && !is_pod && !container.has(APP_ARMOR_FIELD) && !spec.has(APP_ARMOR_FIELD) {
+        annotation.warn(APP_ARMOR_WARNING);
     }
 }
 
-/// A variable may be defined again on purpose, to build on its earlier value.
+/// A variable may be defined again on purpose, to add to its earlier value.
 fn hidden_variables(variables: &Check<'_>) {
-    let all = variables.value.list("");
-    if all.len() < 2 {
-        return;
-    }
-    let mut defined: HashMap<&str, usize> = HashMap::new();
-    for (index, variable) in all.iter().enumerate() {
-        let name = variable.text("name");
-        let Some(previous) = defined.insert(name, index) else { continue };
-        let reference = format!("$({name})");
-        let since = all.iter().take(index + 1).skip(previous + 1);
-        if !since.into_iter().any(|later| later.text("value").contains(&reference)) {
-            let consequence =
-                if variables.release().since(31) { ", which may be dropped when using apply" } else { "" };
-            variables.index(index).warn(format!("hides previous definition of {}{consequence}", quote(name)));
+    let mut defined = HashSet::new();
+    for (value, variable) in variables.value.list("").iter().zip(variables.items()) {
+        let (name, text) = (value.text("name"), value.text("value"));
+        let adds_to = |reference: String| text != reference && text.contains(&reference);
+        if !defined.insert(name) && !adds_to(format!("$({name})")) {
+            variable
+                .warn(format!("hides previous definition of {}, which may be dropped when using apply", quote(name)));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::controller::{self, TEMPLATE};
 use super::rollout;
 use crate::kinds::pod::rule::{Follow, Rule::*, Table};
 use crate::kinds::pod::{equivalent, go_value, spec, undecodable};
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, names, selector};
+use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, metadata, names, selector};
 
 pub(super) struct DaemonSet;
 
@@ -82,6 +82,7 @@ impl Rules for DaemonSet {
 
     fn admit(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
         match rollout::annotated_number(object, COUNT_ANNOTATION) {
+            Some(Err(why)) if write.old.is_some() => Err(Status::unexplained(why)),
             Some(Err(why)) => Err(undecodable(write.api, &why)),
             _ => controller::admit(object, write),
         }
@@ -109,8 +110,18 @@ impl Rules for DaemonSet {
         if let (Some(old), "status") = (write.old, write.subresource) {
             return controller::status(object, old, &COUNTS, &[]);
         }
-        controller::validate(object, write, names::DNS_SUBDOMAIN, true, || object.at("spec").follow(SPEC));
-        controller::fixed_selector(object, write);
+        let validate_spec = || object.at("spec").follow(SPEC);
+        match write.old {
+            Some(old) if write.api.release.since(34) => {
+                metadata::validate_update(&object.at("metadata"), &old["metadata"]);
+                controller::fixed_selector(object, write);
+                validate_spec();
+            }
+            _ => {
+                controller::validate(object, write, names::DNS_SUBDOMAIN, true, validate_spec);
+                controller::fixed_selector(object, write);
+            }
+        }
         controller::warn(object, write, TEMPLATE);
     }
 

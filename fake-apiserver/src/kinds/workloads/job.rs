@@ -1,13 +1,13 @@
 //! Job.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::controller::{self, TEMPLATE};
 use super::{job_spec, job_status};
 use crate::kinds::pod::{equivalent, go_value};
 use crate::rules::selector::Selector;
 use crate::rules::table::{duration, unix_seconds};
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, metadata, names, quote};
+use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, is_zero, metadata, names, quote};
 use crate::schema::Release;
 
 pub(super) struct Job;
@@ -132,7 +132,10 @@ fn own_labels(job: &Value, release: Release) -> Vec<(&'static str, String)> {
 
 fn generate_selector(job: &mut Value, write: &Write<'_>) {
     // Labels that were defaulted are the template's own map in the real server, so they grow with it.
-    let shares_labels = !write.sent_labels && job.has(LABELS);
+    // To generate a name it works on a copy, in which they are two maps.
+    let (name, prefix) = (job.text("metadata.name"), job.text("metadata.generateName"));
+    let is_copy = write.api.release.since(31) && !prefix.is_empty() && name.len() == prefix.len().min(58) + 5;
+    let shares_labels = !write.sent_labels && job.has(LABELS) && !is_copy;
     let labels = own_labels(job, write.api.release);
     let mut fill = |path: &str, (key, value): &(&str, String)| {
         let label = &mut job.place(path)[key];
@@ -186,8 +189,8 @@ fn fixed_fields(spec: &Check<'_>, old_job: &Value) {
     let mut allowed = old["template"].clone();
     if old.flag("suspend") && !old_job.has("status.startTime") {
         PLACEMENT.iter().for_each(|path| _ = allowed.copy_from(&spec["template"], path));
-        if allowed["spec"]["affinity"] == json!({}) && !spec.has("template.spec.affinity") {
-            allowed.remove_at("spec.affinity");
+        if is_zero(allowed.at("spec.affinity")) && is_zero(spec.value.at("template.spec.affinity")) {
+            allowed.copy_from(&spec["template"], "spec.affinity");
         }
     }
     let fixed = |field: &str, old: &Value, definition: &str| {

@@ -51,7 +51,7 @@ pub(super) fn validate(spec: &Check<'_>) {
     ]);
     if spec.text("completionMode") == "Indexed" {
         indexed(spec);
-    } else {
+    } else if matches!(spec["completionMode"].as_str(), None | Some("NonIndexed")) {
         for field in ["backoffLimitPerIndex", "maxFailedIndexes"].into_iter().filter_map(|name| spec.present(name)) {
             field.invalid("requires indexed completion mode");
         }

@@ -81,6 +81,11 @@ impl Change<'_> {
                 self.refuse_conditions(format!("cannot set Complete=True and {called} conditions"));
             }
         }
+        for (ending, omen) in [("Failed", "FailureTarget"), ("Complete", "SuccessCriteriaMet")] {
+            if holds(self.job, ending) && !holds(self.job, omen) && self.flips(&[ending, omen]) {
+                self.refuse_conditions(format!("cannot set {ending}=True condition without the {omen}=true condition"));
+            }
+        }
         let (start, end) = (status.at("startTime"), status.at("completionTime"));
         if self.flips(&["Complete"]) || self.touches(&["completionTime"]) {
             match (end.is_set(), is_complete) {
@@ -123,10 +128,15 @@ impl Change<'_> {
         let [done, lost] = ["completedIndexes", "failedIndexes"].map(|name| {
             let field = self.status.at(name);
             let parsed = intervals(field.str(), completions);
-            if let (Err(why), true) = (&parsed, self.touches(&[name])) {
+            let is_tracked = name == "completedIndexes" || self.job.has("spec.backoffLimitPerIndex");
+            if let (Err(why), true) = (parsed, is_tracked && self.touches(&[name])) {
                 field.invalid(format!("error parsing {name}: {why}"));
             }
-            parsed.unwrap_or_default()
+            field
+                .str()
+                .split(',')
+                .flat_map(|fragment| intervals(fragment, completions).unwrap_or_default())
+                .collect::<Vec<_>>()
         });
         let mut pairs =
             done.iter().flat_map(|done| lost.iter().map(move |lost| (done.0.max(lost.0), done.1.min(lost.1))));
@@ -145,11 +155,6 @@ impl Change<'_> {
         }
         if self.touches(&["ready", "active"]) && ready.is_set() && ready.number() > status.at("active").number() {
             ready.invalid("cannot set more ready pods than active");
-        }
-        for (ending, omen) in [("Failed", "FailureTarget"), ("Complete", "SuccessCriteriaMet")] {
-            if holds(job, ending) && !holds(job, omen) && self.flips(&[ending, omen]) {
-                self.refuse_conditions(format!("cannot set {ending}=True condition without the {omen}=true condition"));
-            }
         }
         let has_succeeded = holds(job, "SuccessCriteriaMet");
         for other in ["Failed", "FailureTarget"].into_iter().filter(|other| has_succeeded && holds(job, other)) {

@@ -39,7 +39,9 @@ impl Rules for ReplicaSet {
         if let (Some(old), "status") = (write.old, write.subresource) {
             return status(object, old);
         }
-        controller::validate(object, write, names::DNS_SUBDOMAIN, true, || object.at("spec").follow(SPEC));
+        controller::validate(object, write, names::DNS_SUBDOMAIN, write.api.release.before(34), || {
+            object.at("spec").follow(SPEC)
+        });
         controller::fixed_selector(object, write);
         controller::warn_about_name(object, write);
         controller::warn(object, write, TEMPLATE);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::controller::{self, TEMPLATE};
 use super::replica_set::{self, ReplicaSet};
 use crate::kinds::pod::rule::{Follow, Rule::*, Table, members};
-use crate::kinds::pod::{defaults, go_value, spec};
+use crate::kinds::pod::{defaults, go_value, spec, warnings};
 use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write, names};
 
 pub(super) struct ReplicationController;
@@ -47,7 +47,11 @@ impl Rules for ReplicationController {
         }
         controller::validate(object, write, names::DNS_SUBDOMAIN, true, || validate_spec(&object.at("spec")));
         controller::warn_about_name(object, write);
-        controller::warn(object, write, TEMPLATE);
+        // On an update, the real server warns about the template that is being replaced.
+        match write.old {
+            Some(old) if controller::changes_spec(object, old) => warnings::template(&object.holding(old).at(TEMPLATE)),
+            _ => controller::warn(object, write, TEMPLATE),
+        }
     }
 
     fn selectable(&self, object: &Value, field: &str, _: Api<'_>) -> Result<String, String> {

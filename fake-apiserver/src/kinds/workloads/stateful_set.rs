@@ -1,5 +1,7 @@
 //! StatefulSet.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::controller::{self, TEMPLATE};
@@ -118,7 +120,9 @@ impl Rules for StatefulSet {
         }
         controller::warn(object, write, TEMPLATE);
         if release.since(22) {
-            spec.at("volumeClaimTemplates").items().for_each(|template| warnings::claim_sizes(&template.at("spec")));
+            spec.at("volumeClaimTemplates")
+                .items()
+                .for_each(|template| warnings::claim_sizes(&template.holding(&template["spec"])));
         }
         if release.since(33) && spec.at("revisionHistoryLimit").number() < 0 {
             spec.at("revisionHistoryLimit")
@@ -169,7 +173,10 @@ fn validate_spec(spec: &Check<'_>, is_new: bool) {
     controller::selector(spec, "statefulset");
     if controller::is_usable(&spec["selector"]) {
         controller::selects_template(spec);
-        template(spec);
+        if spec.release().since(34) {
+            template(spec);
+        }
+        spec::template_metadata(&spec.at("template"));
     } else {
         controller::refuse_selector(&spec.at("selector"), "");
     }
@@ -179,18 +186,18 @@ fn validate_spec(spec: &Check<'_>, is_new: bool) {
 /// The template is checked as the controller would use it: with a volume for each claim template.
 fn template(spec: &Check<'_>) {
     let template = spec.at("template");
-    if spec.release().before(34) {
-        return spec::template_metadata(&template);
-    }
+
     let claims = spec.list("volumeClaimTemplates");
     if claims.is_empty() {
         return spec::template(&template);
     }
-    let names: std::collections::BTreeSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
-    let claimed = names.iter().map(|name| json!({"name": name, "persistentVolumeClaim": {"claimName": name}}));
+    let mut names = HashSet::new();
+    let claimed = claims.iter().map(|claim| claim.text("metadata.name")).filter(|name| names.insert(*name));
+    let claimed: Vec<_> =
+        claimed.map(|name| json!({"name": name, "persistentVolumeClaim": {"claimName": name}})).collect();
     let own = template.list("spec.volumes").iter().filter(|volume| !names.contains(volume.text("name"))).cloned();
     let mut completed = template.value.clone();
-    completed.set("spec.volumes", claimed.chain(own).collect::<Value>());
+    completed.set("spec.volumes", claimed.into_iter().chain(own).collect::<Value>());
     spec::template(&template.holding(&completed));
 }
 

@@ -22,6 +22,9 @@ pub(super) fn admit(pod: &mut Value, write: &Write<'_>) -> Result<(), Status> {
     priority::resolve(pod.place("spec"), write).map_err(|why| forbidden(pod, &why))?;
     tolerate_node_troubles(pod.place("spec"));
     if is_new && write.api.release.since(16) {
+        if pod["spec"]["runtimeClassName"] == "" {
+            return Err(Status::unexplained("resource name may not be empty"));
+        }
         runtime_class::apply(pod.place("spec"), write).map_err(|why| forbidden(pod, &why))?;
     }
     Ok(())
