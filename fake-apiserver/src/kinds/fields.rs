@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::kinds::pod::go_value::shown;
 use crate::rules::names::{self, Format};
-use crate::rules::{Check, Edit, Shown};
+use crate::rules::{Check, Edit};
 
 pub(super) const PROTOCOLS: &[&str] = &["SCTP", "TCP", "UDP"];
 
@@ -29,8 +30,8 @@ pub(super) trait Field {
     fn at_most_bytes(&self, limit: usize);
     /// Reports a list that is too long, and says whether it fits.
     fn at_most_items(&self, limit: usize) -> bool;
-    /// Like [`Check::immutable`], for a value that is not shown as its JSON.
-    fn immutable_as(&self, old: &Value, shown: impl FnOnce(&Check) -> Shown);
+    /// Like [`Check::immutable`], for a struct whose definition is `io.k8s.api.NAME`.
+    fn immutable_struct(&self, old: &Value, name: &str);
 }
 
 impl Field for Check<'_> {
@@ -101,9 +102,9 @@ impl Field for Check<'_> {
         count <= limit
     }
 
-    fn immutable_as(&self, old: &Value, shown: impl FnOnce(&Check) -> Shown) {
+    fn immutable_struct(&self, old: &Value, name: &str) {
         if self.value != old {
-            self.invalid_as(shown(self), "field is immutable");
+            self.invalid_as(shown(self, name), "field is immutable");
         }
     }
 }
@@ -170,19 +171,25 @@ pub(super) fn default_class(classes: &[&Value], marks: &[&str]) -> Option<String
     Some(newest.text("metadata.name").to_owned())
 }
 
-/// The warning about a deprecated label of nodes.
-pub(super) fn deprecated_node_label(key: &str) -> Option<String> {
-    let (since, successor) = match key {
+/// The release that deprecated a beta label of nodes, and the label that replaces it.
+pub(super) fn stable_node_label(key: &str) -> Option<(u16, &'static str)> {
+    Some(match key {
         "beta.kubernetes.io/arch" => (14, "kubernetes.io/arch"),
         "beta.kubernetes.io/os" => (14, "kubernetes.io/os"),
         "beta.kubernetes.io/instance-type" => (17, "node.kubernetes.io/instance-type"),
         "failure-domain.beta.kubernetes.io/region" => (17, "topology.kubernetes.io/region"),
         "failure-domain.beta.kubernetes.io/zone" => (17, "topology.kubernetes.io/zone"),
-        "app.kubernetes.io/created-by" => return Some("deprecated since v1.9".into()),
-        "node-role.kubernetes.io/master" => {
-            return Some("use \"node-role.kubernetes.io/control-plane\" instead".into());
-        }
         _ => return None,
-    };
-    Some(format!("deprecated since v1.{since}; use \"{successor}\" instead"))
+    })
+}
+
+/// The warning about a deprecated label of nodes.
+pub(super) fn deprecated_node_label(key: &str) -> Option<String> {
+    if key == "node-role.kubernetes.io/master" {
+        return Some("use \"node-role.kubernetes.io/control-plane\" instead".to_owned());
+    }
+    if key == "app.kubernetes.io/created-by" {
+        return Some("deprecated since v1.9".to_owned());
+    }
+    stable_node_label(key).map(|(since, successor)| format!("deprecated since v1.{since}; use \"{successor}\" instead"))
 }

@@ -2,41 +2,8 @@
 
 use serde_json::Value;
 
+use crate::codec::json;
 use crate::rules::{Check, Edit, Shown};
-
-/// The zero values of Go's types, as JSON.
-pub(super) const TEXT: &str = "\"\"";
-pub(super) const NUMBER: &str = "0";
-pub(super) const NIL: &str = "null";
-
-/// An internal struct: its name, then each field's name and zero value.
-pub(super) struct Struct(pub(super) &'static str, pub(super) &'static [(&'static str, &'static str)]);
-
-impl Struct {
-    fn fields<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = (&'static str, String)> + 'a {
-        self.1.iter().map(move |(name, zero)| {
-            let field = value.as_object().into_iter().flatten().find(|(key, _)| key.eq_ignore_ascii_case(name));
-            (*name, field.map_or_else(|| (*zero).to_owned(), |(_, field)| field.to_string()))
-        })
-    }
-
-    pub(super) fn json(&self, value: &Value) -> String {
-        if value.is_null() {
-            return NIL.to_owned();
-        }
-        let fields: Vec<_> = self.fields(value).map(|(name, text)| format!("\"{name}\":{text}")).collect();
-        format!("{{{}}}", fields.join(","))
-    }
-
-    /// The value under `at`. Before 1.34 that is Go syntax, which is right for structs of strings and numbers.
-    pub(super) fn show(&self, at: &Check) -> Shown {
-        if at.release().since(34) {
-            return Shown::Verbatim(self.json(at.value));
-        }
-        let fields: Vec<_> = self.fields(at.value).map(|(name, text)| format!("{name}:{text}")).collect();
-        Shown::Verbatim(format!("{}{{{}}}", self.0, fields.join(", ")))
-    }
-}
 
 /// A list of strings of a named type.
 pub(super) fn named_list(type_name: &str, at: &Check) -> Shown {
@@ -63,6 +30,6 @@ pub(super) fn in_order(value: &Value, fields: &[&str]) -> String {
             });
             format!("{{{}}}", members.collect::<Vec<_>>().join(","))
         }
-        _ => value.to_string(),
+        _ => json::to_string(value),
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct Kind {
     /// A write to a subresource.
     pub(super) status: &'static [Step],
     pub(super) review: fn(&Value, &Write) -> Result<(), Status>,
+    pub(super) hidden: fn(&Value) -> Option<&'static str>,
     pub(super) claims: fn(&Value) -> Vec<String>,
     /// The dotted paths that field selectors may name.
     pub(super) selectable: &'static [&'static str],
@@ -44,6 +45,7 @@ impl Kind {
         update: &[subdomain_metadata, metadata_update],
         status: &[metadata_update],
         review: |_, _| Ok(()),
+        hidden: |_| None,
         claims: |_| Vec::new(),
         selectable: &[],
         select: |object, field, _| object.text(field).to_owned(),
@@ -107,9 +109,13 @@ impl Rules for Kind {
     fn unowned(&self, subresource: &str, api: Api) -> &'static [&'static str] {
         match subresource {
             "status" => self.facts.status_keeps,
-            _ if api.resource.subresource("status").is_some() => &["status"],
+            _ if api.resource.subresource("status").is_some() && api.resource.kind != "ServiceCIDR" => &["status"],
             _ => &[],
         }
+    }
+
+    fn hidden(&self, object: &Value) -> Option<&'static str> {
+        (self.hidden)(object)
     }
 
     fn claims(&self, object: &Value) -> Vec<String> {

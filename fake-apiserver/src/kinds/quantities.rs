@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::codec::Quantity;
+use crate::kinds::pod::defaults::round_up;
 use crate::rules::{Check, Edit, names};
 
 const COMPUTE: &[&str] = &["cpu", "memory", "ephemeral-storage"];
@@ -21,11 +22,7 @@ const COUNTED: &[&str] = &[
 /// Decoding rounds each quantity of the maps at `paths` up to thousandths.
 pub(super) fn round(object: &mut Value, paths: &[&str]) {
     for path in paths {
-        object.each(path, |list| {
-            for quantity in list.as_object_mut().into_iter().flat_map(|members| members.values_mut()) {
-                *quantity = Quantity::of(quantity).round_up_to_milli().to_string().into();
-            }
-        });
+        object.each(path, round_up);
     }
 }
 

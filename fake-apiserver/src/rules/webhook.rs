@@ -29,7 +29,10 @@ fn url(url: &Check) {
 }
 
 fn service(service: &Check) {
-    for field in ["name", "namespace"].into_iter().filter(|field| service.text(field).is_empty()) {
+    // The real server reports each of the two under the name of the other.
+    for (field, _) in
+        [("name", "namespace"), ("namespace", "name")].into_iter().filter(|(_, other)| service.text(other).is_empty())
+    {
         let detail = if service.release().since(34) { String::new() } else { format!("service {field} is required") };
         service.at(field).required(detail);
     }

@@ -5,14 +5,14 @@ mod versions;
 
 use serde_json::{Value, json};
 
-use super::kind::{Kind, NEVER, metadata_update, subdomain_metadata};
+use super::kind::{Kind, metadata_update, subdomain_metadata};
 use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
-use crate::rules::{Api, Edit, Status};
+use crate::rules::{Api, Edit, Status, Write};
 
 pub(super) const AUTOSCALER: Kind = Kind {
     default: |autoscaler, api| _ = convert(autoscaler, api, api),
     convert,
-    gated: &[("spec.behavior.scaleUp.tolerance", NEVER), ("spec.behavior.scaleDown.tolerance", NEVER)],
+    prepare,
     create: &[subdomain_metadata, validation::spec],
     update: &[metadata_update, validation::spec],
     status: &[metadata_update, validation::status],
@@ -55,6 +55,25 @@ fn default_latest(autoscaler: &mut Value) {
             .fill("scaleDown.selectPolicy", "Max")
             .fill("scaleDown.policies", [policy("Percent", 100)]);
     });
+}
+
+/// In the older versions parts of `spec` and of `status` are annotations, which are kept as the fields would be.
+fn prepare(autoscaler: &mut Value, write: &Write) -> Result<(), Status> {
+    versions::to_latest(autoscaler, write.api);
+    match write.old {
+        Some(old) => {
+            _ = autoscaler.copy_from(
+                &versions::latest(old, write.api),
+                if write.subresource.is_empty() { "status" } else { "spec" },
+            )
+        }
+        None => ["status.conditions", "status.currentMetrics"].iter().for_each(|path| _ = autoscaler.remove_at(path)),
+    }
+    for gated in ["spec.behavior.scaleUp.tolerance", "spec.behavior.scaleDown.tolerance"] {
+        autoscaler.remove_at(gated);
+    }
+    versions::from_latest(autoscaler, write.api);
+    Ok(())
 }
 
 fn reference(autoscaler: &Value) -> String {

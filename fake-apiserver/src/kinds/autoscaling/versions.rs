@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use serde_json::{Map, Value, json};
 
 use super::SOURCES;
-use crate::kinds::go::{self, NIL, NUMBER, Struct, TEXT};
+use crate::kinds::go;
 use crate::rules::{Api, Edit, is_zero};
 
 const METRICS: &str = "autoscaling.alpha.kubernetes.io/metrics";
@@ -64,7 +64,6 @@ const ORDER: &str = "type object pods resource containerResource external target
                      metricSelector targetValue currentValue targetAverageUtilization currentAverageUtilization \
                      targetAverageValue currentAverageValue selector averageValue container matchLabels \
                      matchExpressions key operator values status lastTransitionTime reason message";
-const POLICY: Struct = Struct("", &[("Type", TEXT), ("Value", NUMBER), ("PeriodSeconds", NUMBER)]);
 
 pub(super) fn cpu_target(percent: i64) -> Value {
     let target = json!({"type": "Utilization", "averageUtilization": percent});
@@ -181,6 +180,10 @@ fn nest(metric: &mut Value, layout: &Layout) {
                 };
                 nested.set("target.type", kind);
             }
+            // The flat form cannot leave the average out, and writes 0 beside a percentage.
+            if nested.has("current.averageUtilization") && nested.text("current.averageValue") == "0" {
+                nested.remove_at("current.averageValue");
+            }
             *flat = nested;
         });
     }
@@ -189,9 +192,15 @@ fn nest(metric: &mut Value, layout: &Layout) {
 /// The annotation holds the internal type, whose names start with capitals.
 fn internal_rules(rules: &Value, api: Api) -> String {
     if rules.is_null() {
-        return NIL.to_owned();
+        return "null".to_owned();
     }
-    let policies: Vec<_> = rules.list("policies").iter().map(|policy| POLICY.json(policy)).collect();
+    let policies: Vec<_> = rules
+        .list("policies")
+        .iter()
+        .map(|it| {
+            format!("{{\"Type\":{},\"Value\":{},\"PeriodSeconds\":{}}}", it["type"], it["value"], it["periodSeconds"])
+        })
+        .collect();
     format!(
         "{{\"StabilizationWindowSeconds\":{},\"SelectPolicy\":{},\"Policies\":[{}]{}}}",
         rules["stabilizationWindowSeconds"],

@@ -23,8 +23,8 @@ const RENAMED: [(&str, &str); 7] = [
 const EVENT: Kind = Kind {
     facts: CREATED_BY_PUT,
     convert: |event, from, to| Ok(rename(event, from, is_core(to))),
-    create: &[strict, legacy],
-    update: &[strict_change, legacy],
+    create: &[legacy, strict],
+    update: &[legacy, strict_change],
     select,
     columns: &[
         column("Last Seen", Cell::Versioned(|event, api, now| seen(event, api, now, LAST))),
@@ -183,8 +183,10 @@ fn legacy(event: &Check, write: &Write) {
         involved.invalid_as(involved.str(), "does not match event.namespace");
     }
     if event.has("eventTime") {
-        event.at("reportingComponent").require();
-        event.at("reportingComponent").conforms(names::qualified_name);
+        let reporter = event
+            .at_as("reportingComponent", if is_core(write.api) { "reportingComponent" } else { "reportingController" });
+        reporter.require();
+        reporter.conforms(names::qualified_name);
         for (field, limit) in [("reportingInstance", 128), ("action", 128), ("reason", 128), ("message", 1024)] {
             if (field == "message" || event.at(field).require()) && event.text(field).len() > limit {
                 event.at(field).invalid_as("", format!("can have at most {limit} characters"));

@@ -5,14 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Value, json};
 
 use crate::kinds::fields::Field;
-use crate::kinds::go::{NIL, Struct, TEXT};
 use crate::kinds::kind::{Kind, NEVER, metadata_update, old, subdomain_metadata};
 use crate::kinds::network::address;
+use crate::kinds::pod::go_value::shown;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
 use crate::kinds::quantities;
-use crate::rules::{Api, Check, Edit, Facts, Status, Write, names};
+use crate::rules::{Api, Check, Edit, Facts, Fault, Status, Write, names};
 
-const TAINT: Struct = Struct("core.Taint", &[("Key", TEXT), ("Value", TEXT), ("Effect", TEXT), ("TimeAdded", NIL)]);
 const UNKNOWN: &str = "<unknown>";
 
 pub(in crate::kinds) const NODE: Kind = Kind {
@@ -82,8 +81,8 @@ fn taints(node: &Check) {
         taint.at("effect").required_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
         if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
             taint.report(
-                crate::rules::Fault::Duplicate,
-                TAINT.show(&taint),
+                Fault::Duplicate,
+                shown(&taint, "core.v1.Taint"),
                 "taints must be unique by key and effect pair",
             );
         }
@@ -103,6 +102,9 @@ fn contents(node: &Check, write: &Write) {
     for range in node.at("spec.podCIDRs").items() {
         range.conforms(address::cidr);
         address::warn_of_cidr(&range);
+    }
+    if node.has("spec.externalID") && node.release().since(26) {
+        node.at("spec.externalID").warn("this field is deprecated, and is unused by Kubernetes");
     }
 }
 

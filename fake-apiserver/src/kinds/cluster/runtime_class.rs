@@ -1,6 +1,7 @@
 //! RuntimeClass.
 
 use crate::kinds::kind::{CONDITIONAL, Kind, immutable, lenient_metadata, lenient_metadata_update};
+use crate::kinds::pod::scheduling::toleration;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::quantities;
 use crate::rules::{Check, Facts, Write, metadata, names};
@@ -22,4 +23,8 @@ fn contents(class: &Check, _: &Write) {
         quantities::validate_amount(name, &amount);
     }
     metadata::labels(&class.at("scheduling.nodeSelector"));
+    class
+        .at_as("scheduling.tolerations", "scheduling.tolerations.tolerations")
+        .items()
+        .for_each(|entry| toleration(&entry));
 }

@@ -31,7 +31,7 @@ fn default(namespace: &mut Value, api: Api) {
 /// Only `finalize` changes the finalizers of `spec`.
 fn prepare(namespace: &mut Value, write: &Write) -> Result<(), Status> {
     match (write.old, write.subresource) {
-        (None, _) => include(namespace, "spec.finalizers", "kubernetes"),
+        (None, _) => include(namespace.set("status.phase", "Active"), "spec.finalizers", "kubernetes"),
         (_, "finalize") => _ = namespace.copy_from(old(write), "status"),
         _ => _ = namespace.copy_from(old(write), "spec.finalizers"),
     }

@@ -28,7 +28,9 @@ pub(in crate::kinds) fn cidr(text: &str, _: Release) -> Vec<String> {
 
 /// An address that traffic from elsewhere can be sent to.
 pub(super) fn routable(field: &Check) {
-    let Some(address) = parse_ip(field.str()) else { return field.conforms(names::ip) };
+    let Some(address) = parse_ip(field.str()) else {
+        return field.invalid_as(field.str(), "must be a valid IP address");
+    };
     let (link_local, multicast) = match address {
         IpAddr::V4(address) => (address.is_link_local(), address.octets().starts_with(&[224, 0, 0])),
         IpAddr::V6(address) => (address.is_unicast_link_local(), address.segments()[0] & 0xff0f == 0xff02),
@@ -89,4 +91,8 @@ pub(super) fn load_balancer_addresses(object: &serde_json::Value) -> Vec<&str> {
     let points = object.list("status.loadBalancer.ingress").iter();
     let names = points.filter_map(|point| point["ip"].as_str().or(point["hostname"].as_str()));
     names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+pub(super) fn valid_and_routable(field: &Check) {
+    if parse_ip(field.str()).is_some() { routable(field) } else { field.conforms(names::ip) }
 }

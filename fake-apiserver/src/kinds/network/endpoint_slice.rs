@@ -14,6 +14,7 @@ pub(in crate::kinds) const ENDPOINT_SLICE: Kind = Kind {
     facts: Facts { generation: &["addressType", "endpoints", "ports", "metadata.labels"], ..Facts::USUAL },
     default: |slice, _| _ = slice.each("ports[]", |port| _ = port.fill("name", "").fill("protocol", "TCP")),
     convert,
+    gated: &[("endpoints[].hints.forNodes", 34), ("endpoints[].hints", 23)],
     prepare,
     create: &[subdomain_metadata, contents],
     update: &[subdomain_metadata, contents, |slice, write| immutable(slice, write, &["addressType"])],
@@ -90,12 +91,23 @@ fn endpoint(endpoint: &Check, kind: &str) {
                 addresses.invalid_as(entry.str(), format!("must be an {kind} address"));
                 address::routable(&entry);
             }
-            _ => address::routable(&entry),
+            _ => address::valid_and_routable(&entry),
         }
         address::warn_of_ip(&entry);
     }
     endpoint.present("nodeName").inspect(|node| node.conforms(names::dns_subdomain));
     endpoint.present("hostname").inspect(|host| host.conforms(names::dns_label));
+    let hints: [(_, names::Format); 2] =
+        [("hints.forZones", names::label_value), ("hints.forNodes", names::dns_subdomain)];
+    for (path, format) in hints {
+        let (hints, mut seen) = (endpoint.at(path), HashSet::new());
+        if hints.at_most_items(8) {
+            for hint in hints.items() {
+                hint.at("name").distinct(&mut seen);
+                hint.at("name").conforms(format);
+            }
+        }
+    }
 }
 
 fn ports(slice: &Value) -> String {

@@ -17,7 +17,7 @@ pub(in crate::kinds) const NETWORK_POLICY: Kind = Kind {
     default,
     gated: &[("spec.ingress[].ports[].endPort", 22), ("spec.egress[].ports[].endPort", 22)],
     create: &[subdomain_metadata, spec],
-    update: &[metadata_update, spec],
+    update: &[subdomain_metadata, spec, metadata_update, spec],
     columns: &[NAME, column("Pod-Selector", Cell::From(|policy| print::selector(policy.at("spec.podSelector")))), AGE],
     ..Kind::PLAIN
 };

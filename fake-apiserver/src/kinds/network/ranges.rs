@@ -6,9 +6,10 @@ use super::address;
 use crate::kinds::fields::{Field, conditions, reference_parts};
 use crate::kinds::kind::{Kind, immutable, metadata_update, subdomain_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, column, commas};
-use crate::rules::{Check, Edit, Write, metadata, names};
+use crate::rules::{Check, Edit, Facts, Write, metadata, names};
 
 pub(in crate::kinds) const SERVICE_CIDR: Kind = Kind {
+    facts: Facts { resets_status: false, ..Facts::USUAL },
     create: &[subdomain_metadata, ranges],
     update: &[subdomain_metadata, ranges, metadata_update, |cidr, write| immutable(cidr, write, &["spec.cidrs"])],
     status: &[metadata_update, |cidr, _| conditions(&cidr.at("status.conditions"))],

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::kinds::fields::{Field, conditions};
-use crate::kinds::go;
 use crate::kinds::kind::{GENERATIONS, Kind};
+use crate::kinds::pod::go_value::shown;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Facts, Shown, Status, Write, names, selector};
+use crate::rules::{Api, Check, Edit, Facts, Status, Write, names, selector};
 
 const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];
 
@@ -41,15 +41,13 @@ fn convert(budget: &mut Value, _: Api, to: Api) -> Result<(), Status> {
     Ok(())
 }
 
-fn spec(budget: &Check, _: &Write) {
+fn spec(budget: &Check, write: &Write) {
     let spec = budget.at("spec");
     if spec.has("minAvailable") && spec.has("maxUnavailable") {
-        let labels = go::in_order(&spec["selector"], &["matchLabels", "matchExpressions"]);
-        let shown = format!(
-            "{{\"MinAvailable\":{},\"Selector\":{labels},\"MaxUnavailable\":{},\"UnhealthyPodEvictionPolicy\":{}}}",
-            spec["minAvailable"], spec["maxUnavailable"], spec["unhealthyPodEvictionPolicy"]
+        spec.invalid_as(
+            shown(&spec, &format!("policy.{}.PodDisruptionBudgetSpec", write.api.resource.version)),
+            "minAvailable and maxUnavailable cannot be both set",
         );
-        spec.invalid_as(Shown::Verbatim(shown), "minAvailable and maxUnavailable cannot be both set");
     }
     for bound in ["minAvailable", "maxUnavailable"].map(|field| spec.at(field)) {
         bound.non_negative();

@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::fields::Field;
-use crate::kinds::go::{self, NIL, Struct, TEXT};
+use crate::kinds::go;
 use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::pod::go_value;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::quantities;
 use crate::rules::{Check, Edit, Shown, Write};
@@ -24,7 +25,6 @@ const SCOPES: [(&str, &[&str], bool); 7] = [
     ("VolumeAttributesClass", &["persistentvolumeclaims", "requests.storage"], true),
 ];
 const OPPOSITES: [[&str; 2]; 2] = [["BestEffort", "NotBestEffort"], ["Terminating", "NotTerminating"]];
-const EXPRESSION: Struct = Struct("", &[("ScopeName", TEXT), ("Operator", TEXT), ("Values", NIL)]);
 
 pub(in crate::kinds) const RESOURCE_QUOTA: Kind = Kind {
     facts: RETURNED_BY_DELETE,
@@ -81,10 +81,7 @@ fn spec(quota: &Check, _: &Write) {
     conflicts(&scopes, scopes.items().map(|name| name.str()).collect());
 
     let expressions = spec.at("scopeSelector.matchExpressions");
-    let selector = || {
-        let all: Vec<_> = expressions.list("").iter().map(|expression| EXPRESSION.json(expression)).collect();
-        Shown::Verbatim(format!("{{\"MatchExpressions\":[{}]}}", all.join(",")))
-    };
+    let selector = || go_value::shown(&spec.at("scopeSelector"), "core.v1.ScopeSelector");
     for expression in expressions.list("").iter().map(|expression| expressions.holding(expression)) {
         let (name, operator, values) = (expression.at("scopeName"), expression.at("operator"), expression.at("values"));
         match SCOPES.iter().find(|(known, ..)| *known == name.str()) {

@@ -3,19 +3,18 @@
 use serde_json::Value;
 
 use crate::kinds::fields::Field;
-use crate::kinds::go::{Struct, TEXT};
 use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, old, segment_metadata};
+use crate::kinds::pod::go_value::shown;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::rules::{Api, Check, Edit, Write, names};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
-const ROLE_REF: Struct = Struct("rbac.RoleRef", &[("APIGroup", TEXT), ("Kind", TEXT), ("Name", TEXT)]);
 
 pub(in crate::kinds) const BINDING: Kind = Kind {
     facts: CREATED_BY_PUT,
     default,
     create: &[segment_metadata, role, subjects],
-    update: &[segment_metadata, role, subjects, metadata_update, fixed_role],
+    update: &[segment_metadata, role, subjects, segment_metadata, role, subjects, metadata_update, fixed_role],
     columns: &[
         NAME,
         column("Role", Cell::From(|it| format!("{}/{}", it.text("roleRef.kind"), it.text("roleRef.name")))),
@@ -62,7 +61,7 @@ fn subjects(binding: &Check, write: &Write) {
 fn fixed_role(binding: &Check, write: &Write) {
     let role = binding.at("roleRef");
     if *role != old(write)["roleRef"] {
-        role.invalid_as(ROLE_REF.show(&role), "cannot change roleRef");
+        role.invalid_as(shown(&role, "rbac.v1.RoleRef"), "cannot change roleRef");
     }
 }
 

@@ -7,7 +7,7 @@ use crate::rules::{Check, Edit, Write, selector};
 pub(in crate::kinds) const ROLE: Kind = Kind {
     facts: CREATED_BY_PUT,
     create: &[segment_metadata, rules, aggregation],
-    update: &[segment_metadata, rules, aggregation, metadata_update],
+    update: &[segment_metadata, rules, aggregation, segment_metadata, rules, aggregation, metadata_update],
     ..Kind::PLAIN
 };
 

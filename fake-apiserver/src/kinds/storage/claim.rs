@@ -203,7 +203,9 @@ fn status(claim: &Check, _: &Write) {
     let states = claim.at("status.allocatedResourceStatuses");
     for (name, state) in states.entries() {
         resource(name, &states);
-        states.holding(state.value).one_of(RESIZE_STATES);
+        if !RESIZE_STATES.contains(&state.str()) {
+            states.unsupported(name, RESIZE_STATES);
+        }
     }
     let allocated = claim.at("status.allocatedResources");
     allocated.entries().filter(|(name, _)| resource(name, &allocated)).for_each(|(_, size)| amount(&size));

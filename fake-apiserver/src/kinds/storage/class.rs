@@ -1,6 +1,6 @@
 //! StorageClass and VolumeAttributesClass.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -33,9 +33,14 @@ pub(in crate::kinds) const ATTRIBUTES_CLASS: Kind = Kind {
     facts: RETURNED_BY_DELETE,
     admit: |class, _| crate::kinds::fields::include(class, "metadata.finalizers", "kubernetes.io/vac-protection"),
     create: &[subdomain_metadata, attributes],
-    update: &[subdomain_metadata, attributes, metadata_update, |class, write| {
-        fixed(class, write, &["driverName", "parameters"])
-    }],
+    update: &[
+        subdomain_metadata,
+        attributes,
+        subdomain_metadata,
+        attributes,
+        metadata_update,
+        |class, write| fixed(class, write, &["driverName", "parameters"]),
+    ],
     columns: &[NAME, column("DriverName", Cell::Text("driverName")), AGE],
     ..Kind::PLAIN
 };
@@ -77,7 +82,8 @@ fn parameters(parameters: &Check) {
 }
 
 fn topologies(class: &Check, _: &Write) {
-    let mut terms = HashSet::new();
+    // The real server starts with as many empty terms as there are terms, so an empty term is a duplicate.
+    let mut terms = HashMap::from([(BTreeMap::new(), class.list("allowedTopologies").len())]);
     for term in class.at("allowedTopologies").items() {
         let (expressions, mut meaning) = (term.at("matchLabelExpressions"), BTreeMap::new());
         for expression in expressions.items() {
@@ -92,9 +98,9 @@ fn topologies(class: &Check, _: &Write) {
                 key.warn(advice);
             }
         }
-        if !terms.insert(meaning) {
-            expressions.duplicate("");
-        }
+        let earlier = terms.entry(meaning).or_default();
+        (0..*earlier).for_each(|_| expressions.duplicate(""));
+        *earlier += 1;
     }
 }
 

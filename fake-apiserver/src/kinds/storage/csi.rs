@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::codec::Quantity;
 use crate::kinds::fields::Field;
 use crate::kinds::kind::{CONDITIONAL, Kind, NEVER, immutable, metadata_update, old, subdomain_metadata};
+use crate::kinds::pod::disks;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
 use crate::rules::{Api, Check, Edit, Facts, Status, Write, names, selector};
 
@@ -38,7 +39,7 @@ pub(in crate::kinds) const DRIVER: Kind = Kind {
 pub(in crate::kinds) const NODE: Kind = Kind {
     facts: FACTS,
     create: &[subdomain_metadata, node],
-    update: &[subdomain_metadata, node],
+    update: &[subdomain_metadata, node, fixed_drivers],
     columns: &[NAME, column("Drivers", Cell::Count("spec.drivers")).of("integer"), AGE],
     ..Kind::PLAIN
 };
@@ -56,7 +57,9 @@ pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
     facts: FACTS,
     gated: &[("status.attachError.errorCode", NEVER), ("status.detachError.errorCode", NEVER)],
     create: &[subdomain_metadata, attachment, |it, _| driver_name(&it.at("spec.attacher"))],
-    update: &[subdomain_metadata, attachment, |it, write| immutable(it, write, &["spec"])],
+    update: &[subdomain_metadata, attachment, |it, write| {
+        it.at("spec").immutable_struct(&old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
+    }],
     columns: &[
         NAME,
         column("Attacher", Cell::Text("spec.attacher")).named(),
@@ -70,8 +73,7 @@ pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
 
 pub(in crate::kinds) fn driver_name(name: &Check) {
     name.require();
-    name.at_most_bytes(63);
-    name.conforms(|name, release| names::dns_subdomain(&name.to_lowercase(), release));
+    disks::csi_driver(name);
 }
 
 fn default_driver(driver: &mut Value, api: Api) {
@@ -120,6 +122,15 @@ fn node(node: &Check, _: &Write) {
         driver.at("nodeID").require();
         driver.at("allocatable.count").non_negative();
         driver.at("name").distinct(&mut seen);
+    }
+}
+
+fn fixed_drivers(node: &Check, write: &Write) {
+    let drivers = node.at("spec.drivers");
+    for before in old(write).list("spec.drivers") {
+        for driver in drivers.list("").iter().filter(|driver| driver["name"] == before["name"]) {
+            drivers.holding(driver).immutable_struct(before, "storage.v1.CSINodeDriver");
+        }
     }
 }
 

@@ -2,41 +2,19 @@
 
 use serde_json::{Value, json};
 
+use super::source::{self, SOURCES};
 use super::{VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;
-use crate::kinds::fields::{Field, deprecated_node_label, include};
+use crate::kinds::fields::{Field, deprecated_node_label, include, stable_node_label};
 use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::pod::{defaults, go_value};
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::quantities;
 use crate::rules::{Api, Check, Edit, Status, Write, names, selector};
 
 const TRANSITION: &str = "status.lastPhaseTransitionTime";
 const ATTRIBUTES: &str = "spec.volumeAttributesClassName";
-/// A volume has exactly one of these. Of several, the first counts.
-const SOURCES: [&str; 22] = [
-    "hostPath",
-    "gcePersistentDisk",
-    "awsElasticBlockStore",
-    "glusterfs",
-    "flocker",
-    "nfs",
-    "rbd",
-    "quobyte",
-    "cephfs",
-    "iscsi",
-    "cinder",
-    "fc",
-    "flexVolume",
-    "azureFile",
-    "vsphereVolume",
-    "photonPersistentDisk",
-    "portworxVolume",
-    "azureDisk",
-    "scaleIO",
-    "local",
-    "storageos",
-    "csi",
-];
+
 /// Each source, the name that its warning gives it, and the releases that deprecated and removed it.
 const REMOVED: [(&str, &str, u16, u16); 6] = [
     ("cephfs", "cephfs", 28, 31),
@@ -81,15 +59,7 @@ fn default(volume: &mut Value, _: Api) {
     quantities::round(volume.fill_zero("status.phase", "Pending"), &["spec.capacity"]);
     let spec =
         volume.place("spec").fill_zero("persistentVolumeReclaimPolicy", "Retain").fill("volumeMode", "Filesystem");
-    spec.each("hostPath", |it| _ = it.fill("type", ""))
-        .each("iscsi", |it| _ = it.fill_zero("iscsiInterface", "default"))
-        .each("rbd", |it| {
-            _ = it.fill_zero("pool", "rbd").fill_zero("user", "admin").fill_zero("keyring", "/etc/ceph/keyring")
-        })
-        .each("scaleIO", |it| _ = it.fill_zero("storageMode", "ThinProvisioned").fill_zero("fsType", "xfs"))
-        .each("azureDisk", |it| {
-            it.fill("cachingMode", "ReadWrite").fill("kind", "Shared").fill("fsType", "ext4").fill("readOnly", false);
-        });
+    defaults::volume(spec);
 }
 
 fn prepare(volume: &mut Value, write: &Write) -> Result<(), Status> {
@@ -128,7 +98,7 @@ fn whole(volume: &Check, write: &Write) {
         nodes if spec.has("nodeAffinity") => nodes.required("must specify required node constraints"),
         _ => {}
     }
-    source(&spec);
+    source::validate(&spec, volume.text("metadata.name"));
     let is_root = spec.text("hostPath.path").starts_with('/')
         && spec.text("hostPath.path").split('/').all(|part| matches!(part, "" | "." | ".."));
     reclaim.forbid_if(is_root && reclaim.str() == "Recycle", "may not be 'recycle' for a hostPath mount of '/'");
@@ -144,14 +114,6 @@ fn whole(volume: &Check, write: &Write) {
     }
 }
 
-fn source(spec: &Check) {
-    let mut sources = SOURCES.into_iter().filter(|name| spec.has(name));
-    let Some(_first) = sources.next() else { return spec.required("must specify a volume type") };
-    for name in sources {
-        spec.at(if name == "cephfs" { "cephFS" } else { name }).forbidden("may not specify more than 1 volume type");
-    }
-}
-
 fn change(volume: &Check, write: &Write) {
     let (spec, old) = (volume.at("spec"), &old(write)["spec"]);
     let mut rest = spec.value.clone();
@@ -161,11 +123,27 @@ fn change(volume: &Check, write: &Write) {
     let moved = SOURCES.iter().any(|source| rest[source] != old[source]);
     spec.at("persistentvolumesource").forbid_if(moved, "spec.persistentvolumesource is immutable after creation");
     volume.at_as("spec.volumeMode", "volumeMode").immutable(&old["volumeMode"]);
-    if old.has("nodeAffinity") {
-        volume.at_as("spec.nodeAffinity", "nodeAffinity").immutable(&old["nodeAffinity"]);
+    let affinity = volume.at_as("spec.nodeAffinity", "nodeAffinity");
+    if old.has("nodeAffinity")
+        && *affinity != old["nodeAffinity"]
+        && *affinity != with_stable_labels(&old["nodeAffinity"])
+    {
+        let but = if volume.release().since(27) { ", except for updating from beta label to GA" } else { "" };
+        affinity
+            .invalid_as(go_value::shown(&affinity, "core.v1.VolumeNodeAffinity"), format!("field is immutable{but}"));
     }
     let unset = old.has("volumeAttributesClassName") && !volume.has(ATTRIBUTES);
     volume.at(ATTRIBUTES).forbid_if(unset, "update from non-nil value to nil is forbidden");
+}
+
+fn with_stable_labels(affinity: &Value) -> Value {
+    let mut affinity = affinity.clone();
+    affinity.each("required.nodeSelectorTerms[].matchExpressions[].key", |key| {
+        if let Some((_, successor)) = stable_node_label(key.text("")) {
+            *key = successor.into();
+        }
+    });
+    affinity
 }
 
 fn warnings(volume: &Check, _: &Write) {

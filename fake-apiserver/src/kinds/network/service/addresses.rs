@@ -31,6 +31,12 @@ fn is_unbound(spec: &Value) -> bool {
     spec.is_headless() && !spec.has("selector")
 }
 
+/// Such a Service keeps the families that it has, unchecked.
+pub(super) fn still_prefers_both(spec: &Value, old: &Value) -> bool {
+    let fields = ["type", "ipFamilyPolicy", "ipFamilies", "clusterIPs"];
+    spec["ipFamilyPolicy"] == "PreferDualStack" && fields.iter().all(|field| spec[field] == old[field])
+}
+
 pub(super) fn default_policy(spec: &mut Value, old: &Value) {
     let usual = if is_unbound(spec) { "RequireDualStack" } else { "SingleStack" };
     spec.fill("ipFamilyPolicy", old["ipFamilyPolicy"].as_str().unwrap_or(usual));

@@ -35,7 +35,7 @@ pub(super) fn allocate(service: &mut Value, write: &Write) -> Result<(), Status>
     if release.since(20) {
         addresses::follow_cluster_ip(spec, old);
     }
-    if release.since(21) && spec.has_cluster_ip() {
+    if release.since(21) && spec.has_cluster_ip() && !addresses::still_prefers_both(spec, old) {
         addresses::default_policy(spec, old);
         allocator.check(spec, addresses::validate)?;
         addresses::release_second_family(spec, old);

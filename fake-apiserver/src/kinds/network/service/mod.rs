@@ -23,6 +23,7 @@ pub(in crate::kinds) const SERVICE: Kind = Kind {
     create: &[validation::named, validation::spec, validation::warnings],
     update: &[metadata_update, validation::change, validation::spec, validation::warnings],
     status: &[metadata_update, validation::status],
+    hidden: |service| service["spec"].is("ExternalName").then_some("spec.internalTrafficPolicy"),
     claims: allocation::claims,
     selectable: &["spec.clusterIP", "spec.type"],
     columns: &[
@@ -122,10 +123,7 @@ fn prepare(service: &mut Value, write: &Write) -> Result<(), Status> {
     if let Some(old) = write.old.filter(|_| release.since(20)) {
         drop_what_the_type_no_longer_has(spec, &old["spec"]);
     }
-    // The real server stores it, and hides it from every answer.
-    if spec.is("ExternalName") && matches!(spec.text("internalTrafficPolicy"), "Cluster" | "Local") {
-        spec.remove_at("internalTrafficPolicy");
-    }
+
     if !spec.is("LoadBalancer") && release.since(21) {
         service.set("status.loadBalancer", json!({}));
     }

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{Spec, addresses};
 use crate::kinds::fields::{Field, PROTOCOLS, annotation};
-use crate::kinds::go::{NIL, NUMBER, Struct, TEXT};
 use crate::kinds::kind::old;
 use crate::kinds::network::address;
+use crate::kinds::pod::go_value::shown;
 use crate::rules::{Check, Edit, Write, metadata, names};
 
 const ONLY_LOAD_BALANCER: &str = "may only be used when `type` is 'LoadBalancer'";
@@ -16,17 +16,6 @@ const POLICIES: &[&str] = &["Cluster", "Local"];
 const TOPOLOGY_HINTS: &str = "service.kubernetes.io/topology-aware-hints";
 const TOPOLOGY_MODE: &str = "service.kubernetes.io/topology-mode";
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
-const PORT: Struct = Struct(
-    "core.ServicePort",
-    &[
-        ("Name", TEXT),
-        ("Protocol", TEXT),
-        ("AppProtocol", NIL),
-        ("Port", NUMBER),
-        ("TargetPort", NUMBER),
-        ("NodePort", NUMBER),
-    ],
-);
 
 pub(super) fn named(service: &Check, _: &Write) {
     metadata::validate(&service.at("metadata"), true, names::DNS_1035_LABEL);
@@ -73,7 +62,7 @@ pub(super) fn spec(service: &Check, _: &Write) {
         address if address.is_zero() || spec.is_headless() || names::parse_ip(address.str()).is_some() => {}
         address => address.invalid("must be empty, 'None', or a valid IP address"),
     }
-    spec.at("externalIPs").items().for_each(|external| address::routable(&external));
+    spec.at("externalIPs").items().for_each(|external| address::valid_and_routable(&external));
     spec.at("type").required_of(&["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]);
     distinct_ports(&spec);
     source_ranges(&spec, &annotations.key(SOURCE_RANGES));
@@ -130,7 +119,10 @@ fn distinct_ports(spec: &Check) {
     }
     let mut seen = HashSet::new();
     for port in ports.items().filter(|port| !seen.insert((port.int("port"), &port.value["protocol"]))) {
-        port.duplicate(PORT.show(&port.holding(&json!({"port": port["port"], "protocol": port["protocol"]}))));
+        port.duplicate(shown(
+            &port.holding(&json!({"port": port["port"], "protocol": port["protocol"]})),
+            "core.v1.ServicePort",
+        ));
     }
 }
 

@@ -1,0 +1,135 @@
+//! ResourceClaim and ResourceClaimTemplate.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{OPAQUE, SELECTORS, attribute_name};
+use crate::kinds::fields::Field;
+use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::pod::rule::{Follow, Rule::*};
+use crate::kinds::pod::volumes::only_labels_and_annotations;
+use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
+use crate::rules::{Api, Check, Edit, Status, Write, metadata, names};
+
+const REQUESTS: [&str; 2] = ["devices.requests[].exactly", "devices.requests[].firstAvailable[]"];
+
+pub(in crate::kinds) const CLAIM: Kind = Kind {
+    facts: RETURNED_BY_DELETE,
+    default,
+    prepare,
+    create: &[subdomain_metadata, spec],
+    update: &[subdomain_metadata, spec, metadata_update, fixed_spec, spec],
+    columns: &[NAME, column("State", Cell::From(state)), AGE],
+    ..Kind::PLAIN
+};
+
+pub(in crate::kinds) const TEMPLATE: Kind = Kind { columns: &[NAME, AGE], ..CLAIM };
+
+fn spec_path(api: Api) -> &'static str {
+    if api.resource.kind == "ResourceClaim" { "spec" } else { "spec.spec" }
+}
+
+fn each_request(claim: &mut Value, api: Api, visit: fn(&mut Value)) {
+    REQUESTS.iter().for_each(|requests| _ = claim.place(spec_path(api)).each(requests, visit));
+}
+
+fn default(claim: &mut Value, api: Api) {
+    each_request(claim, api, |request| {
+        if request.fill_zero("allocationMode", "ExactCount")["allocationMode"] == "ExactCount" {
+            request.fill_zero("count", 1);
+        }
+    });
+}
+
+fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
+    each_request(claim, write.api, |request| {
+        ["tolerations", "capacity"].iter().for_each(|gated| _ = request.remove_at(gated));
+    });
+    Ok(())
+}
+
+fn fixed_spec(claim: &Check, write: &Write) {
+    claim.at("spec").immutable_struct(&old(write)["spec"], &format!("resource.v1.{}Spec", write.api.resource.kind));
+}
+
+fn spec(claim: &Check, write: &Write) {
+    let template = [With(only_labels_and_annotations)];
+    claim.at("spec.metadata").follow(&[
+        ("annotations", &[With(metadata::annotations)]),
+        ("labels", &[With(metadata::labels)]),
+        ("", &template),
+    ]);
+    let spec = claim.at(spec_path(write.api));
+    let (devices, mut known) = (spec.at("devices"), HashSet::new());
+    for entry in devices.at("requests").items() {
+        request(&entry);
+        let name = entry.text("name");
+        entry.at("name").distinct(&mut known);
+        known.extend(entry.list("firstAvailable").iter().map(|choice| format!("{name}/{}", choice.text("name"))));
+    }
+    for constraint in devices.at("constraints").items() {
+        references(&constraint.at("requests"), &known);
+        match constraint.present("matchAttribute").or(constraint.present("distinctAttribute")) {
+            Some(attribute) => {
+                attribute_name(attribute.str(), &attribute);
+                attribute.invalid_if(!attribute.is_zero() && !attribute.str().contains('/'), "must include a domain");
+            }
+            None => constraint.at("matchAttribute").required(""),
+        }
+    }
+    for config in devices.at("config").items() {
+        references(&config.at("requests"), &known);
+        config.at("opaque").obey(OPAQUE);
+    }
+}
+
+fn references(references: &Check, known: &HashSet<String>) {
+    const UNKNOWN: &str =
+        "must be the name of a request in the claim or the name of a request and a subrequest separated by '/'";
+    let mut seen = HashSet::new();
+    for reference in references.items() {
+        if reference.str().matches('/').count() < 2 {
+            reference.str().split('/').for_each(|part| reference.holding(&part.into()).conforms(names::dns_label));
+        }
+        reference.invalid_if(!known.contains(reference.str()), UNKNOWN);
+        reference.distinct(&mut seen);
+    }
+}
+
+fn request(request: &Check) {
+    const ONE: &str = "exactly one of `exactly` or `firstAvailable` is required";
+    request.at("name").conforms(names::dns_label);
+    match (request.present("exactly"), request.present("firstAvailable")) {
+        (None, None) => request.required(ONE),
+        (Some(_), Some(_)) => request.invalid_as(Value::Null, format!("{ONE}, but multiple fields are set")),
+        (Some(exactly), None) => wanted_devices(&exactly),
+        (None, Some(choices)) => {
+            let mut seen = HashSet::new();
+            for choice in choices.items() {
+                choice.at("name").conforms(names::dns_label);
+                wanted_devices(&choice);
+                choice.at("name").distinct(&mut seen);
+            }
+        }
+    }
+}
+
+fn wanted_devices(wanted: &Check) {
+    wanted.follow(&[("deviceClassName", &[Required, Text(names::dns_subdomain)]), ("selectors", SELECTORS)]);
+    let (mode, count) = (wanted.at("allocationMode"), wanted.at("count"));
+    match mode.str() {
+        "All" => count.invalid_if(count.is_set(), "must not be specified when allocationMode is 'All'"),
+        "ExactCount" => count.invalid_if(count.number() <= 0, "must be greater than zero"),
+        _ => mode.one_of(&["All", "ExactCount"]),
+    }
+}
+
+fn state(claim: &Value) -> String {
+    let marks = [
+        ("metadata.deletionTimestamp", "deleted"),
+        ("status.allocation", "allocated"),
+        ("status.reservedFor", "reserved"),
+    ];
+    or(commas(marks.into_iter().filter(|(path, _)| claim.has(path)).map(|(_, word)| word)), "pending")
+}

@@ -1,0 +1,47 @@
+//! Dynamic resource allocation. CEL selectors are not compiled.
+
+pub(super) mod claim;
+pub(super) mod slice;
+
+use super::kind::{GENERATIONS, Kind, NEVER, metadata_update, subdomain_metadata};
+use super::pod::rule::{Follow, Rule, Rule::*};
+use super::print::{AGE, NAME};
+use super::storage::csi::driver_name;
+use crate::rules::{Check, Facts, Write, names};
+
+const FACTS: Facts = Facts { returns_deleted: true, ..GENERATIONS };
+const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present("")])])])];
+const OPAQUE: &[Rule] = &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present("")])])];
+
+pub(super) const CLASS: Kind = Kind {
+    facts: FACTS,
+    gated: &[("spec.extendedResourceName", NEVER)],
+    create: &[subdomain_metadata, class],
+    update: &[subdomain_metadata, class, metadata_update, class],
+    columns: &[NAME, AGE],
+    ..Kind::PLAIN
+};
+
+fn class(class: &Check, _: &Write) {
+    class.follow(&[("spec.selectors", SELECTORS), ("spec.config", &[Each(&[Fields(&[("opaque", OPAQUE)])])])]);
+}
+
+/// The name of an attribute or a capacity: an identifier, with or without a driver's domain.
+fn attribute_name(name: &str, at: &Check) {
+    let (domain, identifier) = name.split_once('/').map_or((None, name), |(domain, rest)| (Some(domain), rest));
+    match domain {
+        _ if identifier.contains('/') => return,
+        Some("") => at.required("the domain must not be empty"),
+        Some(domain) => driver_name(&at.holding(&domain.into())),
+        None => {}
+    }
+    if domain.is_some() && identifier.is_empty() {
+        return at.required("the name must not be empty");
+    }
+    if identifier.len() > 32 {
+        at.too_long(32);
+    }
+    for complaint in names::c_identifier(identifier, at.release()) {
+        at.report(crate::rules::Fault::TypeInvalid, identifier, complaint);
+    }
+}
