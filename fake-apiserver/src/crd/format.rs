@@ -2,6 +2,7 @@
 
 use chrono::{NaiveDate, TimeDelta};
 
+use super::uri::Uri;
 use crate::rules::names::parse_ip;
 
 /// The test of a format. The real server ignores the formats that it does not know, and the dashes in their names.
@@ -18,7 +19,7 @@ const FORMATS: [Format; 24] = [
     ("duration", |text| duration(text).is_some()),
     ("byte", is_base64),
     ("password", |_| true),
-    ("uri", is_request_uri),
+    ("uri", |text| Uri::parse(text).is_ok()),
     ("email", is_email),
     ("hostname", is_hostname),
     ("ipv4", |text| text.contains('.') && parse_ip(text).is_some()),
@@ -144,32 +145,6 @@ fn is_base64(text: &str) -> bool {
         && text.len().is_multiple_of(4)
         && text.len() - digits.len() <= 2
         && digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
-}
-
-/// An absolute URI, or an absolute path.
-pub(super) fn is_request_uri(text: &str) -> bool {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-            && scheme.chars().all(|next| next.is_ascii_alphanumeric() || "+-.".contains(next))
-    };
-    let is_escaped = |part: &str| part.split('%').skip(1).all(|rest| rest.get(..2).is_some_and(|hex| is_hex(hex, 2)));
-    let is_authority = |authority: &str| {
-        let host = authority.rsplit('@').next().unwrap_or_default();
-        let port = host.rsplit(']').next().and_then(|end| end.rsplit_once(':')).map_or("", |parts| parts.1);
-        port.bytes().all(|byte| byte.is_ascii_digit())
-            && !authority.contains([' ', '#', '\\', '^', '`', '{', '|', '}'])
-            && (!host.starts_with('[') || host.contains(']'))
-    };
-    let before_query = text.split('?').next().unwrap_or_default();
-    !text.contains(|next: char| next.is_ascii_control())
-        && match before_query.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
-            Some((_, rest)) if !rest.starts_with('/') => true,
-            Some((_, rest)) => {
-                is_escaped(rest)
-                    && rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).is_none_or(is_authority)
-            }
-            None => text == "*" || (text.starts_with('/') && is_escaped(before_query)),
-        }
 }
 
 /// `local@domain`, or `Name <local@domain>`.

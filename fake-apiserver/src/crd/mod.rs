@@ -10,6 +10,7 @@ mod pattern;
 mod prior;
 mod schema;
 mod show;
+mod uri;
 
 pub use definition::{Definition, Version, version_priority};
 pub(crate) use kind::{rules, set_condition, settle};

@@ -117,6 +117,16 @@ impl Registry {
         let instances = self.collection(&served.family).within("");
         let targets: Vec<_> =
             instances.map(|object| Target::new(served.clone(), object.namespace(), object.name())).collect();
+        if let Some((target, mut body)) = self.definition(name).filter(|_| !targets.is_empty()) {
+            let condition =
+                ["Terminating", "True", "InstanceDeletionInProgress", "CustomResource deletion is in progress"];
+            let before = body["status"].clone();
+            crd::set_condition(&mut body, condition, &self.now());
+            if body["status"] != before {
+                // That write comes back here, and deletes the objects.
+                return self.write_definition(target.with_subresource("status"), body);
+            }
+        }
         for target in targets {
             // One that cannot be deleted keeps its definition.
             _ = self.delete(&target, &DeleteOptions::default());

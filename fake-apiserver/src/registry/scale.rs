@@ -33,6 +33,13 @@ impl Rules for ScaleRules {
     }
 }
 
+fn unconvertible(step: &str, name: &str) -> Status {
+    Status::unexplained(format!(
+        "{step} ({name}; autoscaling/v1, Kind=Scale) to proper version: \
+         request to convert CR to an invalid group/version: autoscaling/v1"
+    ))
+}
+
 impl Registry {
     /// The version of what a request for `target` sends and gets back.
     pub(crate) fn body_version(&self, target: &Target) -> Served {
@@ -75,17 +82,23 @@ impl Registry {
         let replaces = matches!(proposal, Proposal::Replace(_));
         let old =
             Object { body: self.scale_of(target, &parent.body)?, managers: scale::to_scale(&parent.managers, paths) };
-        if served.custom().is_some() && matches!(proposal, Proposal::Apply(_)) && old.managers.is_empty() {
-            // The real server cannot convert the scale of a custom resource, which it needs to do to give it a first owner.
-            return Err(Status::unexplained(
-                "failed to create manager for existing fields: failed to convert live object (/; autoscaling/v1, Kind=Scale) \
-                 to proper version: request to convert CR to an invalid group/version: autoscaling/v1",
+        // The real server cannot convert the scale of a custom resource. An apply needs that to give the count a first
+        // owner, and to change it.
+        let applied = match &proposal {
+            Proposal::Apply(config) if served.custom().is_some() => {
+                Some(["metadata.namespace", "metadata.name"].map(|path| config.value.text(path)).join("/"))
+            }
+            _ => None,
+        };
+        if applied.is_some() && old.managers.is_empty() {
+            return Err(unconvertible(
+                "failed to create manager for existing fields: failed to convert live object",
+                "/",
             ));
         }
-        let mut new = self.propose(&of_scale, Some(&old), proposal, options)?;
-        if served.custom().is_some() && replaces {
-            // For the same reason a `PUT` cannot be tracked, and leaves the count with no owner.
-            new.managers = Managers::default();
+        let new = self.propose(&of_scale, Some(&old), proposal, options)?;
+        if let Some(name) = applied.filter(|_| new.body != old.body) {
+            return Err(unconvertible("failed to convert new object", &name));
         }
 
         let count = new.body.int("spec.replicas").unwrap_or_default();
@@ -111,7 +124,12 @@ impl Registry {
             object.body.copy_from(&new.body, "metadata.resourceVersion");
         }
         let written = self.replace(target, parent, object, options, replaces)?;
-        Ok(Written { object: self.read_scale(target, &written)?, created: false })
+        let mut body = self.scale_of(target, &written.body)?;
+        if body.int("spec.replicas") == Some(NO_COUNT) {
+            // The version's schema has no place for the count.
+            body.set("spec", json!({}));
+        }
+        Ok(Written { object: Arc::new(Object { body, managers: Managers::default() }), created: false })
     }
 
     fn scale_of(&self, target: &Target, parent: &Value) -> Result<Value, Status> {

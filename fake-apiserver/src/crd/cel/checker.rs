@@ -3,6 +3,7 @@
 use cel::common::ast::LiteralValue;
 
 use super::estimate::{self, Typed};
+use super::source::Source;
 use super::syntax::{self, Expr, Fold, Loop, Node, Selection};
 use super::types::{self, DYN, ERROR, FREE, OPTIONAL, Ty};
 use crate::crd::schema::Schema;
@@ -39,7 +40,7 @@ pub(in crate::crd) fn check(
     let typed = checker.infer(&program.root);
     let Found { types, literals, pattern } = checker.found;
     if let Some(complaints) = [types, literals].iter().find(|complaints| !complaints.is_empty()) {
-        return Err(Refusal::Compilation(syntax::report(source, complaints)));
+        return Err(Refusal::Compilation(Source::new(source).report(complaints)));
     }
     let checked = Checked { result: typed.ty.name(), cost: typed.cost, uses_old_self: program.uses_old_self };
     pattern.map_or(Ok(checked), |why| Err(Refusal::Instantiation(why)))
@@ -92,6 +93,7 @@ impl<'s, 'p> Checker<'s, 'p> {
                 None if types::is_type_name(name) => {
                     Typed { schema: Some(self.root), ..Typed::new(Ty::named("type"), 1) }
                 }
+                None if types::is_reserved(name) => self.complain(node, format!("reserved identifier: {name}")),
                 None => self.undeclared(node, name),
             },
             Expr::Select(operand, field, selection) => self.select(node, operand, field, *selection),

@@ -3,7 +3,7 @@
 use cel::common::ast::LiteralValue;
 
 use super::syntax::{Expr, Node};
-use super::types::Ty;
+use super::types::{OPTIONAL, Ty};
 use crate::crd::deeper;
 use crate::crd::schema::Schema;
 
@@ -33,7 +33,8 @@ impl<'s> Typed<'s> {
     }
 
     pub(super) fn known_size(&self) -> Option<u64> {
-        let is_scalar = ["bool", "int", "uint", "double", "duration", "timestamp"].contains(&self.ty.name());
+        let plain = if self.ty.name() == OPTIONAL { self.ty.parameter(0).name() } else { self.ty.name() };
+        let is_scalar = ["bool", "int", "uint", "double", "duration", "timestamp"].contains(&plain);
         self.size.or(self.schema.map(longest)).or(is_scalar.then_some(1))
     }
 

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use super::estimate::{matching, scaled, traversal};
 use super::evaluator::Meter;
 use super::operators::contains;
+use super::strings;
 use super::value::{Halt, Outcome, Val, fail};
 use crate::crd::pattern::Pattern;
 use crate::crd::{deeper, format, show};
@@ -22,6 +23,9 @@ use crate::rules::quote;
 
 pub(super) fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>], meter: &mut Meter) -> Outcome<'a> {
     charge(name, args, meter)?;
+    if let Some(outcome) = strings::call(name, args) {
+        return outcome;
+    }
     Ok(match (name, args) {
         ("!_", [Val::Bool(flag)]) => Val::Bool(!flag),
         ("-_", [Val::Int(number)]) => {
@@ -181,15 +185,15 @@ fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
         ("double", _, Some(whole)) => Some(Val::Double(whole as f64)),
         ("int", Val::Timestamp(time), _) => Some(Val::Int(time.timestamp())),
         ("int", Val::Duration(span), _) => span.num_nanoseconds().map(Val::Int),
-        ("timestamp", Val::Int(seconds), _) => DateTime::from_timestamp(*seconds, 0).map(Val::Timestamp),
+        ("timestamp", Val::Int(seconds), _) => {
+            DateTime::from_timestamp(*seconds, 0).map(|time| Val::Timestamp(time.fixed_offset()))
+        }
         ("int", Val::Text(text), _) => text.parse().ok().map(Val::Int),
         ("uint", Val::Text(text), _) => text.parse().ok().map(Val::UInt),
         ("double", Val::Text(text), _) => text.parse().ok().map(Val::Double),
         ("bytes", Val::Text(text), _) => Some(Val::Bytes(text.as_bytes().into())),
         ("duration", Val::Text(text), _) => format::go_duration(text).map(Val::Duration),
-        ("timestamp", Val::Text(text), _) => {
-            DateTime::parse_from_rfc3339(text).ok().map(|time| Val::Timestamp(time.to_utc()))
-        }
+        ("timestamp", Val::Text(text), _) => DateTime::parse_from_rfc3339(text).ok().map(Val::Timestamp),
         ("bool", Val::Text(text), _) => match &**text {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(Val::Bool(true)),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(Val::Bool(false)),
@@ -202,6 +206,9 @@ fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
 
 /// The real server's words for the errors that rules commonly meet.
 fn reword(name: &str, args: &[Val<'_>], error: Halt) -> Halt {
+    if name == "asInteger" && matches!(error, Halt::Error(_)) {
+        return Halt::Error("cannot convert value to integer".to_owned());
+    }
     let (Halt::Error(_), Some(Val::Text(text))) = (&error, args.first()) else { return error };
     let (quoted, during) = (quote(text), "parse error during conversion from string");
     let is_outside = |index: &i64| !(0..=text.chars().count() as i64).contains(index);
@@ -209,13 +216,6 @@ fn reword(name: &str, args: &[Val<'_>], error: Halt) -> Halt {
         args.iter().find_map(|arg| if let Val::Int(index) = arg { Some(*index).filter(is_outside) } else { None });
     Halt::Error(match (name, outside) {
         (_, Some(index)) => format!("index out of range: {index}"),
-        ("quantity", _) => {
-            "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'".to_owned()
-        }
-        ("url", _) => format!(
-            "URL {during}: parse {quoted}: {}",
-            if text.is_empty() { "empty url" } else { "invalid URI for request" }
-        ),
         ("ip", _) if !text.contains(['.', ':']) => {
             format!("IP Address {quoted} {during}: ParseAddr({quoted}): unable to parse IP")
         }
@@ -273,10 +273,10 @@ fn export_within(value: &Val<'_>, depth: usize, meter: &mut Meter) -> Result<cel
         Val::Int(number) => cel::Value::Int(*number),
         Val::UInt(number) => cel::Value::UInt(*number),
         Val::Double(number) => cel::Value::Float(*number),
-        Val::Text(text) | Val::Type(text) => (&**text).into(),
+        Val::Text(text) | Val::Type(text) | Val::Url(text) | Val::Format(text) => (&**text).into(),
         Val::Bytes(bytes) => bytes.to_vec().into(),
         Val::Duration(span) => cel::Value::Duration(*span),
-        Val::Timestamp(time) => cel::Value::Timestamp(time.fixed_offset()),
+        Val::Timestamp(time) => cel::Value::Timestamp(time.to_utc().fixed_offset()),
         Val::Optional(None) => cel::Value::Opaque(Arc::new(OptionalValue::none())),
         Val::Optional(Some(value)) => cel::Value::Opaque(Arc::new(OptionalValue::of(inner(value)?))),
         Val::List(_) | Val::Array(..) => value.items().map(|item| inner(&item?)).collect::<Result<Vec<_>, _>>()?.into(),
@@ -300,7 +300,7 @@ fn import<'a>(value: cel::Value) -> Val<'a> {
         cel::Value::String(text) => text.to_string().into(),
         cel::Value::Bytes(bytes) => Val::Bytes(bytes.as_slice().into()),
         cel::Value::Duration(span) => Val::Duration(*span),
-        cel::Value::Timestamp(time) => Val::Timestamp(time.to_utc()),
+        cel::Value::Timestamp(time) => Val::Timestamp(*time),
         cel::Value::List(items) => Val::list(items.iter().cloned().map(import).collect()),
         cel::Value::Map(map) => {
             let entries =

@@ -9,6 +9,8 @@ mod estimate;
 mod evaluator;
 mod library;
 mod operators;
+mod source;
+mod strings;
 mod syntax;
 mod types;
 mod value;

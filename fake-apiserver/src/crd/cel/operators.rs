@@ -87,7 +87,9 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool,
     match (left, right) {
         (Val::Null, Val::Null) | (Val::Optional(None), Val::Optional(None)) => Ok(true),
         (Val::Optional(Some(left)), Val::Optional(Some(right))) => deeper(|| equal(left, right, meter)),
-        (Val::Type(left), Val::Type(right)) => Ok(**left == **right),
+        (Val::Type(left), Val::Type(right))
+        | (Val::Url(left), Val::Url(right))
+        | (Val::Format(left), Val::Format(right)) => Ok(**left == **right),
         (Val::Opaque(left), Val::Opaque(right)) => Ok(left == right),
         // Fields that rules cannot see count too.
         (Val::Object(left, schema), Val::Object(right, _)) => all_equal(&mut left.iter().map(|(key, one)| {
@@ -176,7 +178,7 @@ fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
             .map(Val::Duration)
             .map_or_else(|| fail("integer overflow"), Ok)
     };
-    let timestamp = |time: Option<chrono::DateTime<chrono::Utc>>| {
+    let timestamp = |time: Option<chrono::DateTime<chrono::FixedOffset>>| {
         time.filter(|time| (1..=9999).contains(&chrono::Datelike::year(time)))
             .map(Val::Timestamp)
             .map_or_else(|| fail("timestamp overflow"), Ok)

@@ -4,14 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use cel::common::ast::{self, IdedExpr, LiteralValue};
-use cel::parser::{ParseErrors, Parser};
 use parking_lot::Mutex;
 
+use super::source::Source;
 use super::types;
 use crate::crd::deeper;
 
-const MAX_CHARACTERS: usize = 100_000;
-const MAX_DEPTH: usize = 250;
 const MAX_CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
@@ -22,7 +20,7 @@ pub(super) struct Program {
 
 #[derive(Debug)]
 pub(super) struct Node {
-    /// The parser's number for it, by which [`report`] finds its position.
+    /// The parser's number for it, by which [`Source::report`] finds its position.
     pub(super) id: u64,
     pub(super) expr: Expr,
 }
@@ -82,13 +80,9 @@ pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
     if let Some(program) = PARSED.lock().1.get(source) {
         return Ok(Arc::clone(program));
     }
-    let tree = run_parser(source)?.map_err(|errors| {
-        let describe =
-            |error: &cel::ParseError| excerpt(source, error.pos.0 as usize, error.pos.1 as usize, &error.msg);
-        errors.errors.iter().take(100).map(describe).collect::<Vec<_>>().join("\n")
-    })?;
-    let mut lowering = Lowering::default();
-    let program = Arc::new(Program { root: lowering.lower(tree), uses_old_self: lowering.uses_old_self });
+    let masked = Source::new(source);
+    let mut lowering = Lowering { source: &masked, uses_old_self: false };
+    let program = Arc::new(Program { root: lowering.lower(masked.parse()?), uses_old_self: lowering.uses_old_self });
     let (bytes, programs) = &mut *PARSED.lock();
     *bytes += source.len();
     if *bytes > MAX_CACHED_BYTES {
@@ -98,109 +92,17 @@ pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
     Ok(program)
 }
 
-/// The parser recurses without a limit, and can panic on a broken rule.
-fn run_parser(source: &str) -> Result<Result<IdedExpr, ParseErrors>, String> {
-    let (size, depth) = (source.chars().count(), depth_of(source));
-    if size > MAX_CHARACTERS {
-        return Err(format!(
-            "ERROR: <input>:-1:0: expression code point size exceeds limit: size: {size}, limit {MAX_CHARACTERS}"
-        ));
-    }
-    if depth > MAX_DEPTH {
-        return Err("ERROR: <input>:-1:0: max recursion depth exceeded".to_owned());
-    }
-    let stack = (depth + 4) * 512 * 1024;
-    let parse = || Parser::new().enable_optional_syntax(true).max_recursion_depth(u16::MAX).parse(source);
-    stacker::maybe_grow(stack, stack, || std::panic::catch_unwind(parse))
-        .map_err(|_| "ERROR: <input>:-1:0: Syntax error: the expression does not parse".to_owned())
-}
-
-/// About how deep the parse tree of `source` gets: brackets nest, and so do chains such as `a + b + c` and `a.b.c`.
-fn depth_of(source: &str) -> usize {
-    let (mut bases, mut depth, mut deepest) = (vec![0], 0, 0);
-    let mut rest = source;
-    while let Some(next) = rest.chars().next() {
-        let (before, after) = (source.strip_suffix(rest).unwrap_or_default(), rest.split_at(next.len_utf8()).1);
-        match next {
-            '"' | '\'' => {
-                rest = after_string(rest, before.trim_end_matches(['b', 'B']).ends_with(['r', 'R']));
-                continue;
-            }
-            '/' if after.starts_with('/') => {
-                rest = after.split_once('\n').map_or("", |lines| lines.1);
-                continue;
-            }
-            '(' | '[' | '{' | '?' => {
-                depth += 1;
-                bases.push(depth);
-            }
-            ')' | ']' | '}' if bases.len() > 1 => depth = bases.pop().unwrap_or_default(),
-            '&' | '|' | ',' => depth = bases.last().copied().unwrap_or_default(),
-            '.' | '+' | '-' | '*' | '/' | '%' | '<' | '>' | '!' | '=' if !after.starts_with('=') => depth += 1,
-            'i' if after.starts_with('n') && !before.ends_with(char::is_alphabetic) => depth += 1,
-            _ => {}
-        }
-        (rest, deepest) = (after, deepest.max(depth));
-    }
-    deepest
-}
-
-/// What follows the string literal that `text` starts with.
-fn after_string(text: &str, is_raw: bool) -> &str {
-    let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or_default();
-    let mut rest = text.strip_prefix(quote).unwrap_or_default().chars();
-    loop {
-        if let Some(after) = rest.as_str().strip_prefix(quote) {
-            return after;
-        }
-        match rest.next() {
-            Some('\\') if !is_raw => _ = rest.next(),
-            Some('\n') if quote.len() == 1 => return rest.as_str(),
-            Some(_) => {}
-            None => return "",
-        }
-    }
-}
-
-/// Complaints about nodes of `source`, each with its position and a pointer to it.
-pub(super) fn report(source: &str, complaints: &[(u64, String)]) -> String {
-    // The parser gives positions out only along with an error, so it is handed one.
-    let failure = run_parser(&format!("{source}\n#")).ok().and_then(Result::err);
-    let positions = failure.and_then(|failure| failure.errors.into_iter().find_map(|error| error.source_info));
-    let offset = |id| positions.as_ref().and_then(|positions| positions.offset_for(id)).map_or(0, |range| range.0);
-    let mut complaints: Vec<_> = complaints.iter().take(100).map(|(id, text)| (offset(*id) as usize, text)).collect();
-    complaints.sort_by_key(|(offset, _)| *offset);
-    let describe = |(offset, text): (usize, &String)| {
-        let before = source.get(..offset).unwrap_or_default();
-        let column = before.chars().rev().take_while(|&previous| previous != '\n').count() + 1;
-        excerpt(source, before.matches('\n').count() + 1, column, text)
-    };
-    complaints.into_iter().map(describe).collect::<Vec<_>>().join("\n")
-}
-
-fn excerpt(source: &str, line: usize, column: usize, complaint: &str) -> String {
-    let heading = format!("ERROR: <input>:{line}:{column}: {complaint}");
-    let Some(text) = source.split('\n').nth(line.wrapping_sub(1)).filter(|text| text.len() <= 16_384) else {
-        return heading;
-    };
-    let mut characters = text.chars();
-    let dots: String = characters
-        .by_ref()
-        .take(column.saturating_sub(1))
-        .map(|next| if next.is_ascii() { '.' } else { '．' })
-        .collect();
-    let caret = if characters.next().is_none_or(|next| next.is_ascii()) { '^' } else { '＾' };
-    format!("{heading}\n | {}\n | {dots}{caret}", text.replace('\t', " "))
-}
-
-#[derive(Default)]
-struct Lowering {
+struct Lowering<'a> {
+    source: &'a Source<'a>,
     uses_old_self: bool,
 }
 
-impl Lowering {
+impl Lowering<'_> {
     fn lower(&mut self, IdedExpr { id, expr }: IdedExpr) -> Node {
         let expr = deeper(|| match expr {
+            ast::Expr::Literal(LiteralValue::String(text)) => Expr::Literal(LiteralValue::String(
+                self.source.unmask(text.inner()).map_or(text, |value| value.as_str().into()),
+            )),
             ast::Expr::Literal(literal) => Expr::Literal(literal),
             ast::Expr::Ident(name) => {
                 self.uses_old_self |= name == "oldSelf";

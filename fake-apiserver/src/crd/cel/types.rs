@@ -136,15 +136,19 @@ pub(super) fn property<'s, 'n>(schema: &'s Schema, identifier: &'n str) -> Optio
     Some((name, property))
 }
 
-fn unescape(identifier: &str) -> Cow<'_, str> {
+pub(super) fn is_reserved(word: &str) -> bool {
     const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
+    RESERVED.split(' ').any(|reserved| reserved == word)
+}
+
+fn unescape(identifier: &str) -> Cow<'_, str> {
     const ESCAPES: [(&str, &str); 4] =
         [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
     if !identifier.contains("__") {
         return identifier.into();
     }
     let word = identifier.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
-    if let Some(word) = word.filter(|word| RESERVED.split(' ').any(|reserved| reserved == *word)) {
+    if let Some(word) = word.filter(|word| is_reserved(word)) {
         return word.into();
     }
     let (mut name, mut rest) = (String::new(), identifier.chars());

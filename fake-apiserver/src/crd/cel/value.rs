@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base64::Engine;
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde_json::Value;
 
 use super::types;
@@ -21,7 +21,7 @@ pub(super) enum Val<'a> {
     Text(Text<'a>),
     Bytes(Rc<[u8]>),
     Duration(TimeDelta),
-    Timestamp(DateTime<Utc>),
+    Timestamp(DateTime<FixedOffset>),
     Type(Text<'a>),
     Optional(Option<Rc<Val<'a>>>),
     List(Rc<Vec<Val<'a>>>),
@@ -30,7 +30,10 @@ pub(super) enum Val<'a> {
     Array(&'a [Value], &'a Schema),
     /// A map or an object in the object, with its schema.
     Object(&'a serde_json::Map<String, Value>, &'a Schema),
-    /// A library's own value, such as a quantity or a URL.
+    Url(Text<'a>),
+    /// A named format, by its name.
+    Format(Text<'a>),
+    /// One of `kube-cel`'s own values, such as a quantity or an address.
     Opaque(cel::Value),
 }
 
@@ -134,8 +137,9 @@ impl<'a> Val<'a> {
     fn formatted(text: &'a str, name: &str) -> Outcome<'a> {
         let parsed = match name {
             "duration" => format::duration(text).map(Self::Duration),
-            "date" => format::date(text).map(|date| Self::Timestamp(date.and_time(Default::default()).and_utc())),
-            "date-time" => DateTime::parse_from_rfc3339(text).ok().map(|time| Self::Timestamp(time.to_utc())),
+            "date" => format::date(text)
+                .map(|date| Self::Timestamp(date.and_time(Default::default()).and_utc().fixed_offset())),
+            "date-time" => DateTime::parse_from_rfc3339(text).ok().map(Self::Timestamp),
             "byte" => base64::prelude::BASE64_URL_SAFE.decode(text).ok().map(|bytes| Self::Bytes(bytes.into())),
             _ => Some(Self::text(text)),
         };
@@ -154,6 +158,8 @@ impl<'a> Val<'a> {
             Self::Duration(_) => "google.protobuf.Duration",
             Self::Timestamp(_) => "google.protobuf.Timestamp",
             Self::Type(_) => "type",
+            Self::Url(_) => "kubernetes.URL",
+            Self::Format(_) => "kubernetes.NamedFormat",
             Self::Optional(_) => types::OPTIONAL,
             Self::List(_) | Self::Array(..) => "list",
             Self::Map(_) | Self::Object(..) => "map",

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{forms, schema};
+use crate::crd::uri::Uri;
 use crate::rules::{Edit, Findings, aggregate, quote};
 use crate::schema::Release;
 
@@ -142,13 +143,7 @@ impl Approval {
     pub(super) fn of(crd: &Value) -> Option<Self> {
         let dotted = format!(".{}", crd.text("spec.group"));
         let note = crd.at("metadata.annotations")[APPROVAL].text("");
-        let is_url = note.split_once("://").is_some_and(|(scheme, rest)| {
-            let host = rest.split(['/', '?']).next().unwrap_or_default();
-            scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-                && scheme.chars().all(|next| next.is_ascii_alphanumeric() || "+-.".contains(next))
-                && !host.is_empty()
-                && !host.contains(' ')
-        });
+        let is_url = Uri::parse(note).is_ok_and(|uri| !uri.host.is_empty());
         (dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io")).then(|| match note {
             "" => Self::Missing,
             _ if note.starts_with("unapproved") => Self::Bypassed,

@@ -63,6 +63,17 @@ pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
         let mut named = meta.value.clone();
         named.fill_zero("name", "unnamed");
         metadata::validate_custom(&meta.holding(&named), !meta.text("namespace").is_empty(), names::PATH_SEGMENT);
+        meta.at("managedFields").items().for_each(|entry| validate_managed_fields(&entry));
+    }
+}
+
+fn validate_managed_fields(entry: &Check<'_>) {
+    let [operation, fields_type] = ["operation", "fieldsType"].map(|field| entry.at(field));
+    if !["Apply", "Update"].contains(&operation.str()) {
+        operation.invalid_as(operation.str(), "must be `Apply` or `Update`");
+    }
+    if !["", "FieldsV1"].contains(&fields_type.str()) {
+        fields_type.invalid("must be `FieldsV1`");
     }
 }
 
