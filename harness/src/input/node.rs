@@ -129,7 +129,13 @@ impl Node {
 fn read(text: &str, file: &Location) -> Result<Vec<yaml::Node>, InputError> {
     yaml::documents(text).map_err(|error| {
         let line = text.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
+        if let Some(index) =
+            text.lines().take(error.line).position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'))
+        {
+            return file.on_line(index + 1).error("this line has a no-break space where YAML needs a plain one");
+        }
         let cause = match line {
+            _ if line.starts_with("```") => "this line is a Markdown fence; remove it".to_owned(),
             _ if line.contains("{{") => "YAML cannot read an unquoted {{ }}; render the template first".to_owned(),
             _ if line.trim_start_matches(' ').starts_with('\t') => {
                 "a tab indents this line; YAML takes spaces".to_owned()

@@ -49,7 +49,13 @@ impl Scenario {
     pub fn parse(file: &Source, root: &Node) -> Result<Self, InputError> {
         let fields = Fields::of(root, "a scenario", KEYS)?;
         fields.check_format()?;
-        let prose = |key| Ok::<_, InputError>(fields.text(key)?.map(|text| text.trim().to_owned()));
+        let prose = |key| {
+            fields
+                .get(key)
+                .filter(|node| !node.is_null())
+                .map(|node| node.text().map(|text| text.trim().to_owned()))
+                .transpose()
+        };
         let list = fields.required("steps")?;
         let scenario = Self {
             name: name_of(file),

@@ -32,9 +32,9 @@ impl Tool for ClientSide {
 }
 
 fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal> {
-    let modified = kubectl::with_last_applied(&item.object)?;
+    let modified = kubectl::with_last_applied(&item.object);
     let Some(mut live) = client.get(&item.endpoint.path)? else {
-        client.create(&item.endpoint.collection, QUERY, &modified)?;
+        client.create(&item.endpoint.collection, QUERY, &without_nulls(modified))?;
         return Ok(("created", Some(Claim::Created)));
     };
     if kubectl::last_applied(&live).is_none() {
@@ -74,5 +74,18 @@ fn three_way(client: &Client, item: &Item, modified: &Value, live: &Value) -> Re
             Ok(patch) => Ok((PatchType::Merge, patch)),
             Err(error) => Err(failed(&error)),
         },
+    }
+}
+
+/// A null in a manifest asks for a field to be removed, so kubectl sends none when it creates the object.
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Object(map) => map
+            .into_iter()
+            .filter(|(_, inner)| !inner.is_null())
+            .map(|(key, inner)| (key, without_nulls(inner)))
+            .collect(),
+        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
+        scalar => scalar,
     }
 }

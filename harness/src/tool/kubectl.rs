@@ -45,6 +45,7 @@ pub(super) fn apply_each(
             if id.name.is_empty() {
                 return Err(Refusal::Client("cannot use generate name with apply".to_owned()));
             }
+            check_text_maps(&manifest.value)?;
             apply(&Item { id, object: endpoint.scoped(&manifest.value), endpoint }, &mut outcome.warnings)
         });
         match applied {
@@ -65,25 +66,36 @@ pub(super) fn apply_each(
     Ok(outcome)
 }
 
+/// kubectl refuses these itself, before it sends anything.
+fn check_text_maps(object: &Value) -> Result<(), Refusal> {
+    for map in ["labels", "annotations"] {
+        for (key, value) in object["metadata"][map].as_object().into_iter().flatten() {
+            let found = match value {
+                Value::Null | Value::String(_) => continue,
+                Value::Bool(_) => "bool",
+                Value::Number(_) => "number",
+                Value::Array(_) => "array",
+                Value::Object(_) => "object",
+            };
+            let cause =
+                format!("cannot unmarshal {found} into Go struct field ObjectMeta.metadata.{map} of type string");
+            return Err(Refusal::Client(format!("unable to decode {key:?}: json: {cause}")));
+        }
+    }
+    Ok(())
+}
+
 /// `object` with itself recorded in the last-applied annotation.
 ///
 /// kubectl reads annotations as a map of strings, so a null one becomes empty text.
-pub(super) fn with_last_applied(object: &Value) -> Result<Value, Refusal> {
-    let mut annotations = Map::new();
-    for (key, value) in object["metadata"]["annotations"].as_object().into_iter().flatten() {
-        let text = match value {
-            Value::String(text) => text.as_str(),
-            Value::Null => "",
-            other => return Err(Refusal::Client(format!("the annotation {key:?} is {other}, which is not a string"))),
-        };
-        if key != LAST_APPLIED {
-            annotations.insert(key.clone(), text.into());
-        }
-    }
+pub(super) fn with_last_applied(object: &Value) -> Value {
+    let written = object["metadata"]["annotations"].as_object().into_iter().flatten();
+    let as_text = |(key, value): (&String, &Value)| (key.clone(), Value::from(value.as_str().unwrap_or_default()));
+    let annotations: Map<_, _> = written.filter(|(key, _)| *key != LAST_APPLIED).map(as_text).collect();
     let mut object = object.clone();
     object["metadata"]["annotations"] = annotations.into();
     object["metadata"]["annotations"][LAST_APPLIED] = format!("{}\n", json::to_string(&object)).into();
-    Ok(object)
+    object
 }
 
 /// The text of an object's last-applied annotation.

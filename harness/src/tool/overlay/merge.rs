@@ -1,6 +1,6 @@
 //! kustomize's strategic merge, which is not the server's.
 
-use fake_apiserver::internal::schema::{Field, ListRelation, Profile, Shape, Type};
+use fake_apiserver::internal::schema::{Field, List, ListRelation, Profile, Shape, Type};
 use serde_json::{Map, Value};
 
 use crate::input::ObjectId;
@@ -35,11 +35,7 @@ fn value(
         (_, Some(Value::Object(patch)), _) => map(Map::new(), patch, ty)?,
         (Some(Value::Array(base)), None, Some(field)) => list(base, &[], field)?,
         (Some(Value::Array(base)), Some(Value::Array(patch)), Some(field)) => list(base, patch, field)?,
-        (_, Some(Value::Array(patch)), Some(field)) => list(Vec::new(), patch, field)?,
-        (_, Some(Value::Array(patch)), None) => match list_directive(patch) {
-            Some("delete") => None,
-            _ => Some(patch.iter().filter(|item| !is_list_directive(item)).cloned().collect()),
-        },
+        (_, Some(Value::Array(patch)), Some(field)) => new_list(patch, field)?,
         (base, patch, _) => patch.cloned().or(base),
     })
 }
@@ -83,49 +79,88 @@ fn list(base: Vec<Value>, patch: &[Value], field: &Field) -> Result<Option<Value
     }
 }
 
+/// A list that the base lacks. Its own items stand in for the base's, so its duplicates fold as a base's do.
+fn new_list(patch: &[Value], field: &Field) -> Result<Option<Value>, String> {
+    match (list_directive(patch), &field.patch_merge_key) {
+        (None, Some(key)) => {
+            let items = Keys::of(key, &field.ty).fold(patch.to_vec());
+            let built = items.iter().map(|item| value(None, Some(item), field.ty.items(), None));
+            built.filter_map(Result::transpose).collect::<Result<Value, _>>().map(Some)
+        }
+        _ => list(Vec::new(), patch, field),
+    }
+}
+
+/// A list's merge key, and the second key that some lists have, as ports do their protocol.
+struct Keys<'a> {
+    first: &'a str,
+    second: Option<&'a String>,
+}
+
+impl<'a> Keys<'a> {
+    fn of(first: &'a str, list: &'a Type) -> Self {
+        let second = match &list.shape {
+            Shape::List(List { relation: ListRelation::Keyed(keys), .. }) => keys.iter().find(|other| *other != first),
+            _ => None,
+        };
+        Self { first, second }
+    }
+
+    fn second_of<'v>(&self, item: &'v Value) -> Option<&'v Value> {
+        item.get(self.second?)
+    }
+
+    fn are_same(&self, a: &Value, b: &Value) -> bool {
+        a[self.first] == b[self.first] && self.second_of(a) == self.second_of(b)
+    }
+
+    /// Whether they share the first key, and only one of them spells out the second.
+    fn half_match(&self, a: &Value, b: &Value) -> bool {
+        a[self.first] == b[self.first] && self.second_of(a).is_some() != self.second_of(b).is_some()
+    }
+
+    /// An item takes the place of an earlier one that has all the keys that it spells out.
+    fn fold(&self, items: Vec<Value>) -> Vec<Value> {
+        let mut folded: Vec<Value> = Vec::new();
+        for item in items {
+            let covers = |earlier: &&mut Value| {
+                self.are_same(earlier, &item) || self.second_of(&item).is_none() && self.half_match(earlier, &item)
+            };
+            match folded.iter_mut().find(covers).filter(|_| !item[self.first].is_null()) {
+                Some(earlier) => *earlier = item,
+                None => folded.push(item),
+            }
+        }
+        folded
+    }
+}
+
 /// The patch's items come first, in its order, and then the base's others.
 ///
-/// Once any item spells out a second key, as a port does its protocol, patched items keep their place instead; and
-/// an item is lost if another has the same first key and only one of the two spells out the second.
+/// Once any item spells out a second key, patched items keep their place instead, and a patch's item is lost if it
+/// only half matches another.
 fn keyed(base: Vec<Value>, patch: &[&Value], key: &str, ty: &Type) -> Result<Vec<Value>, String> {
-    let second = match &ty.shape {
-        Shape::List(list) => match &list.relation {
-            ListRelation::Keyed(keys) => keys.iter().find(|other| *other != key),
-            _ => None,
-        },
-        _ => None,
-    };
-    let second_of = |item: &Value| second.and_then(|second| item.get(second)).cloned();
-    let is_same = |a: &Value, b: &Value| a[key] == b[key] && second_of(a) == second_of(b);
-    let half_matches = |a: &Value, b: &Value| a[key] == b[key] && second_of(a).is_some() != second_of(b).is_some();
-    let keeps_places = base.iter().chain(patch.iter().copied()).any(|item| second_of(item).is_some());
-
-    let mut rest: Vec<Value> = Vec::new();
-    for item in base {
-        match rest.iter_mut().find(|other| !item[key].is_null() && is_same(other, &item)) {
-            Some(earlier) => *earlier = item,
-            None => rest.push(item),
+    let keys = Keys::of(key, ty);
+    let keeps_places = base.iter().chain(patch.iter().copied()).any(|item| keys.second_of(item).is_some());
+    let mut rest: Vec<_> = keys.fold(base).into_iter().map(|item| (item, None)).collect();
+    let mut first = Vec::new();
+    for (index, item) in patch.iter().copied().enumerate() {
+        let is_repeated = patch.iter().take(index).any(|earlier| keys.are_same(earlier, item));
+        let is_lost = rest.iter().any(|(other, _)| keys.half_match(other, item))
+            || keys.second_of(item).is_none() && patch.iter().any(|other| keys.half_match(other, item));
+        match rest.iter().position(|(other, _)| keys.are_same(other, item)) {
+            _ if item[key].is_null() || is_repeated => {}
+            Some(place) if keeps_places => rest[place].1 = Some(item),
+            Some(place) => first.push((Some(rest.remove(place).0), Some(item))),
+            None if is_lost => {}
+            None => first.push((None, Some(item))),
         }
     }
-    let mut first: Vec<Value> = Vec::new();
-    let mut patched = Vec::new();
-    for item in patch {
-        let is_lost = rest.iter().any(|other| half_matches(other, item))
-            && !rest.iter().any(|other| is_same(other, item))
-            || second_of(item).is_none() && patch.iter().any(|other| half_matches(other, item));
-        if item[key].is_null() || is_lost {
-            continue;
-        }
-        first.retain(|earlier| !is_same(earlier, item));
-        match rest.iter().position(|other| is_same(other, item)) {
-            Some(index) if keeps_places => patched.push((index, *item)),
-            Some(index) => first.extend(value(Some(rest.remove(index)), Some(*item), ty.items(), None)?),
-            None => first.extend(value(None, Some(*item), ty.items(), None)?),
-        }
-    }
-    for (index, item) in rest.into_iter().enumerate() {
-        let patch = patched.iter().rfind(|(place, _)| *place == index).map(|(_, patch)| *patch);
-        first.extend(value(Some(item), patch, ty.items(), None)?);
-    }
-    Ok(first)
+    let pairs = first.into_iter().chain(rest.into_iter().map(|(base, patch)| (Some(base), patch)));
+    let merged = pairs.map(|pair| match pair {
+        // `$patch: replace` on an item that exists is ignored, together with all else in that item.
+        (Some(base), Some(patch)) if patch[DIRECTIVE] == "replace" => Ok(Some(base)),
+        (base, patch) => value(base, patch, ty.items(), None),
+    });
+    merged.filter_map(Result::transpose).collect()
 }
