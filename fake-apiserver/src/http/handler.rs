@@ -6,18 +6,22 @@ use std::task::Waker;
 
 use bytes::Bytes;
 use http::{Request, Response};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::answer::{self, Answer};
 use super::documents::Documents;
+use super::faults::{Effect, Faults, failed_watch};
 use super::negotiate::{self, Form};
 use super::query::Query;
+use super::requests::Intent;
 use super::route::{Verb, route};
 use super::verbs::{Call, JSON_PATCH};
 use super::watch::Watch;
 use super::{Body, Log};
+use crate::Server;
 use crate::codec::may_be_deep;
-use crate::registry::Registry;
+use crate::controllers::Controllers;
+use crate::registry::{Registry, Target, parse_revision};
 use crate::rules::{Cluster, Status};
 use crate::schema::Profile;
 use crate::store::Shelf;
@@ -29,21 +33,43 @@ pub(crate) struct Handler {
     documents: Documents,
 }
 
+/// Whose request it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sender {
+    Client,
+    /// The other writer of a fault, whose requests meet no fault and are not logged.
+    Fault,
+}
+
 pub(crate) struct State {
     pub(crate) registry: Registry,
+    pub(crate) controllers: Option<Controllers>,
     pub(crate) log: Log,
+    pub(crate) faults: Faults,
     /// The watches that have caught up, by what they watch.
     pub(super) waiting: HashMap<Shelf, HashMap<u64, Waker>>,
-    /// How often the registry was replaced.
+    /// The revision that the last restore began with, or 0. What happened before it cannot be watched.
     pub(super) epoch: u64,
 }
 
+/// What a request's method and path name. `None` if they name no resource.
+type Routed = Option<Result<(Verb, Target), Status>>;
+
 impl State {
     /// Puts another state in the registry's place, and ends every watch.
-    pub(crate) fn restore(&mut self, registry: Registry) {
-        self.registry = registry;
-        self.epoch += 1;
+    pub(crate) fn restore(&mut self, mut registry: Registry, controllers: Option<Controllers>) {
+        registry.succeed(&self.registry);
+        self.epoch = registry.revision();
+        (self.registry, self.controllers) = (registry, controllers);
         self.wake_all();
+    }
+
+    /// Lets the controllers react to what was written, and then the watches.
+    fn follow_up(&mut self) {
+        if let Some(controllers) = &mut self.controllers {
+            self.registry.with_room(false, |registry| controllers.settle(registry));
+        }
+        self.wake_touched();
     }
 
     fn wake_touched(&mut self) {
@@ -64,25 +90,64 @@ impl Drop for State {
 }
 
 impl Handler {
-    pub(crate) fn new(registry: Registry) -> Arc<Self> {
+    pub(crate) fn new(registry: Registry, controllers: Option<Controllers>) -> Arc<Self> {
         let profile = registry.settings.profile;
-        let state = State { registry, log: Log::default(), waiting: HashMap::new(), epoch: 0 };
+        let (log, faults) = Default::default();
+        let state = State { registry, controllers, log, faults, waiting: HashMap::new(), epoch: 0 };
         Arc::new(Self { profile, state: Mutex::new(state), documents: Documents::new(profile) })
     }
 
     pub(crate) fn handle(self: &Arc<Self>, request: &Request<Bytes>) -> Response<Body> {
+        self.handle_from(Sender::Client, request)
+    }
+
+    pub(crate) fn handle_from(self: &Arc<Self>, sender: Sender, request: &Request<Bytes>) -> Response<Body> {
         // A JSON patch can nest an object deeply without being deep itself.
         let deep = may_be_deep(request.body()) || negotiate::content_type(request.headers()) == JSON_PATCH;
+        let query = Query::parse(request.uri().query());
+        let watch = query.flag("watch") == Some(true);
+        let route = |state: &State| route(&state.registry.catalog, request.method(), request.uri().path(), watch);
         let mut state = self.state.lock();
-        let State { registry, log, epoch, .. } = &mut *state;
+        let mut routed = route(&state);
+        let intent = routed.iter().flatten().next().map(|(verb, target)| Intent::of(*verb, target));
+
+        let State { registry, faults, .. } = &mut *state;
+        let effect = (sender == Sender::Client && !faults.0.is_empty()).then(|| {
+            registry.with_room(deep, |_| {
+                faults.strike(|requests| requests.include(intent.as_ref(), request.body(), self.profile))
+            })
+        });
+        match effect.flatten() {
+            Some(Effect::Refuse(refusal)) => {
+                let response = refusal.answer(intent.as_ref(), self.profile);
+                state.log.record(request, intent, response.status().as_u16(), false);
+                return response;
+            }
+            Some(Effect::Interleave(writer)) => {
+                // The writer may hold the last handle on a watch, so it is also dropped with the lock open.
+                MutexGuard::unlocked(&mut state, move || writer(&Server::over(self.clone(), Sender::Fault)));
+                routed = route(&state);
+            }
+            None => {}
+        }
+
+        let State { registry, faults, epoch, .. } = &mut *state;
         let before = registry.revision();
-        let mut response = registry.with_room(deep, |registry| self.dispatch(registry, *epoch, request));
-        let warnings = registry.take_warnings();
-        if registry.release().since(19) {
+        let mut response = registry.with_room(deep, |registry| match routed {
+            Some(Ok(routed)) => self.dispatch(registry, *epoch, request, query, routed),
+            unrouted => {
+                self.describe(registry, (sender == Sender::Client).then_some(faults), request, &query, unrouted)
+            }
+        });
+        let wrote = registry.revision() != before;
+        state.follow_up();
+        let warnings = state.registry.take_warnings();
+        if self.profile.release().since(19) {
             answer::add_warnings(&mut response, warnings);
         }
-        log.record(request, response.status().as_u16(), registry.revision() != before);
-        state.wake_touched();
+        if sender == Sender::Client {
+            state.log.record(request, intent, response.status().as_u16(), wrote);
+        }
         response
     }
 
@@ -90,8 +155,8 @@ impl Handler {
     pub(crate) fn change<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> T {
         let mut state = self.state.lock();
         let outcome = state.registry.with_room(true, work);
+        state.follow_up();
         state.registry.take_warnings();
-        state.wake_touched();
         outcome
     }
 
@@ -99,21 +164,24 @@ impl Handler {
         Answer::refusal(status, self.profile).into_response(form)
     }
 
-    fn dispatch(self: &Arc<Self>, registry: &mut Registry, epoch: u64, request: &Request<Bytes>) -> Response<Body> {
-        let query = Query::parse(request.uri().query());
-        let routed =
-            route(&registry.catalog, request.method(), request.uri().path(), query.flag("watch") == Some(true));
-        let (verb, target) = match routed {
-            Some(Ok(routed)) => routed,
-            unrouted => {
-                let form = negotiate::form(request.headers(), &query, None).unwrap_or_default();
-                return match (self.document(registry, request), unrouted) {
-                    (Some(Ok(response)), _) => response,
-                    (Some(Err(status)), _) | (None, Some(Err(status))) => self.refuse(&status, form),
-                    (None, _) => answer::plain(404, "404 page not found\n"),
-                };
-            }
-        };
+    fn dispatch(
+        self: &Arc<Self>,
+        registry: &mut Registry,
+        epoch: u64,
+        request: &Request<Bytes>,
+        query: Query<'_>,
+        (verb, target): (Verb, Target),
+    ) -> Response<Body> {
+        if verb == Verb::Watch
+            && query.flag("sendInitialEvents") != Some(true)
+            && let Ok(from @ 1..) = parse_revision(query.get("resourceVersion"))
+            && from < epoch
+        {
+            return failed_watch(
+                &Status::new(410, "Expired", format!("too old resource version: {from} ({epoch})")),
+                self.profile,
+            );
+        }
         let form = match negotiate::form(request.headers(), &query, Some(&target.served)) {
             Ok(form) => form,
             Err(status) => return self.refuse(&status, Form::default()),
@@ -138,12 +206,29 @@ impl Handler {
         answered.map_or_else(|status| self.refuse(&status, form), |answer| answer.into_response(form))
     }
 
-    /// Health, discovery and OpenAPI.
-    fn document(&self, registry: &Registry, request: &Request<Bytes>) -> Option<Result<Response<Body>, Status>> {
-        if ["/healthz", "/livez", "/readyz"].contains(&request.uri().path()) {
-            return Some(Ok(answer::plain(200, "ok")));
+    /// Health, discovery and OpenAPI, or else why the path names nothing.
+    fn describe(
+        &self,
+        registry: &Registry,
+        faults: Option<&mut Faults>,
+        request: &Request<Bytes>,
+        query: &Query<'_>,
+        unrouted: Routed,
+    ) -> Response<Body> {
+        let path = request.uri().path();
+        if ["/healthz", "/livez", "/readyz"].contains(&path) {
+            return answer::plain(200, "ok");
         }
-        let document = self.documents.get(request, &registry.catalog.definitions())?;
-        Some(document.map(|response| response.map(Body::from_bytes)))
+        let mut definitions = registry.catalog.definitions();
+        if let Some(faults) = faults {
+            definitions = faults.discovered(path, definitions);
+        }
+        match (self.documents.get(request, &definitions), unrouted) {
+            (Some(Ok(response)), _) => response.map(Body::from_bytes),
+            (Some(Err(status)), _) | (None, Some(Err(status))) => {
+                self.refuse(&status, negotiate::form(request.headers(), query, None).unwrap_or_default())
+            }
+            (None, _) => answer::plain(404, "404 page not found\n"),
+        }
     }
 }

@@ -5,6 +5,9 @@ use std::collections::VecDeque;
 use bytes::Bytes;
 use http::Request;
 
+use super::requests::{Intent, Requests};
+use crate::schema::Profile;
+
 const MAX_REQUESTS: usize = 10_000;
 const MAX_BYTES: usize = 16 << 20;
 
@@ -22,6 +25,19 @@ pub struct LoggedRequest {
     pub status: u16,
     /// Whether it changed anything stored. A dry run or a write that changes nothing does not.
     pub wrote: bool,
+    intent: Option<Intent>,
+}
+
+impl LoggedRequest {
+    pub(crate) fn is_among(&self, requests: &Requests, profile: &'static Profile) -> bool {
+        requests.include(self.intent.as_ref(), &self.body, profile)
+    }
+}
+
+impl std::fmt::Display for LoggedRequest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} -> {}{}", self.method, self.path, self.status, if self.wrote { ", wrote" } else { "" })
+    }
 }
 
 /// Bounded in count and in size: the oldest requests go first.
@@ -29,22 +45,35 @@ pub struct LoggedRequest {
 pub(crate) struct Log {
     requests: VecDeque<LoggedRequest>,
     bytes: usize,
+    /// How many requests are no longer kept.
+    pub(crate) dropped: usize,
+    /// How many requests changed what is stored, kept or not.
+    pub(crate) writes: usize,
 }
 
 impl Log {
-    pub(super) fn record(&mut self, request: &Request<Bytes>, status: u16, wrote: bool) {
+    pub(super) fn record(&mut self, request: &Request<Bytes>, intent: Option<Intent>, status: u16, wrote: bool) {
+        self.writes += usize::from(wrote);
         let path = request.uri().path_and_query().map(|path| path.as_str().to_owned()).unwrap_or_default();
         // A copy, so that the log does not keep a connection's whole buffer alive.
         let body = Bytes::copy_from_slice(request.body());
         self.bytes += path.len() + body.len();
-        self.requests.push_back(LoggedRequest { method: request.method().to_string(), path, body, status, wrote });
+        self.requests.push_back(LoggedRequest {
+            method: request.method().to_string(),
+            path,
+            body,
+            status,
+            wrote,
+            intent,
+        });
         while self.requests.len() > MAX_REQUESTS || self.bytes > MAX_BYTES {
             let Some(oldest) = self.requests.pop_front() else { break };
+            self.dropped += 1;
             self.bytes -= oldest.path.len() + oldest.body.len();
         }
     }
 
-    pub(crate) fn requests(&self) -> Vec<LoggedRequest> {
-        self.requests.iter().cloned().collect()
+    pub(crate) fn requests(&self) -> impl Iterator<Item = &LoggedRequest> {
+        self.requests.iter()
     }
 }

@@ -3,12 +3,14 @@
 mod answer;
 mod body;
 mod documents;
+mod faults;
 mod handler;
 mod log;
 mod negotiate;
 mod options;
 mod present;
 mod query;
+mod requests;
 mod route;
 mod socket;
 mod tls;
@@ -16,7 +18,10 @@ mod verbs;
 mod watch;
 
 pub use body::Body;
-pub(crate) use handler::Handler;
+pub use faults::Fault;
+pub(crate) use handler::{Handler, Sender};
 pub(crate) use log::Log;
 pub use log::LoggedRequest;
+pub use requests::Requests;
+pub use route::Verb;
 pub(crate) use socket::Socket;

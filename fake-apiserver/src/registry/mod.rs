@@ -1,5 +1,6 @@
 //! The one write pipeline that every verb and kind goes through.
 
+mod binding;
 mod catalog;
 mod cluster;
 mod conversion;
@@ -15,6 +16,7 @@ mod patched;
 mod persist;
 mod proposal;
 mod request;
+mod restored;
 mod scale;
 mod stack;
 mod update;

@@ -6,7 +6,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde_json::Value;
 
 use super::{Error, Server};
-use crate::http::Handler;
+use crate::controllers::Controllers;
+use crate::http::{Handler, Sender};
 use crate::registry::{Conversion, Registry, Settings};
 use crate::rules::Quirk;
 use crate::schema::Profile;
@@ -20,12 +21,21 @@ pub struct Builder {
     conversions: Vec<(String, Conversion)>,
     time: Option<SystemTime>,
     seed: Option<u64>,
+    controllers: bool,
 }
 
 impl Builder {
     /// The release to copy, such as `"1.33"`. The default is the newest.
     pub fn kubernetes(mut self, release: impl Into<String>) -> Self {
         self.release = Some(release.into());
+        self
+    }
+
+    /// Whether to collect garbage, empty deleted namespaces, roll out workloads and run Pods. The default is not to.
+    ///
+    /// The controllers finish before a write is answered, so a test never has to wait for them.
+    pub fn controllers(mut self, on: bool) -> Self {
+        self.controllers = on;
         self
     }
 
@@ -66,16 +76,23 @@ impl Builder {
     /// If the release or a quirk is unknown.
     pub fn start(self) -> Result<Server, Error> {
         let profile = self.release.as_deref().map_or(Ok(Profile::latest()), Profile::of);
+        let profile = profile.map_err(|unknown| Error::Unknown(unknown.to_string()))?;
+        let quirks = self.quirks.iter().map(|name| quirk(name)).collect::<Result<_, _>>()?;
+        Ok(self.start_as(profile, quirks))
+    }
+
+    pub(super) fn start_as(self, profile: &'static Profile, quirks: Vec<Quirk>) -> Server {
         let seconds =
             |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs().cast_signed());
-        let settings = Settings {
-            profile: profile.map_err(|unknown| Error::Unknown(unknown.to_string()))?,
-            quirks: self.quirks.iter().map(|name| quirk(name)).collect::<Result<_, _>>()?,
+        let mut registry = Registry::new(Settings {
+            profile,
+            quirks,
             conversions: self.conversions,
             fixed_time: self.time.map(seconds),
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
-        };
-        Ok(Server { handler: Handler::new(Registry::new(settings)) })
+        });
+        let controllers = self.controllers.then(|| Controllers::start(&mut registry));
+        Server::over(Handler::new(registry, controllers), Sender::Client)
     }
 }
 

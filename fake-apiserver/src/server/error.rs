@@ -1,8 +1,8 @@
-//! What can go wrong outside a request.
+//! What can go wrong in a call to the library.
 
 use std::path::PathBuf;
 
-/// Why a server could not be started, loaded or reached.
+/// Why a server could not be started, loaded or reached, or why it refused a call.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -43,4 +43,31 @@ pub enum Error {
         /// The cause.
         message: String,
     },
+    /// The server refused a request.
+    #[error("{request}: {code}: {message}")]
+    #[non_exhaustive]
+    Refused {
+        /// Its method and path.
+        request: String,
+        /// The status code of the answer.
+        code: u16,
+        /// The server's words.
+        message: String,
+    },
+    /// A snapshot does not fit the server.
+    #[error("cannot restore a snapshot of Kubernetes {snapshot} on a server of {server}")]
+    #[non_exhaustive]
+    OtherRelease {
+        /// The server's release.
+        server: String,
+        /// The snapshot's release.
+        snapshot: String,
+    },
+}
+
+impl Error {
+    /// The status code, if this is a refused request.
+    pub fn code(&self) -> Option<u16> {
+        if let Self::Refused { code, .. } = self { Some(*code) } else { None }
+    }
 }

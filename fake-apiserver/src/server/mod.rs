@@ -1,9 +1,16 @@
 //! The public handle on a server.
 
 mod builder;
+mod calls;
 mod error;
+#[cfg(feature = "kube")]
+mod kube;
 mod listener;
 mod load;
+mod log;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -13,16 +20,25 @@ use http::{Request, Response};
 pub use builder::Builder;
 pub use error::Error;
 pub use listener::Listener;
+pub use snapshot::Snapshot;
 
-use crate::http::{Body, Handler, Log, LoggedRequest, Socket};
+use crate::http::{Body, Fault, Handler, Sender, Socket};
+use crate::schema::Profile;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
 #[derive(Clone)]
 pub struct Server {
     handler: Arc<Handler>,
+    sender: Sender,
 }
 
 impl Server {
+    /// Starts a server of the newest release, with no controllers.
+    #[must_use]
+    pub fn start() -> Self {
+        Builder::default().start_as(Profile::latest(), Vec::new())
+    }
+
     /// Chooses the release, and more, before starting.
     pub fn builder() -> Builder {
         Builder::default()
@@ -30,7 +46,7 @@ impl Server {
 
     /// Answers a request at once, with no socket. It needs no token.
     pub fn request(&self, request: Request<impl Into<Bytes>>) -> Response<Body> {
-        self.handler.handle(&request.map(Into::into))
+        self.handler.handle_from(self.sender, &request.map(Into::into))
     }
 
     /// Also serves on a loopback `port`, or on any free one for 0, until the listener is dropped.
@@ -41,14 +57,19 @@ impl Server {
         Socket::open(self.handler.clone(), port).map(Listener).map_err(|source| Error::Listen { port, source })
     }
 
-    /// The requests since [`Self::clear_requests`], oldest first. The last 10,000, or 16 MiB of them, are kept.
-    pub fn requests(&self) -> Vec<LoggedRequest> {
-        self.handler.state.lock().log.requests()
+    /// Arms `fault`. A request meets the oldest armed fault that includes it, and no other.
+    pub fn inject(&self, fault: Fault) {
+        let state = &mut *self.handler.state.lock();
+        state.faults.arm(fault, &state.registry.catalog.definitions());
     }
 
-    /// Forgets the requests so far.
-    pub fn clear_requests(&self) {
-        self.handler.state.lock().log = Log::default();
+    /// Disarms the faults that have yet to strike, and returns them. None are left if a test met all that it injected.
+    pub fn take_faults(&self) -> Vec<Fault> {
+        std::mem::take(&mut self.handler.state.lock().faults.0)
+    }
+
+    pub(crate) fn over(handler: Arc<Handler>, sender: Sender) -> Self {
+        Self { handler, sender }
     }
 }
 

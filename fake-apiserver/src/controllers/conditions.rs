@@ -1,0 +1,41 @@
+//! The conditions in an object's status.
+
+use serde_json::{Value, json};
+
+use crate::rules::Edit;
+
+/// The condition of this type, or null.
+pub(super) fn find<'a>(status: &'a Value, kind: &str) -> &'a Value {
+    status.list("conditions").iter().find(|condition| condition["type"] == kind).unwrap_or(&Value::Null)
+}
+
+pub(super) fn is_true(status: &Value, kind: &str) -> bool {
+    find(status, kind)["status"] == "True"
+}
+
+/// Sets a condition from its type, status, reason and message. Its times move only when it changes.
+///
+/// It gets every time field that any kind's conditions have, since writing it drops those that its own kind lacks.
+pub(super) fn set(status: &mut Value, [kind, truth, reason, message]: [&str; 4], now: &str) {
+    let old = find(status, kind);
+    if [old.text("status"), old.text("reason"), old.text("message")] == [truth, reason, message] {
+        return;
+    }
+    let since = if old["status"] == truth { old.text("lastTransitionTime") } else { now };
+    let new = json!({
+        "type": kind, "status": truth, "reason": reason, "message": message,
+        "lastTransitionTime": since, "lastUpdateTime": now, "lastProbeTime": now,
+    });
+    let mut conditions = status.list("conditions").to_vec();
+    match conditions.iter_mut().find(|condition| condition["type"] == kind) {
+        Some(condition) => *condition = new,
+        None => conditions.push(new),
+    }
+    status.set("conditions", conditions);
+}
+
+pub(super) fn remove(status: &mut Value, kind: &str) {
+    if let Some(Value::Array(conditions)) = status.at_mut("conditions") {
+        conditions.retain(|condition| condition["type"] != kind);
+    }
+}

@@ -1,0 +1,73 @@
+//! Which objects a change bears on.
+
+use super::api::{self, Api, Resource};
+use super::index::{self, Id};
+use super::{Queue, cluster_roles, protection};
+use crate::rules::Edit;
+use crate::store::{Change, Object, Shelf};
+
+/// What admission and scheduling go by, and what makes an owner's kind known.
+const PREREQUISITES: [Resource; 7] = [
+    api::NODES,
+    api::VOLUMES,
+    ("", "limitranges"),
+    ("", "resourcequotas"),
+    ("scheduling.k8s.io", "priorityclasses"),
+    ("node.k8s.io", "runtimeclasses"),
+    ("apiextensions.k8s.io", "customresourcedefinitions"),
+];
+
+const ADOPTERS: [Resource; 6] = [
+    api::DEPLOYMENTS,
+    api::REPLICA_SETS,
+    api::REPLICATION_CONTROLLERS,
+    api::STATEFUL_SETS,
+    api::DAEMON_SETS,
+    api::JOBS,
+];
+
+pub(super) fn may_lift_refusals(api: &Api<'_>, shelf: Shelf) -> bool {
+    PREREQUISITES.iter().any(|resource| api.holds(shelf, *resource))
+}
+
+pub(super) fn enqueue(api: &Api<'_>, shelf: Shelf, Change { before, after, .. }: &Change, queue: &mut Queue) {
+    let (before, after) = (before.as_deref(), after.as_deref());
+    let Some(object) = after.or(before) else { return };
+    queue.extend([Id::of(shelf, object)]);
+    let former = before.filter(|before| index::owners(before) != index::owners(object));
+    for dependent in former.into_iter().chain([object]) {
+        queue.extend(index::owners(dependent).iter().filter_map(|owner| api.owner_id(dependent, owner)));
+    }
+    if after.is_none_or(Object::is_deleting) {
+        queue.extend(api.index.dependents(object).cloned());
+        queue.extend(api.id(api::NAMESPACES, "", object.namespace()));
+    }
+    let relabelled = |before: &Object| before.body.at("metadata.labels") != object.body.at("metadata.labels");
+    let strayed = match (before, after) {
+        (Some(before), Some(after)) => index::is_stray(after) && (!index::is_stray(before) || relabelled(before)),
+        // One that goes may free a name that a StatefulSet needs.
+        _ => index::is_stray(object),
+    };
+    if strayed {
+        queue.extend(ADOPTERS.iter().flat_map(|resource| api.ids(*resource, object.namespace(), |_| true)));
+    }
+    queue.extend(neighbours(api, object, after.is_none()));
+}
+
+/// What depends on an object without being owned by it, or owning it.
+fn neighbours(api: &Api<'_>, object: &Object, removed: bool) -> Vec<Id> {
+    match object.body.text("kind") {
+        "ClusterRole" => api.ids(api::CLUSTER_ROLES, "", cluster_roles::is_aggregated),
+        "Node" => api.ids(api::DAEMON_SETS, "", |_| true),
+        "PersistentVolumeClaim" => api.id(api::VOLUMES, "", object.body.text("spec.volumeName")).into_iter().collect(),
+        "Pod" if removed => {
+            let claims =
+                protection::claims_of(object).filter_map(|claim| api.id(api::CLAIMS, object.namespace(), claim));
+            // A Deployment that recreates waits for its old Pods, which its ReplicaSets no longer count.
+            let controller_of = |object: &Object| api.owner_id(object, index::controller(object)?);
+            let deployment = controller_of(object).and_then(|set| api.find(&set)).and_then(|set| controller_of(&set));
+            claims.chain(deployment).collect()
+        }
+        _ => Vec::new(),
+    }
+}

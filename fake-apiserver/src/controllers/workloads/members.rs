@@ -1,0 +1,58 @@
+//! The objects that a workload controls.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::controllers::api::{Api, Resource};
+use crate::controllers::index::{controller, owners};
+use crate::controllers::uid;
+use crate::rules::selector::Selector;
+use crate::rules::{Edit, Status};
+use crate::store::Object;
+
+/// What `owner` controls of `resource`, by name, once it has adopted what its selector matches and let go of the rest.
+pub(super) fn claim(api: &mut Api<'_>, owner: &Object, resource: Resource) -> Result<Vec<Arc<Object>>, Status> {
+    let (Some(shelf), index, namespace) = (api.shelf(resource), api.index, owner.namespace()) else {
+        return Ok(Vec::new());
+    };
+    let selector = match owner.body.at("spec.selector") {
+        labels if owner.body["kind"] == "ReplicationController" => Selector::of(&json!({"matchLabels": labels})),
+        selector => Selector::of(selector),
+    };
+    let dependents = index.dependents(owner).filter(|id| id.shelf == shelf && id.namespace == namespace);
+    let mut members = Vec::new();
+    for id in dependents.chain(index.strays(shelf, namespace)) {
+        let Some(object) = api.get(resource, namespace, &id.name) else { continue };
+        let is_ours = controller(&object).map(|reference| reference["uid"] == uid(owner));
+        let is_not_owner = |reference: &Value| reference["uid"] != uid(owner);
+        match (is_ours, selector.matches(object.body.at("metadata.labels"))) {
+            (Some(true), true) => members.push(object),
+            _ if owner.is_deleting() => {}
+            (Some(true), false) => api.retain(&object, "metadata.ownerReferences", is_not_owner)?,
+            (None, true) if !object.is_deleting() => {
+                let others = owners(&object).iter().filter(|each| is_not_owner(each)).cloned();
+                let all: Vec<_> = others.chain([reference_to(owner)]).collect();
+                members.push(api.edit(&object, "", |body| _ = body.set("metadata.ownerReferences", all))?);
+            }
+            _ => {}
+        }
+    }
+    members.sort_by_cached_key(|member| member.name().to_owned());
+    members.dedup_by(|left, right| left.name() == right.name());
+    Ok(members)
+}
+
+pub(super) fn reference_to(owner: &Object) -> Value {
+    json!({
+        "apiVersion": owner.body["apiVersion"], "kind": owner.body["kind"], "name": owner.name(), "uid": uid(owner),
+        "controller": true, "blockOwnerDeletion": true,
+    })
+}
+
+/// The metadata of a new member: `owner`'s namespace, a reference to it, and the labels of `template`.
+pub(super) fn metadata(owner: &Object, template: &Value) -> Value {
+    let mut metadata = json!({"namespace": owner.namespace(), "ownerReferences": [reference_to(owner)]});
+    metadata.copy_from(&template["metadata"], "labels");
+    metadata
+}

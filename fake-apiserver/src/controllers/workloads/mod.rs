@@ -1,0 +1,21 @@
+//! The controllers that turn a template into Pods.
+
+pub(super) mod daemon_set;
+pub(super) mod deployment;
+pub(super) mod job;
+mod members;
+mod pods;
+pub(super) mod replica_set;
+mod revisions;
+mod rollout;
+pub(super) mod stateful_set;
+
+pub(super) use pods::MAX_PODS;
+
+use crate::rules::Edit;
+use crate::store::Object;
+
+/// The count at `path`, which is 0 if it is missing.
+fn count(object: &Object, path: &str) -> usize {
+    object.body.int(path).and_then(|count| count.try_into().ok()).unwrap_or_default()
+}

@@ -1,0 +1,187 @@
+//! Trouble on demand: refusals, other writers, and discovery that lags.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+use http::Response;
+use serde_json::Value;
+
+use super::answer::{self, Answer, status_json};
+use super::negotiate::Form;
+use super::requests::Intent;
+use super::{Body, Requests, Verb};
+use crate::Server;
+use crate::crd::Definition;
+use crate::rules::{Details, Edit, Status, Subject};
+use crate::schema::Profile;
+
+/// Something to go wrong with coming requests. [`Server::inject`] arms it, and it strikes once unless told otherwise.
+#[derive(Clone)]
+#[must_use]
+pub struct Fault {
+    trigger: Trigger,
+    times: usize,
+}
+
+#[derive(Clone)]
+enum Trigger {
+    Request(Requests, Effect),
+    /// With the uids of the definitions that were there when it was armed.
+    Discovery(HashSet<String>),
+}
+
+#[derive(Clone)]
+pub(super) enum Effect {
+    Refuse(Refusal),
+    Interleave(Arc<dyn Fn(&Server) + Send + Sync>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Refusal {
+    Conflict,
+    Gone,
+    TooManyRequests,
+    InternalError,
+}
+
+impl Fault {
+    /// Answers 409 `Conflict`, as if the object had been modified.
+    pub fn conflict(requests: Requests) -> Self {
+        Self::on(requests, Effect::Refuse(Refusal::Conflict))
+    }
+
+    /// Answers 410 `Expired`. A watch gets it as the real server sends it: a 200 with one `ERROR` event.
+    pub fn gone(requests: Requests) -> Self {
+        Self::on(requests, Effect::Refuse(Refusal::Gone))
+    }
+
+    /// Answers 429 `TooManyRequests`, with `Retry-After: 1`.
+    pub fn too_many_requests(requests: Requests) -> Self {
+        Self::on(requests, Effect::Refuse(Refusal::TooManyRequests))
+    }
+
+    /// Answers 500 `InternalError`.
+    pub fn internal_error(requests: Requests) -> Self {
+        Self::on(requests, Effect::Refuse(Refusal::InternalError))
+    }
+
+    /// Runs `writer` just before the request is handled, so it comes between a client's read and its write.
+    ///
+    /// Requests through the handle that `writer` gets meet no fault, and stay out of the log.
+    pub fn before(requests: Requests, writer: impl Fn(&Server) + Send + Sync + 'static) -> Self {
+        Self::on(requests, Effect::Interleave(Arc::new(writer)))
+    }
+
+    /// Leaves definitions that are created from now on out of discovery and OpenAPI, though they are served.
+    ///
+    /// It strikes at each request for `/apis`, `/apis/GROUP` or `/apis/GROUP/VERSION` that would have shown one.
+    pub fn late_discovery() -> Self {
+        Self { trigger: Trigger::Discovery(HashSet::new()), times: 1 }
+    }
+
+    /// Strikes this many times.
+    pub fn times(self, times: usize) -> Self {
+        Self { times, ..self }
+    }
+
+    fn on(requests: Requests, effect: Effect) -> Self {
+        Self { trigger: Trigger::Request(requests, effect), times: 1 }
+    }
+}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.trigger {
+            Trigger::Request(requests, Effect::Refuse(refusal)) => write!(f, "{refusal:?} on {requests}"),
+            Trigger::Request(requests, Effect::Interleave(_)) => write!(f, "another writer before {requests}"),
+            Trigger::Discovery(_) => write!(f, "late discovery"),
+        }?;
+        if self.times > 1 { write!(f, ", {} times", self.times) } else { Ok(()) }
+    }
+}
+
+/// The faults that have yet to strike, oldest first.
+#[derive(Default)]
+pub(crate) struct Faults(pub(crate) Vec<Fault>);
+
+impl Faults {
+    pub(crate) fn arm(&mut self, mut fault: Fault, definitions: &[Arc<Definition>]) {
+        if let Trigger::Discovery(known) = &mut fault.trigger {
+            *known = definitions.iter().map(|definition| uid(&definition.source).to_owned()).collect();
+        }
+        self.0.extend(Some(fault).filter(|fault| fault.times > 0));
+    }
+
+    /// A request meets the oldest fault that includes it, and no other.
+    pub(super) fn strike(&mut self, includes: impl Fn(&Requests) -> bool) -> Option<Effect> {
+        let (index, effect) = self.0.iter().enumerate().find_map(|(index, fault)| match &fault.trigger {
+            Trigger::Request(requests, effect) if includes(requests) => Some((index, effect.clone())),
+            _ => None,
+        })?;
+        self.spend(index);
+        Some(effect)
+    }
+
+    /// The definitions that the document at `path` may show.
+    pub(super) fn discovered(&mut self, path: &str, definitions: Vec<Arc<Definition>>) -> Vec<Arc<Definition>> {
+        let Some((index, known)) = self.0.iter().enumerate().find_map(|(index, fault)| match &fault.trigger {
+            Trigger::Discovery(known) => Some((index, known)),
+            Trigger::Request(..) => None,
+        }) else {
+            return definitions;
+        };
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            definitions.into_iter().partition(|each| known.contains(uid(&each.source)));
+        let segments: Vec<_> = path.trim_matches('/').split('/').collect();
+        let missed = hidden.iter().any(|definition| match segments[..] {
+            ["apis"] => true,
+            ["apis", group] | ["apis", group, _] => group == definition.source.text("spec.group"),
+            _ => false,
+        });
+        if missed {
+            self.spend(index);
+        }
+        shown
+    }
+
+    fn spend(&mut self, index: usize) {
+        self.0[index].times -= 1;
+        self.0.retain(|fault| fault.times > 0);
+    }
+}
+
+fn uid(definition: &Value) -> &str {
+    definition.text("metadata.uid")
+}
+
+impl Refusal {
+    pub(super) fn answer(self, intent: Option<&Intent>, profile: &'static Profile) -> Response<Body> {
+        let status = match self {
+            Self::Conflict => intent
+                .map_or_else(Subject::default, |Intent { group, plural, name, .. }| Subject {
+                    group,
+                    kind: plural,
+                    name,
+                })
+                .conflict(
+                    "the object has been modified; please apply your changes to the latest version and try again",
+                ),
+            Self::Gone => Status::new(410, "Expired", "too old resource version"),
+            Self::TooManyRequests => Status::new(429, "TooManyRequests", "Too many requests, please try again later.")
+                .with_details(Details { retry_after_seconds: Some(1), ..Details::default() }),
+            Self::InternalError => Status::internal("injected fault"),
+        };
+        if status.code == 410 && intent.is_some_and(|intent| intent.verb == Verb::Watch) {
+            return failed_watch(&status, profile);
+        }
+        Answer::refusal(&status, profile).into_response(Form::default())
+    }
+}
+
+/// A watch that ends with its first event.
+pub(super) fn failed_watch(status: &Status, profile: &'static Profile) -> Response<Body> {
+    let event =
+        [br#"{"type":"ERROR","object":"#.as_slice(), &status_json(&status.to_value(), profile), b"}\n"].concat();
+    answer::respond(200, "application/json", Body::from_bytes(event))
+}
