@@ -1,0 +1,60 @@
+# `just` lists the recipes. Those that need a Kubernetes program install its pinned release with scripts/kube-tool.
+# Set PUBLIC_MANIFESTS to a folder of public manifests (docs/architecture.md) to include the checks that read them.
+
+set positional-arguments
+
+# A reapply binary to compare, in place of a release build of this tree.
+given := env("REAPPLY", "")
+reapply := if given == "" { justfile_directory() / "target/release/reapply" } else { given }
+
+[private]
+default:
+    @just --list --unsorted
+
+# Everything that needs only Rust.
+test:
+    cargo test --workspace
+
+# Formatting and lints of Rust, scripts and workflows.
+lint:
+    scripts/lint
+
+# Every comparison with real programs.
+test-real: replay fixtures
+
+# Real clients against the fake, compared with their transcripts against the real server.
+replay cases="cases/*": build
+    scripts/replay check {{ quote(quote(reapply) + " serve") }} {{ cases }}
+
+# Upstream's protobuf fixtures, decoded and compared with their JSON.
+fixtures:
+    if [ -d "${PUBLIC_MANIFESTS:-}/api-fixtures-1.34" ]; then \
+      API_FIXTURES="$(realpath "$PUBLIC_MANIFESTS/api-fixtures-1.34")" cargo test --workspace --lib each_protobuf_fixture -- --ignored; \
+    else echo "fixtures: left out, since PUBLIC_MANIFESTS is not set"; fi
+
+# Generated requests to the fake and a real server, such as `just differential 1.21.2 --requests 5000`.
+differential version="1.34.3" *arguments="--requests=20000":
+    cargo build --workspace --bin differential
+    shift; scripts/real-apiserver with {{ quote(version) }} sh -c \
+      'exec target/debug/differential --kubeconfig "$REAL/kubeconfig" --kubernetes "${0%.*}" "$@"' {{ quote(version) }} "$@"
+
+# Writes the profile of a Kubernetes release, such as `just profile 1.35.0`.
+profile version:
+    cargo build -p profile-gen
+    scripts/real-apiserver with "$1" sh -c \
+      'exec target/debug/profile-gen "$REAL/bin/kube-apiserver" "$REAL/kubeconfig" fake-apiserver/profiles'
+
+# Speed and memory, beside a real server.
+bench: build
+    cargo run --release -p bench -- --reapply {{ quote(reapply) }}
+
+# Fuzzes each target, or one, for some seconds. The parsers have no unsafe code, so no sanitizer is needed.
+fuzz seconds="60" targets=`ls fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
+    for target in $2; do \
+      mkdir -p "fuzz/corpus/$target"; cp -R "fuzz/seeds/$target" fuzz/corpus 2>/dev/null; \
+      cargo fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time="$1" -timeout=10 || exit; \
+    done
+
+[private]
+build:
+    {{ if given == "" { "cargo build --release --locked" } else { "@true" } }}
