@@ -12,6 +12,6 @@ pub mod strategic;
 #[cfg(test)]
 mod tests;
 
-pub use apply::path_to;
 pub(crate) use apply::{FieldManager, Versions, scale};
+pub use apply::{fields_of, path_to};
 pub use fields::{Element, Entry, FieldSet, Managers, Operation, Scalar};

@@ -7,6 +7,7 @@ mod kubectl;
 mod outcome;
 pub(crate) mod overlay;
 pub(crate) mod process;
+mod reference;
 mod server_side;
 mod task;
 
@@ -63,7 +64,7 @@ pub trait Tool: Send + Sync {
 
 /// The tools that need nothing installed.
 pub(crate) fn built_in() -> Vec<Arc<dyn Tool>> {
-    vec![Arc::new(client_side::ClientSide), Arc::new(server_side::ServerSide)]
+    vec![Arc::new(client_side::ClientSide), Arc::new(server_side::ServerSide), Arc::new(reference::Reference)]
 }
 
 /// Tool files for installed programs.

@@ -33,14 +33,9 @@ pub(in crate::kinds) const ATTRIBUTES_CLASS: Kind = Kind {
     facts: RETURNED_BY_DELETE,
     admit: |class, _| crate::kinds::fields::include(class, "metadata.finalizers", "kubernetes.io/vac-protection"),
     create: &[subdomain_metadata, attributes],
-    update: &[
-        subdomain_metadata,
-        attributes,
-        subdomain_metadata,
-        attributes,
-        metadata_update,
-        |class, write| fixed(class, write, &["driverName", "parameters"]),
-    ],
+    update: &[subdomain_metadata, attributes, subdomain_metadata, attributes, metadata_update, |class, write| {
+        fixed(class, write, &["driverName", "parameters"])
+    }],
     columns: &[NAME, column("DriverName", Cell::Text("driverName")), AGE],
     ..Kind::PLAIN
 };

@@ -4,6 +4,12 @@ use serde_json::{Map, Value};
 
 use super::form::{Form, Parts, identified};
 use crate::merge::{Element, FieldSet};
+use crate::schema::Type;
+
+/// The fields that applying `object` claims, those that identify it included.
+pub fn fields_of(ty: &Type, object: &Value) -> FieldSet {
+    mentioned(Form::of(ty), object).with_member(false)
+}
 
 /// What a manager comes to own by applying `value`: its leaves, list items and map entries, but not the structs and
 /// lists that only hold them. An empty struct is owned, and an empty associative list is not.

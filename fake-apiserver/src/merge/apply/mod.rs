@@ -16,4 +16,5 @@ mod vetting;
 
 pub(crate) use field_manager::FieldManager;
 pub use form::path_to;
+pub use mention::fields_of;
 pub(crate) use versions::Versions;

@@ -48,8 +48,8 @@ const FIRST: [&str; 22] = [
     "PodDisruptionBudget",
 ];
 
-/// Merges a strategic patch into an object. Renderers differ in this alone.
-pub(crate) type Merger<'a> = &'a dyn Fn(Value, &Value) -> Result<Value, String>;
+/// Merges a strategic patch into an object, given the overlay's CRDs. Renderers differ in this alone.
+pub(crate) type Merger<'a> = &'a dyn Fn(Value, &Value, &[Value]) -> Result<Value, String>;
 
 enum Fault {
     /// kustomize would refuse it too.
@@ -70,7 +70,7 @@ pub(crate) fn kustomization_in(folder: &Source) -> Option<Source> {
 
 /// Renders the task's overlay with kustomize's own way of merging.
 pub(crate) fn render(task: &Task) -> Result<Outcome, ToolError> {
-    render_with(task, &|object, patch| {
+    render_with(task, &|object, patch, _| {
         let ty = merge::known_type(&ObjectId::of(&object));
         merge::merge(object, patch, ty.as_ref())
     })

@@ -9,6 +9,7 @@ use crate::input::{InputError, Node, ObjectId, Source};
 
 pub(super) fn apply(entry: &Node, folder: &Source, objects: &mut Vec<Value>, merger: Merger) -> Result<(), Fault> {
     let target = entry.get("target").map(selector).transpose()?;
+    let crds: Vec<_> = objects.iter().filter(|object| ObjectId::of(object).is_crd()).cloned().collect();
     for document in documents(entry, folder)? {
         let patch = document.to_value();
         let is_target = |object: &Value| match &target {
@@ -23,7 +24,7 @@ pub(super) fn apply(entry: &Node, folder: &Source, objects: &mut Vec<Value>, mer
             return Err(document.error(cause).into());
         }
         for object in objects.iter_mut().filter(|object| is_target(object)) {
-            *object = patched(object.take(), &patch, merger).map_err(|cause| document.error(cause))?;
+            *object = patched(object.take(), &patch, &crds, merger).map_err(|cause| document.error(cause))?;
         }
         objects.retain(|object| !object.is_null());
     }
@@ -48,7 +49,7 @@ fn documents(entry: &Node, folder: &Source) -> Result<Vec<Node>, Fault> {
 }
 
 /// Null if the patch deletes the object.
-fn patched(mut object: Value, patch: &Value, merger: Merger) -> Result<Value, String> {
+fn patched(mut object: Value, patch: &Value, crds: &[Value], merger: Merger) -> Result<Value, String> {
     if patch.is_array() {
         let operations: json_patch::Patch = serde_json::from_value(patch.clone()).map_err(|error| error.to_string())?;
         return json_patch::patch(&mut object, &operations).map(|()| object).map_err(|error| error.to_string());
@@ -63,7 +64,7 @@ fn patched(mut object: Value, patch: &Value, merger: Merger) -> Result<Value, St
         metadata.insert("name".to_owned(), object["metadata"]["name"].clone());
         metadata.remove("namespace");
     }
-    merger(object, &patch.into())
+    merger(object, &patch.into(), crds)
 }
 
 fn identity(object: &Value) -> ObjectId {

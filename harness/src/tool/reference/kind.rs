@@ -1,0 +1,55 @@
+//! What the tool needs to know about a kind.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use fake_apiserver::internal::Edit;
+use fake_apiserver::internal::crd::Definition;
+use fake_apiserver::internal::schema::{Shape, Type, group_version};
+use serde_json::Value;
+
+use crate::client::{ApiError, Client, Endpoint};
+use crate::input::ObjectId;
+
+pub(super) struct Kind {
+    pub ty: Type,
+    /// The OpenAPI schema of a custom kind, which alone says where a null may stand. Null if it has none.
+    pub schema: Option<Value>,
+    /// Whether `status` is the controller's. Without the subresource, it is a custom resource's data like any other.
+    pub has_status: bool,
+}
+
+/// The kinds met in one apply.
+#[derive(Default)]
+pub(super) struct Kinds(HashMap<(String, String), Kind>);
+
+impl Kinds {
+    pub fn of(&mut self, client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<&Kind, ApiError> {
+        Ok(match self.0.entry((id.api_version.clone(), id.kind.clone())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(look_up(client, id, endpoint)?),
+        })
+    }
+}
+
+fn look_up(client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<Kind, ApiError> {
+    if let Some(ty) = client.profile.type_of(&id.api_version, &id.kind) {
+        return Ok(Kind { ty, schema: None, has_status: true });
+    }
+    let name = format!("{}.{}", endpoint.collection.rsplit('/').next().unwrap_or_default(), id.group());
+    let api = if client.profile.release().since(16) { "v1" } else { "v1beta1" };
+    let crd = Endpoint::new(&format!("apiextensions.k8s.io/{api}"), "customresourcedefinitions", None, &name);
+    let crd = client.get(&crd.path)?.unwrap_or_default();
+    let version = group_version(&id.api_version).1;
+    let Some(typed) = Definition::compile(&crd, client.profile).version(version).map(|it| it.typed.clone()) else {
+        return Ok(Kind { ty: Type::of(Shape::Any), schema: Some(Value::Null), has_status: true });
+    };
+    let own = crd.list("spec.versions").iter().find(|each| each["name"] == version);
+    let schema = own.and_then(|own| own.get("schema")).unwrap_or(crd.at("spec.validation"));
+    let has_status = typed.resource.subresource("status").is_some();
+    Ok(Kind { ty: typed.ty, schema: Some(schema["openAPIV3Schema"].clone()), has_status })
+}
+
+/// A Go type's name without its package, so that a rule holds in every API version. Empty for a custom kind's types.
+pub(super) fn type_name(ty: &Type) -> &str {
+    ty.go_name.rsplit('.').next().unwrap_or_default()
+}

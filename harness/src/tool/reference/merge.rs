@@ -1,0 +1,227 @@
+//! What a live object should become: the manifest, with what other managers and the server put there.
+
+use fake_apiserver::internal::merge::{Element, FieldSet, path_to};
+use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
+use serde_json::{Map, Value};
+
+use super::kind::type_name;
+use super::normalise::ACCOUNT_ALIASES;
+use super::ownership::Ownership;
+use super::unions;
+
+/// Fields that the server or a controller fills in once, by Go type. They stay even when what nobody owns goes.
+const ASSIGNED: [(&str, &[&str]); 13] = [
+    ("ServiceSpec", &["clusterIP", "clusterIPs", "healthCheckNodePort"]),
+    ("ServicePort", &["nodePort"]),
+    ("PersistentVolumeClaimSpec", &["volumeName", "storageClassName"]),
+    ("PersistentVolumeSpec", &["claimRef"]),
+    ("ServiceAccount", &["secrets"]),
+    ("JobSpec", &["selector"]),
+    ("DeploymentSpec", &["replicas"]),
+    ("StatefulSetSpec", &["replicas"]),
+    ("ReplicaSetSpec", &["replicas"]),
+    ("NamespaceSpec", &["finalizers"]),
+    ("PodSpec", &["nodeName", "priority"]),
+    ("WebhookClientConfig", &["caBundle"]),
+    ("APIServiceSpec", &["caBundle"]),
+];
+
+/// Old servers copy `initContainers` to these annotations, which then beat the field.
+const MIRRORS: [&str; 2] = ["pod.alpha.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-containers"];
+
+/// The result of a merge.
+pub(super) struct Merged {
+    pub object: Value,
+    /// Whether it only adds to the live object, at the end of lists, and changes values. Server-side apply gets that
+    /// right on every release.
+    pub is_plain: bool,
+    /// Each field that would be taken from another applier, with that applier.
+    pub conflicts: Vec<String>,
+}
+
+/// With `sweep`, fields that nobody owns go too, so that the server works its defaults out afresh.
+pub(super) fn merge(ty: &Type, live: &Value, wanted: &Value, ownership: &Ownership, sweep: bool) -> Merged {
+    let mut walk = Walk { ownership, path: Vec::new(), is_plain: true, conflicts: Vec::new() };
+    let place = Place { ty: Some(ty), ours: Some(&ownership.ours), theirs: Some(&ownership.theirs), sweep };
+    let object = walk.value(place, Some(live), Some(wanted)).unwrap_or_default();
+    Merged { object, is_plain: walk.is_plain, conflicts: walk.conflicts }
+}
+
+/// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.
+pub(super) fn has_repeats(ty: &Type, value: &Value) -> bool {
+    match (&ty.shape, value) {
+        (Shape::List(list), Value::Array(items)) if list.relation != ListRelation::Atomic => {
+            let keys = keys(ty, value);
+            (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
+                || items.iter().any(|item| has_repeats(&list.items, item))
+        }
+        (_, Value::Object(members)) => {
+            members.iter().any(|(key, member)| ty.member(key).is_some_and(|ty| has_repeats(ty, member)))
+        }
+        _ => false,
+    }
+}
+
+/// What identifies each item of a keyed list or a set.
+fn keys(ty: &Type, list: &Value) -> Vec<Element> {
+    let key = |index: usize| path_to(ty, list, &[index.into()])?.pop();
+    (0..list.as_array().map_or(0, Vec::len)).filter_map(key).collect()
+}
+
+/// One place in the object: its type if that is known, and who owns what in it.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    ty: Option<&'a Type>,
+    ours: Option<&'a FieldSet>,
+    theirs: Option<&'a FieldSet>,
+    sweep: bool,
+}
+
+impl<'a> Place<'a> {
+    fn under(self, element: &Element, ty: Option<&'a Type>) -> Self {
+        let under = |fields: Option<&'a FieldSet>| fields?.under(element);
+        Self { ty, ours: under(self.ours), theirs: under(self.theirs), ..self }
+    }
+
+    /// Whether the parts of `value` are owned one by one.
+    fn has_parts(self, value: &Value) -> bool {
+        match (self.ty.map(|ty| &ty.shape), value) {
+            (Some(Shape::List(list)), Value::Array(_)) => list.relation != ListRelation::Atomic,
+            (Some(Shape::Map(map)), Value::Object(_)) => !map.atomic,
+            (Some(Shape::Struct(declared)), Value::Object(_)) => !declared.atomic,
+            (None | Some(Shape::Any), Value::Object(_)) => true,
+            _ => false,
+        }
+    }
+
+    fn is_struct(self) -> bool {
+        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Struct(_)))
+    }
+}
+
+struct Walk<'a> {
+    ownership: &'a Ownership,
+    path: Vec<Element>,
+    is_plain: bool,
+    conflicts: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn value(&mut self, place: Place, live: Option<&Value>, wanted: Option<&Value>) -> Option<Value> {
+        let Some(live) = live else { return wanted.cloned() };
+        let Some(wanted) = wanted else { return self.unwanted(place, live) };
+        if place.has_parts(live) && place.has_parts(wanted) {
+            return Some(self.parts(place, live, wanted));
+        }
+        if live != wanted {
+            self.is_plain &= !place.has_parts(live) && !wanted.is_null();
+            self.overwrite();
+        }
+        Some(wanted.clone())
+    }
+
+    /// What is left of a value that the manifest does not have.
+    fn unwanted(&mut self, place: Place, live: &Value) -> Option<Value> {
+        if place.ours.is_none() && !place.sweep {
+            return Some(live.clone());
+        }
+        let is_item = !matches!(self.path.last(), Some(Element::Field(_)));
+        let is_ours_alone = match place.theirs {
+            // Someone who edited an item of ours did not ask for the item.
+            Some(theirs) => is_item && !theirs.is_member() && place.ours.is_some_and(FieldSet::is_member),
+            // A struct goes with its defaults. What nobody owns in a map or a list came from admission.
+            None => place.is_struct() || !place.has_parts(live),
+        };
+        let rest = match live {
+            _ if is_ours_alone => None,
+            _ if is_item || !place.has_parts(live) => return Some(live.clone()),
+            Value::Array(_) => Some(self.parts(place, live, &Value::Array(Vec::new()))),
+            _ => Some(self.parts(place, live, &Map::new().into())),
+        };
+        let is_empty = |rest: &Value| rest.as_object().is_some_and(Map::is_empty) || *rest == Value::Array(Vec::new());
+        let rest = rest.filter(|rest| place.theirs.is_some() || !is_empty(rest));
+        self.is_plain &= rest.is_some();
+        rest
+    }
+
+    fn parts(&mut self, place: Place, live: &Value, wanted: &Value) -> Value {
+        match (live, wanted, place.ty) {
+            (Value::Object(live), Value::Object(wanted), _) => self.members(place, live, wanted).into(),
+            (_, _, Some(ty)) => self.items(place, ty, live, wanted).into(),
+            _ => wanted.clone(),
+        }
+    }
+
+    fn members(&mut self, place: Place, live: &Map<String, Value>, wanted: &Map<String, Value>) -> Map<String, Value> {
+        let (mut merged, owner) = (Map::new(), place.ty.map_or("", type_name));
+        let assigned = ASSIGNED.iter().find(|(name, _)| *name == owner).map_or(&[][..], |(_, fields)| fields);
+        for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(*key))) {
+            let element = Element::field(key);
+            let mut below = place.under(&element, place.ty.and_then(|ty| ty.member(key)).map(|ty| ty as &Type));
+            let is_the_servers = key == "metadata" || key == "status" && self.path.is_empty();
+            below.sweep &= !is_the_servers && !assigned.contains(&key.as_str());
+            self.path.push(element);
+            let is_mirror = MIRRORS.contains(&key.as_str()) && !wanted.contains_key(key);
+            if is_mirror || !wanted.contains_key(key) && place.ty.is_some_and(|ty| unions::excludes(ty, wanted, key)) {
+                self.is_plain = false;
+                self.overwrite();
+            } else {
+                // The mirrors lie in metadata, which the manifest may not have.
+                let none = (key == "metadata" || key == "annotations") && live.get(key).is_some_and(holds_mirror);
+                let none = none.then(|| Value::from(Map::new()));
+                let value = self.value(below, live.get(key), wanted.get(key).or(none.as_ref()));
+                merged.extend(value.map(|value| (key.clone(), value)));
+            }
+            self.path.pop();
+        }
+        if owner == "PodSpec" && ACCOUNT_ALIASES.iter().any(|alias| !merged.contains_key(*alias)) {
+            merged.retain(|key, _| !ACCOUNT_ALIASES.contains(&key.as_str()));
+        }
+        merged
+    }
+
+    /// The manifest's items in its order. An item of someone else's stays behind the one that it followed.
+    fn items(&mut self, place: Place, ty: &Type, live: &Value, wanted: &Value) -> Vec<Value> {
+        let (live_keys, wanted_keys) = (keys(ty, live), keys(ty, wanted));
+        let only = |keys: &[Element], key: &Element| {
+            let mut places = (0..keys.len()).filter(|&at| keys[at] == *key);
+            places.next().filter(|_| places.next().is_none())
+        };
+        let mut merged = Vec::new();
+        for (at, key) in wanted_keys.iter().enumerate() {
+            // Items that share a key cannot be paired, so they are written as they stand.
+            let old = only(&wanted_keys, key).and(only(&live_keys, key)).map(|at| &live[at]);
+            merged.extend(self.item(place, key, old, Some(&wanted[at])).map(|item| (key, item)));
+        }
+        let mut next = 0;
+        for (at, key) in live_keys.iter().enumerate() {
+            if wanted_keys.contains(key) {
+                next = merged.iter().rposition(|(other, _)| *other == key).map_or(next, |found| found + 1);
+            } else if let Some(item) = self.item(place, key, Some(&live[at]), None) {
+                merged.insert(next, (key, item));
+                next += 1;
+            }
+        }
+        self.is_plain &= live_keys.iter().eq(merged.iter().map(|(key, _)| *key).take(live_keys.len()));
+        merged.into_iter().map(|(_, item)| item).collect()
+    }
+
+    fn item(&mut self, list: Place, key: &Element, live: Option<&Value>, wanted: Option<&Value>) -> Option<Value> {
+        self.path.push(key.clone());
+        let item = self.value(list.under(key, list.ty.and_then(|ty| ty.items())), live, wanted);
+        self.path.pop();
+        item
+    }
+
+    /// Notes the appliers that lose the current place.
+    fn overwrite(&mut self) {
+        for entry in self.ownership.appliers().filter(|entry| entry.fields.at(&self.path).is_some()) {
+            let path: String = self.path.iter().map(ToString::to_string).collect();
+            self.conflicts.push(format!("conflict with {:?}: {path}", entry.manager));
+        }
+    }
+}
+
+fn holds_mirror(value: &Value) -> bool {
+    MIRRORS.iter().any(|mirror| value.get("annotations").unwrap_or(value).get(mirror).is_some())
+}

@@ -1,0 +1,124 @@
+//! A manifest as the server would store it, so that what is applied is what is owned.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use fake_apiserver::internal::Edit;
+use fake_apiserver::internal::schema::{Field, ListRelation, Shape, Type};
+use serde_json::{Map, Value};
+
+use super::kind::{Kind, type_name};
+use crate::tool::LAST_APPLIED;
+
+/// What an export carries, and only the server may write.
+const SERVERS_OWN: [&str; 8] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+
+/// The server copies each of these to the other. The first wins.
+pub(super) const ACCOUNT_ALIASES: [&str; 2] = ["serviceAccountName", "serviceAccount"];
+
+pub(super) fn normalise(kind: &Kind, mut object: Value) -> Value {
+    if kind.has_status {
+        object.remove_at("status");
+    }
+    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.retain(|key, _| !SERVERS_OWN.contains(&key.as_str()));
+        metadata.get_mut("annotations").and_then(Value::as_object_mut).map(|all| all.remove(LAST_APPLIED));
+    }
+    if let Some(schema) = &kind.schema {
+        drop_refused_nulls(schema, &mut object);
+    }
+    tidy(&kind.ty, &mut object);
+    object
+}
+
+/// A custom resource keeps a null only where its schema is nullable, or is silent.
+fn drop_refused_nulls(schema: &Value, value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| drop_refused_nulls(&schema["items"], item)),
+        Value::Object(members) => members.retain(|key, member| {
+            let schema = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
+            drop_refused_nulls(schema, member);
+            !member.is_null() || !schema.is_object() || schema["nullable"] == true
+        }),
+        _ => {}
+    }
+}
+
+/// What the type does not declare is left for the server to refuse.
+fn tidy(ty: &Type, value: &mut Value) {
+    let is_built_in = !ty.go_name.is_empty();
+    match (&ty.shape, value) {
+        (Shape::List(list), Value::Array(items)) => {
+            items.iter_mut().for_each(|item| tidy(&list.items, item));
+            if list.relation != ListRelation::Atomic {
+                keep_last(items, type_name(&list.items) == "EnvVar");
+            }
+        }
+        (Shape::Map(map), Value::Object(entries)) => entries.retain(|_, entry| {
+            tidy(&map.values, entry);
+            !(is_built_in && entry.is_null())
+        }),
+        (Shape::Struct(declared), Value::Object(members)) => {
+            members.retain(|key, member| {
+                let Some(field) = declared.field(key) else { return true };
+                tidy(&field.ty, member);
+                !(is_built_in && is_unset(field, member))
+            });
+            match type_name(ty) {
+                "Secret" => encode_string_data(members),
+                "PodSpec" => spell_both_aliases(members),
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether the server reads the value as it reads no value. Sent all the same, it would fight what the server or a
+/// controller fills in. Nothing fills in a `false`, so that stays.
+fn is_unset(field: &Field, value: &Value) -> bool {
+    match (&field.ty.shape, value) {
+        (_, Value::Null) => true,
+        (Shape::List(_), Value::Array(items)) => items.is_empty(),
+        (Shape::Map(_), Value::Object(entries)) => entries.is_empty(),
+        _ if field.pointer || !field.omit_empty => false,
+        (Shape::String | Shape::Bytes, Value::String(text)) => text.is_empty(),
+        (Shape::Int32 | Shape::Int64, number) => *number == 0,
+        _ => false,
+    }
+}
+
+/// Drops an item that a later one makes void: its exact copy, or a variable of the same name.
+fn keep_last(items: &mut Vec<Value>, by_name: bool) {
+    let voids = |later: &Value, item: &Value| later == item || by_name && later["name"] == item["name"];
+    let void: Vec<_> =
+        (0..items.len()).map(|at| items[at + 1..].iter().any(|later| voids(later, &items[at]))).collect();
+    let mut void = void.into_iter();
+    items.retain(|_| void.next() == Some(false));
+}
+
+fn encode_string_data(secret: &mut Map<String, Value>) {
+    let encode = |(key, text): (&String, &Value)| Some((key.clone(), BASE64_STANDARD.encode(text.as_str()?).into()));
+    let entries = secret.get("stringData").and_then(Value::as_object);
+    let Some(encoded) = entries.and_then(|entries| entries.iter().map(encode).collect::<Option<Map<_, _>>>()) else {
+        return;
+    };
+    if let Value::Object(data) = secret.entry("data").or_insert_with(|| Map::new().into()) {
+        data.extend(encoded);
+        secret.remove("stringData");
+    }
+}
+
+fn spell_both_aliases(pod: &mut Map<String, Value>) {
+    if let Some(account) = ACCOUNT_ALIASES.iter().find_map(|alias| pod.get(*alias)).cloned() {
+        pod.extend(ACCOUNT_ALIASES.map(|alias| (alias.to_owned(), account.clone())));
+    }
+}

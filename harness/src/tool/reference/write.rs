@@ -1,0 +1,191 @@
+//! The requests that bring one object to its manifest.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use fake_apiserver::internal::Edit;
+use fake_apiserver::internal::codec::typed;
+use fake_apiserver::internal::merge::{FieldSet, Managers};
+use fake_apiserver::internal::schema::Type;
+use serde_json::{Value, json};
+
+use super::MANAGER;
+use super::merge::{has_repeats, merge};
+use super::ownership::{Ownership, claimed_by};
+use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
+use crate::tool::Claim;
+use crate::tool::kubectl::{Refusal, with_last_applied};
+
+const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
+const ATTEMPTS: u32 = 5;
+
+/// Makes the object at `endpoint` hold `wanted`, and gives it as it then is.
+pub(super) fn write(
+    client: &Client,
+    endpoint: &Endpoint,
+    ty: &Type,
+    mut wanted: Value,
+) -> Result<(Value, Claim), Refusal> {
+    let release = client.profile.release();
+    if release.before(25) {
+        refuse_unknown_fields(ty, &wanted)?;
+    }
+    let repeats = has_repeats(ty, &wanted);
+    // Old servers forget every owner of an object that repeats a key.
+    let is_tracked = release.since(if repeats { 29 } else { 18 });
+    if !is_tracked {
+        wanted = with_last_applied(&wanted);
+    } else if claimed_by(ty, &wanted).is_empty() {
+        // The server tracks no writer of an object that has no owner. An empty map makes one, and is not stored.
+        wanted["metadata"]["annotations"] = json!({});
+    }
+    let fields = claimed_by(ty, &wanted);
+    let mut write =
+        Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply: is_tracked && !repeats, claim: None };
+    let live = retrying(|| write.attempt())?;
+    Ok((live, write.claim.unwrap_or(Claim::Unchanged)))
+}
+
+/// Tries again after losing a race, being throttled, or a passing fault of the server.
+pub(super) fn retrying<T>(mut attempt: impl FnMut() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    for tried in 1..ATTEMPTS {
+        match attempt() {
+            Err(Refusal::Server(error)) if error.code() == Some(409) => {}
+            Err(Refusal::Server(error)) if matches!(error.code(), Some(429 | 500 | 503 | 504)) => {
+                sleep(Duration::from_millis(2u64.pow(tried)));
+            }
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+/// Servers without `fieldValidation` drop them in silence.
+fn refuse_unknown_fields(ty: &Type, wanted: &Value) -> Result<(), Refusal> {
+    match typed::from_value(ty, wanted.clone()) {
+        Ok(decoded) if !ty.go_name.is_empty() && !decoded.strict.is_empty() => {
+            Err(Refusal::Client(decoded.strict.join(", ")))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Write<'a> {
+    client: &'a Client,
+    endpoint: &'a Endpoint,
+    ty: &'a Type,
+    wanted: Value,
+    /// What the tool will own.
+    fields: FieldSet,
+    /// Whether managedFields can record that.
+    is_tracked: bool,
+    /// Whether server-side apply takes the manifest.
+    can_apply: bool,
+    /// What has been done so far, over all attempts.
+    claim: Option<Claim>,
+}
+
+impl Write<'_> {
+    fn attempt(&mut self) -> Result<Value, Refusal> {
+        let Some(live) = self.client.get(&self.endpoint.path)? else { return self.create() };
+        let ownership = Ownership::of(self.ty, &live);
+        let merged = merge(self.ty, &live, &self.wanted, &ownership, ownership.is_vague);
+        if !merged.conflicts.is_empty() {
+            return Err(Refusal::Client(merged.conflicts.join("; ")));
+        }
+        let is_ours = ownership.applied.as_ref() == Some(&self.fields);
+        if merged.object == live && (is_ours || !self.is_tracked) {
+            return Ok(live);
+        }
+        let only_grows = ownership.applied.as_ref().is_some_and(|applied| applied.is_subset(&self.fields));
+        let first = if self.can_apply && merged.is_plain && only_grows {
+            self.apply_if_needed(&live)
+        } else {
+            self.update(&live, merged.object.clone(), &ownership)
+        };
+        match first {
+            // A default that suited the old manifest may not suit the new one.
+            Err(refusal) if refusal.code() == Some(422) => {
+                let swept = merge(self.ty, &live, &self.wanted, &ownership, true).object;
+                match (swept != merged.object).then(|| self.update(&live, swept, &ownership)) {
+                    Some(Err(again)) if again.code() != Some(422) => Err(again.into()),
+                    Some(Ok(live)) => Ok(live),
+                    _ => Err(refusal.into()),
+                }
+            }
+            result => Ok(result?),
+        }
+    }
+
+    fn create(&mut self) -> Result<Value, Refusal> {
+        let live = if self.can_apply {
+            self.apply(&self.wanted, false)?
+        } else {
+            self.client.create(&self.endpoint.collection, QUERY, &self.wanted)?
+        };
+        self.claim = Some(Claim::Created);
+        Ok(if self.can_apply { live } else { self.take_over(live)? })
+    }
+
+    /// The conflicts that matter have been ruled out, so the rest are forced.
+    fn apply(&self, manifest: &Value, dry_run: bool) -> Result<Value, ApiError> {
+        let query = [QUERY, &[("force", "true")], if dry_run { &[("dryRun", "All")] } else { &[] }].concat();
+        self.client.patch(&self.endpoint.path, &query, PatchType::Apply, manifest)
+    }
+
+    /// Some servers record a new time for an apply that changes nothing else, so a dry run comes first.
+    fn apply_if_needed(&mut self, live: &Value) -> Result<Value, ApiError> {
+        let mut manifest = self.wanted.clone();
+        manifest["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+        if is_same_but_for_times(live.clone(), self.apply(&manifest, true)?) {
+            return Ok(live.clone());
+        }
+        let after = self.apply(&manifest, false)?;
+        Ok(self.note(live, after))
+    }
+
+    /// Writes the merged object whole, so that removals, values and ownership change at once or not at all.
+    fn update(&mut self, live: &Value, mut merged: Value, ownership: &Ownership) -> Result<Value, ApiError> {
+        if self.is_tracked && ownership.applied.as_ref() != Some(&self.fields) {
+            merged["metadata"]["managedFields"] = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
+        }
+        let after = self.client.replace(&self.endpoint.path, QUERY, &merged)?;
+        let after = self.note(live, after);
+        // Without its last finalizer, an object that was being deleted is gone.
+        if after.has("metadata.deletionTimestamp") && after.list("metadata.finalizers").is_empty() {
+            return Ok(after);
+        }
+        self.take_over(after)
+    }
+
+    /// An update owns what it changed, defaults included. This leaves the tool with the manifest's fields alone.
+    fn take_over(&mut self, mut live: Value) -> Result<Value, ApiError> {
+        let ownership = Ownership::of(self.ty, &live);
+        if self.is_tracked && ownership.applied.as_ref() != Some(&self.fields) {
+            let managers = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
+            let version = live.at("metadata.resourceVersion");
+            let patch = json!({"metadata": {"managedFields": managers, "resourceVersion": version}});
+            let after = self.client.patch(&self.endpoint.path, QUERY, PatchType::Merge, &patch)?;
+            live = self.note(&live, after);
+        }
+        if self.can_apply { self.apply_if_needed(&live) } else { Ok(live) }
+    }
+
+    /// Every write names the resourceVersion that it saw, so a new one is that write's doing.
+    fn note(&mut self, before: &Value, after: Value) -> Value {
+        if before.at("metadata.resourceVersion") != after.at("metadata.resourceVersion") {
+            self.claim.get_or_insert(Claim::Changed);
+        }
+        after
+    }
+}
+
+fn is_same_but_for_times(mut before: Value, mut after: Value) -> bool {
+    let owners = |object: &mut Value| {
+        let managers = object.remove_at("metadata.managedFields").and_then(|list| Managers::from_value(&list));
+        let mut entries = managers.unwrap_or_default().entries().to_vec();
+        entries.iter_mut().for_each(|entry| entry.time = Default::default());
+        Managers::new(entries)
+    };
+    owners(&mut before) == owners(&mut after) && before == after
+}
