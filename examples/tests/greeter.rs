@@ -55,14 +55,16 @@ async fn the_controller_gets_past_a_troubled_server() -> Outcome {
     let client = server.kube_client();
     install(&client).await?;
     let writes = Requests::writes().resource("configmaps");
-    server.inject(Fault::internal_error(writes.clone()).times(2));
-    server.inject(Fault::conflict(Requests::writes().resource("greetings/status")));
-    server.inject(Fault::gone(Requests::verbs([Verb::Watch]).resource("configmaps")));
+    let faults = [
+        server.inject(Fault::internal_error(writes).times(2)),
+        server.inject(Fault::conflict(Requests::writes().resource("greetings/status"))),
+        server.inject(Fault::gone(Requests::verbs([Verb::Watch]).resource("configmaps"))),
+    ];
     tokio::spawn(run(client.clone()));
 
     greet(&Api::default_namespaced(client), "Ada", None).await?;
     assert_eq!(server.get("/api/v1/namespaces/default/configmaps/hello")?["data"]["text"], "Hello, Ada!");
-    assert!(server.take_faults().is_empty());
+    assert_eq!(faults.map(|fault| fault.strikes()), [2, 1, 1]);
     Ok(())
 }
 

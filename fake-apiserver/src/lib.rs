@@ -60,7 +60,7 @@ mod schema;
 mod server;
 mod store;
 
-pub use crate::http::{Body, Fault, LoggedRequest, Requests, Verb};
+pub use crate::http::{Body, Fault, Injected, LoggedRequest, Requests, Verb};
 pub use crate::server::{Builder, Error, Listener, Server, Snapshot};
 
 /// What the other crates of this workspace share. It is not public API, and changes in any release.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use http::Response;
 use serde_json::Value;
@@ -22,6 +23,28 @@ use crate::schema::Profile;
 pub struct Fault {
     trigger: Trigger,
     times: usize,
+}
+
+/// A [`Fault`] that a server has armed. Dropping this leaves the fault armed.
+#[derive(Debug, Clone)]
+pub struct Injected(Arc<Tally>);
+
+#[derive(Debug, Default)]
+struct Tally {
+    strikes: AtomicUsize,
+    disarmed: AtomicBool,
+}
+
+impl Injected {
+    /// How many requests have met the fault. Assert on it, or a test may pass without having met any trouble.
+    pub fn strikes(&self) -> usize {
+        self.0.strikes.load(SeqCst)
+    }
+
+    /// Spares all later requests.
+    pub fn disarm(&self) {
+        self.0.disarmed.store(true, SeqCst);
+    }
 }
 
 #[derive(Clone)]
@@ -103,30 +126,46 @@ impl fmt::Debug for Fault {
 
 /// The faults that have yet to strike, oldest first.
 #[derive(Default)]
-pub(crate) struct Faults(pub(crate) Vec<Fault>);
+pub(crate) struct Faults(Vec<(Fault, Injected)>);
 
 impl Faults {
-    pub(crate) fn arm(&mut self, mut fault: Fault, definitions: &[Arc<Definition>]) {
+    pub(crate) fn arm(&mut self, mut fault: Fault, definitions: &[Arc<Definition>]) -> Injected {
         if let Trigger::Discovery(known) = &mut fault.trigger {
             *known = definitions.iter().map(|definition| uid(&definition.source).to_owned()).collect();
         }
-        self.0.extend(Some(fault).filter(|fault| fault.times > 0));
+        let injected = Injected(Arc::default());
+        self.0.push((fault, injected.clone()));
+        injected
+    }
+
+    /// Takes out those that are spent or disarmed.
+    pub(super) fn take_spent(&mut self) -> Vec<(Fault, Injected)> {
+        self.0.extract_if(.., |(fault, injected)| !is_armed(fault, injected)).collect()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn armed(&self) -> impl Iterator<Item = (&Trigger, &Tally)> {
+        let armed = self.0.iter().filter(|(fault, injected)| is_armed(fault, injected));
+        armed.map(|(fault, injected)| (&fault.trigger, &*injected.0))
     }
 
     /// A request meets the oldest fault that includes it, and no other.
-    pub(super) fn strike(&mut self, includes: impl Fn(&Requests) -> bool) -> Option<Effect> {
-        let (index, effect) = self.0.iter().enumerate().find_map(|(index, fault)| match &fault.trigger {
-            Trigger::Request(requests, effect) if includes(requests) => Some((index, effect.clone())),
+    pub(super) fn strike(&self, includes: impl Fn(&Requests) -> bool) -> Option<Effect> {
+        let (tally, effect) = self.armed().find_map(|(trigger, tally)| match trigger {
+            Trigger::Request(requests, effect) if includes(requests) => Some((tally, effect.clone())),
             _ => None,
         })?;
-        self.spend(index);
+        tally.strikes.fetch_add(1, SeqCst);
         Some(effect)
     }
 
     /// The definitions that the document at `path` may show.
-    pub(super) fn discovered(&mut self, path: &str, definitions: Vec<Arc<Definition>>) -> Vec<Arc<Definition>> {
-        let Some((index, known)) = self.0.iter().enumerate().find_map(|(index, fault)| match &fault.trigger {
-            Trigger::Discovery(known) => Some((index, known)),
+    pub(super) fn discovered(&self, path: &str, definitions: Vec<Arc<Definition>>) -> Vec<Arc<Definition>> {
+        let Some((tally, known)) = self.armed().find_map(|(trigger, tally)| match trigger {
+            Trigger::Discovery(known) => Some((tally, known)),
             Trigger::Request(..) => None,
         }) else {
             return definitions;
@@ -140,15 +179,14 @@ impl Faults {
             _ => false,
         });
         if missed {
-            self.spend(index);
+            tally.strikes.fetch_add(1, SeqCst);
         }
         shown
     }
+}
 
-    fn spend(&mut self, index: usize) {
-        self.0[index].times -= 1;
-        self.0.retain(|fault| fault.times > 0);
-    }
+fn is_armed(fault: &Fault, injected: &Injected) -> bool {
+    injected.strikes() < fault.times && !injected.0.disarmed.load(SeqCst)
 }
 
 fn uid(definition: &Value) -> &str {

@@ -107,12 +107,15 @@ impl Handler {
         let query = Query::parse(request.uri().query());
         let watch = query.flag("watch") == Some(true);
         let route = |state: &State| route(&state.registry.catalog, request.method(), request.uri().path(), watch);
+        // Declared first, and so dropped after the lock opens: a fault's writer may own a watch, whose drop takes the lock.
+        let _spent;
         let mut state = self.state.lock();
+        _spent = state.faults.take_spent();
         let mut routed = route(&state);
         let intent = routed.iter().flatten().next().map(|(verb, target)| Intent::of(*verb, target));
 
         let State { registry, faults, .. } = &mut *state;
-        let effect = (sender == Sender::Client && !faults.0.is_empty()).then(|| {
+        let effect = (sender == Sender::Client && !faults.is_empty()).then(|| {
             registry.with_room(deep, |_| {
                 faults.strike(|requests| requests.include(intent.as_ref(), request.body(), self.profile))
             })
@@ -136,7 +139,7 @@ impl Handler {
         let mut response = registry.with_room(deep, |registry| match routed {
             Some(Ok(routed)) => self.dispatch(registry, *epoch, request, query, routed),
             unrouted => {
-                self.describe(registry, (sender == Sender::Client).then_some(faults), request, &query, unrouted)
+                self.describe(registry, (sender == Sender::Client).then_some(&*faults), request, &query, unrouted)
             }
         });
         let wrote = registry.revision() != before;
@@ -210,7 +213,7 @@ impl Handler {
     fn describe(
         &self,
         registry: &Registry,
-        faults: Option<&mut Faults>,
+        faults: Option<&Faults>,
         request: &Request<Bytes>,
         query: &Query<'_>,
         unrouted: Routed,

@@ -18,7 +18,7 @@ mod verbs;
 mod watch;
 
 pub use body::Body;
-pub use faults::Fault;
+pub use faults::{Fault, Injected};
 pub(crate) use handler::{Handler, Sender};
 pub(crate) use log::Log;
 pub use log::LoggedRequest;

@@ -22,7 +22,7 @@ pub use error::Error;
 pub use listener::Listener;
 pub use snapshot::Snapshot;
 
-use crate::http::{Body, Fault, Handler, Sender, Socket};
+use crate::http::{Body, Fault, Handler, Injected, Sender, Socket};
 use crate::schema::Profile;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
@@ -58,14 +58,9 @@ impl Server {
     }
 
     /// Arms `fault`. A request meets the oldest armed fault that includes it, and no other.
-    pub fn inject(&self, fault: Fault) {
+    pub fn inject(&self, fault: Fault) -> Injected {
         let state = &mut *self.handler.state.lock();
-        state.faults.arm(fault, &state.registry.catalog.definitions());
-    }
-
-    /// Disarms the faults that have yet to strike, and returns them. None are left if a test met all that it injected.
-    pub fn take_faults(&self) -> Vec<Fault> {
-        std::mem::take(&mut self.handler.state.lock().faults.0)
+        state.faults.arm(fault, &state.registry.catalog.definitions())
     }
 
     pub(crate) fn over(handler: Arc<Handler>, sender: Sender) -> Self {

@@ -111,12 +111,13 @@ fn refusals_strike_in_order_and_as_often_as_asked() {
     server.inject(Fault::conflict(Requests::writes().name("b")).times(2));
     server.inject(Fault::internal_error(Requests::writes().name("b")));
     server.inject(Fault::too_many_requests(Requests::verbs([Verb::List])));
-    server.inject(Fault::gone(Requests::all().resource("secrets")));
+    let unmet = server.inject(Fault::gone(Requests::all().resource("secrets")));
     assert_eq!(["a", "b", "b", "b", "b"].map(|name| create(&server, name)), [201, 409, 409, 500, 201]);
     let throttled = server.request(Request::get(MAPS).body("").unwrap());
     assert_eq!((throttled.status().as_u16(), throttled.headers()["retry-after"].as_bytes()), (429, &b"1"[..]));
-    assert_eq!(format!("{:?}", server.take_faults()), "[Gone on requests for secrets]");
+    unmet.disarm();
     assert!(server.get("/api/v1/secrets").is_ok());
+    assert_eq!(unmet.strikes(), 0);
 }
 
 #[test]
@@ -131,12 +132,12 @@ fn a_watch_is_told_that_it_is_gone_in_an_event() {
 fn another_writer_comes_between_a_read_and_a_write() {
     let server = with_map();
     let intrude = |server: &Server| _ = server.patch(MAP, &json!({"data": {"other": "x"}})).unwrap();
-    server.inject(Fault::before(Requests::writes(), intrude).times(2));
+    let injected = server.inject(Fault::before(Requests::writes(), intrude).times(2));
     let read = server.get(MAP).unwrap();
     assert_eq!(server.patch(MAP, &read).unwrap_err().code(), Some(409));
     assert_eq!(server.get(MAP).unwrap().text("data.other"), "x");
     server.assert_requests(&Requests::writes(), 1);
-    assert_eq!(server.take_faults().len(), 1);
+    assert_eq!(injected.strikes(), 1);
 }
 
 #[test]

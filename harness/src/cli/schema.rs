@@ -61,6 +61,7 @@ mod tests {
             (Subject::Scenario, "/definitions/step", scenario::step::KEYS),
             (Subject::Scenario, "/definitions/patch", scenario::step::PATCH_KEYS),
             (Subject::Scenario, "/definitions/assertion", scenario::assertion::KEYS),
+            (Subject::Scenario, "/definitions/fault", scenario::fault::KEYS),
             (Subject::Tool, "", tool::file::KEYS),
         ];
         for (subject, pointer, keys) in maps {

@@ -20,7 +20,9 @@ const EXAMPLES: &str = "\
 Examples:
   reapply serve --kubeconfig kubeconfig.yaml                      Serve until Ctrl-C
   reapply serve --kubeconfig kubeconfig.yaml --load crds/ -- go test ./...
-                                                                  Serve for one command, and exit with its status";
+                                                                  Serve for one command, and exit with its status
+  reapply serve --kubeconfig kubeconfig.yaml --controllers -- helm install web ./chart --wait
+                                                                  Let rollouts finish";
 
 /// Start a throw-away fake API server on loopback
 #[derive(clap::Args)]
@@ -38,6 +40,9 @@ pub(super) struct Serve {
     /// Manifests to create first: a file or a folder
     #[arg(long, value_name = "PATH")]
     load: Vec<PathBuf>,
+    /// Collect garbage, empty deleted namespaces, roll out workloads and report their Pods ready
+    #[arg(long)]
+    controllers: bool,
     /// Turn on a past server fault
     #[arg(long, value_name = "NAME")]
     quirk: Vec<String>,
@@ -51,7 +56,7 @@ impl Serve {
         let release = self.kubernetes.unwrap_or_else(Profile::latest).release().to_string();
         let builder =
             self.quirk.iter().fold(Server::builder().kubernetes(&release), |builder, quirk| builder.quirk(quirk));
-        let server = builder.start()?;
+        let server = builder.controllers(self.controllers).start()?;
         self.load(&server)?;
         // Caught before the kubeconfig tells anyone that the server is there.
         let mut signals =

@@ -7,6 +7,7 @@ mod resources;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use bytes::Bytes;
 use fake_apiserver::internal::codec::json;
@@ -19,15 +20,26 @@ pub(crate) use names::ObjectName;
 pub(crate) use remote::Remote;
 pub(crate) use resources::Endpoint;
 
+/// How often kubectl sends a request again when the server asks it to.
+const RETRIES: usize = 10;
+
 /// Carries a request to a server. An error means that no answer came.
 pub(crate) trait Transport: Send + Sync {
     fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, String>;
+
+    /// Lets time pass for the server.
+    fn wait(&self, time: Duration) {
+        std::thread::sleep(time);
+    }
 }
 
 impl Transport for fake_apiserver::Server {
     fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, String> {
         Ok(self.request(request).map(fake_apiserver::Body::into_bytes))
     }
+
+    /// Nothing happens on the fake between requests.
+    fn wait(&self, _: Duration) {}
 }
 
 /// A request that did not succeed.
@@ -165,7 +177,13 @@ impl Client {
             request = request.header("content-type", content_type);
             json::write(value, &mut bytes);
         }
-        let response = self.send(request.body(bytes.into()).map_err(unreachable)?)?;
+        let request = request.body(Bytes::from(bytes)).map_err(unreachable)?;
+        let mut response = self.send(request.clone())?;
+        for _ in 0..RETRIES {
+            let Some(delay) = retry_after(&response) else { break };
+            self.transport.wait(delay);
+            response = self.send(request.clone())?;
+        }
         if response.status().is_success() {
             return json::parse(response.body()).map_err(unreachable);
         }
@@ -177,6 +195,12 @@ impl Client {
             message: status["message"].as_str().map_or_else(text, str::to_owned),
         })
     }
+}
+
+/// The delay that a 429 or a server's error asks for.
+fn retry_after(response: &http::Response<Bytes>) -> Option<Duration> {
+    let seconds = response.headers().get(http::header::RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    (response.status() == 429 || response.status().is_server_error()).then_some(Duration::from_secs(seconds))
 }
 
 fn unreachable(cause: impl fmt::Display) -> ApiError {

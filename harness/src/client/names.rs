@@ -12,6 +12,7 @@ use crate::input::ObjectId;
 pub(crate) struct ObjectName {
     /// All before the slash, in lower case.
     pub kind: String,
+    /// Empty for every object of the kind.
     pub name: String,
 }
 
@@ -52,7 +53,7 @@ impl ObjectName {
     /// Whether it names an object as written, whose apiVersion no server need know. `known` lends other names to kinds.
     pub fn names<'a>(&self, id: &ObjectId, known: impl IntoIterator<Item = &'a Resource>) -> bool {
         let (group, version) = group_version(&id.api_version);
-        if self.name != id.name || !self.admits(group, version) {
+        if !self.name.is_empty() && self.name != id.name || !self.admits(group, version) {
             return false;
         }
         let bare = Self { kind: self.parts().0.to_owned(), name: String::new() };
@@ -64,7 +65,7 @@ impl ObjectName {
 
 impl fmt::Display for ObjectName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind, self.name)
+        if self.name.is_empty() { f.write_str(&self.kind) } else { write!(f, "{}/{}", self.kind, self.name) }
     }
 }
 

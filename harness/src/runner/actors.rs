@@ -8,52 +8,57 @@ use crate::input::{Manifest, Manifests, ObjectId};
 use crate::scenario::Patch;
 use crate::tool::Outcome;
 
+/// As `kubectl create`, which leaves no last-applied annotation.
+pub(super) fn create(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+    let endpoint = client.endpoint(&manifest.id)?;
+    let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
+    client.create(&endpoint.collection, &query, &endpoint.scoped(&manifest.value))
+}
+
+/// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.
+pub(super) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+    let endpoint = client.endpoint(&manifest.id)?;
+    let mut object = endpoint.scoped(&manifest.value);
+    if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null()) {
+        object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+    }
+    client.replace(&endpoint.path, &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")], &object)
+}
+
+pub(super) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Value, ApiError> {
+    let endpoint = client.endpoint(id)?;
+    let path = [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
+    let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
+    let mut body = patch.body.clone();
+    if patch.format == PatchType::Apply {
+        query.push(("force", if patch.force { "true" } else { "false" }));
+        identify(&mut body, id, patch.subresource.as_deref());
+    }
+    client.patch(&path, &query, patch.format, &body)
+}
+
+/// As `kubectl delete --wait=false`.
+pub(super) fn delete(client: &Client, id: &ObjectId) -> Result<Value, ApiError> {
+    client.delete(&client.endpoint(id)?.path, &[("propagationPolicy", "Background")])
+}
+
 impl Stage {
-    /// As `kubectl create`, which leaves no last-applied annotation.
     pub fn create(&self, manifests: &Manifests) -> Result<Act, Stop> {
-        self.write_each(manifests, |client, manifest| {
-            let endpoint = client.endpoint(&manifest.id)?;
-            let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
-            client.create(&endpoint.collection, &query, &endpoint.scoped(&manifest.value))
-        })
+        self.write_each(manifests, create)
     }
 
-    /// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.
     pub fn replace(&self, manifests: &Manifests) -> Result<Act, Stop> {
-        self.write_each(manifests, |client, manifest| {
-            let endpoint = client.endpoint(&manifest.id)?;
-            let mut object = endpoint.scoped(&manifest.value);
-            if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null())
-            {
-                object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
-            }
-            client.replace(
-                &endpoint.path,
-                &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")],
-                &object,
-            )
-        })
+        self.write_each(manifests, replace)
     }
 
-    pub fn patch(&self, id: ObjectId, patch: &Patch) -> Result<Act, Stop> {
+    pub fn patch(&self, id: ObjectId, change: &Patch) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
-        let endpoint = self.cluster.client.endpoint(&id)?;
-        let path =
-            [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
-        let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
-        let mut body = patch.body.clone();
-        if patch.format == PatchType::Apply {
-            query.push(("force", if patch.force { "true" } else { "false" }));
-            identify(&mut body, &id, patch.subresource.as_deref());
-        }
-        self.watch(vec![id], &client, || outcome(&client, [client.patch(&path, &query, patch.format, &body)]))
+        self.watch(vec![id.clone()], &client, || outcome(&client, [patch(&client, &id, change)]))
     }
 
-    /// As `kubectl delete --wait=false`.
     pub fn delete(&self, ids: Vec<ObjectId>) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
-        let delete = |id| client.delete(&client.endpoint(id)?.path, &[("propagationPolicy", "Background")]);
-        self.watch(ids.clone(), &client, || outcome(&client, ids.iter().map(delete)))
+        self.watch(ids.clone(), &client, || outcome(&client, ids.iter().map(|id| delete(&client, id))))
     }
 
     /// Each CRD is in effect before the next object is written, so a step may hold a CRD and its objects.

@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use fake_apiserver::internal::schema::{Profile, Release};
-use fake_apiserver::{Listener, Server};
+use fake_apiserver::{Builder, Listener, Server};
 use serde_json::Value;
 
 use super::Stop;
@@ -52,7 +52,11 @@ enum Backend {
 
 impl Cluster {
     pub fn fake(profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
-        let builder = Server::builder().kubernetes(&profile.release().to_string());
+        Self::fake_from(Server::builder(), profile, quirks)
+    }
+
+    pub fn fake_from(builder: Builder, profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
+        let builder = builder.kubernetes(profile.release().to_string());
         let builder = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk));
         let server = Arc::new(builder.start().map_err(|error| Stop::CannotRun(error.to_string()))?);
         let client = Client::new(server.clone(), profile, "default");
@@ -65,6 +69,11 @@ impl Cluster {
         let client = Client::new(server.remote.clone(), server.profile, &namespace);
         let lease = Lease::take(&client)?;
         Ok(Self { client, backend: Backend::Real { kubeconfig: server.config.text(&namespace), lease } })
+    }
+
+    /// The fake, if it is one.
+    pub fn server(&self) -> Option<&Server> {
+        if let Backend::Fake { server, .. } = &self.backend { Some(server) } else { None }
     }
 
     /// The text of a kubeconfig. The fake opens a port for it.

@@ -6,45 +6,53 @@ use serde_json::Value;
 use super::play::Play;
 use super::{Stop, expect};
 use crate::assert::{Mismatch, diff, with_wishes_met};
-use crate::input::ObjectId;
-use crate::scenario::{Assertion, Target};
+use crate::client::ObjectName;
+use crate::input::{Manifest, ObjectId};
+use crate::scenario::{Assertion, Selection, Target};
 
 /// What an assertion looks at.
 struct Subject {
     kind: String,
-    object: Option<Value>,
+    objects: Vec<Value>,
     ty: Option<Type>,
+}
+
+impl Subject {
+    fn none(target: &Target) -> Self {
+        Self { kind: target.object.kind.clone(), objects: Vec::new(), ty: None }
+    }
 }
 
 impl Play<'_> {
     pub(super) fn assert(&self, assertions: &[Assertion]) -> Result<(), Stop> {
         let (mut mismatches, mut diffs) = (Vec::new(), String::new());
         for assertion in assertions {
-            let Assertion { target, checks, .. } = assertion;
-            let Subject { kind, object, ty } =
+            let Assertion { target, selection, checks, .. } = assertion;
+            let Subject { kind, mut objects, ty } =
                 if assertion.rendered { self.rendered(target)? } else { self.live(target)? };
             if let Some(ty) = &ty {
                 checks.iter().try_for_each(|check| check.verify(&kind, ty))?;
             }
-            let unmet = match (&object, assertion.gone) {
-                (None, true) => Vec::new(),
-                (None, false) => vec![Mismatch::new("it exists", "no such object")],
-                (Some(_), true) => vec![Mismatch::new("gone", "it exists")],
-                (Some(object), false) => {
-                    checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect()
-                }
-            };
-            if let Some(object) = object.filter(|_| !unmet.is_empty()) {
-                diffs += &self.explain(assertion, &object);
+            if let Some(Selection { selector, .. }) = selection {
+                objects.retain(|object| selector.matches(&object["metadata"]["labels"]));
             }
-            mismatches.extend(unmet.into_iter().map(|mismatch| mismatch.of(&target.object)));
+            mismatches.extend(miscount(assertion, &objects));
+            // Replicas fail alike, so the first object that fails stands for the rest.
+            for object in &objects {
+                let unmet: Vec<_> = checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect();
+                if !unmet.is_empty() || assertion.gone {
+                    let name = ObjectName { name: ObjectId::of(object).name, ..target.object.clone() };
+                    diffs += &self.explain(assertion, &name, object);
+                    mismatches.extend(unmet.into_iter().map(|mismatch| mismatch.of(&name)));
+                    break;
+                }
+            }
         }
         if mismatches.is_empty() { Ok(()) } else { Err(Stop::Failed(mismatches, diffs)) }
     }
 
     /// The object as wanted against the object as found; or, if the wishes give no values, what the last step did to it.
-    fn explain(&self, assertion: &Assertion, object: &Value) -> String {
-        let name = &assertion.target.object;
+    fn explain(&self, assertion: &Assertion, name: &ObjectName, object: &Value) -> String {
         let wanted = with_wishes_met(object, &assertion.checks);
         if wanted != *object {
             return diff((&format!("{name}, wanted"), &wanted), (&format!("{name}, found"), object));
@@ -58,7 +66,7 @@ impl Play<'_> {
 
     /// The object on the server that a step means, whether or not it exists.
     pub(super) fn identify(&self, target: &Target) -> Result<ObjectId, Stop> {
-        self.resolve(target)?.map(|(id, _)| id).ok_or_else(|| match self.is_defined(target) {
+        self.resolve(target)?.map(|(id, _)| id).ok_or_else(|| match self.definition_of(target).is_some() {
             true => {
                 Stop::Failed(vec![Mismatch::new("its kind is served", "it is not").of(&target.object)], String::new())
             }
@@ -70,7 +78,9 @@ impl Play<'_> {
         let Some(typed) = self.stage.cluster.client.resource_named(&target.object)? else { return Ok(None) };
         let (kind, name) = (typed.resource.kind.clone(), target.object.name.clone());
         // On a real server, a namespace of the scenario's own stands in for `default`, unless a manifest insists.
-        let insists = |id: &ObjectId| id.kind == kind && id.name == name && id.namespace.as_deref() == Some("default");
+        let insists = |id: &ObjectId| {
+            id.kind == kind && (name.is_empty() || id.name == name) && id.namespace.as_deref() == Some("default")
+        };
         let namespace = match target.namespace.as_deref() {
             None | Some("default") => self.written().any(|object| insists(&object.id)).then(|| "default".to_owned()),
             Some(other) => Some(other.to_owned()),
@@ -79,11 +89,19 @@ impl Play<'_> {
     }
 
     fn live(&self, target: &Target) -> Result<Subject, Stop> {
-        match self.resolve(target)? {
-            Some((id, ty)) => Ok(Subject { object: self.stage.cluster.client.live(&id)?, kind: id.kind, ty: Some(ty) }),
-            None if self.is_defined(target) => Ok(Subject { kind: target.object.kind.clone(), object: None, ty: None }),
-            None => Err(self.unknown_kind(target)),
+        let Some((id, ty)) = self.resolve(target)? else {
+            return self.definition_of(target).map(|_| Subject::none(target)).ok_or_else(|| self.unknown_kind(target));
+        };
+        let client = &self.stage.cluster.client;
+        if !id.name.is_empty() {
+            return Ok(Subject { objects: Vec::from_iter(client.live(&id)?), kind: id.kind, ty: Some(ty) });
         }
+        let mut objects = client.list(&client.endpoint(&id)?.collection, &[])?;
+        // A list leaves these out of its items.
+        for object in objects.iter_mut().filter(|object| object.is_object()) {
+            (object["apiVersion"], object["kind"]) = (id.api_version.as_str().into(), id.kind.as_str().into());
+        }
+        Ok(Subject { objects, kind: id.kind, ty: Some(ty) })
     }
 
     fn rendered(&self, target: &Target) -> Result<Subject, Stop> {
@@ -96,8 +114,9 @@ impl Play<'_> {
         let found: Vec<_> =
             self.rendered.objects.iter().filter(|each| names(&each.id) && in_namespace(&each.id)).collect();
         let manifest = match found.as_slice() {
-            [] => return Ok(Subject { kind: target.object.kind.clone(), object: None, ty: None }),
+            [] => return Ok(Subject::none(target)),
             [only] => only,
+            [first, ..] if target.object.name.is_empty() => first,
             many => {
                 let mismatch = Mismatch::new("1 rendered object", format!("{} of them", many.len()));
                 return Err(Stop::Failed(vec![mismatch.of(&target.object)], String::new()));
@@ -105,13 +124,13 @@ impl Play<'_> {
         };
         let id = &manifest.id;
         let ty = client.type_of(&id.api_version, &id.kind)?.or_else(|| retired_type(id));
-        Ok(Subject { kind: id.kind.clone(), object: Some(manifest.value.clone()), ty })
+        Ok(Subject { kind: id.kind.clone(), objects: found.iter().map(|each| each.value.clone()).collect(), ty })
     }
 
-    /// Whether one of the scenario's own CRDs defines the kind, so that it is no slip though the server lacks it now.
-    fn is_defined(&self, target: &Target) -> bool {
+    /// The scenario's own CRD for the kind, which makes it no slip though the server lacks it now.
+    pub(super) fn definition_of(&self, target: &Target) -> Option<&Manifest> {
         let word = target.object.kind.split('.').next().unwrap_or_default();
-        self.written().filter(|manifest| manifest.id.is_crd()).any(|crd| {
+        self.written().filter(|manifest| manifest.id.is_crd()).find(|crd| {
             let names = &crd.value["spec"]["names"];
             let short = names["shortNames"].as_array().into_iter().flatten();
             let mut all = ["kind", "plural", "singular"].into_iter().map(|key| &names[key]).chain(short);
@@ -119,13 +138,33 @@ impl Play<'_> {
         })
     }
 
-    fn unknown_kind(&self, target: &Target) -> Stop {
+    pub(super) fn unknown_kind(&self, target: &Target) -> Stop {
         let (kind, release) = (&target.object.kind, self.stage.cluster.client.profile.release());
         target
             .at
             .error(format_args!("Kubernetes {release} has no resource `{kind}`, and no CRD of the scenario defines it"))
             .into()
     }
+}
+
+/// How the number of `objects` differs from what is wanted, if it does.
+fn miscount(Assertion { target, selection, gone, .. }: &Assertion, objects: &[Value]) -> Option<Mismatch> {
+    let Some(Selection { text, total, .. }) = selection else {
+        return match (objects.is_empty(), gone) {
+            (true, false) => Some(Mismatch::new("it exists", "no such object").of(&target.object)),
+            (false, true) => Some(Mismatch::new("gone", "it exists").of(&target.object)),
+            _ => None,
+        };
+    };
+    let wanted = match total.or(gone.then_some(0)) {
+        Some(total) if total != objects.len() => total.to_string(),
+        None if objects.is_empty() => "at least 1".to_owned(),
+        _ => return None,
+    };
+    let names: Vec<_> = objects.iter().map(|object| ObjectId::of(object).name).collect();
+    let found = if names.is_empty() { "none".to_owned() } else { format!("{}: {}", names.len(), names.join(", ")) };
+    let subject = if text.is_empty() { target.object.to_string() } else { format!("{} with {text}", target.object) };
+    Some(Mismatch::new(wanted, found).of(subject))
 }
 
 /// The type of a built-in kind at a version that the server no longer has: from an older release, or else its heir's.

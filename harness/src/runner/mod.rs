@@ -3,6 +3,7 @@
 mod actors;
 mod cluster;
 mod expect;
+mod faults;
 mod inspect;
 mod lease;
 mod plan;

@@ -1,5 +1,8 @@
 //! One scenario with one tool, step by step.
 
+use fake_apiserver::Server;
+
+use super::faults::Faults;
 use super::{Act, Case, Cluster, Plan, Servers, Stage, Stop, expect};
 use crate::assert::Mismatch;
 use crate::input::{Location, Manifest, Manifests};
@@ -17,6 +20,7 @@ pub(super) struct Play<'a> {
     pub rendered: Manifests,
     /// The last step that acted.
     pub last: Act,
+    pub faults: Faults,
 }
 
 /// A stop, with the index of its step if it has one, and what was done last.
@@ -39,6 +43,7 @@ impl Plan {
                     stage,
                     rendered: Manifests::default(),
                     last: Act::default(),
+                    faults: Faults::default(),
                 }
                 .run()
             }
@@ -66,10 +71,11 @@ impl Plan {
             return Err(Stop::Unsupported(format!("it lacks the capability `{lacking}`")));
         }
         let Servers::Real(server) = &self.servers else {
-            return Cluster::fake(self.profile_of(scenario), &scenario.quirks);
+            let builder = Server::builder().controllers(scenario.controllers);
+            return Cluster::fake_from(builder, self.profile_of(scenario), &scenario.quirks);
         };
-        if let Some(quirk) = scenario.quirks.first() {
-            return Err(Stop::Unsupported(format!("a real server has no quirk `{quirk}`")));
+        if let Some(reason) = scenario.needs_the_fake() {
+            return Err(Stop::Unsupported(reason));
         }
         match self.release_of(scenario) {
             pinned if pinned == server.release => Cluster::real(server),
@@ -85,17 +91,21 @@ impl Play<'_> {
         let mut steps = self.scenario.steps.iter().enumerate();
         let stopped = steps.find_map(|(index, step)| self.step(step).err().map(|stop| (stop, Some(index))));
         let unclean = self.stage.cluster.clean_up().err().map(|stop| (stop, None));
-        unclean.or(stopped).map(|(stop, step)| Ending { stop, step, last: self.last })
+        let unmet = self.faults.unmet().map(|stop| (stop, None));
+        unclean.or(stopped).or(unmet).map(|(stop, step)| Ending { stop, step, last: self.last })
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         let tool = step.by.as_ref().and_then(|name| self.plan.others.get(name)).map_or(self.tool, |other| &**other);
         let act = match &step.action {
             Action::Assert(assertions) => return self.assert(assertions),
+            Action::Fault(fault) => return self.prepare(&step.at, fault),
             Action::Apply { desired: Desired::Written(manifests), release } => {
-                self.stage.apply(tool, manifests, release)
+                self.stage.apply_amid(&mut self.faults, tool, manifests, release)
             }
-            Action::Apply { desired: Desired::Rendered, release } => self.stage.apply(tool, &self.rendered, release),
+            Action::Apply { desired: Desired::Rendered, release } => {
+                self.stage.apply_amid(&mut self.faults, tool, &self.rendered, release)
+            }
             Action::Render(overlay) => self.stage.render(tool, overlay),
             Action::Create(manifests) => self.stage.create(manifests),
             Action::Replace(manifests) => self.stage.replace(manifests),

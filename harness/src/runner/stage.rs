@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::Value;
 
+use super::faults::Faults;
 use super::{Cluster, Stop};
 use crate::client::{Client, Exchange};
 use crate::input::{Manifests, ObjectId, Source};
@@ -48,10 +49,20 @@ impl Stage {
     }
 
     pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
+        self.apply_amid(&mut Faults::default(), tool, manifests, release)
+    }
+
+    pub(super) fn apply_amid(
+        &mut self,
+        faults: &mut Faults,
+        tool: &dyn Tool,
+        manifests: &Manifests,
+        release: &str,
+    ) -> Result<Act, Stop> {
         self.set_up(tool, release)?;
         let task = self.task(tool, manifests, None, release);
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
-        self.watch(ids, &task.client, || Ok(guarded(|| tool.apply(&task))?))
+        self.watch(ids, &task.client, || Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??))
     }
 
     pub fn render(&mut self, tool: &dyn Tool, overlay: &Source) -> Result<Act, Stop> {

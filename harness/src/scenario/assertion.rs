@@ -1,15 +1,29 @@
 //! The `assert` step.
 
-use fake_apiserver::internal::schema::group_version;
+use fake_apiserver::internal::Selector;
+use fake_apiserver::internal::schema::{Profile, group_version};
 
 use crate::assert::{Check, Path, Wish};
 use crate::client::ObjectName;
 use crate::input::{Fields, InputError, Location, Manifest, Node};
 
-pub(crate) const KEYS: &[&str] =
-    &["object", "namespace", "rendered", "fields", "absent", "present", "count", "matches", "owners", "gone"];
+pub(crate) const KEYS: &[&str] = &[
+    "object",
+    "objects",
+    "selector",
+    "total",
+    "namespace",
+    "rendered",
+    "fields",
+    "absent",
+    "present",
+    "count",
+    "matches",
+    "owners",
+    "gone",
+];
 
-/// An object that a step names.
+/// An object that a step names, or with an empty name, a kind.
 #[derive(Debug, Clone)]
 pub(crate) struct Target {
     pub at: Location,
@@ -17,9 +31,19 @@ pub(crate) struct Target {
     pub namespace: Option<String>,
 }
 
-/// What is wanted of one object.
+/// Which objects of a kind an assertion is about.
+pub(crate) struct Selection {
+    /// As written; empty for all.
+    pub text: String,
+    pub selector: Selector,
+    /// How many there must be. If `None`, at least one.
+    pub total: Option<usize>,
+}
+
+/// What is wanted of one object, or of each of some.
 pub(crate) struct Assertion {
     pub target: Target,
+    pub selection: Option<Selection>,
     /// Whether it looks at what the last `render` step gave, and not at the server.
     pub rendered: bool,
     /// Whether the object must not exist.
@@ -36,6 +60,17 @@ impl Target {
     /// From the keys `object` and `namespace`.
     pub(super) fn among(fields: &Fields) -> Result<Self, InputError> {
         Ok(Self { namespace: fields.text("namespace")?, ..Self::named(fields.required("object")?)? })
+    }
+
+    /// From `namespace`, and either `object` or `objects`.
+    pub(super) fn one_or_all(fields: &Fields) -> Result<Self, InputError> {
+        let ("objects", node) = fields.one_of(&["object", "objects"])? else { return Self::among(fields) };
+        let kind = node.text()?.to_lowercase();
+        if kind.is_empty() || kind.contains('/') {
+            return Err(node.error("`objects` takes a kind, as in pods; `object` takes KIND/NAME"));
+        }
+        let object = ObjectName { kind, name: String::new() };
+        Ok(Self { at: node.at.clone(), object, namespace: fields.text("namespace")? })
     }
 
     pub(super) fn of_manifest(Manifest { id, node, .. }: &Manifest) -> Self {
@@ -62,10 +97,15 @@ impl Assertion {
             return Err(node.error("`rendered` needs a `render` step before it"));
         }
         let (target, gone) = match fields.get("gone") {
-            Some(name) if fields.get("object").is_none() && name.boolean().is_err() => {
+            Some(name) if fields.get("object").or(fields.get("objects")).is_none() && name.boolean().is_err() => {
                 (Target { namespace: fields.text("namespace")?, ..Target::named(name)? }, Some(true))
             }
-            _ => (Target::among(&fields)?, fields.read("gone", Node::boolean)?),
+            _ => (Target::one_or_all(&fields)?, fields.read("gone", Node::boolean)?),
+        };
+        let selection = selection(&fields)?;
+        let gone = match (gone, selection.as_ref().and_then(|selection| selection.total)) {
+            (Some(_), Some(_)) => return Err(node.error("an assertion takes `gone` or `total`, not both")),
+            (gone, total) => gone.or(total.map(|total| total == 0)),
         };
         let checks = checks(&fields)?;
         match (gone, checks.first()) {
@@ -73,12 +113,31 @@ impl Assertion {
             (None, None) => Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists")),
             _ => Ok(Self {
                 target,
+                selection,
                 rendered: rendered.or(just_rendered) == Some(true),
                 gone: gone == Some(true),
                 checks,
             }),
         }
     }
+}
+
+fn selection(fields: &Fields) -> Result<Option<Selection>, InputError> {
+    if fields.get("objects").is_none() {
+        return match fields.get("selector").or(fields.get("total")) {
+            Some(misplaced) => Err(misplaced.error("`selector` and `total` go with `objects: KIND`")),
+            None => Ok(None),
+        };
+    }
+    let parse = |node: &Node| {
+        Selector::parse(node.text()?, Profile::latest().release())
+            .map_err(|cause| node.error(format_args!("not a label selector: {cause}")))
+    };
+    Ok(Some(Selection {
+        text: fields.text("selector")?.unwrap_or_default(),
+        selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&serde_json::json!({}))),
+        total: fields.read("total", whole_number)?,
+    }))
 }
 
 fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
@@ -111,7 +170,11 @@ fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
 }
 
 fn count(node: &Node) -> Result<Wish, InputError> {
-    node.text()?.parse().map(Wish::Count).map_err(|_| node.error("a count is a whole number, 0 or more"))
+    whole_number(node).map(Wish::Count)
+}
+
+fn whole_number(node: &Node) -> Result<usize, InputError> {
+    node.text()?.parse().map_err(|_| node.error("a count is a whole number, 0 or more"))
 }
 
 fn owners(node: &Node) -> Result<Wish, InputError> {

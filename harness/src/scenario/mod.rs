@@ -2,20 +2,34 @@
 
 pub(crate) mod assertion;
 mod expectation;
+pub(crate) mod fault;
 mod find;
 pub(crate) mod step;
 
 use fake_apiserver::internal::schema::Profile;
 
-pub(crate) use assertion::{Assertion, Target};
+pub(crate) use assertion::{Assertion, Selection, Target};
 pub(crate) use expectation::{Effect, Expectation};
+pub(crate) use fault::{Fault, Trouble};
 pub(crate) use find::find;
 pub(crate) use step::{Action, Desired, Patch, Step};
 
 use crate::input::{Fields, InputError, Location, Manifest, Node, Source};
 
-pub(crate) const KEYS: &[&str] =
-    &["format", "description", "source", "why", "remedy", "tags", "kubernetes", "quirks", "requires", "limit", "steps"];
+pub(crate) const KEYS: &[&str] = &[
+    "format",
+    "description",
+    "source",
+    "why",
+    "remedy",
+    "tags",
+    "kubernetes",
+    "quirks",
+    "controllers",
+    "requires",
+    "limit",
+    "steps",
+];
 
 pub(crate) struct Scenario {
     pub name: String,
@@ -24,6 +38,8 @@ pub(crate) struct Scenario {
     /// The release that it pins.
     pub kubernetes: Option<&'static Profile>,
     pub quirks: Vec<String>,
+    /// Whether the server runs its controllers.
+    pub controllers: bool,
     pub requires: Vec<String>,
     pub steps: Vec<Step>,
 }
@@ -71,6 +87,7 @@ impl Scenario {
             kubernetes: fields
                 .read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
             quirks: fields.texts("quirks")?,
+            controllers: fields.read("controllers", Node::boolean)?.unwrap_or(false),
             requires: fields.texts("requires")?,
             steps: step::parse_all(list.items()?, &file.parent())?,
         };
@@ -81,6 +98,16 @@ impl Scenario {
             return Err(list.error("the scenario asserts nothing; it needs an `assert`, an `expect` or a `reports`"));
         }
         Ok(scenario)
+    }
+
+    /// What it needs that only the fake can be told to do, if anything.
+    pub fn needs_the_fake(&self) -> Option<String> {
+        let has_faults = self.steps.iter().any(|step| matches!(step.action, Action::Fault(_)));
+        match self.quirks.first() {
+            Some(quirk) => Some(format!("a real server has no quirk `{quirk}`")),
+            None if has_faults => Some("a real server takes no `fault` step".to_owned()),
+            None => self.controllers.then(|| "it needs the fake's `controllers`, which finish at once".to_owned()),
+        }
     }
 
     /// Every object that its steps write from a manifest.

@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Assertion, Effect, Expectation, Target};
+use super::{Assertion, Effect, Expectation, Fault, Target, fault};
 use crate::client::PatchType;
 use crate::input::{Fields, InputError, Location, Manifests, Node, Source};
 use crate::tool::{Claim, overlay};
 
-const ACTIONS: &[&str] = &["apply", "create", "replace", "patch", "delete", "render", "assert"];
-pub(crate) const KEYS: &[&str] =
-    &["apply", "create", "replace", "patch", "delete", "render", "assert", "release", "by", "expect", "reports"];
+const ACTIONS: &[&str] = &["apply", "create", "replace", "patch", "delete", "render", "assert", "fault"];
+pub(crate) const KEYS: &[&str] = &[
+    "apply", "create", "replace", "patch", "delete", "render", "assert", "fault", "release", "by", "expect", "reports",
+];
 pub(crate) const PATCH_KEYS: &[&str] =
     &["object", "namespace", "merge", "json", "strategic", "apply", "manager", "subresource", "force"];
 /// Keys beside the action, and the actions that take them.
@@ -39,6 +40,7 @@ pub(crate) enum Action {
     Delete(Vec<Target>),
     Render(Source),
     Assert(Vec<Assertion>),
+    Fault(Fault),
 }
 
 /// What an `apply` step applies.
@@ -80,10 +82,11 @@ pub(super) fn parse_all(nodes: &[Node], folder: &Source) -> Result<Vec<Step>, In
     for node in nodes {
         steps.push(parse(node, folder, &steps)?);
     }
+    fault::check_order(&steps)?;
     Ok(steps)
 }
 
-fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<Step, InputError> {
+pub(super) fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<Step, InputError> {
     let fields = Fields::of(node, "a step", KEYS)?;
     let (verb, argument) = fields.one_of(ACTIONS)?;
     for (key, verbs) in MODIFIERS {
@@ -104,6 +107,7 @@ fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<Step, InputEr
         "replace" => Action::Replace(some_manifests(argument, folder)?),
         "patch" => Action::Patch(patch(argument)?),
         "delete" => Action::Delete(deleted(argument, folder)?),
+        "fault" => Action::Fault(Fault::parse(argument, folder)?),
         "render" => Action::Render(rendered(argument, folder)?),
         _ => {
             let last_act = earlier.iter().rev().find(|step| !matches!(step.action, Action::Assert(_)));
@@ -131,6 +135,7 @@ fn subject(action: &Action, argument: &Node) -> String {
     let texts = argument.one_or_many().iter().map(|item| item.text().ok().map(str::to_owned)).collect();
     let mut names: Vec<String> = match (texts, action) {
         (Some(texts), _) => texts,
+        (_, Action::Fault(fault)) => vec![fault.to_string()],
         (_, Action::Patch(patch)) => vec![patch.target.object.to_string()],
         (_, Action::Delete(targets)) => targets.iter().map(|target| target.object.to_string()).collect(),
         (_, Action::Assert(assertions)) => assertions.iter().map(|each| each.target.object.to_string()).collect(),

@@ -2,11 +2,13 @@
 
 mod assertions;
 mod catalogue;
+mod faults;
 mod faulty_files;
 mod gate;
 mod reports;
 mod sandbox;
 mod saved_files;
+mod selectors;
 mod serve;
 mod server;
 mod steps;

@@ -61,15 +61,18 @@ fn an_object_that_was_there_before_is_not_touched() {
 }
 
 #[test]
-fn quirks_and_other_releases_are_unsupported() {
+fn quirks_faults_controllers_and_other_releases_are_unsupported() {
     let sandbox = Sandbox::new();
     let _running = start(&sandbox);
     sandbox.write("a.yaml", PASSES).write("b.yaml", format!("{PASSES}kubernetes: 1.21"));
     sandbox.write("c.yaml", format!("{PASSES}quirks: [init-container-annotations]"));
+    sandbox.write("d.yaml", format!("{PASSES}controllers: true"));
+    sandbox.write("e.yaml", PASSES.replace("steps:", "steps:\n  - fault: {answer: 429}"));
     sandbox.reapply("run . --tool client-side --server k --report out.json").exits(0);
     assert_eq!(
         sandbox.results("out.json"),
-        ["a client-side passed", "b client-side unsupported", "c client-side unsupported"]
+        ["a", "b", "c", "d", "e"]
+            .map(|name| format!("{name} client-side {}", if name == "a" { "passed" } else { "unsupported" }))
     );
     sandbox.reapply("run . --server k --kubernetes 1.21").exits(2).says("the server runs 1.34");
 }

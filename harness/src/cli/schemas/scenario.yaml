@@ -12,12 +12,14 @@ properties:
   tags: {$ref: "#/definitions/texts"}
   kubernetes: {type: [string, number], description: "Pins a release, such as 1.21."}
   quirks: {$ref: "#/definitions/texts", description: Past server faults to turn on.}
+  controllers: {type: boolean, default: false, description: "Collect garbage, roll out workloads and report their Pods ready."}
   requires: {$ref: "#/definitions/texts", description: "Capabilities that a tool needs, such as prune."}
   limit: {type: string, description: Why no tool can grant this wish.}
   steps: {type: array, minItems: 1, items: {$ref: "#/definitions/step"}}
 definitions:
   texts: {type: [string, array], items: {type: string}}
   object: {type: string, pattern: "^[^/]+/[^/]+$", description: "KIND[.VERSION.GROUP]/NAME, as kubectl takes it."}
+  kind: {type: string, pattern: "^[^/]+$", description: "KIND[.VERSION.GROUP], as kubectl takes it."}
   manifests:
     description: A file, a folder, an object written in place, or a list of those.
     type: [string, object, array]
@@ -33,6 +35,7 @@ definitions:
       - required: [delete]
       - required: [render]
       - required: [assert]
+      - required: [fault]
     properties:
       apply: {$ref: "#/definitions/manifests"}
       create: {$ref: "#/definitions/manifests"}
@@ -44,6 +47,7 @@ definitions:
         anyOf:
           - $ref: "#/definitions/assertion"
           - {type: array, minItems: 1, items: {$ref: "#/definitions/assertion"}}
+      fault: {$ref: "#/definitions/fault"}
       release: {type: string, pattern: "^[a-z0-9][a-z0-9.-]*$", default: main}
       by: {type: string, description: The name of the tool that takes this step.}
       expect:
@@ -87,11 +91,34 @@ definitions:
       manager: {type: string, default: kubectl-patch}
       subresource: {type: string}
       force: {type: boolean, default: false}
+  fault:
+    description: Trouble for the `apply` that follows.
+    type: object
+    additionalProperties: false
+    oneOf: [{required: [answer]}, {required: [meanwhile]}, {required: [discovery]}]
+    properties:
+      answer: {enum: [409, 410, 429, 500]}
+      meanwhile:
+        description: Another writer's step, taken just before the request.
+        allOf: [{$ref: "#/definitions/step"}, {propertyNames: {enum: [create, replace, patch, delete]}}]
+      discovery: {const: late, description: Leave new CRDs out of discovery.}
+      object: {$ref: "#/definitions/object"}
+      objects: {$ref: "#/definitions/kind"}
+      namespace: {type: string}
+      verbs:
+        description: The default is every write.
+        anyOf:
+          - &verb {enum: [get, list, watch, create, update, patch, delete, deletecollection]}
+          - {type: array, minItems: 1, items: *verb}
+      times: {type: integer, minimum: 1, default: 1}
   assertion:
     type: object
     additionalProperties: false
     properties:
       object: {$ref: "#/definitions/object"}
+      objects: {$ref: "#/definitions/kind"}
+      selector: {type: string, description: "A label selector for `objects`, as kubectl takes it."}
+      total: {type: integer, minimum: 0, description: How many `objects` there are. The default is at least one.}
       namespace: {type: string}
       rendered: {type: boolean, description: "Look at what was rendered, not at the server. The default right after `render`."}
       fields: {type: object, description: The value at each path.}

@@ -1,0 +1,102 @@
+//! Turning `fault` steps into the fake's faults, for the length of one `apply`.
+
+use std::sync::{Arc, OnceLock};
+
+use fake_apiserver::{Injected, Requests, Server};
+
+use super::play::Play;
+use super::{Stop, actors};
+use crate::client::{ApiError, Client};
+use crate::input::{InputError, Location, ObjectId};
+use crate::scenario::{Action, Fault, Step, Trouble};
+
+/// The faults of a scenario under way.
+#[derive(Default)]
+pub(super) struct Faults {
+    /// Those for the next `apply`, each with its step's place.
+    pending: Vec<(Location, fake_apiserver::Fault)>,
+    /// Why another writer could not write, if one could not.
+    refused: Arc<OnceLock<InputError>>,
+    /// The first that no request met.
+    unmet: Option<Location>,
+}
+
+impl Faults {
+    /// Has `act` meet the pending faults. They are disarmed after it, so the runner's own reads meet none.
+    pub fn during<T>(&mut self, server: Option<&Server>, act: impl FnOnce() -> T) -> Result<T, Stop> {
+        let Some(server) = server else { return Ok(act()) };
+        let armed: Vec<(_, Injected)> = self.pending.drain(..).map(|(at, fault)| (at, server.inject(fault))).collect();
+        let result = act();
+        for (at, injected) in armed {
+            injected.disarm();
+            if injected.strikes() == 0 {
+                self.unmet.get_or_insert(at);
+            }
+        }
+        self.refused.get().map_or(Ok(result), |error| Err(Stop::CannotRun(error.to_string())))
+    }
+
+    /// A tool that met no trouble has not shown how it copes, so it has not passed.
+    pub fn unmet(&self) -> Option<Stop> {
+        self.unmet.as_ref().map(|at| Stop::Unsupported(format!("it sent no request that meets the fault at {at}")))
+    }
+}
+
+impl Play<'_> {
+    pub(super) fn prepare(&mut self, at: &Location, fault: &Fault) -> Result<(), Stop> {
+        use fake_apiserver::Fault as Fake;
+        let requests = self.requests(fault)?;
+        let fake = match &fault.trouble {
+            Trouble::Conflict => Fake::conflict(requests),
+            Trouble::Gone => Fake::gone(requests),
+            Trouble::TooManyRequests => Fake::too_many_requests(requests),
+            Trouble::InternalError => Fake::internal_error(requests),
+            Trouble::Meanwhile(step) => Fake::before(requests, self.writer(step.clone())?),
+            Trouble::LateDiscovery => Fake::late_discovery(),
+        };
+        self.faults.pending.push((at.clone(), fake.times(fault.times)));
+        Ok(())
+    }
+
+    fn requests(&self, Fault { target, verbs, .. }: &Fault) -> Result<Requests, Stop> {
+        let mut requests = if verbs.is_empty() { Requests::writes() } else { Requests::verbs(verbs.iter().copied()) };
+        let Some(target) = target else { return Ok(requests) };
+        // The resource may be one that the coming `apply` defines.
+        let resource = match self.stage.cluster.client.resource_named(&target.object)? {
+            Some(typed) => format!("{}.{}", typed.resource.plural, typed.resource.group),
+            None => self.definition_of(target).ok_or_else(|| self.unknown_kind(target))?.id.name.clone(),
+        };
+        requests = requests.resource(resource);
+        if let Some(namespace) = &target.namespace {
+            requests = requests.namespace(namespace);
+        }
+        Ok(if target.object.name.is_empty() { requests } else { requests.name(&target.object.name) })
+    }
+
+    fn writer(&self, step: Arc<Step>) -> Result<impl Fn(&Server) + Send + Sync + use<>, Stop> {
+        let targets = match &step.action {
+            Action::Patch(patch) => std::slice::from_ref(&patch.target),
+            Action::Delete(targets) => targets,
+            _ => &[],
+        };
+        let ids: Vec<_> = targets.iter().map(|target| self.identify(target)).collect::<Result<_, _>>()?;
+        let Client { profile, namespace, .. } = &self.stage.cluster.client;
+        let (profile, namespace, refused) = (*profile, namespace.clone(), self.faults.refused.clone());
+        Ok(move |server: &Server| {
+            let client = Client::new(Arc::new(server.clone()), profile, &namespace);
+            if let Err(error) = write(&client, &step.action, &ids) {
+                refused.get_or_init(|| step.at.error(format_args!("the other writer was refused: {error}")));
+            }
+        })
+    }
+}
+
+/// `ids` are the objects that a `patch` or a `delete` names.
+fn write(client: &Client, action: &Action, ids: &[ObjectId]) -> Result<(), ApiError> {
+    match action {
+        Action::Create(all) => all.objects.iter().try_for_each(|each| actors::create(client, each).map(drop)),
+        Action::Replace(all) => all.objects.iter().try_for_each(|each| actors::replace(client, each).map(drop)),
+        Action::Patch(patch) => ids.iter().try_for_each(|id| actors::patch(client, id, patch).map(drop)),
+        _ => ids.iter().try_for_each(|id| actors::delete(client, id).map(drop)),
+    }
+}
