@@ -1,6 +1,8 @@
 //! The server as its users see it, in one test binary.
 
 mod concurrency;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod limits;
 mod loading;
 mod socket;
