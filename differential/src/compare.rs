@@ -36,7 +36,7 @@ impl Judge {
 pub(crate) fn replay(exchanges: &[Exchange], mut fake: Session) -> Result<Option<(usize, Difference)>, Error> {
     let mut judge = Judge::default();
     for (index, Exchange { request, answer }) in exchanges.iter().enumerate() {
-        if let Some(difference) = judge.compare(request, answer, &fake.send(request)?) {
+        if let Some(difference) = judge.compare(request, answer, &fake.follow(request, answer)?) {
             return Ok(Some((index, difference)));
         }
     }

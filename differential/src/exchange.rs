@@ -29,6 +29,9 @@ pub struct Request {
     /// Read, modify, write: the body is a merge patch, and what is sent is its result on the live object.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub onto_live: bool,
+    /// Asks for the table that `kubectl get` prints.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_table: bool,
 }
 
 /// A type of patch.
@@ -118,6 +121,13 @@ impl Request {
         }
     }
 
+    pub(crate) fn accept(&self) -> &'static str {
+        match self.as_table {
+            true => "application/json;as=Table;v=v1;g=meta.k8s.io,application/json;as=Table;v=v1beta1;g=meta.k8s.io",
+            false => "application/json",
+        }
+    }
+
     pub(crate) fn text(&self) -> String {
         if self.body.is_null() { String::new() } else { self.body.to_string() }
     }
@@ -127,14 +137,20 @@ impl fmt::Display for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = self.patch.map_or(self.method.clone(), |patch| format!("PATCH({patch:?})").to_uppercase());
         let url = self.url.replace(&format!("/namespaces/{NAMESPACE}/"), "/~/");
-        write!(f, "{verb} {url} {}{}", if self.onto_live { "live+" } else { "" }, self.text())
+        let form = [(self.onto_live, "live+"), (self.as_table, "as a table")].into_iter().find(|(is, _)| *is);
+        write!(f, "{verb} {url} {}{}", form.unwrap_or_default().1, self.text())
     }
 }
 
 impl Answer {
     pub(crate) fn new(code: u16, headers: &http::HeaderMap, text: &str) -> Self {
         let warnings = headers.get_all("warning").iter().map(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
-        Self { code, warnings: warnings.collect(), body: serde_json::from_str(text).unwrap_or_else(|_| text.into()) }
+        let mut body: Value = serde_json::from_str(text).unwrap_or_else(|_| text.into());
+        // The fake has no descriptions, and recordings should not carry Kubernetes' prose.
+        for column in body.get_mut("columnDefinitions").and_then(Value::as_array_mut).into_iter().flatten() {
+            column.as_object_mut().map(|column| column.remove("description"));
+        }
+        Self { code, warnings: warnings.collect(), body }
     }
 
     pub(crate) fn succeeded(&self) -> bool {

@@ -23,12 +23,16 @@ impl Fake {
 }
 
 impl Endpoint for Fake {
+    fn set_clock(&mut self, seconds: i64) {
+        fake_apiserver::internal::stop_clock(&self.0, seconds);
+    }
+
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         let request = http::Request::builder()
             .method(request.method.as_str())
             .uri(&request.url)
             .header("content-type", request.content_type())
-            .header("accept", "application/json")
+            .header("accept", request.accept())
             .header("user-agent", "differential")
             .body(Bytes::from(request.text()))
             .map_err(|error| Error::Unusable(format!("{} {}: {error}", request.method, request.url)))?;

@@ -12,8 +12,11 @@ use differential::{Error, Fake, Real, Round, recording};
 #[derive(Parser)]
 struct Options {
     /// The kubeconfig of a disposable real server on loopback
-    #[arg(long, value_name = "FILE")]
-    kubeconfig: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "replay")]
+    kubeconfig: Option<PathBuf>,
+    /// Replay these recordings against the fake, and ask no real server
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "kubeconfig")]
+    replay: Vec<PathBuf>,
     #[command(flatten)]
     round: Round,
     /// The percentage of requests that must agree
@@ -67,9 +70,21 @@ fn main() -> ExitCode {
     }
 }
 
+fn replay(recordings: &[PathBuf], release: &str) -> Result<bool, Error> {
+    let mut agreeing = 0;
+    for path in recordings {
+        let failures = recording::replay(path, &|| Fake::open(release))?;
+        failures.iter().for_each(|failure| print!("{}: {failure}", path.display()));
+        agreeing += usize::from(failures.is_empty());
+    }
+    println!("{agreeing} of {} recordings agree", recordings.len());
+    Ok(agreeing == recordings.len())
+}
+
 fn run(options: &Options) -> Result<bool, Error> {
     let release = &options.round.kubernetes;
-    let server = Real::connect(&options.kubeconfig, release)?;
+    let Some(kubeconfig) = &options.kubeconfig else { return replay(&options.replay, release) };
+    let server = Real::connect(kubeconfig, release)?;
     let (real, fake) = (|| server.open(), || if options.against_itself { server.open() } else { Fake::open(release) });
     let recording = |name: &str| Path::new(&options.recordings).join(release).join(format!("{name}.jsonl"));
     if let (Some(requests), Some(name)) = (&options.from, &options.record) {

@@ -30,6 +30,13 @@ static GO_DUMP: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// The dumps that are not compared for a built-in kind: a patched object, and those with Go's own times or quantities.
+static OPAQUE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"^"map\[|^"\{|resource\.Quantity\{|time\.(?:Date|Time)|v1\.Time\{"#));
+/// Stands among the dumps for a diff of Go values.
+const GO_DIFF: &str = "diff";
+static POINTER: LazyLock<Regex> = LazyLock::new(|| regex("0xc[0-9a-f]{9}"));
+
 /// The masks of one case on one server.
 #[derive(Default)]
 pub(crate) struct Masks {
@@ -49,6 +56,9 @@ impl Masks {
         self.object(&mut body, request);
         for item in body.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten() {
             self.object(item, request);
+        }
+        if body["kind"] == "Table" {
+            ages(&mut body);
         }
         if body["kind"] == "Status" {
             status(&mut body, dumps, request.url.contains(&format!("{CASE}.")) || request.is_about_definition());
@@ -114,9 +124,31 @@ impl Masks {
     }
 }
 
+/// Hides how long ago something was, in the columns that say so.
+fn ages(table: &mut Value) {
+    const TIMED: [&str; 6] = ["Age", "Duration", "First Seen", "Last Schedule", "Last Seen", "Restarts"];
+    static AGE: LazyLock<Regex> = LazyLock::new(|| regex("(?:[0-9]+[smhdy])+"));
+    let columns = table["columnDefinitions"].as_array().into_iter().flatten();
+    let timed: Vec<_> = columns.map(|column| TIMED.iter().any(|name| column["name"] == *name)).collect();
+    for row in table.get_mut("rows").and_then(Value::as_array_mut).into_iter().flatten() {
+        let cells = row.get_mut("cells").and_then(Value::as_array_mut).into_iter().flatten();
+        for (cell, _) in cells.zip(&timed).filter(|(_, timed)| **timed) {
+            if let Value::String(text) = cell {
+                *text = AGE.replace_all(text, "<age>").into_owned();
+            }
+        }
+    }
+}
+
 /// Turns each cause into one line, and takes those lines out of the message, which then shows only what else it says.
 fn status(body: &mut Value, dumps: &mut Vec<String>, walks_maps: bool) {
     let mut message = body["message"].as_str().unwrap_or_default().to_owned();
+    // Before 1.34, a refused update of a pod or a volume ends in a diff whose layout is random on purpose.
+    if ["\n  core.", "\n\u{a0}\u{a0}core.", "\n{\"Volumes\""].iter().any(|start| message.contains(start)) {
+        dumps.push(GO_DIFF.to_owned());
+    }
+    let has_go_diff = dumps.iter().any(|dump| dump == GO_DIFF);
+    let without_dumps = |text: &str| without_dumps(if has_go_diff { before_diff(text) } else { text }, walks_maps);
     if let Some(causes) = body.pointer_mut("/details/causes").and_then(Value::as_array_mut) {
         let part = |cause: &Value, key: &str| cause[key].as_str().unwrap_or_default().to_owned();
         let mut parts: Vec<_> =
@@ -157,17 +189,18 @@ fn map_of(field: &str) -> &str {
     field.match_indices('[').find(is_key).map_or(field, |(at, _)| &field[..at])
 }
 
-fn without_dumps(text: &str) -> String {
-    // A refused update of a pod or a claim ends in a diff of Go structs.
+fn before_diff(text: &str) -> &str {
     let is_refusal = text.contains("may not change fields") || text.contains("immutable after creation");
-    let diff = ["\n  core.", "\n@@ ", "\n- ", "\n+ ", "\n\u{a0}\u{a0}core.", "\n{\"Volumes\""]
-        .iter()
-        .filter_map(|it| text.find(it))
-        .min();
-    let text = &text[..diff.filter(|_| is_refusal).unwrap_or(text.len())];
+    text.split_once('\n').filter(|_| is_refusal).map_or(text, |(words, _)| words)
+}
+
+/// Masks `all` dumps, or only those that are opaque.
+fn without_dumps(text: &str, all: bool) -> String {
     let Some(found) = GO_DUMP.find(text) else { return text.to_owned() };
     let (before, dump) = text.split_at(found.start() + "value: ".len());
-    format!("{before}<dump>{}", without_dumps(&dump[end_of_dump(dump)..]))
+    let (dump, after) = dump.split_at(end_of_dump(dump));
+    let dump = if all || OPAQUE.is_match(dump) { "<dump>".into() } else { POINTER.replace_all(dump, "<pointer>") };
+    format!("{before}{dump}{}", without_dumps(after, all))
 }
 
 /// The first colon outside quotes and brackets.
@@ -193,10 +226,11 @@ mod tests {
 
     #[test]
     fn a_dump_is_masked_but_not_the_words_around_it() {
-        let dump = r#"Invalid value: core.Probe{Name:"a}: b", Port:(*int32)(0xc001)}: field is immutable"#;
-        assert_eq!(without_dumps(dump), "Invalid value: <dump>: field is immutable");
+        let dump = r#"Invalid value: core.Probe{Name:"a}: b", Port:(*int32)(0xc001234567)}: field is immutable"#;
+        assert_eq!(without_dumps(dump, true), "Invalid value: <dump>: field is immutable");
+        assert_eq!(without_dumps(dump, false), dump.replace("0xc001234567", "<pointer>"));
         for plain in [r#"Invalid value: "core.Probe{": no"#, r#"Invalid value: {"app":"web"}: no"#] {
-            assert_eq!(without_dumps(plain), plain);
+            assert_eq!(without_dumps(plain, true), plain);
         }
     }
 

@@ -123,7 +123,7 @@ fn play(kind: &str, mut script: Script, real: Opener, fake: Opener) -> Result<Pl
             Err(Error::Dropped(_)) => return Ok(Played { dropped: true, ..played }),
             answer => answer?,
         };
-        played.difference = judge.compare(&step.request, &answer, &sessions.1.send(&step.request)?);
+        played.difference = judge.compare(&step.request, &answer, &sessions.1.follow(&step.request, &answer)?);
         script.observe(&step, &answer);
         played.steps.push((step, answer));
     }

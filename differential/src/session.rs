@@ -5,32 +5,56 @@ use serde_json::Value;
 
 use crate::{Answer, Error, Request};
 
+/// The start of 2022. An earlier time in an answer is one that the case sent.
+const AFTER_GENERATED_TIMES: i64 = 1_640_995_200;
+
 /// A server, as one case sees it.
 pub trait Endpoint {
     /// Sends a request whose body is final.
     fn send(&mut self, request: &Request) -> Result<Answer, Error>;
+
+    /// Sets the clock, if that can be done, to a time in Unix seconds.
+    fn set_clock(&mut self, _seconds: i64) {}
 }
 
 /// Opens a [`Session`] on a server that holds nothing of any other case.
 pub type Opener<'a> = &'a (dyn Fn() -> Result<Session, Error> + Sync);
 
 /// A conversation. What its requests created is deleted when it is dropped.
-pub struct Session(Box<dyn Endpoint>);
+pub struct Session {
+    endpoint: Box<dyn Endpoint>,
+    clock: i64,
+}
 
 impl Session {
     /// A conversation with `endpoint`.
     pub fn new(endpoint: impl Endpoint + 'static) -> Self {
-        Self(Box::new(endpoint))
+        Self { endpoint: Box::new(endpoint), clock: AFTER_GENERATED_TIMES }
+    }
+
+    /// Sends a request at the time that `real`, the other server's answer to it, shows.
+    ///
+    /// Whether a write changes anything can turn on whether a second has passed since the last one.
+    pub(crate) fn follow(&mut self, request: &Request, real: &Answer) -> Result<Answer, Error> {
+        let metadata = &real.body["metadata"];
+        let times = metadata["managedFields"].as_array().into_iter().flatten().map(|entry| &entry["time"]);
+        let times = times.chain([&metadata["creationTimestamp"]]).filter_map(Value::as_str);
+        let latest = times.filter_map(|time| chrono::DateTime::parse_from_rfc3339(time).ok()).max();
+        if let Some(latest) = latest.map(|time| time.timestamp()).filter(|latest| *latest > self.clock) {
+            self.clock = latest;
+            self.endpoint.set_clock(latest);
+        }
+        self.send(request)
     }
 
     /// Sends a request, reading the live object first if it builds on that.
     pub fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         if !request.onto_live {
-            return self.0.send(request);
+            return self.endpoint.send(request);
         }
-        let live = self.0.send(&Request::get(request.path()))?;
+        let live = self.endpoint.send(&Request::get(request.path()))?;
         let mut body = if live.succeeded() { live.body } else { Value::Null };
         merge_patch::apply(&mut body, request.body.clone());
-        self.0.send(&Request { body, onto_live: false, ..request.clone() })
+        self.endpoint.send(&Request { body, onto_live: false, ..request.clone() })
     }
 }

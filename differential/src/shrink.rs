@@ -23,7 +23,7 @@ pub(crate) fn attempt(requests: &[Request], real: Opener, fake: Opener) -> Resul
             Err(Error::Dropped(_)) => break,
             answer => answer?,
         };
-        let difference = judge.compare(request, &answer, &fake.send(request)?);
+        let difference = judge.compare(request, &answer, &fake.follow(request, &answer)?);
         exchanges.push(Exchange { request: request.clone(), answer });
         if let Some(difference) = difference {
             return Ok(Some(Finding { exchanges, difference }));

@@ -69,6 +69,11 @@ pub mod internal {
     pub use crate::rules::selector::Selector;
     pub use crate::rules::{Edit, is_zero};
 
+    /// Stops the server's clock at a time in Unix seconds.
+    pub fn stop_clock(server: &crate::Server, seconds: i64) {
+        server.stop_clock(seconds);
+    }
+
     pub mod codec {
         pub use crate::codec::*;
     }

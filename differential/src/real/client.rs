@@ -48,7 +48,7 @@ impl Client {
             .request(method, format!("{}{}", self.server, request.url))
             .bearer_auth(&self.token)
             .header("content-type", request.content_type())
-            .header("accept", "application/json")
+            .header("accept", request.accept())
             .body(request.text())
             .send()
             .map_err(|error| match error.is_request() && !error.is_connect() && !error.is_timeout() {

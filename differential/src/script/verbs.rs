@@ -44,7 +44,14 @@ impl Script {
             1 if served.resource.subresource("scale").is_some() => object(served) + "/scale",
             _ => object(served),
         };
-        Step { request: Request::get(url), wanted: Value::Null, sound: true }
+        let request = match !self.is_custom && self.rng.bool() {
+            true => {
+                let joint = if url.contains('?') { '&' } else { '?' };
+                Request { as_table: true, ..Request::get(format!("{url}{joint}includeObject=None")) }
+            }
+            false => Request::get(url),
+        };
+        Step { request, wanted: Value::Null, sound: true }
     }
 
     pub(super) fn change(&mut self, served: &TypedResource) -> Step {

@@ -182,6 +182,10 @@ impl Presenter<'_> {
             };
             out.extend(b"{\"cells\":");
             json::write(&cells, out);
+            if let Some(condition) = rules.row_condition(&object.body) {
+                out.extend(b",\"conditions\":");
+                json::write(&json!([condition]), out);
+            }
             out.extend(b",\"object\":");
             match self.include {
                 "None" => out.extend(b"null"),

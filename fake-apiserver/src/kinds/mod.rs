@@ -8,6 +8,7 @@ mod devices;
 mod fields;
 mod go;
 mod kind;
+mod line_diff;
 mod network;
 mod pod;
 mod policy;

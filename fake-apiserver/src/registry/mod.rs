@@ -63,6 +63,8 @@ pub(crate) struct Registry {
     pub(crate) catalog: Catalog,
     store: Store,
     started: i64,
+    /// Unix seconds, while the clock stands still.
+    pub(crate) stopped_at: Option<i64>,
     random: RefCell<fastrand::Rng>,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
@@ -81,6 +83,7 @@ impl Registry {
             store: Store::new(catalog.families().count()),
             catalog,
             started: settings.fixed_time.unwrap_or_else(|| Utc::now().timestamp()),
+            stopped_at: settings.fixed_time,
             random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
             warnings: RefCell::default(),
             touched: BTreeSet::new(),
@@ -104,7 +107,7 @@ impl Registry {
 
     /// The clock, in Unix seconds.
     pub(crate) fn seconds(&self) -> i64 {
-        self.settings.fixed_time.unwrap_or_else(|| Utc::now().timestamp())
+        self.stopped_at.unwrap_or_else(|| Utc::now().timestamp())
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {

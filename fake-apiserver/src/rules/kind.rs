@@ -220,4 +220,9 @@ pub(crate) trait Rules: Send + Sync {
     fn cells(&self, _object: &Value, _api: Api<'_>, _now: i64) -> Vec<Value> {
         Vec::new()
     }
+
+    /// The condition of the object's row, by which a client can tell that it has ended.
+    fn row_condition(&self, _object: &Value) -> Option<Value> {
+        None
+    }
 }

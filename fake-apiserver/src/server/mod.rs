@@ -63,6 +63,10 @@ impl Server {
         state.faults.arm(fault, &state.registry.catalog.definitions())
     }
 
+    pub(crate) fn stop_clock(&self, seconds: i64) {
+        self.handler.state.lock().registry.stopped_at = Some(seconds);
+    }
+
     pub(crate) fn over(handler: Arc<Handler>, sender: Sender) -> Self {
         Self { handler, sender }
     }

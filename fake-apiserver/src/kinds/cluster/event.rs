@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::kinds::fields::Field;
 use crate::kinds::kind::{CREATED_BY_PUT, Kind, immutable, metadata_update, old, subdomain_metadata};
 use crate::kinds::print::{Cell, NAME, column};
 use crate::rules::{Api, Check, Edit, Write, names, table};

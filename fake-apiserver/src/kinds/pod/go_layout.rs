@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::kinds::storage::source::SOURCES;
 use crate::rules::Edit;
 use crate::schema::{Field, Struct};
 
@@ -12,9 +13,11 @@ const INITIALISMS: &[&str] = &[
 ];
 
 /// The struct, the JSON name and the Go name.
-const RENAMED: [(&str, &str, &str); 12] = [
+const RENAMED: [(&str, &str, &str); 14] = [
     ("Volume", "cephfs", "CephFS"),
     ("Volume", "storageos", "StorageOS"),
+    ("PersistentVolumeSpec", "cephfs", "CephFS"),
+    ("PersistentVolumeSpec", "storageos", "StorageOS"),
     ("AzureDiskVolumeSource", "diskURI", "DataDiskURI"),
     ("FCVolumeSource", "wwids", "WWIDs"),
     ("GlusterfsVolumeSource", "endpoints", "EndpointsName"),
@@ -31,7 +34,11 @@ const RENAMED: [(&str, &str, &str); 12] = [
 const IN_SECURITY_CONTEXT: [&str; 5] = ["hostNetwork", "hostPID", "hostIPC", "shareProcessNamespace", "hostUsers"];
 
 /// The struct, a field, and the field that it follows.
-const MOVED: [(&str, &str, &str); 6] = [
+const MOVED: [(&str, &str, &str); 9] = [
+    ("Volume", "quobyte", "rbd"),
+    ("PersistentVolumeSpec", "quobyte", "rbd"),
+    ("PersistentVolumeSpec", "flexVolume", "iscsi"),
+
     ("PodSpec", "setHostnameAsFQDN", "subdomain"),
     ("PodSpec", "preemptionPolicy", "priority"),
     ("PodSpec", "overhead", "runtimeClassName"),
@@ -41,6 +48,7 @@ const MOVED: [(&str, &str, &str); 6] = [
 ];
 
 pub(super) fn field_name(owner: &str, json_name: &str) -> String {
+    let owner = &*owner.replace("PersistentVolumeSource", "VolumeSource");
     if let Some((.., name)) = RENAMED.iter().find(|(of, field, _)| (*of, *field) == (owner, json_name)) {
         return (*name).to_owned();
     }
@@ -66,6 +74,8 @@ pub(super) fn fields<'a>(
     match (owner, parent) {
         ("PodSpec", _) => fields
             .retain(|(field, _)| field.name != "serviceAccount" && !IN_SECURITY_CONTEXT.contains(&field.name.as_str())),
+        // Only its source is ever shown, which is a struct of its own inside the server.
+        ("PersistentVolumeSpec", _) => fields.retain(|(field, _)| SOURCES.contains(&field.name.as_str())),
         ("PodSecurityContext", Some((spec, value))) => {
             fields.splice(..0, IN_SECURITY_CONTEXT.iter().filter_map(|name| Some((spec.field(name)?, &value[name]))));
         }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::go_layout;
 use super::rule::members;
 use crate::codec::json;
+use crate::kinds::line_diff;
 use crate::rules::{Check, Edit, Shown, quote};
 use crate::schema::{Profile, Release, Shape, Struct, Type};
 
@@ -45,10 +46,10 @@ pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
 }
 
 /// A unified diff of two structs whose definition is `io.k8s.api.NAME`. Before 1.34 the real one is of Go syntax.
-pub(super) fn difference(release: Release, name: &str, old: &Value, new: &Value) -> String {
+pub(crate) fn difference(release: Release, name: &str, old: &Value, new: &Value) -> String {
     let Some(ty) = definition(release, &format!("api.{name}")) else { return String::new() };
     let [old, new] = [old, new].map(|value| indented(&Printer(Release(34)).print(&ty, value)));
-    similar::TextDiff::from_lines(&old, &new).unified_diff().to_string()
+    line_diff::unified(&old, &new)
 }
 
 /// Compact JSON, with a line for each member and a space for each level.

@@ -135,6 +135,15 @@ impl Rules for Pod {
     fn cells(&self, pod: &Value, api: Api<'_>, now: i64) -> Vec<Value> {
         table::cells(pod, api.release, now)
     }
+
+    fn row_condition(&self, pod: &Value) -> Option<Value> {
+        let message = match pod.text("status.phase") {
+            "Succeeded" => "The pod has completed successfully.",
+            "Failed" => "The pod failed.",
+            _ => return None,
+        };
+        Some(json!({"type": "Completed", "status": "True", "reason": pod.at("status.phase"), "message": message}))
+    }
 }
 
 /// What holds of every Pod.

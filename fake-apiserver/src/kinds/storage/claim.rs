@@ -6,6 +6,7 @@ use super::{CLASS_ANNOTATION, VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;
 use crate::kinds::fields::{Field, annotation, default_class, include};
 use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::pod::go_value;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::quantities;
 use crate::rules::{Api, Check, Edit, Shown, Status, Write, aggregate, names, selector};
@@ -164,8 +165,9 @@ fn change(claim: &Check, write: &Write) {
     if size == old_size {
         rest.copy_from(&old["spec"], SIZE);
     }
-    let but = if release.since(29) { "resources.requests and volumeAttributesClassName" } else { "resources.requests" };
-    spec.forbid_if(rest != old["spec"], &format!("spec is immutable after creation except {but} for bound claims"));
+    if rest != old["spec"] {
+        refuse_change(&spec, rest, &old["spec"]);
+    }
 
     if size < old_size && release.before(32) {
         spec.at(SIZE).forbidden("field can not be less than previous value");
@@ -183,6 +185,24 @@ fn change(claim: &Check, write: &Write) {
             "update to {value} is forbidden when status.currentVolumeAttributesClassName is not nil"
         ));
     }
+}
+
+/// `changed` is the new spec with what may change undone.
+fn refuse_change(spec: &Check, mut changed: Value, old: &Value) {
+    let release = spec.release();
+    let but = if release.since(29) { "resources.requests and volumeAttributesClassName" } else { "resources.requests" };
+    let why = format!("is immutable after creation except {but} for bound claims");
+    if release.before(18) {
+        return spec.forbidden(why);
+    }
+    // A first volume shows on both sides.
+    let mut old = old.clone();
+    if !old.has("volumeName") {
+        old.copy_from(spec, "volumeName");
+        changed.copy_from(spec, "volumeName");
+    }
+    let difference = go_value::difference(release, "core.v1.PersistentVolumeClaimSpec", &old, &changed);
+    spec.forbidden(format!("spec {why}\n{difference}"));
 }
 
 fn status(claim: &Check, _: &Write) {

@@ -3,7 +3,7 @@
 pub(crate) mod claim;
 pub(super) mod class;
 pub(super) mod csi;
-mod source;
+pub(super) mod source;
 pub(super) mod volume;
 
 use serde_json::Value;

@@ -6,7 +6,7 @@ use crate::kinds::pod::volumes;
 use crate::rules::{Check, Edit, names};
 
 /// A volume has exactly one of these. Of several, the first counts.
-pub(super) const SOURCES: [&str; 22] = [
+pub(crate) const SOURCES: [&str; 22] = [
     "hostPath",
     "gcePersistentDisk",
     "awsElasticBlockStore",

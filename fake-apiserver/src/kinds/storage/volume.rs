@@ -120,8 +120,16 @@ fn change(volume: &Check, write: &Write) {
     if !old.has("csi.controllerExpandSecretRef") {
         rest.remove_at("csi.controllerExpandSecretRef");
     }
-    let moved = SOURCES.iter().any(|source| rest[source] != old[source]);
-    spec.at("persistentvolumesource").forbid_if(moved, "spec.persistentvolumesource is immutable after creation");
+    if SOURCES.iter().any(|source| rest[source] != old[source]) {
+        let (why, source) = ("is immutable after creation", spec.at("persistentvolumesource"));
+        source.forbidden(match spec.release() {
+            release if release.before(18) => why.to_owned(),
+            release => {
+                let difference = go_value::difference(release, "core.v1.PersistentVolumeSpec", old, &rest);
+                format!("spec.persistentvolumesource {why}\n{difference}")
+            }
+        });
+    }
     volume.at_as("spec.volumeMode", "volumeMode").immutable(&old["volumeMode"]);
     let affinity = volume.at_as("spec.nodeAffinity", "nodeAffinity");
     if old.has("nodeAffinity")
