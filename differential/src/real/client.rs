@@ -42,13 +42,17 @@ impl Client {
     }
 
     pub(super) fn send(&self, request: &Request) -> Result<Answer, Error> {
+        self.send_accepting(request, request.accept())
+    }
+
+    pub(super) fn send_accepting(&self, request: &Request, media_type: &str) -> Result<Answer, Error> {
         let method = request.method.parse().map_err(|_| Error::Unusable(format!("{} is no method", request.method)))?;
         let response = self
             .http
             .request(method, format!("{}{}", self.server, request.url))
             .bearer_auth(&self.token)
             .header("content-type", request.content_type())
-            .header("accept", request.accept())
+            .header("accept", media_type)
             .body(request.text())
             .send()
             .map_err(|error| match error.is_request() && !error.is_connect() && !error.is_timeout() {

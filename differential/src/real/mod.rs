@@ -14,6 +14,7 @@ use crate::exchange::{CASE, NAMESPACE, Patch};
 use crate::{Answer, Endpoint, Error, Request, Session};
 use client::Client;
 pub(crate) use guard::needs_dry_run;
+pub(crate) use settle::REVISION;
 
 /// A real server. Dropping it deletes the namespaces that it made.
 pub struct Real(Arc<Shared>);
@@ -112,8 +113,8 @@ impl Endpoint for Case {
             let name = answer.body["metadata"]["name"].as_str().unwrap_or_default();
             let path =
                 if request.method == "POST" { format!("{}/{name}", request.path()) } else { request.path().into() };
-            if is_definition && request.method != "DELETE" {
-                settle::definition(&self.shared.client, &path, answer.code == 201)?;
+            if is_definition {
+                settle::definition(&self.shared.client, &path, &answer)?;
             }
             if answer.code == 201 {
                 self.created.insert((is_definition, path));

@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 use super::{Script, Step};
 use crate::Request;
 use crate::exchange::{CASE, Patch};
+use crate::real::REVISION;
+
+const COLUMNS: &str = "additionalPrinterColumns";
 
 impl Script {
     pub(super) fn define(&mut self) -> Step {
@@ -15,6 +18,10 @@ impl Script {
             wanted = self.generator.definition(&group, release);
         } else {
             self.generator.evolve_definition(&mut wanted, release);
+        }
+        let column = json!({"name": format!("{REVISION} {}", self.left), "type": "string", "jsonPath": ".kind"});
+        for version in wanted["spec"]["versions"].as_array_mut().into_iter().flatten() {
+            version[COLUMNS] = json!([column]);
         }
         let sound = self.rng.u8(..5) > 0 || self.generator.break_definition(&mut wanted).is_none();
         // `v1beta1` refuses defaults.
@@ -48,12 +55,16 @@ fn as_beta(mut definition: Value) -> Value {
     let spec = &mut definition["spec"];
     spec["preserveUnknownFields"] = false.into();
     spec["version"] = spec["versions"][0]["name"].clone();
-    for (each, once) in [("schema", "validation"), ("subresources", "subresources")] {
+    for (each, once) in [("schema", "validation"), ("subresources", "subresources"), (COLUMNS, COLUMNS)] {
         let first = spec["versions"][0][each].clone();
         let Some(versions) = spec["versions"].as_array_mut() else { continue };
         let is_shared = versions.iter().all(|version| version[each] == first);
         versions.iter_mut().filter_map(Value::as_object_mut).filter(|_| is_shared).for_each(|it| drop(it.remove(each)));
         spec[once] = if is_shared { first } else { Value::Null };
+    }
+    for column in spec[COLUMNS].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        let path = column.remove("jsonPath").unwrap_or_default();
+        column.insert("JSONPath".to_owned(), path);
     }
     definition
 }

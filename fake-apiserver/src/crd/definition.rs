@@ -53,6 +53,11 @@ impl Definition {
         Self { versions: versions.map(Arc::new).collect(), source }
     }
 
+    /// Whether the real server has begun to delete its objects and not finished, so that it takes no new ones.
+    pub(crate) fn is_terminating(&self) -> bool {
+        condition(&self.source, "Terminating").text("status") == "True"
+    }
+
     /// Whether its names were accepted, so that its served versions are answered and listed in discovery.
     pub fn is_established(&self) -> bool {
         condition(&self.source, "Established").text("status") == "True"

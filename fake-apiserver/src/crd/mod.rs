@@ -13,7 +13,8 @@ mod show;
 mod uri;
 
 pub use definition::{Definition, Version, version_priority};
-pub(crate) use kind::{rules, set_condition, settle};
+pub(crate) use kind::{condition, rules, set_condition, settle};
+pub(crate) use object::store_numbers;
 
 /// Runs one level of a walk over a schema, an object or a rule, any of which may nest thousands deep.
 fn deeper<T>(level: impl FnOnce() -> T) -> T {

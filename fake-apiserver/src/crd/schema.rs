@@ -7,6 +7,7 @@ use serde_json::{Number, Value};
 use super::cel::Rule;
 use super::deeper;
 use super::pattern::Pattern;
+use crate::codec::json;
 use crate::rules::Edit;
 
 pub(super) const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
@@ -28,6 +29,8 @@ pub(super) struct Schema {
     pub(super) format: String,
     pub(super) nullable: bool,
     pub(super) default: Option<Value>,
+    /// The length of `default` as JSON.
+    pub(super) default_bytes: usize,
     pub(super) properties: BTreeMap<String, Schema>,
     pub(super) additional: Additional,
     pub(super) items: Option<Box<Schema>>,
@@ -112,6 +115,7 @@ impl Schema {
                 format: source.text("format").to_owned(),
                 nullable: source.flag("nullable"),
                 default: source.get("default").filter(|default| !default.is_null()).cloned(),
+                default_bytes: source.get("default").map_or(0, |default| json::to_string(default).len()),
                 properties: properties.map(|(name, property)| (name.clone(), Self::parse(property))).collect(),
                 additional: match &source["additionalProperties"] {
                     Value::Bool(allowed) => Additional::Allowed(*allowed),

@@ -58,13 +58,7 @@ impl Registry {
         let (body, rules) = (&mut object.body, target.served.rules());
         let write = Write { sent_labels, ..self.write(target, None, options) };
         let facts = rules.facts(write.api);
-        if target
-            .served
-            .family
-            .definition
-            .as_ref()
-            .is_some_and(|definition| definition.source.has("metadata.deletionTimestamp"))
-        {
+        if target.served.family.definition.as_ref().is_some_and(|definition| definition.is_terminating()) {
             return Err(write
                 .subject(body)
                 .forbidden("create not allowed while custom resource definition is terminating"));

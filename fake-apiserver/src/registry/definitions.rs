@@ -61,10 +61,10 @@ impl Registry {
     fn register(&mut self, group: &str, plural: &str, name: &str) {
         let known =
             self.catalog.family(group, plural).filter(|family| family.definition.is_some()).map(|family| family.shelf);
-        let definition =
-            Cluster::get(self, GROUP, PLURAL, "", name).map(|crd| Definition::compile(crd, self.settings.profile));
-        let family = definition
-            .filter(|definition| definition.is_established() && !definition.versions.is_empty())
+        let family = Cluster::get(self, GROUP, PLURAL, "", name)
+            .filter(|crd| crd::condition(crd, "Established").text("status") == "True")
+            .map(|crd| Definition::compile(crd, self.settings.profile))
+            .filter(|definition| !definition.versions.is_empty())
             .map(|definition| {
                 let versions = definition.versions.iter().map(|version| {
                     Version::new(
@@ -82,9 +82,9 @@ impl Registry {
 
     fn settle(&mut self, group: &str, name: &str) {
         let Some(stored) = Cluster::get(self, GROUP, PLURAL, "", name) else { return };
-        let Some(mut next) = crd::settle(stored, &self.in_group(group), &self.now(), self.release()) else { return };
+        let Some(status) = crd::settle(stored, &self.in_group(group), &self.now(), self.release()) else { return };
         if let Some((target, mut body)) = self.definition(name) {
-            body.set("status", next["status"].take());
+            body.set("status", status);
             self.write_definition(target.with_subresource("status"), body);
         }
     }
@@ -143,6 +143,15 @@ impl Registry {
             return;
         }
         if let Some((target, mut body)) = self.definition(name) {
+            // The condition outlasts the clean-up only where another finalizer keeps the definition.
+            if body.list("metadata.finalizers").len() > 1
+                && crd::condition(&body, "Terminating").text("status") == "True"
+            {
+                let done = ["Terminating", "False", "InstanceDeletionCompleted", "removed all instances"];
+                crd::set_condition(&mut body, done, &self.now());
+                // That write comes back here.
+                return self.write_definition(target.with_subresource("status"), body);
+            }
             if let Some(Value::Array(finalizers)) = body.at_mut("metadata.finalizers") {
                 finalizers.retain(|finalizer| finalizer != CLEANUP);
             }

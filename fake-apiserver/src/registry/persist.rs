@@ -38,6 +38,8 @@ impl Registry {
             let stored = DEFAULTED_ON_READ.map(|path| object.body.at(path).clone());
             storage.rules().default(&mut object.body, self.api(storage));
             defaulted_on_read = DEFAULTED_ON_READ.iter().map(|path| object.body.at(path)).ne(&stored);
+        } else {
+            crate::crd::store_numbers(&mut object.body);
         }
         if dry_run {
             return self.read(&Arc::new(object), &target.served);

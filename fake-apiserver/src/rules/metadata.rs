@@ -148,7 +148,8 @@ fn owner_references(owners: &Check) {
 }
 
 fn show_owner(owner: &Value) -> String {
-    let fields = ["apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion"];
-    let present = fields.iter().filter(|field| owner.has(field)).map(|field| format!("\"{field}\":{}", owner[field]));
-    format!("{{{}}}", present.collect::<Vec<_>>().join(","))
+    let texts = ["apiVersion", "kind", "name", "uid"].map(|field| (field, Value::from(owner.text(field))));
+    let flags = ["controller", "blockOwnerDeletion"].map(|field| (field, owner[field].clone()));
+    let present = texts.into_iter().chain(flags).filter(|(_, value)| !value.is_null());
+    format!("{{{}}}", present.map(|(field, value)| format!("\"{field}\":{value}")).collect::<Vec<_>>().join(","))
 }

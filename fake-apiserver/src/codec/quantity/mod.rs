@@ -5,7 +5,7 @@ mod spelling;
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::Add;
+use std::ops::{Add, Neg};
 
 use serde_json::Value;
 
@@ -113,6 +113,15 @@ impl Add for Quantity {
     fn add(self, other: Self) -> Self {
         let notation = if self.is_zero() { other.notation } else { self.notation };
         Self { amount: self.amount.plus(&other.amount), notation, kept: None }
+    }
+}
+
+impl Neg for Quantity {
+    type Output = Self;
+
+    fn neg(mut self) -> Self {
+        self.amount.negative = !self.amount.negative && !self.is_zero();
+        Self { kept: None, ..self }
     }
 }
 

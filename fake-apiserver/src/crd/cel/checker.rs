@@ -1,14 +1,20 @@
 //! Type checking of a rule against its schema, which also adds up its worst-case cost.
 
+use std::collections::HashMap;
+
 use cel::common::ast::LiteralValue;
 
 use super::estimate::{self, Typed};
+use super::literals;
 use super::source::Source;
 use super::syntax::{self, Expr, Fold, Loop, Node, Selection};
 use super::types::{self, DYN, ERROR, FREE, OPTIONAL, Ty};
+use crate::crd::deeper;
 use crate::crd::schema::Schema;
-use crate::crd::{deeper, format, pattern};
 use crate::schema::Release;
+
+/// How many names the types of one expression's parts may hold in all. A type can double with each `map`.
+const MAX_TYPE_NAMES: usize = 1_000_000;
 
 /// An expression that compiles.
 pub(in crate::crd) struct Checked {
@@ -20,7 +26,7 @@ pub(in crate::crd) struct Checked {
 
 pub(in crate::crd) enum Refusal {
     Compilation(String),
-    /// It is well typed, but a pattern that it searches with is broken.
+    /// It is well typed, but a constant in it is unusable.
     Instantiation(String),
 }
 
@@ -36,14 +42,27 @@ pub(in crate::crd) fn check(
     let old = if optional_old_self { Ty::Of(OPTIONAL, vec![ty.clone()]) } else { ty.clone() };
     let scope =
         [("self", ty), ("oldSelf", old)].map(|(name, ty)| (name, Typed { schema: Some(schema), ..Typed::new(ty, 1) }));
-    let mut checker = Checker { root: schema, release, scope: scope.into(), in_format: false, found: Found::default() };
+    let mut checker = Checker {
+        root: schema,
+        release,
+        scope: scope.into(),
+        in_format: false,
+        format_types: HashMap::new(),
+        type_names: 0,
+        found: Found::default(),
+    };
     let typed = checker.infer(&program.root);
-    let Found { types, literals, pattern } = checker.found;
+    if checker.type_names > MAX_TYPE_NAMES {
+        let why =
+            format!("not implemented in fake-apiserver: an expression whose types hold over {MAX_TYPE_NAMES} names");
+        return Err(Refusal::Compilation(why));
+    }
+    let Found { types, literals, instantiation } = checker.found;
     if let Some(complaints) = [types, literals].iter().find(|complaints| !complaints.is_empty()) {
         return Err(Refusal::Compilation(Source::new(source).report(complaints)));
     }
     let checked = Checked { result: typed.ty.name(), cost: typed.cost, uses_old_self: program.uses_old_self };
-    pattern.map_or(Ok(checked), |why| Err(Refusal::Instantiation(why)))
+    instantiation.map_or(Ok(checked), |why| Err(Refusal::Instantiation(why)))
 }
 
 /// Complaints by stage. Only those of the first stage that has any are reported.
@@ -51,7 +70,7 @@ pub(in crate::crd) fn check(
 struct Found {
     types: Vec<(u64, String)>,
     literals: Vec<(u64, String)>,
-    pattern: Option<String>,
+    instantiation: Option<String>,
 }
 
 struct Checker<'s, 'p> {
@@ -60,6 +79,9 @@ struct Checker<'s, 'p> {
     scope: Vec<(&'p str, Typed<'s>)>,
     /// The arguments of `format` are the one list whose items may differ in type.
     in_format: bool,
+    /// The types of the nodes in calls of `format`, by number.
+    format_types: HashMap<u64, Ty<'s>>,
+    type_names: usize,
     found: Found,
 }
 
@@ -74,6 +96,18 @@ impl<'s, 'p> Checker<'s, 'p> {
     }
 
     fn infer(&mut self, node: &'p Node) -> Typed<'s> {
+        if self.type_names > MAX_TYPE_NAMES {
+            return Typed::new(ERROR, 0);
+        }
+        let typed = self.type_of(node);
+        self.type_names += typed.ty.names();
+        if self.in_format {
+            self.format_types.insert(node.id, typed.ty.clone());
+        }
+        typed
+    }
+
+    fn type_of(&mut self, node: &'p Node) -> Typed<'s> {
         deeper(|| match &node.expr {
             Expr::Literal(literal) => {
                 let (name, size) = match literal {
@@ -182,7 +216,8 @@ impl<'s, 'p> Checker<'s, 'p> {
         self.in_format |= name == "format";
         let args: Vec<_> = nodes.iter().map(|node| self.infer(node)).collect();
         self.in_format = was_in_format;
-        self.check_literal(name, nodes);
+        self.found.literals.extend(literals::complaint(name, nodes, &self.format_types));
+        self.found.instantiation = self.found.instantiation.take().or_else(|| literals::failure(name, nodes));
 
         let types: Vec<_> = args.iter().map(|arg| &arg.ty).collect();
         let available: Vec<_> =
@@ -201,7 +236,7 @@ impl<'s, 'p> Checker<'s, 'p> {
         let Some(mut result) = chosen else {
             let mut names = types.iter().map(ToString::to_string);
             let receiver = if is_method { names.next().unwrap_or_default() + "." } else { String::new() };
-            let arguments = names.collect::<Vec<_>>().join(", ");
+            let arguments = names.collect::<Vec<_>>().join(", ").replace(FREE.name(), DYN.name());
             return self.complain(
                 node,
                 format!("found no matching overload for '{name}' applied to '{receiver}({arguments})'"),
@@ -230,30 +265,17 @@ impl<'s, 'p> Checker<'s, 'p> {
         if holder.schema.is_some() { holder.item_schema() } else { Some(self.root) }
     }
 
-    fn check_literal(&mut self, name: &str, args: &[Node]) {
-        let position = usize::from(name != "duration" && name != "timestamp");
-        let Some(Node { id, expr: Expr::Literal(LiteralValue::String(text)) }) = args.get(position) else { return };
-        let is_valid = match name {
-            "duration" => format::go_duration(text.inner()).is_some(),
-            "timestamp" => chrono::DateTime::parse_from_rfc3339(text.inner()).is_ok(),
-            "matches" => pattern::translate(text.inner()).is_ok(),
-            "find" | "findAll" => {
-                self.found.pattern = self.found.pattern.take().or(pattern::translate(text.inner()).err());
-                true
-            }
-            _ => true,
-        };
-        if !is_valid {
-            self.found.literals.push((*id, format!("invalid {name} argument")));
-        }
-    }
-
     fn repeat(&mut self, node: &Node, each: &'p Loop) -> Typed<'s> {
         let range = self.infer(&each.range);
         let is_optional = matches!(each.fold, Fold::OptMap | Fold::OptFlatMap);
         if each.variables.len() == 2 && self.release.before(33) {
             return self
                 .complain(node, "undeclared reference to a macro with two variables (in container '')".to_owned());
+        }
+        if let [first, second] = each.variables.as_slice()
+            && first == second
+        {
+            return self.complain(node, format!("duplicate variable name: {first}"));
         }
         if !range.ty.is_unknown()
             && !(if is_optional { &[OPTIONAL][..] } else { &["list", "map"] }).contains(&range.ty.name())

@@ -1,9 +1,9 @@
 //! Holding an object to the rules of its schema.
 
-use super::Rule;
 use super::evaluator::{Evaluator, Meter};
 use super::syntax::Program;
 use super::value::{Halt, Outcome, Val};
+use super::{Refusal, Rule, check};
 use crate::crd::deeper;
 use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
@@ -14,11 +14,16 @@ const BUDGET: u64 = 10_000_000;
 const MAX_MESSAGE_BYTES: usize = 5 * 1024;
 const NO_FURTHER: &str = "no further validation rules will be run";
 
-/// Runs the rules of `schema` and of everything under it. With `ratchets`, a rule that fails on a value which has not
-/// changed gives a warning and no error, unless it looks at `oldSelf`.
-pub(in crate::crd) fn enforce(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>, ratchets: bool) {
-    let nearest = prior.filter(|_| ratchets).map(|prior| (prior, value.value));
-    Enforcer { budget: Some(BUDGET) }.visit(Place { value, schema, prior, nearest });
+/// Runs the rules of `schema` and of everything under it. A rule that fails on a value which has not changed gives a
+/// warning and no error, unless it looks at `oldSelf`.
+pub(in crate::crd) fn enforce(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
+    let nearest = prior.map(|prior| (prior, value.value));
+    Enforcer { budget: Some(BUDGET), checks_types: false }.visit(Place { value, schema, prior, nearest });
+}
+
+/// Holds a default to rules that have not yet been checked, and lets no failure through.
+pub(in crate::crd) fn enforce_on_default(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
+    Enforcer { budget: Some(BUDGET), checks_types: true }.visit(Place { value, schema, prior, nearest: None });
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +49,7 @@ impl<'a> Place<'a> {
 struct Enforcer {
     /// `None` once a limit has been hit.
     budget: Option<u64>,
+    checks_types: bool,
 }
 
 impl Enforcer {
@@ -82,6 +88,12 @@ impl Enforcer {
             Ok(program) => program,
             Err(why) => return place.error(format!("rule compile error: compilation failed: {why}")),
         };
+        if self.checks_types
+            && let Err(Refusal::Compilation(why)) =
+                check(&rule.test.source, place.schema, rule.optional_old_self, place.value.release())
+        {
+            return place.error(format!("rule compile error: compilation failed: {why}"));
+        }
         let has_old = place.prior.is_some_and(|prior| !prior.value.is_null());
         if program.uses_old_self && !has_old && !rule.optional_old_self {
             return;

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use cel::common::ast::LiteralValue;
-
 use super::syntax::{Expr, Fold, Loop, Node, Selection};
 use super::types::is_type_name;
 use super::value::{Halt, Outcome, Text, Val, fail};
@@ -50,15 +48,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn run(&mut self, node: &'a Node) -> Outcome<'a> {
         self.meter.toil(1)?;
         deeper(|| match &node.expr {
-            Expr::Literal(literal) => Ok(match literal {
-                LiteralValue::Boolean(flag) => Val::Bool(*flag.inner()),
-                LiteralValue::Bytes(bytes) => Val::Bytes(bytes.inner().into()),
-                LiteralValue::Double(number) => Val::Double(*number.inner()),
-                LiteralValue::Int(number) => Val::Int(*number.inner()),
-                LiteralValue::Null => Val::Null,
-                LiteralValue::String(text) => Val::text(text.inner()),
-                LiteralValue::UInt(number) => Val::UInt(*number.inner()),
-            }),
+            Expr::Literal(literal) => Ok(Val::literal(literal)),
             Expr::Ident(name) => {
                 self.meter.spend(1)?;
                 match self.scope.iter().rfind(|(bound, _)| bound == name) {

@@ -4,11 +4,15 @@
 //! cost limit, and copy each object before they look at it, so the walk over a parsed rule is ours.
 
 mod checker;
+mod crates;
 mod enforce;
 mod estimate;
 mod evaluator;
+mod formatting;
 mod library;
+mod literals;
 mod operators;
+mod quantity;
 mod source;
 mod strings;
 mod syntax;
@@ -19,8 +23,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-pub(super) use self::checker::{Checked, Refusal, check};
-pub(super) use self::enforce::{enforce, field_path};
+pub(super) use self::checker::{Refusal, check};
+pub(super) use self::enforce::{enforce, enforce_on_default, field_path};
 pub(super) use self::estimate::most_instances;
 use self::syntax::Program;
 pub(super) use self::types::is_visible;

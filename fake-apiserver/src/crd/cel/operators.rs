@@ -90,6 +90,7 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool,
         (Val::Type(left), Val::Type(right))
         | (Val::Url(left), Val::Url(right))
         | (Val::Format(left), Val::Format(right)) => Ok(**left == **right),
+        (Val::Quantity(left), Val::Quantity(right)) => Ok(left.exact == right.exact),
         (Val::Opaque(left), Val::Opaque(right)) => Ok(left == right),
         // Fields that rules cannot see count too.
         (Val::Object(left, schema), Val::Object(right, _)) => all_equal(&mut left.iter().map(|(key, one)| {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::value::{Halt, Key, Outcome, Text, Val, fail};
-use crate::codec::Quantity;
 use crate::crd::format;
 use crate::crd::uri::Uri;
 use crate::rules::{names, quote};
@@ -31,8 +30,13 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
         {
             return Some(fail(format!("invalid substring range. start: {start}, end: {end}")));
         }
-        ("isQuantity", [Val::Text(text)]) => Val::Bool(Quantity::parse(text).is_ok()),
-        ("quantity", [Val::Text(text)]) => return Quantity::parse(text).err().map(|why| fail(why.to_string())),
+        // Searching from outside the text.
+        ("indexOf" | "lastIndexOf", [Val::Text(text), Val::Text(part), Val::Int(start)]) => match *start {
+            _ if part.is_empty() => Val::Int(*start),
+            ..0 => return Some(fail(format!("index out of range: {start}"))),
+            start if start >= text.chars().count() as i64 => Val::Int(-1),
+            _ => return None,
+        },
         ("isURL", [Val::Text(text)]) => Val::Bool(Uri::parse(text).is_ok()),
         ("url", [Val::Text(text)]) => {
             let explain = |why| {

@@ -60,6 +60,15 @@ impl<'s> Ty<'s> {
         if let Self::Of(_, parameters) = self { parameters.get(index).cloned().unwrap_or(DYN) } else { DYN }
     }
 
+    /// How many names it is written with.
+    pub(super) fn names(&self) -> usize {
+        if let Self::Of(_, parameters) = self {
+            1 + deeper(|| parameters.iter().map(Self::names).sum::<usize>())
+        } else {
+            1
+        }
+    }
+
     pub(super) fn is_unknown(&self) -> bool {
         [DYN.name(), ERROR.name(), FREE.name()].contains(&self.name())
     }

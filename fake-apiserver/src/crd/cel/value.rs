@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base64::Engine;
+use cel::common::ast::LiteralValue;
 use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde_json::Value;
 
+use super::quantity::Amount;
 use super::types;
 use crate::crd::format;
 use crate::crd::schema::{Additional, Schema};
@@ -33,7 +35,8 @@ pub(super) enum Val<'a> {
     Url(Text<'a>),
     /// A named format, by its name.
     Format(Text<'a>),
-    /// One of `kube-cel`'s own values, such as a quantity or an address.
+    Quantity(Rc<Amount>),
+    /// One of `kube-cel`'s own values: an address, a network or a version.
     Opaque(cel::Value),
 }
 
@@ -94,6 +97,18 @@ impl<'a> Val<'a> {
 
     pub(super) fn optional(value: Option<Self>) -> Self {
         Self::Optional(value.map(Rc::new))
+    }
+
+    pub(super) fn literal(literal: &'a LiteralValue) -> Self {
+        match literal {
+            LiteralValue::Boolean(flag) => Self::Bool(*flag.inner()),
+            LiteralValue::Bytes(bytes) => Self::Bytes(bytes.inner().into()),
+            LiteralValue::Double(number) => Self::Double(*number.inner()),
+            LiteralValue::Int(number) => Self::Int(*number.inner()),
+            LiteralValue::Null => Self::Null,
+            LiteralValue::String(text) => Self::text(text.inner()),
+            LiteralValue::UInt(number) => Self::UInt(*number.inner()),
+        }
     }
 
     /// A part of the object, typed by its schema.
@@ -159,6 +174,7 @@ impl<'a> Val<'a> {
             Self::Timestamp(_) => "google.protobuf.Timestamp",
             Self::Type(_) => "type",
             Self::Url(_) => "kubernetes.URL",
+            Self::Quantity(_) => "kubernetes.Quantity",
             Self::Format(_) => "kubernetes.NamedFormat",
             Self::Optional(_) => types::OPTIONAL,
             Self::List(_) | Self::Array(..) => "list",

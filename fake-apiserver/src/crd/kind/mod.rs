@@ -9,8 +9,7 @@ mod validate;
 use serde_json::{Value, json};
 
 pub(super) use self::forms::to_v1;
-pub(super) use self::settle::condition;
-pub(crate) use self::settle::{set_condition, settle};
+pub(crate) use self::settle::{condition, set_condition, settle};
 use crate::rules::{Api, Check, Edit, Facts, Rules, Status, Write};
 
 /// The rules of a kind in `apiextensions.k8s.io`.

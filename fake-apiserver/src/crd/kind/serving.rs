@@ -8,8 +8,8 @@ use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;
 use crate::rules::{Check, Edit, names};
 
-/// `holder` is a version, or `spec` for what all versions share.
-pub(super) fn validate(holder: &Check<'_>, schema: &Value) {
+/// `holder` is a version, or `spec` for what all versions share. Selectable fields need a schema in the same place.
+pub(super) fn validate(holder: &Check<'_>, schema: &Value, missing_schema: &str) {
     if let Some(scale) = holder.present("subresources.scale") {
         scale_path(&scale.at("specReplicasPath"), &[".spec."], ".spec");
         scale_path(&scale.at("statusReplicasPath"), &[".status."], ".status");
@@ -19,8 +19,10 @@ pub(super) fn validate(holder: &Check<'_>, schema: &Value) {
     }
     holder.at("additionalPrinterColumns").items().for_each(|item| column(&item));
     let selectable = holder.at("selectableFields");
-    if !selectable.is_zero() && schema.is_object() {
-        selectable_fields(&selectable, &Schema::parse_root(schema));
+    match schema.is_object() {
+        _ if selectable.is_zero() => {}
+        true => selectable_fields(&selectable, &Schema::parse_root(schema)),
+        false => selectable.invalid_as("", missing_schema),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::schema::Release;
 pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
 pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancements/pull/1111";
 
-/// The definition with the status that is written next, or `None` once it has settled. `same_group` holds the stored
+/// The status that is written next, or `None` once it has settled. `same_group` holds the stored
 /// definitions of its group, and may include this one.
 pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
     let mut next = json!({"status": crd["status"]});
@@ -24,13 +24,11 @@ pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Rel
         step(&mut next);
         next["status"] != crd["status"]
     })?;
-    let mut settled = crd.clone();
-    settled.copy_from(&next, "status");
-    Some(settled)
+    Some(next["status"].take())
 }
 
 /// The condition of this type, or null.
-pub(in crate::crd) fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
+pub(crate) fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
     crd.list("status.conditions").iter().find(|condition| condition.text("type") == kind).unwrap_or(&Value::Null)
 }
 

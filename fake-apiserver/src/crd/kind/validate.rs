@@ -93,11 +93,8 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
             shares_status || version.has("subresources.status"),
             demands,
         );
-        let own_schema = Some(version.at("schema.openAPIV3Schema")).filter(Check::is_set);
-        serving::validate(
-            &version,
-            own_schema.map_or(spec.value.at("validation.openAPIV3Schema"), |schema| schema.value),
-        );
+        let missing = "may only be set when `version.schema.openAPIV3Schema` is not included";
+        serving::validate(&version, version.value.at("schema.openAPIV3Schema"), missing);
     }
     validate_version_list(spec);
 
@@ -106,7 +103,8 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
     validate_names(&names);
     let has_status = shares_status || versions.list("").iter().any(|version| version.has("subresources.status"));
     schema::validate(&spec.at("validation.openAPIV3Schema"), has_status, demands);
-    serving::validate(spec, spec.value.at("validation.openAPIV3Schema"));
+    let missing = "may only be set when validations.schema is included";
+    serving::validate(spec, spec.value.at("validation.openAPIV3Schema"), missing);
     serving::validate_conversion(spec);
 }
 

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 pub(super) use self::apply_type::apply_type;
 pub(super) use self::decode::{Coercion, metadata_type};
+pub(crate) use self::numbers::store_numbers;
 pub(super) use self::prune::prune;
 use super::Version;
 use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write};

@@ -1,7 +1,8 @@
-//! The limits on numbers.
+//! The limits on numbers, and how they are stored.
 
-use serde_json::Number;
+use serde_json::{Number, Value};
 
+use crate::crd::deeper;
 use crate::crd::schema::Limits;
 use crate::crd::show::float;
 
@@ -46,4 +47,18 @@ pub(super) fn is_whole(number: f64) -> bool {
     const LARGEST_EXACT: f64 = 9_007_199_254_740_991.0;
     let whole = number.trunc();
     number.abs() <= LARGEST_EXACT && (number == whole || (whole > 0.0 && (number - whole) / (number + whole) < 1e-9))
+}
+
+/// A custom resource is stored as JSON text, from which `2.0` comes back as an integer.
+pub(crate) fn store_numbers(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            if let Some(integer) = number.as_f64().and_then(|real| real.to_string().parse::<i64>().ok()) {
+                *number = integer.into();
+            }
+        }
+        Value::Array(items) => deeper(|| items.iter_mut().for_each(store_numbers)),
+        Value::Object(members) => deeper(|| members.values_mut().for_each(store_numbers)),
+        _ => {}
+    }
 }

@@ -22,7 +22,7 @@ impl Version {
         apart::report(object, errors);
         match self.schema.as_ref().filter(|schema| schema.holds.rules) {
             Some(_) if is_blocked => object.invalid_as(Value::Null, RULES_SKIPPED),
-            Some(schema) => cel::enforce(object, schema, write.old.map(|value| Prior { value, schema }), true),
+            Some(schema) => cel::enforce(object, schema, write.old.map(|value| Prior { value, schema })),
             None => {}
         }
         warn_of_finalizers(object, write);

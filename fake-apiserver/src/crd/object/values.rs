@@ -16,7 +16,15 @@ use crate::schema::Release;
 
 /// Reports what `schema` refuses in a value. With a `prior`, errors in unchanged parts are dropped.
 pub(in crate::crd) fn validate(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
-    let place = Place { value, path: Path::Root, prior, release: value.release() };
+    report(value, Place { value, path: Path::Root, prior, release: value.release(), in_default: false }, schema);
+}
+
+/// In a default, `x-kubernetes-int-or-string` asks nothing of a value's type.
+pub(in crate::crd) fn validate_default(value: &Check<'_>, schema: &Schema) {
+    report(value, Place { value, path: Path::Root, prior: None, release: value.release(), in_default: true }, schema);
+}
+
+fn report(value: &Check<'_>, place: Place<'_>, schema: &Schema) {
     let mut seen = HashSet::new();
     for error in place.against(schema).errors {
         if seen.insert(error.message(value.release())) {
@@ -64,6 +72,7 @@ struct Place<'a> {
     path: Path<'a>,
     prior: Option<Prior<'a>>,
     release: Release,
+    in_default: bool,
 }
 
 impl Place<'_> {
@@ -100,7 +109,7 @@ impl Place<'_> {
     }
 
     fn check_type(&self, schema: &Schema, outcome: &mut Outcome) {
-        let wanted = if schema.int_or_string { "integer,string" } else { schema.kind.as_str() };
+        let wanted = if schema.int_or_string && !self.in_default { "integer,string" } else { schema.kind.as_str() };
         let has_format = format::test(&schema.format).is_some();
         let (found, found_format) = match self.value {
             Value::Null => ("null", ""),

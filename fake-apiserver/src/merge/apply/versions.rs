@@ -22,7 +22,8 @@ pub(crate) trait Versions {
 }
 
 impl FieldManager<'_> {
-    /// `object`, which is in version `from`, as a valid value of type `ty` in version `to`.
+    /// `object`, which is in version `from`, as a valid value of type `ty` in version `to`. Repeated list items are
+    /// tolerated only in the request's own version.
     pub(super) fn convert<'v>(
         &self,
         object: &'v Value,
@@ -34,7 +35,7 @@ impl FieldManager<'_> {
             return Ok(Cow::Borrowed(object));
         }
         let converted = self.versions.convert(object, to)?;
-        conform::check(ty, &converted, Duplicates::Tolerated, self.release)?;
+        conform::check(ty, &converted, Duplicates::Refused, self.release)?;
         Ok(Cow::Owned(converted))
     }
 

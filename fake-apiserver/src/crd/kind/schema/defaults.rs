@@ -46,9 +46,9 @@ fn validate_default(default: &Check<'_>, schema: &Schema, in_meta: &[Option<&str
                 .into_iter()
                 .for_each(|why| refuse(format!("must result in valid metadata: {why}"))),
         },
-        &|| values::validate(default, schema, None),
-        &|| cel::enforce(default, schema, Some(Prior { value: default, schema }), false),
-        &|| cel::enforce(default, schema, None, false),
+        &|| values::validate_default(default, schema),
+        &|| cel::enforce_on_default(default, schema, Some(Prior { value: default, schema })),
+        &|| cel::enforce_on_default(default, schema, None),
     ];
     let before = default.error_count();
     stages.iter().take_while(|_| default.error_count() == before).for_each(|stage| stage());

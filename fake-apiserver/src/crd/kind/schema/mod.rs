@@ -123,7 +123,7 @@ pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
 
 /// `status` is validated alone, so nothing at the root may tie it to the rest.
 fn validate_root_for_status(root: &Check<'_>) {
-    const ALLOWED: &str = "Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Enum Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations";
+    const ALLOWED: &str = "Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations";
     let is_allowed = |keyword: &str| {
         [PRESERVE_UNKNOWN, VALIDATIONS].contains(&keyword)
             || ALLOWED.split(' ').any(|allowed| allowed.eq_ignore_ascii_case(keyword))

@@ -156,6 +156,7 @@ fn within_junctor(schema: &Check<'_>, may_spell_int_or_string: bool) {
         keywords
             .iter()
             .filter_map(|keyword| schema.present(keyword))
+            .filter(|keyword| *keyword.value != false || state != "undefined")
             .for_each(|keyword| keyword.forbidden(format!("must be {state} to be structural")));
     }
     if properties.has("metadata") {
