@@ -1,15 +1,23 @@
-"""The pages of reports/ that are made from its JSON reports."""
+"""The pages that are made from the JSON reports: the whole matrix, and its headline in the README."""
 import json
+import os
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
 
-from reports_runs import RUNS, Result, Run
+from reports_runs import REPORTS, ROOT, RUNS, Result, Run
 
-
-def column(run: Run, tool: str) -> str:
-    """Two versions of a tool share its name, so a column takes its report's, unless that holds several tools."""
-    return run.name if len(run.tools) == 1 else tool
+# The headline's columns, and the scenario behind each.
+BUGS = {
+    "args survive": "args-survive-create",
+    "init container survives": "init-container-survives",
+    "overlay drops fields": "overlay-replaces-containers",
+    "variable vanishes": "duplicate-env-deletes-variable",
+    "never unchanged": "crd-never-unchanged",
+}
+MARKS = {"passed": "passes", "failed": "**fails**", "error": "**error**"}
+HEADLINE = re.compile(r"(?<=<!-- matrix -->\n).*?(?=<!-- /matrix -->)", re.DOTALL)
 
 
 def table(headings: list[str], rows: list[list[str]]) -> str:
@@ -17,37 +25,34 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
 
 
 def headline(results: list[Result]) -> str:
-    counts = Counter((result["tool"], result["status"]) for result in results)
-    rows = [
-        [tool, *map(str, [counts[tool, "passed"], counts[tool, "failed"] + counts[tool, "error"]])]
-        + [str(counts[tool, "unsupported"])]
-        for tool in sorted({tool for tool, _ in counts})
-    ]
-    return table(["tool", "passed", "failed", "unsupported"], rows)
+    def row(tool: str) -> list[str]:
+        status = {result["scenario"]: result["status"] for result in results if result["tool"] == tool}
+        counts = Counter(status.values())
+        totals = [counts["passed"], counts["failed"] + counts["error"], counts["unsupported"]]
+        return [tool, *map(str, totals), *(MARKS.get(status.get(bug, ""), "–") for bug in BUGS.values())]
+
+    tools = dict.fromkeys(result["tool"] for result in results)
+    return table(["tool", "passed", "failed", "unsupported", *BUGS], [row(tool) for tool in tools])
 
 
 def commands(runs: list[Run]) -> str:
-    rows = [
-        [f"[{run.name}]({run.file.name})", ", ".join(map(" ".join, run.programs)), f"`{run.command()}`"] for run in runs
-    ]
-    return table(["report", "on PATH", "command"], rows)
+    def row(run: Run) -> list[str]:
+        link = f"[{run.name}]({os.path.relpath(run.file, REPORTS)})"
+        return [link, ", ".join(map(" ".join, run.programs)), f"`{run.command()}`"]
+
+    return table(["report", "on PATH", "command"], [row(run) for run in runs])
 
 
-def pages(reapply: Path, work: Path) -> dict[str, str]:
-    """The text of each page, by its file's name."""
+def pages(reapply: Path, work: Path) -> dict[Path, str]:
+    """The text of each page."""
     runs = sorted((run for run in RUNS.values() if run.file.exists()), key=lambda run: run.name)
-    results: list[Result] = []
-    versions: dict[str, str] = {}
-    for run in runs:
-        results += [{**result, "tool": column(run, result["tool"])} for result in run.results()]
-        if run.programs:
-            versions[run.name] = " ".join(run.programs[0])
-    joined, markdown, html = work / "joined.json", work / "matrix.md", work / "matrix.html"
+    # Two versions of a tool share its name, so a column takes its report's.
+    results = [{**result, "tool": run.name} if run.tool else result for run in runs for result in run.results()]
+    versions = {run.name: " ".join(run.programs[0]) for run in runs if run.programs}
+    joined, markdown = work / "joined.json", work / "matrix.md"
     joined.write_text(json.dumps({"format": 1, "versions": versions, "results": results}))
-    command: list[str | Path] = [reapply, "report", joined, "--report", markdown, "--report", html]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return {
-        "matrix.md": f"{markdown.read_text()}\n## Reproducing a report\n\n{commands(runs)}",
-        "matrix.html": html.read_text(),
-        "headline.md": headline(results),
-    }
+    subprocess.run([str(reapply), "report", joined, "--report", markdown], stdout=subprocess.DEVNULL, check=True)
+    texts = {REPORTS / "matrix.md": f"{markdown.read_text()}\n## Reproducing a report\n\n{commands(runs)}"}
+    if (readme := ROOT / "README.md").exists():
+        texts[readme] = HEADLINE.sub(lambda _: headline(results), readme.read_text())
+    return texts

@@ -13,15 +13,20 @@ SERVERS = {"1.34": "1.34.3", "1.21": "1.21.2", "1.15": "1.15.4"}
 Result = dict[str, Any]
 
 
-def read_results(file: Path) -> list[Result]:
-    results: list[Result] = json.loads(file.read_text())["results"]
-    return results
+def read_report(file: Path) -> dict[str, Any]:
+    report: dict[str, Any] = json.loads(file.read_text())
+    return report
+
+
+def key(result: Result) -> tuple[str, str, str]:
+    return result["scenario"], result["tool"], result["kubernetes"]
 
 
 @dataclass(frozen=True)
 class Run:
     name: str
-    tools: tuple[str, ...]
+    # What --tool takes. With none, the built-in tools run, and their report is the embedded baseline.
+    tool: str | None
     # Programs and their versions, as scripts/kube-tool takes them.
     programs: tuple[tuple[str, str], ...] = ()
     kubernetes: str = "1.34"
@@ -32,20 +37,27 @@ class Run:
 
     @property
     def file(self) -> Path:
-        return REPORTS / f"{self.name}.json"
+        return REPORTS / f"{self.name}.json" if self.tool else ROOT / "scenarios" / "baseline.json"
 
     def results(self) -> list[Result]:
-        return read_results(self.file) if self.file.exists() else []
+        return read_report(self.file)["results"] if self.file.exists() else []
 
     def tool_arguments(self) -> list[str]:
-        return [word for tool in self.tools for word in ("--tool", tool)]
-
-    def arguments(self) -> list[str]:
-        return [*self.tool_arguments(), "--kubernetes", self.kubernetes, *(["--tag", self.tag] if self.tag else [])]
+        return ["--tool", self.tool] if self.tool else []
 
     def command(self) -> str:
         """What reproduces the report, with the run's programs on PATH."""
-        return shlex.join(["reapply", "run", *self.arguments(), "--baseline", f"reports/{self.name}.json"])
+        choice = [*self.tool_arguments(), "--kubernetes", self.kubernetes, *(["--tag", self.tag] if self.tag else [])]
+        return shlex.join(["reapply", "run", *choice, "--baseline", str(self.file.relative_to(ROOT))])
+
+    def write(self, versions: dict[str, str], results: list[Result]) -> None:
+        """Writes the report as reapply does, and adds its command."""
+        head = {"format": 1, "versions": versions, "command": self.command()} if self.tool else {"format": 1}
+        plain = ({name: value for name, value in result.items() if name != "details"} for result in results)
+        lines = ",".join(f"\n  {json.dumps(result)}" for result in sorted(plain, key=key))
+        draft = self.file.with_suffix(".new")
+        draft.write_text(f'{json.dumps(head)[:-1]}, "results": [{lines}\n]}}\n')
+        draft.replace(self.file)
 
 
 KUBECTL, OLD_KUBECTL = ("kubectl", "1.34.3"), ("kubectl", "1.21.2")
@@ -53,16 +65,17 @@ KUBECTL, OLD_KUBECTL = ("kubectl", "1.34.3"), ("kubectl", "1.21.2")
 RUNS = {
     run.name: run
     for run in [
-        Run("helm-3.19", ("helm",), (("helm", "3.19.0"),), on_real=True),
-        Run("helm-4.2", ("helm",), (("helm", "4.2.0"),), on_real=True),
-        Run("kubectl-1.34", ("kubectl",), (KUBECTL,), on_real=True),
-        Run("kubectl-server-side-1.34", ("kubectl-server-side",), (KUBECTL,), on_real=True),
-        Run("kubectl-1.21", ("kubectl",), (OLD_KUBECTL,), "1.21"),
-        Run("kubectl-server-side-1.21", ("kubectl-server-side",), (OLD_KUBECTL,), "1.21"),
+        Run("helm-3.19", "helm", (("helm", "3.19.0"),), on_real=True),
+        Run("helm-4.2", "helm", (("helm", "4.2.0"),), on_real=True),
+        Run("kubectl-1.34", "kubectl", (KUBECTL,), on_real=True),
+        Run("kubectl-server-side-1.34", "kubectl-server-side", (KUBECTL,), on_real=True),
+        Run("kubectl-1.21", "kubectl", (OLD_KUBECTL,), "1.21"),
+        Run("kubectl-server-side-1.21", "kubectl-server-side", (OLD_KUBECTL,), "1.21"),
         # Outside overlays these two are `kubectl apply`.
-        Run("kustomize-5.8", ("kustomize",), (("kustomize", "5.8.1"), KUBECTL), tag="overlays", on_real=True),
-        Run("kustomize-in-kubectl-1.20", ("kubectl",), (("kubectl", "1.20.3"),), "1.21", tag="overlays"),
-        Run("built-in", ("client-side", "server-side")),
+        Run("kustomize-5.8", "kustomize", (("kustomize", "5.8.1"), KUBECTL), tag="overlays", on_real=True),
+        Run("kustomize-in-kubectl-1.20", "kubectl", (("kubectl", "1.20.3"),), "1.21", tag="overlays"),
+        Run("kube-apply", "examples/kube-apply.yaml"),
+        Run("built-in", None),
     ]
 }
 # Each built-in tool that copies a real one, and that one's report.

@@ -74,6 +74,7 @@ impl Suite {
         match self.trials() {
             Ok(trials) => {
                 let conclusion = libtest_mimic::run(&arguments, trials);
+                tool::strays::end();
                 process::interrupted().map_or_else(|| conclusion.exit_code(), ExitCode::from)
             }
             Err(error) => {

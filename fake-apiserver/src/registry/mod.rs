@@ -65,6 +65,8 @@ pub(crate) struct Registry {
     started: i64,
     /// Unix seconds, while the clock stands still.
     pub(crate) stopped_at: Option<i64>,
+    /// How many seconds the clock was put forward.
+    pub(crate) skipped: i64,
     random: RefCell<fastrand::Rng>,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
@@ -84,6 +86,7 @@ impl Registry {
             catalog,
             started: settings.fixed_time.unwrap_or_else(|| Utc::now().timestamp()),
             stopped_at: settings.fixed_time,
+            skipped: 0,
             random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
             warnings: RefCell::default(),
             touched: BTreeSet::new(),
@@ -107,7 +110,7 @@ impl Registry {
 
     /// The clock, in Unix seconds.
     pub(crate) fn seconds(&self) -> i64 {
-        self.stopped_at.unwrap_or_else(|| Utc::now().timestamp())
+        self.stopped_at.unwrap_or_else(|| Utc::now().timestamp()) + self.skipped
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {

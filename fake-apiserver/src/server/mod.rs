@@ -49,6 +49,12 @@ impl Server {
         self.handler.handle_from(self.sender, &request.map(Into::into))
     }
 
+    /// Puts the clock forward, whether it runs or stands still. Timestamps count whole seconds, so a write that
+    /// changes only the time of a managedFields entry shows no sooner than a second after the last.
+    pub fn advance_clock(&self, seconds: u32) {
+        self.handler.state.lock().registry.skipped += i64::from(seconds);
+    }
+
     /// Also serves on a loopback `port`, or on any free one for 0, until the listener is dropped.
     ///
     /// # Errors

@@ -60,6 +60,7 @@ pub fn main() -> ExitCode {
             print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
     };
+    crate::tool::strays::end();
     finished.unwrap_or_else(|error| {
         note(&format!("error: {error}"));
         ExitCode::from(2)

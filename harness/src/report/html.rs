@@ -65,7 +65,7 @@ fn row(row: &Row, columns: &[Column], baseline: &Baseline) -> String {
         "<tbody><tr><th scope=\"row\">{}{tags}{}<small>{}</small></th>{cells}</tr>\n{panels}</tbody>\n",
         escape(row.scenario),
         link.unwrap_or_default(),
-        escape(&about.description),
+        prose(&about.description),
     )
 }
 
@@ -112,9 +112,22 @@ fn panel(result: &CaseResult, details: &Details) -> String {
         ("Limit", &about.limit),
         ("Source", &about.source),
     ] {
-        html.extend(text.iter().map(|text| format!("<h3>{heading}</h3><p>{}</p>", escape(text))));
+        html.extend(text.iter().map(|text| format!("<h3>{heading}</h3><p>{}</p>", prose(text))));
     }
     html
+}
+
+/// Text in which pairs of backticks mark code.
+fn prose(text: &str) -> String {
+    let text = escape(text);
+    if text.matches('`').count() % 2 == 1 {
+        return text;
+    }
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.to_owned(),
+        _ => format!("<code>{piece}</code>"),
+    };
+    text.split('`').enumerate().map(piece).collect()
 }
 
 /// Safe between tags and in a quoted attribute.

@@ -11,8 +11,10 @@ const YELLOW: Style = AnsiColor::Yellow.on_default();
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const PLAIN: Style = Style::new();
-/// With more known failures than this, each is told without its diff and requests.
+/// With more failures than this, known ones get a line each, and new ones are listed again at the end.
 const FEW: usize = 12;
+/// The tag of the few bugs that a first run tells at some length, however many others there are.
+const FEATURED: &str = "founding";
 
 /// How much is said of failures that the baseline knows. New ones are always told in full.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,6 +109,22 @@ impl Page {
         }
     }
 
+    /// A line for each scenario: what was wanted, and which tools fail it where.
+    fn index(&mut self, heading: &str, style: Style, failures: &[&CaseResult]) {
+        if failures.is_empty() {
+            return;
+        }
+        self.put(0, BOLD, heading);
+        for results in failures.chunk_by(|a, b| a.scenario == b.scenario) {
+            let tools: Vec<_> = results.iter().map(|result| format!("{} {}", result.tool, result.verdict())).collect();
+            let about = results.iter().find_map(|result| Some(result.details.as_ref()?.about.description.as_str()));
+            let [name, about, tools] = [&results[0].scenario, about.unwrap_or_default(), &tools.join(", ")]
+                .map(|text| printable(&text.replace('\n', " ")));
+            self.0 += &format!("  {style}{name}{style:#}  {about}  {DIM}({tools}){DIM:#}\n");
+        }
+        self.gap();
+    }
+
     fn totals(&mut self, report: &Report) {
         let columns = Matrix::of(report).columns;
         let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
@@ -134,9 +152,14 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Stri
     let (old, new): (Vec<_>, Vec<_>) =
         failures.partition(|result| baseline.surprise(result).is_none() && !result.could_not_run());
     let known_failures = old.len();
-    let old = alike(if known == Known::Counted { &[] } else { &old });
-    let is_brief = known != Known::InFull && old.len() > FEW;
-    for (result, tools) in &old {
+    let mut old = if known == Known::Counted { Vec::new() } else { old };
+    let is_brief = known != Known::InFull && alike(&old).len() > FEW;
+    if is_brief {
+        let is_featured = |details: &Details| details.about.tags.iter().any(|tag| tag == FEATURED);
+        let listed: Vec<_> = old.extract_if(.., |result| !result.details.as_ref().is_some_and(is_featured)).collect();
+        page.index("Known failures", YELLOW, &listed);
+    }
+    for (result, tools) in &alike(&old) {
         page.failure(result, tools, " (known)", !is_brief);
     }
     for (result, tools) in &alike(&new) {
@@ -147,6 +170,9 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Stri
         report.results.iter().filter(|result| !result.status.is_failure() && (is_few || known == Known::InFull));
     if others.inspect(|result| page.put(0, DIM, &format!("{}: {}", result.title(), result.headline()))).count() > 0 {
         page.gap();
+    }
+    if baseline.is_empty() && new.len() > FEW {
+        page.index("Failures", RED, &new);
     }
     page.totals(report);
     if !baseline.is_empty() {

@@ -6,13 +6,13 @@ use super::{Act, Stage, Stop};
 use crate::client::{ApiError, Client, PatchType};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::scenario::Patch;
-use crate::tool::Outcome;
+use crate::tool::{Outcome, for_creation};
 
 /// As `kubectl create`, which leaves no last-applied annotation.
 pub(super) fn create(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
     let endpoint = client.endpoint(&manifest.id)?;
     let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
-    client.create(&endpoint.collection, &query, &endpoint.scoped(&manifest.value))
+    client.create(&endpoint.collection, &query, &for_creation(endpoint.scoped(&manifest.value)))
 }
 
 /// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.

@@ -112,6 +112,21 @@ impl Cluster {
         }
     }
 
+    /// Starts a new second on the fake. Some writes change nothing but a timestamp in managedFields, and whether they
+    /// show must not depend on how fast the tool is.
+    pub fn advance_clock(&self) {
+        if let Backend::Fake { server, .. } = &self.backend {
+            server.advance_clock(1);
+        }
+    }
+
+    /// Does the same on a real server, by waiting.
+    pub fn await_new_second(&self) {
+        if matches!(self.backend, Backend::Real { .. }) {
+            sleep(Duration::from_secs(1));
+        }
+    }
+
     /// Waits until a CRD that was just written is in effect. The fake's is at once.
     pub fn await_crd(&self, id: &ObjectId) -> Result<(), Stop> {
         if matches!(self.backend, Backend::Fake { .. }) {

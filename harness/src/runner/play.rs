@@ -97,6 +97,9 @@ impl Play<'_> {
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         let tool = step.by.as_ref().and_then(|name| self.plan.others.get(name)).map_or(self.tool, |other| &**other);
+        if step.minds_idle_writes() {
+            self.stage.cluster.await_new_second();
+        }
         let act = match &step.action {
             Action::Assert(assertions) => return self.assert(assertions),
             Action::Fault(fault) => return self.prepare(&step.at, fault),

@@ -85,6 +85,7 @@ impl Stage {
             cluster.claim(&id)?;
             objects.push(Transition { before: cluster.client.live(&id)?, after: None, id });
         }
+        cluster.advance_clock();
         let (outcome, requests) = cluster.logging(client, act);
         let outcome = outcome?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;

@@ -1,6 +1,8 @@
 //! Scenarios: what someone did, and what they wanted to come of it.
 
 pub(crate) mod assertion;
+#[cfg(test)]
+mod catalogue_tests;
 mod expectation;
 pub(crate) mod fault;
 mod find;

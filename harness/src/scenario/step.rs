@@ -60,6 +60,14 @@ pub(crate) struct Patch {
 }
 
 impl Step {
+    /// Whether its verdict can turn on a write that changes only a timestamp.
+    pub fn minds_idle_writes(&self) -> bool {
+        let mut effects = self.expect.iter().flat_map(Expectation::alternatives);
+        let mut claims = self.reports.iter().flat_map(Expectation::alternatives);
+        effects.any(|effect| matches!(effect, Effect::Unchanged | Effect::Changed))
+            || claims.any(|claim| *claim != Claim::Created)
+    }
+
     pub fn asserts(&self) -> bool {
         matches!(self.action, Action::Assert(_)) || self.expect.is_some() || self.reports.is_some()
     }

@@ -34,7 +34,7 @@ impl Tool for ClientSide {
 fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal> {
     let modified = kubectl::with_last_applied(&item.object);
     let Some(mut live) = client.get(&item.endpoint.path)? else {
-        client.create(&item.endpoint.collection, QUERY, &without_nulls(modified))?;
+        client.create(&item.endpoint.collection, QUERY, &kubectl::for_creation(without_nulls(modified)))?;
         return Ok(("created", Some(Claim::Created)));
     };
     if kubectl::last_applied(&live).is_none() {
@@ -70,7 +70,7 @@ fn three_way(client: &Client, item: &Item, modified: &Value, live: &Value) -> Re
             Ok(patch) => Ok((PatchType::Strategic, patch)),
             Err(error) => Err(failed(&error)),
         },
-        None => match merge_patch::three_way(original.as_ref(), modified, live) {
+        None => match merge_patch::three_way(original.as_ref(), &as_floats(modified), &as_floats(live)) {
             Ok(patch) => Ok((PatchType::Merge, patch)),
             Err(error) => Err(failed(&error)),
         },
@@ -87,5 +87,17 @@ fn without_nulls(value: Value) -> Value {
             .collect(),
         Value::Array(items) => items.into_iter().map(without_nulls).collect(),
         scalar => scalar,
+    }
+}
+
+/// kubectl makes a merge patch from numbers read as floats, so integers above 2^53 lose their last digits.
+fn as_floats(value: &Value) -> Value {
+    match value {
+        Value::Object(map) => map.iter().map(|(key, inner)| (key.clone(), as_floats(inner))).collect(),
+        Value::Array(items) => items.iter().map(as_floats).collect(),
+        Value::Number(number) if !number.is_f64() => {
+            number.as_f64().and_then(|float| float.to_string().parse().ok()).unwrap_or_else(|| value.clone())
+        }
+        other => other.clone(),
     }
 }

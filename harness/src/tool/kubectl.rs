@@ -98,6 +98,14 @@ pub(super) fn with_last_applied(object: &Value) -> Value {
     object
 }
 
+/// kubectl takes the resourceVersion off an object that it creates, so that an export can be installed.
+pub(crate) fn for_creation(mut object: Value) -> Value {
+    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.remove("resourceVersion");
+    }
+    object
+}
+
 /// The text of an object's last-applied annotation.
 pub(super) fn last_applied(object: &Value) -> Option<&str> {
     object["metadata"]["annotations"][LAST_APPLIED].as_str()

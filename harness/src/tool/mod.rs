@@ -9,12 +9,13 @@ pub(crate) mod overlay;
 pub(crate) mod process;
 mod reference;
 mod server_side;
+pub(crate) mod strays;
 mod task;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use kubectl::LAST_APPLIED;
+pub(crate) use kubectl::{LAST_APPLIED, for_creation};
 pub use outcome::{Claim, Outcome, ToolError};
 pub use task::Task;
 pub(crate) use task::Workspace;

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::ToolError;
+use super::{ToolError, strays};
 
 /// How many bytes of each output stream are kept: the last ones.
 pub(super) const KEPT: usize = 16 << 20;
@@ -42,6 +42,7 @@ pub(crate) fn catch_interrupts() -> io::Result<()> {
             let is_repeated = INTERRUPT.swap(signal, Ordering::SeqCst) != 0;
             lock(&GROUPS).iter().copied().for_each(kill_group);
             if is_repeated {
+                strays::end();
                 std::process::exit(128 + signal);
             }
         }
@@ -63,6 +64,7 @@ pub(super) fn run(command: &mut Command, timeout: Duration) -> Result<Finished, 
     if interrupted().is_some() {
         return Err(ToolError::Unavailable("interrupted".to_owned()));
     }
+    strays::adopt();
     let mut child =
         command.spawn().map_err(|error| ToolError::Unavailable(format!("cannot run {program}: {error}")))?;
     let group = Pid::from_child(&child).as_raw_nonzero().get();
@@ -116,7 +118,8 @@ impl Capture {
         thread::spawn(move || {
             let (_open, Some(mut pipe)) = (open, pipe) else { return };
             let mut chunk = vec![0; 64 << 10];
-            while let Ok(count @ 1..) = pipe.read(&mut chunk) {
+            // Once nobody waits for it, the pipe is closed on a straggler that goes on writing.
+            while let (2, Ok(count @ 1..)) = (Arc::strong_count(&kept), pipe.read(&mut chunk)) {
                 let (bytes, is_cut) = &mut *lock(&kept);
                 let excess = (bytes.len() + count).saturating_sub(KEPT);
                 bytes.drain(..excess);

@@ -58,3 +58,11 @@ fn help_completions_and_schemas_print() {
         assert!(schema["properties"][key].is_object(), "{subject}");
     }
 }
+
+#[test]
+fn many_known_failures_get_a_line_each_and_the_five_bugs_come_last() {
+    let ran = Sandbox::new().reapply("run --tag founding --tag ownership --tag lists").exits(0);
+    let (listed, told) = ran.stdout.split_once("FAILED (known) args-survive-create").unwrap();
+    assert!(listed.contains("  aggregated-rules-survive  ") && !listed.contains("wanted  "));
+    assert!(told.contains("kubernetes/issues/58477") && !told.contains("aggregated-rules-survive"));
+}

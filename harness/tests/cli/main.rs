@@ -4,6 +4,7 @@ mod assertions;
 mod catalogue;
 mod faults;
 mod faulty_files;
+mod format_1;
 mod gate;
 mod reports;
 mod sandbox;

@@ -115,3 +115,12 @@ patches:
         .exits(2)
         .says("overlay/kustomization.yaml:6: the built-in renderer has no `namePrefix`");
 }
+
+#[test]
+fn a_write_that_changes_only_a_timestamp_is_a_change_however_fast_the_tool_is() {
+    let sandbox = Sandbox::new();
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {clusterIP: '', ports: [{port: 80}]}}";
+    sandbox
+        .play(&format!("steps: [{{apply: {service}}}, {{apply: {service}, expect: changed}}]"), "server-side")
+        .exits(0);
+}

@@ -93,6 +93,16 @@ fn a_refusal_can_be_expected_but_a_hang_or_a_crash_is_an_error() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_process_group_is_ended_with_the_run() {
+    let sandbox = Sandbox::new();
+    let detached = format!("setsid sh -c '{LINGER}; wait' >/dev/null 2>&1 &");
+    let script = format!("{detached} until [ -e \"$OUT/child\" ]; do sleep 0.01; done");
+    sandbox.tool(&script, "").play(SUCCEEDS, "tool.yaml").exits(0);
+    assert_nothing_is_left(&sandbox);
+}
+
+#[test]
 fn a_flood_of_output_neither_blocks_the_tool_nor_fills_the_report() {
     let sandbox = Sandbox::new();
     sandbox.tool(&format!("{LINGER}; yes 'a line of a flood' | head -c 20000000 >&2; echo the cause >&2; exit 1"), "");

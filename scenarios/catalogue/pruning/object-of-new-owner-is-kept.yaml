@@ -1,5 +1,5 @@
 description: An object that was deleted, and made again by another release, is not pruned by the first.
-source: https://github.com/helm/helm/issues/31333
+source: https://github.com/helm/helm/issues/32218
 why: The first release deletes by name from its own record, without asking who owns the object now.
 remedy: Check the owner or the uid before deleting.
 tags: [pruning]

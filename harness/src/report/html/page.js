@@ -5,6 +5,7 @@ function filter() {
   for (const cell of document.querySelectorAll("[data-tool]")) {
     cell.hidden = tool.value !== "" && cell.dataset.tool !== tool.value;
   }
+  document.querySelectorAll("td[hidden] > [aria-expanded=true]").forEach(toggle);
   let shown = 0;
   for (const scenario of document.querySelectorAll("tbody")) {
     const cells = [...scenario.querySelectorAll("[data-status]")].filter((cell) => !cell.hidden);

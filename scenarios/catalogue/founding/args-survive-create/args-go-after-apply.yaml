@@ -1,4 +1,6 @@
 description: Applying a manifest without args removes them from an object that was applied from the start.
+why: A two-way merge cannot tell a dropped field from one that it never set.
+remedy: Remember what was applied last, or apply server-side.
 tags: [founding, control, removal]
 steps:
   - apply: v1.yaml

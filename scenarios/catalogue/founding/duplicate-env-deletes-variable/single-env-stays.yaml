@@ -1,4 +1,6 @@
 description: An env entry that was never duplicated stays through repeated applies.
+why: A tool that rebuilds lists on every apply can drop or repeat their items.
+remedy: Merge env by name.
 tags: [founding, control, lists]
 steps:
   - apply: once.yaml

@@ -1,4 +1,6 @@
 description: An overlay that adds one variable to an apps/v1 Deployment keeps the rest of its container.
+why: A renderer that does not know a list's merge key replaces the list whole.
+remedy: Take merge keys from the kind's schema.
 tags: [founding, control, overlays]
 steps:
   - render: apps/overlay

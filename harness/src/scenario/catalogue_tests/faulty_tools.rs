@@ -1,0 +1,109 @@
+//! Tools with one well-known fault each, for the catalogue to catch.
+
+use serde_json::Value;
+
+use crate::client::{ApiError, Client, Endpoint, PatchType, Query, none_if_missing};
+use crate::tool::{Claim, Outcome, Task, Tool, ToolError};
+
+const QUERY: Query = &[("fieldManager", "faulty")];
+
+/// Succeeds and says "unchanged" at every step, claims every capability, and does nothing.
+pub(super) struct Idle;
+
+impl Tool for Idle {
+    fn name(&self) -> &str {
+        "idle"
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let ids = task.manifests.objects.iter().map(|manifest| &manifest.id);
+        Ok(ids.fold(Outcome::succeeded(), |outcome, id| outcome.claim(id, Claim::Unchanged)))
+    }
+
+    fn render(&self, _: &Task) -> Result<Outcome, ToolError> {
+        Ok(Outcome::rendered(""))
+    }
+
+    fn can(&self, _: &str) -> bool {
+        true
+    }
+}
+
+/// Refuses every step, which a scenario that wants an error must not be content with.
+pub(super) struct Refuser;
+
+impl Tool for Refuser {
+    fn name(&self) -> &str {
+        "refuser"
+    }
+
+    fn apply(&self, _: &Task) -> Result<Outcome, ToolError> {
+        Ok(Outcome::failed("no"))
+    }
+
+    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
+        self.apply(task)
+    }
+
+    fn can(&self, _: &str) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Faulty {
+    /// Patches the manifest over the live object, and so removes nothing.
+    TwoWayMerge,
+    /// Puts the manifest in the live object's place.
+    BlindReplace,
+    DeleteAndRecreate,
+    /// Applies server-side, and wins every conflict.
+    AlwaysForce,
+}
+
+impl Tool for Faulty {
+    fn name(&self) -> &str {
+        match self {
+            Self::TwoWayMerge => "two-way-merge",
+            Self::BlindReplace => "blind-replace",
+            Self::DeleteAndRecreate => "delete-and-recreate",
+            Self::AlwaysForce => "always-force",
+        }
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let client = &task.client;
+        let written = task.manifests.objects.iter().try_for_each(|manifest| {
+            let endpoint = client.endpoint(&manifest.id)?;
+            let is_built_in = client.profile.type_of(&manifest.id.api_version, &manifest.id.kind).is_some();
+            self.write(client, &endpoint, &endpoint.scoped(&manifest.value), is_built_in).map(drop)
+        });
+        Ok(written.map_or_else(Outcome::failed, |()| Outcome::succeeded()))
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        matches!(self, Self::DeleteAndRecreate) && capability == "recreate"
+    }
+}
+
+impl Faulty {
+    fn write(self, client: &Client, at: &Endpoint, object: &Value, is_built_in: bool) -> Result<Value, ApiError> {
+        match (self, client.get(&at.path)?) {
+            (Self::AlwaysForce, _) => {
+                client.patch(&at.path, &[("fieldManager", "faulty"), ("force", "true")], PatchType::Apply, object)
+            }
+            (_, None) => client.create(&at.collection, QUERY, object),
+            (Self::TwoWayMerge, _) if is_built_in => client.patch(&at.path, QUERY, PatchType::Strategic, object),
+            (Self::TwoWayMerge, _) => client.patch(&at.path, QUERY, PatchType::Merge, object),
+            (Self::BlindReplace, Some(live)) => {
+                let mut object = object.clone();
+                object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+                client.replace(&at.path, QUERY, &object)
+            }
+            (Self::DeleteAndRecreate, _) => {
+                none_if_missing(client.delete(&at.path, &[]))?;
+                client.create(&at.collection, QUERY, object)
+            }
+        }
+    }
+}
