@@ -16,6 +16,7 @@ mod cli;
 mod client;
 mod error;
 mod input;
+mod judge;
 mod report;
 mod runner;
 mod scenario;

@@ -46,6 +46,11 @@ impl Body {
         }
     }
 
+    /// All of it, unless it is a watch.
+    pub(super) fn ready(&self) -> Option<&[u8]> {
+        self.ready.as_deref()
+    }
+
     pub(super) fn from_bytes(bytes: impl Into<Bytes>) -> Self {
         Self { ready: Some(bytes.into()), watch: None, alarm: None }
     }

@@ -123,7 +123,7 @@ impl Handler {
         match effect.flatten() {
             Some(Effect::Refuse(refusal)) => {
                 let response = refusal.answer(intent.as_ref(), self.profile);
-                state.log.record(request, intent, response.status().as_u16(), false);
+                state.log.record(request, intent, &response, false);
                 return response;
             }
             Some(Effect::Interleave(writer)) => {
@@ -149,7 +149,7 @@ impl Handler {
             answer::add_warnings(&mut response, warnings);
         }
         if sender == Sender::Client {
-            state.log.record(request, intent, response.status().as_u16(), wrote);
+            state.log.record(request, intent, &response, wrote);
         }
         response
     }

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 
 use bytes::Bytes;
-use http::Request;
+use http::{Request, Response};
 
+use super::Body;
 use super::requests::{Intent, Requests};
+use crate::codec::json;
 use crate::schema::Profile;
 
 const MAX_REQUESTS: usize = 10_000;
@@ -23,6 +25,8 @@ pub struct LoggedRequest {
     pub body: Bytes,
     /// The status code of the answer.
     pub status: u16,
+    /// The message of the answer, if it is a refused write and the answer is JSON.
+    pub refusal: Option<String>,
     /// Whether it changed anything stored. A dry run or a write that changes nothing does not.
     pub wrote: bool,
     intent: Option<Intent>,
@@ -52,24 +56,34 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub(super) fn record(&mut self, request: &Request<Bytes>, intent: Option<Intent>, status: u16, wrote: bool) {
+    pub(super) fn record(
+        &mut self,
+        request: &Request<Bytes>,
+        intent: Option<Intent>,
+        response: &Response<Body>,
+        wrote: bool,
+    ) {
         self.writes += usize::from(wrote);
         let path = request.uri().path_and_query().map(|path| path.as_str().to_owned()).unwrap_or_default();
         // A copy, so that the log does not keep a connection's whole buffer alive.
         let body = Bytes::copy_from_slice(request.body());
-        self.bytes += path.len() + body.len();
+        let is_refused = !response.status().is_success() && request.method() != "GET";
+        let answer = response.body().ready().filter(|_| is_refused).and_then(|answer| json::parse(answer).ok());
+        let refusal = answer.and_then(|status| status["message"].as_str().map(str::to_owned));
+        self.bytes += path.len() + body.len() + refusal.as_ref().map_or(0, String::len);
         self.requests.push_back(LoggedRequest {
             method: request.method().to_string(),
             path,
             body,
-            status,
+            status: response.status().as_u16(),
+            refusal,
             wrote,
             intent,
         });
         while self.requests.len() > MAX_REQUESTS || self.bytes > MAX_BYTES {
             let Some(oldest) = self.requests.pop_front() else { break };
             self.dropped += 1;
-            self.bytes -= oldest.path.len() + oldest.body.len();
+            self.bytes -= oldest.path.len() + oldest.body.len() + oldest.refusal.map_or(0, |refusal| refusal.len());
         }
     }
 

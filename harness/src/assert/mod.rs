@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use diff::{diff, with_wishes_met};
-pub(crate) use path::{Lookup, Path, Segment};
+pub(crate) use owners::{names_item, of as owners};
+pub(crate) use path::{Lookup, Path, Segment, scalar_text, selected};
 
 use crate::input::{InputError, Location};
 
@@ -113,7 +114,7 @@ impl Check {
 }
 
 /// Equality, but for the spelling of numbers: 1 is 1.0.
-fn same(wanted: &Value, found: &Value) -> bool {
+pub(crate) fn same(wanted: &Value, found: &Value) -> bool {
     match (wanted, found) {
         (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Path, Segment};
 
 /// The managers of what lies at `exact`, a path of keys and indexes alone, sorted.
-pub(super) fn of(object: &Value, exact: &Path, ty: Option<&Type>) -> Vec<String> {
+pub(crate) fn of(object: &Value, exact: &Path, ty: Option<&Type>) -> Vec<String> {
     let entries = object["metadata"]["managedFields"].as_array().into_iter().flatten();
     let owning = entries.filter(|entry| owns(&entry["fieldsV1"], object, &exact.0, ty));
     let mut managers: Vec<_> = owning.filter_map(|entry| entry["manager"].as_str()).map(str::to_owned).collect();
@@ -42,7 +42,8 @@ fn is_atomic(value: &Value, ty: Option<&Type>) -> bool {
     }
 }
 
-fn names_item(member: &str, item: &Value) -> bool {
+/// Whether a member of a field set, such as `k:{"name":"web"}`, stands for `item`.
+pub(crate) fn names_item(member: &str, item: &Value) -> bool {
     let Some((prefix, json)) = member.split_once(':') else { return false };
     match (prefix, serde_json::from_str::<Value>(json)) {
         ("v", Ok(value)) => value == *item,

@@ -95,6 +95,8 @@ pub(crate) struct Exchange {
     pub path: String,
     pub body: Bytes,
     pub status: u16,
+    /// Why it was refused. Only the fake tells.
+    pub refusal: Option<String>,
 }
 
 /// A JSON client. It keeps what it sent and the warnings that it got, until they are taken.
@@ -130,7 +132,7 @@ impl Client {
     pub fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, ApiError> {
         let (method, path, body) = (request.method().to_string(), request.uri().to_string(), request.body().clone());
         let response = self.transport.send(request).map_err(ApiError::Unreachable)?;
-        let exchange = Exchange { method, path, body, status: response.status().as_u16() };
+        let exchange = Exchange { method, path, body, status: response.status().as_u16(), refusal: None };
         self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
         let warnings = response.headers().get_all(http::header::WARNING).iter();
         let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes())));

@@ -39,6 +39,10 @@ impl ObjectId {
         self.kind == "CustomResourceDefinition" && self.group() == "apiextensions.k8s.io"
     }
 
+    pub fn is_secret(&self) -> bool {
+        self.kind == "Secret" && self.group().is_empty()
+    }
+
     pub fn is_namespace(&self) -> bool {
         self.kind == "Namespace" && self.group().is_empty()
     }
@@ -60,6 +64,19 @@ pub(crate) struct Manifest {
     pub node: Node,
 }
 
+impl Manifest {
+    /// An object that no file holds.
+    pub fn of(value: Value) -> Self {
+        Self { id: ObjectId::of(&value), value, node: Node::empty(Location::file("generated")) }
+    }
+
+    /// Whether it is the CRD of `object`'s kind.
+    pub fn defines(&self, object: &ObjectId) -> bool {
+        let spec = &self.value["spec"];
+        self.id.is_crd() && spec["group"] == object.group() && spec["names"]["kind"] == object.kind.as_str()
+    }
+}
+
 /// A file as external tools get it.
 #[derive(Debug, Clone)]
 pub(crate) struct ManifestFile {
@@ -75,6 +92,11 @@ pub(crate) struct Manifests {
 }
 
 impl Manifests {
+    /// Objects with no files. One is written for a tool that asks.
+    pub fn of(objects: Vec<Manifest>) -> Self {
+        Self { objects, files: Vec::new() }
+    }
+
     /// A file, or every YAML and JSON file in and below a folder.
     pub fn read(source: &Source) -> Result<Self, InputError> {
         let mut files = vec![source.clone()];
@@ -116,20 +138,25 @@ impl Manifests {
     }
 
     /// A name for each file in one flat folder: its own, unless that would clash or change their order.
-    pub fn flat_files(&self) -> impl Iterator<Item = (String, &str)> {
+    pub fn flat_files(&self) -> impl Iterator<Item = (String, Cow<'_, str>)> {
         let distinct: BTreeSet<_> = self.files.iter().map(|file| file.name.to_lowercase()).collect();
         let keep = distinct.len() == self.files.len() && self.files.is_sorted_by_key(|file| &file.name);
         let width = self.files.len().to_string().len();
-        self.files.iter().enumerate().map(move |(index, file)| {
+        let written = self.files.iter().enumerate().map(move |(index, file)| {
             let name = if keep { file.name.clone() } else { format!("{:0width$}-{}", index + 1, file.name) };
-            (name, file.text.as_str())
-        })
+            (name, Cow::Borrowed(file.text.as_str()))
+        });
+        let has_none = self.files.is_empty() && !self.objects.is_empty();
+        written.chain(has_none.then(|| ("manifests.yaml".to_owned(), self.joined())))
     }
 
     /// All the files as one YAML stream.
     pub fn joined(&self) -> Cow<'_, str> {
         if let [only] = self.files.as_slice() {
             return Cow::Borrowed(&only.text);
+        }
+        if self.files.is_empty() {
+            return self.objects.iter().map(|object| format!("---\n{}", yaml::to_string(&object.value))).collect();
         }
         let mut stream = String::new();
         for file in &self.files {

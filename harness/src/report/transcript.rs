@@ -63,7 +63,7 @@ fn is_discovery(path: &str) -> bool {
     )
 }
 
-fn describe(Exchange { method, path, body, status }: &Exchange) -> String {
+fn describe(Exchange { method, path, body, status, .. }: &Exchange) -> String {
     let head = format!("{method} {} → {status}", clip(path));
     let body = match (serde_json::from_slice::<Value>(body), str::from_utf8(body)) {
         _ if body.is_empty() => return head,

@@ -58,9 +58,19 @@ impl Cluster {
     pub fn fake_from(builder: Builder, profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
         let builder = builder.kubernetes(profile.release().to_string());
         let builder = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk));
-        let server = Arc::new(builder.start().map_err(|error| Stop::CannotRun(error.to_string()))?);
+        Ok(Self::over(builder.start().map_err(|error| Stop::CannotRun(error.to_string()))?, profile))
+    }
+
+    /// `profile` is that of `server`.
+    pub fn over(server: Server, profile: &'static Profile) -> Self {
+        let server = Arc::new(server);
         let client = Client::new(server.clone(), profile, "default");
-        Ok(Self { client, backend: Backend::Fake { server, listener: OnceCell::new() } })
+        Self { client, backend: Backend::Fake { server, listener: OnceCell::new() } }
+    }
+
+    /// Another fake with this one's objects. A real server has no such thing.
+    pub fn forked_server(&self) -> Option<Server> {
+        if let Backend::Fake { server, .. } = &self.backend { Some(server.fork()) } else { None }
     }
 
     /// A new namespace on `server`. [`Cluster::clean_up`] removes it.
@@ -100,6 +110,7 @@ impl Cluster {
             path: request.path,
             body: request.body,
             status: request.status,
+            refusal: request.refusal,
         });
         (result, requests.collect())
     }

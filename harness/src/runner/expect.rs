@@ -133,7 +133,7 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
 }
 
 /// A line is about an object if it has its name as a word, and also its kind if another object shares that name.
-fn is_about(line: &str, id: &ObjectId, act: &Act) -> bool {
+pub(crate) fn is_about(line: &str, id: &ObjectId, act: &Act) -> bool {
     let words =
         || line.split(|c: char| !c.is_alphanumeric() && !"-._:".contains(c)).map(|word| word.trim_matches(['.', ':']));
     let kind = id.kind.to_lowercase();

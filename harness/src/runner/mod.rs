@@ -11,8 +11,9 @@ mod play;
 mod stage;
 
 pub(crate) use cluster::{Cluster, RealServer};
+pub(crate) use expect::is_about;
 pub(crate) use plan::{Case, Plan, Servers};
-pub(crate) use stage::{Act, Stage};
+pub(crate) use stage::{Act, Stage, Transition};
 
 use crate::assert::Mismatch;
 use crate::client::ApiError;

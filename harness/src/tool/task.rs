@@ -108,7 +108,7 @@ impl Task<'_> {
             fs::remove_dir_all(&dir)?;
         }
         fs::create_dir_all(&dir)?;
-        self.manifests.flat_files().try_for_each(|(name, text)| fs::write(dir.join(name), text))?;
+        self.manifests.flat_files().try_for_each(|(name, text)| fs::write(dir.join(name), text.as_bytes()))?;
         Ok(dir)
     }
 

@@ -1,0 +1,67 @@
+//! What servers and tools write of their own accord, and what NEW therefore has no say in.
+
+use crate::assert::Segment;
+use crate::input::ObjectId;
+use crate::tool::LAST_APPLIED;
+
+const OF_THE_SERVER: [&str; 12] = [
+    "name",
+    "namespace",
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "managedFields",
+    "selfLink",
+    "clusterName",
+    "initializers",
+];
+
+/// Whether `key`, under `parent`, is never compared.
+pub(super) fn is_ignored(parent: &[Segment], key: &str, has_own_status: bool) -> bool {
+    match parent {
+        [] => matches!(key, "apiVersion" | "kind") || key == "status" && !has_own_status,
+        [Segment::Key(metadata)] if metadata == "metadata" => OF_THE_SERVER.contains(&key),
+        _ => key == LAST_APPLIED,
+    }
+}
+
+/// Whether the server picks the value anew for each install, unless the manifest gives one.
+pub(super) fn is_generated(object: &ObjectId, key: &str) -> bool {
+    match (object.group(), object.kind.as_str()) {
+        ("", "Service") => matches!(key, "clusterIP" | "clusterIPs" | "nodePort" | "healthCheckNodePort"),
+        ("batch", "Job") => matches!(key, "controller-uid" | "batch.kubernetes.io/controller-uid"),
+        (_, "DaemonSet") => matches!(key, "templateGeneration" | "deprecated.daemonset.template.generation"),
+        _ => false,
+    }
+}
+
+/// Whether `path` is a label or an annotation of the object itself: where tools keep their records.
+pub(super) fn is_a_mark(path: &[Segment]) -> bool {
+    matches!(path, [Segment::Key(metadata), Segment::Key(marks), ..]
+        if metadata == "metadata" && (marks == "labels" || marks == "annotations"))
+}
+
+/// Whether a label or annotation is an installer's record.
+pub(super) fn is_of_a_tool(key: &str) -> bool {
+    [
+        "meta.helm.sh/",
+        "applyset.kubernetes.io/",
+        "kapp.k14s.io/",
+        "kustomize.toolkit.fluxcd.io/",
+        "argocd.argoproj.io/t",
+    ]
+    .iter()
+    .any(|prefix| key.starts_with(prefix))
+}
+
+/// Whether a label or annotation is one that Kubernetes' own controllers write.
+pub(super) fn is_of_the_system(key: &str) -> bool {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    let owner = domain.strip_suffix("kubernetes.io");
+    owner.is_some_and(|owner| {
+        ["", "deployment.", "pv.", "volume.", "volume.beta.", "kubectl.", "batch."].contains(&owner)
+    }) && key != "kubernetes.io/ingress.class"
+}

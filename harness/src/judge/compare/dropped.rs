@@ -1,0 +1,55 @@
+//! What NEW says and the server itself does not store, so that every install lacks it.
+
+use fake_apiserver::internal::is_zero;
+use fake_apiserver::internal::schema::{Field, Type};
+use serde_json::Value;
+
+use super::Walk;
+use crate::assert::{Lookup, Path, Segment};
+use crate::judge::keys::Keys;
+use crate::judge::{Cause, Kind, bookkeeping};
+
+impl Walk<'_> {
+    pub(super) fn dropped(&mut self, written: &Value, stored: &Value, ty: Option<&Type>, field: Option<&Field>) {
+        if written == stored {
+            return;
+        }
+        match (written, stored) {
+            (Value::Object(members), Value::Object(_) | Value::Null) => {
+                for (key, inner) in members {
+                    // A claim template's status is the server's to fill, as the object's own is.
+                    let is_status = key == "status" && !self.path.is_empty();
+                    if is_status || bookkeeping::is_ignored(&self.path, key, self.evidence.has_own_status) {
+                        continue;
+                    }
+                    let (ty, field) = (ty.and_then(|ty| ty.member(key)), ty.and_then(|ty| ty.field(key)));
+                    self.within(Segment::Key(key.clone()), |walk| match &stored[key] {
+                        Value::Null if !says_nothing(inner) && !matches!(key.as_str(), "apiVersion" | "kind") => {
+                            walk.not_stored(inner);
+                        }
+                        stored => walk.dropped(inner, stored, ty, field),
+                    });
+                }
+            }
+            (Value::Array(items), Value::Array(stored)) if items.len() == stored.len() => {
+                let keys = Keys::of(ty, field);
+                for (index, (item, stored)) in items.iter().zip(stored).enumerate() {
+                    let ty = ty.and_then(|ty| ty.items());
+                    self.within(keys.segment(index, stored), |walk| walk.dropped(item, stored, ty, None));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn not_stored(&mut self, written: &Value) {
+        if self.evidence.found.is_some_and(|found| Path(self.path.clone()).lookup(found) == Lookup::Missing) {
+            self.report(Kind::Lost, Some(Cause::NotStored), Some(written), None);
+            self.findings.last_mut().into_iter().for_each(|finding| finding.is_exact = false);
+        }
+    }
+}
+
+fn says_nothing(value: &Value) -> bool {
+    is_zero(value) || value.as_object().is_some_and(|members| members.values().all(says_nothing))
+}

@@ -1,0 +1,117 @@
+//! One place in an object, as each party has it.
+
+use fake_apiserver::internal::is_zero;
+use fake_apiserver::internal::schema::{Field, Shape, Type};
+use serde_json::Value;
+
+use crate::assert::same;
+
+#[derive(Clone, Default)]
+pub(super) struct Views<'a> {
+    pub ty: Option<&'a Type>,
+    pub field: Option<&'a Field>,
+    /// In NEW's manifest.
+    pub written: Option<&'a Value>,
+    /// What the server makes of that manifest.
+    pub wanted: Option<&'a Value>,
+    /// After the upgrade.
+    pub found: Option<&'a Value>,
+    /// After a fresh install by the tool.
+    pub fresh: Option<&'a Value>,
+    /// Just before the upgrade.
+    pub before: Option<&'a Value>,
+    /// In the manifests before NEW.
+    pub earlier: Vec<&'a Value>,
+    /// Before and after each write of another manager that changed it.
+    pub foreign: Vec<[Option<&'a Value>; 2]>,
+}
+
+impl<'a> Views<'a> {
+    pub fn inner(&self, ty: Option<&'a Type>, pick: impl Fn(&'a Value) -> Option<&'a Value>) -> Self {
+        let foreign = self.foreign.iter().map(|pair| pair.map(|side| side.and_then(&pick)));
+        Self {
+            ty,
+            field: None,
+            written: self.written.and_then(&pick),
+            wanted: self.wanted.and_then(&pick),
+            found: self.found.and_then(&pick),
+            fresh: self.fresh.and_then(&pick),
+            before: self.before.and_then(&pick),
+            earlier: self.earlier.iter().filter_map(|value| pick(value)).collect(),
+            foreign: foreign.filter(|[before, after]| !alike(*before, *after)).collect(),
+        }
+    }
+
+    pub fn member(&self, key: &str) -> Self {
+        let alias = (key == "serviceAccountName" && self.is_pod_spec()).then_some("serviceAccount");
+        let pick = |value: &'a Value| {
+            let aliased = alias.and_then(|alias| value.get(alias)).filter(|_| value.get(key).is_none_or(is_zero));
+            aliased.or(value.get(key))
+        };
+        Self { field: self.ty.and_then(|ty| ty.field(key)), ..self.inner(self.ty.and_then(|ty| ty.member(key)), pick) }
+    }
+
+    pub fn is_pod_spec(&self) -> bool {
+        self.ty.is_some_and(|ty| ty.go_name.ends_with(".PodSpec"))
+    }
+
+    /// Whether its keys are data, as labels' are, so that it means nothing of its own.
+    pub fn is_map(&self) -> bool {
+        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Map(_)) || ty.go_name.ends_with(".ObjectMeta"))
+    }
+
+    pub fn is_atomic(&self) -> bool {
+        match self.ty.map(|ty| &ty.shape) {
+            Some(Shape::Map(map)) => map.atomic,
+            Some(Shape::Struct(declared)) => declared.atomic,
+            _ => false,
+        }
+    }
+
+    /// Whether NEW gives it. A zero value that the server fills in is not given.
+    pub fn is_written(&self) -> bool {
+        let is_kept = |written: &Value| written.is_object() || alike(Some(written), self.wanted);
+        solid(self.written).is_some_and(|written| !is_zero(written) || solid(self.wanted).is_some() && is_kept(written))
+    }
+
+    /// Whether an earlier manifest gave what was found.
+    pub fn was_written(&self) -> bool {
+        let is_respelt = self.ty.is_some_and(|ty| {
+            matches!(ty.shape, Shape::Quantity | Shape::Duration | Shape::Time | Shape::MicroTime | Shape::Bytes)
+        });
+        let Some(found) = solid(self.found) else { return false };
+        let is_scalar = !found.is_object() && !found.is_array() && !is_respelt;
+        self.earlier.iter().any(|old| if is_scalar { same(old, found) } else { !old.is_null() })
+    }
+
+    /// What another manager wrote here, if that still stood when the upgrade began.
+    pub fn foreign_write(&self) -> Option<[Option<&'a Value>; 2]> {
+        self.foreign.last().copied().filter(|[_, after]| alike(*after, self.before))
+    }
+
+    /// The live values, whose keys and items are those worth looking at.
+    pub fn live(&self) -> impl Iterator<Item = &'a Value> {
+        [self.wanted, self.found].into_iter().chain(self.foreign.iter().map(|[_, after]| *after)).flatten()
+    }
+}
+
+/// `value`, unless it is null.
+pub(super) fn solid(value: Option<&Value>) -> Option<&Value> {
+    value.filter(|value| !value.is_null())
+}
+
+pub(super) fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
+    match (solid(a), solid(b)) {
+        (Some(a), Some(b)) => same(a, b),
+        (a, b) => a.is_none() && b.is_none(),
+    }
+}
+
+/// Whether it holds nothing but empty maps and lists.
+pub(super) fn is_hollow(value: &Value) -> bool {
+    match value {
+        Value::Object(members) => members.values().all(is_hollow),
+        Value::Array(items) => items.is_empty(),
+        scalar => scalar.is_null(),
+    }
+}

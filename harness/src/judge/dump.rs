@@ -1,0 +1,170 @@
+//! Objects as `kubectl get` prints them: telling what the installer wrote from what others did.
+
+use serde_json::{Map, Value};
+
+use super::bookkeeping;
+use crate::client::Client;
+use crate::input::Manifest;
+use crate::tool::LAST_APPLIED;
+
+/// Managers that write whole manifests.
+const INSTALLERS: [&str; 11] = [
+    "kubectl",
+    "kubectl-create",
+    "kubectl-replace",
+    "kubectl-client-side-apply",
+    "before-first-apply",
+    "helm",
+    "helm-controller",
+    "kustomize-controller",
+    "argocd-controller",
+    "argocd-application-controller",
+    "kapp",
+];
+/// What controllers and admission fill in, for a dump that does not say who wrote what.
+const FILLED_IN: [&str; 7] =
+    ["volumeName", "claimRef", "caBundle", "secrets", "finalizers", "ownerReferences", "nodeName"];
+
+pub(super) struct Parts {
+    /// The manifest that it was installed from, as far as the dump tells.
+    pub installed: Value,
+    /// The dump without what others wrote.
+    pub without_others: Value,
+}
+
+/// Whether a server wrote it out, with its own fields.
+pub(crate) fn is_live(object: &Value) -> bool {
+    let metadata = &object["metadata"];
+    metadata["managedFields"].as_array().is_some_and(|entries| !entries.is_empty())
+        || metadata["creationTimestamp"].is_string() && !metadata["uid"].is_null()
+        || metadata["annotations"][LAST_APPLIED].is_string()
+}
+
+pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
+    let dump = &manifest.value;
+    let last_applied = dump["metadata"]["annotations"][LAST_APPLIED].as_str();
+    let last_applied = last_applied.and_then(|text| serde_json::from_str::<Value>(text).ok()).filter(Value::is_object);
+    let (ours, theirs) = field_sets(dump);
+    match last_applied {
+        Some(installed) if ours.is_empty() => {
+            let without_others = with_defaults(manifest, &installed, client).unwrap_or_else(|| dump.clone());
+            Parts { installed, without_others }
+        }
+        _ if ours.is_empty() => {
+            let without_others =
+                without(dump, &|key, _| FILLED_IN.contains(&key) || bookkeeping::is_of_the_system(key));
+            Parts { installed: without(&without_others, &is_derived), without_others }
+        }
+        _ => {
+            let without_others = keep(dump, &ours, &theirs, true);
+            let mut installed = without(&keep(dump, &ours, &theirs, false), &is_derived);
+            if let Some(recorded) = last_applied {
+                fill(&mut installed, recorded);
+            }
+            Parts { installed, without_others }
+        }
+    }
+}
+
+/// The installers' field sets, and everyone else's. With no known installer, the manager that owns most is one.
+fn field_sets(dump: &Value) -> (Vec<&Value>, Vec<&Value>) {
+    let entries = || dump["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let whole = || entries().filter(|entry| entry["subresource"].is_null());
+    let annotation = format!("f:{LAST_APPLIED}");
+    let is_known = |entry: &&Value| {
+        INSTALLERS.iter().any(|name| entry["manager"] == *name)
+            || entry["fieldsV1"]["f:metadata"]["f:annotations"][&annotation].is_object()
+    };
+    let mut installers: Vec<_> = whole().filter(is_known).collect();
+    if installers.is_empty() {
+        installers.extend(whole().max_by_key(|entry| entry["fieldsV1"].to_string().len()));
+    }
+    let others = entries().filter(|entry| !installers.contains(entry)).map(|entry| &entry["fieldsV1"]).collect();
+    (installers.into_iter().map(|entry| &entry["fieldsV1"]).collect(), others)
+}
+
+/// What lies in `ours`, and if `unowned`, also what lies in no set at all.
+fn keep(value: &Value, ours: &[&Value], theirs: &[&Value], unowned: bool) -> Value {
+    let is_leaf = |set: &&Value| set.as_object().is_none_or(Map::is_empty);
+    if ours.iter().chain(theirs).all(is_leaf) {
+        return value.clone();
+    }
+    let inner = |value: &Value, names: &dyn Fn(&str) -> bool| {
+        let [ours, theirs] = [ours, theirs].map(|sets| {
+            let members = sets.iter().filter_map(|set| set.as_object()).flatten();
+            members.filter(|(member, _)| names(member)).map(|(_, set)| set).collect::<Vec<_>>()
+        });
+        // A set may reach into a map that it does not own itself.
+        let passes_through = value.is_object() && theirs.iter().all(|set| !is_leaf(set) && set.get(".").is_none());
+        (!ours.is_empty() || unowned && (theirs.is_empty() || passes_through))
+            .then(|| keep(value, &ours, &theirs, unowned))
+    };
+    match value {
+        Value::Object(members) => {
+            let member = |(key, value): (&String, &Value)| {
+                Some((key.clone(), inner(value, &|member| member.strip_prefix("f:") == Some(key))?))
+            };
+            members.iter().filter_map(member).collect()
+        }
+        Value::Array(items) => {
+            items.iter().filter_map(|item| inner(item, &|member| crate::assert::names_item(member, item))).collect()
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+/// A manager that creates an object owns its defaults too. These follow from a field beside them.
+fn is_derived(key: &str, beside: &Map<String, Value>) -> bool {
+    match key {
+        "targetPort" => beside.get(key) == beside.get("port"),
+        "imagePullPolicy" => {
+            let image = beside.get("image").and_then(Value::as_str).unwrap_or_default();
+            let floats = image.ends_with(":latest") || !image.rsplit('/').next().unwrap_or_default().contains(':');
+            beside[key] == if floats { "Always" } else { "IfNotPresent" }
+        }
+        "ipFamilies" | "ipFamilyPolicy" => beside.get("ipFamilyPolicy").is_some_and(|policy| policy == "SingleStack"),
+        "app.kubernetes.io/managed-by" => beside[key] == "Helm",
+        _ => bookkeeping::is_of_a_tool(key),
+    }
+}
+
+fn without(value: &Value, goes: &dyn Fn(&str, &Map<String, Value>) -> bool) -> Value {
+    match value {
+        Value::Object(members) => {
+            let kept = members.iter().filter(|(key, _)| !goes(key, members));
+            kept.map(|(key, inner)| (key.clone(), without(inner, goes))).collect()
+        }
+        Value::Array(items) => items.iter().map(|item| without(item, goes)).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// Adds to `value` what only `more` has.
+fn fill(value: &mut Value, more: Value) {
+    match (value, more) {
+        (Value::Object(members), Value::Object(more)) => {
+            for (key, more) in more {
+                match members.get_mut(&key) {
+                    Some(inner) => fill(inner, more),
+                    None => drop(members.insert(key, more)),
+                }
+            }
+        }
+        (Value::Array(items), Value::Array(more)) => {
+            for more in more.into_iter().filter(|more| more["name"].is_string()) {
+                if let Some(item) = items.iter_mut().find(|item| item["name"] == more["name"]) {
+                    fill(item, more);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What the server makes of `installed`, asked in a dry run under a name that is free.
+fn with_defaults(manifest: &Manifest, installed: &Value, client: &Client) -> Option<Value> {
+    let endpoint = client.endpoint(&manifest.id).ok()?;
+    let mut object = endpoint.scoped(installed);
+    object.get_mut("metadata")?.as_object_mut()?.insert("name".to_owned(), "reapply-dry-run".into());
+    client.fresh().create(&endpoint.collection, &[("dryRun", "All")], &object).ok()
+}

@@ -1,0 +1,87 @@
+//! Who wrote what to each object before the upgrade.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::dump;
+use crate::client::Client;
+use crate::input::{Manifest, Manifests, ObjectId};
+use crate::runner::Act;
+
+#[derive(Clone, Default)]
+pub(crate) struct History(BTreeMap<Identity, Past>);
+
+/// The same for one object in every API version, and whether or not a manifest spells out its namespace.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Identity([String; 4]);
+
+#[derive(Clone, Default)]
+pub(super) struct Past {
+    /// Its manifests, oldest first.
+    pub written: Vec<Manifest>,
+    /// The live object before and after each write of another manager.
+    pub foreign: Vec<[Value; 2]>,
+    /// Whether one of its manifests was written without an apply.
+    pub created: bool,
+}
+
+impl Identity {
+    pub fn of(id: &ObjectId, client: &Client) -> Self {
+        let namespace = client.endpoint(id).map_or_else(|_| id.namespace.clone(), |endpoint| endpoint.namespace);
+        let group = match (id.group(), id.kind.as_str()) {
+            ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
+            ("extensions", "PodSecurityPolicy") => "policy",
+            ("extensions", _) => "apps",
+            (group, _) => group,
+        };
+        Self([group.to_owned(), id.kind.clone(), namespace.unwrap_or_default(), id.name.clone()])
+    }
+}
+
+impl History {
+    pub fn applied(&mut self, manifests: &Manifests, client: &Client) {
+        for manifest in &manifests.objects {
+            self.past(&manifest.id, client).written.push(manifest.clone());
+        }
+    }
+
+    /// An object that was dumped from a cluster is taken apart into what its installer wrote and what others did.
+    pub fn created(&mut self, manifests: &Manifests, client: &Client) {
+        for manifest in &manifests.objects {
+            let past = self.past(&manifest.id, client);
+            past.created = true;
+            if !dump::is_live(&manifest.value) {
+                past.written.push(manifest.clone());
+                continue;
+            }
+            let dump::Parts { installed, without_others } = dump::take_apart(manifest, client);
+            past.written.push(Manifest { id: manifest.id.clone(), value: installed, node: manifest.node.clone() });
+            past.foreign.push([without_others, manifest.value.clone()]);
+        }
+    }
+
+    /// A step of someone who is not the installer.
+    pub fn edited(&mut self, act: &Act, client: &Client) {
+        for object in &act.objects {
+            match (&object.before, &object.after) {
+                (Some(before), Some(after)) => {
+                    self.past(&object.id, client).foreign.push([before.clone(), after.clone()])
+                }
+                _ => drop(self.0.remove(&Identity::of(&object.id, client))),
+            }
+        }
+    }
+
+    fn past(&mut self, id: &ObjectId, client: &Client) -> &mut Past {
+        self.0.entry(Identity::of(id, client)).or_default()
+    }
+
+    pub(super) fn of(&self, identity: &Identity) -> Option<&Past> {
+        self.0.get(identity)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (&Identity, &Past)> {
+        self.0.iter()
+    }
+}

@@ -1,0 +1,98 @@
+//! The one judge of `check`, `hunt` and `same-as-fresh`: did an upgrade give what NEW asks for?
+//!
+//! NEW as written is read by the server itself, through a plain create: that settles defaults, quantities and dropped
+//! zero values. A fresh install by the tool then excuses what the tool adds of its own.
+
+mod bookkeeping;
+mod cause;
+mod compare;
+pub(crate) mod dump;
+mod finding;
+mod history;
+mod keys;
+mod line;
+mod refusal;
+mod save;
+mod settle;
+mod trial;
+mod upgrade;
+
+use fake_apiserver::internal::schema::Profile;
+
+pub(crate) use cause::Cause;
+pub(crate) use finding::{Finding, Kind};
+pub(crate) use history::History;
+pub(crate) use trial::Trial;
+pub(crate) use upgrade::{Move, Upgrade, Write};
+
+use crate::input::{Location, Manifests, ObjectId};
+use crate::runner::{Cluster, Stage, Stop};
+use crate::tool::Tool;
+
+/// Judges upgrades, each on servers of its own. Threads may share one.
+pub(crate) struct Judge {
+    profile: &'static Profile,
+    quirks: Vec<String>,
+    given: Manifests,
+    /// Holds `given`. Every server of a trial is a fork of it.
+    origin: fake_apiserver::Server,
+}
+
+/// Why an upgrade has no verdict.
+#[derive(Debug)]
+pub(crate) enum Unfit {
+    /// The server refuses an object of NEW, whatever sends it.
+    Invalid(Box<Rejection>),
+    /// A move before the upgrade was refused.
+    NotInstalled(Box<Rejection>),
+    /// A tool hung, crashed or is missing.
+    Stopped(Stop),
+}
+
+#[derive(Debug)]
+pub(crate) struct Rejection {
+    pub object: ObjectId,
+    pub at: Location,
+    pub message: String,
+}
+
+impl<T: Into<Stop>> From<T> for Unfit {
+    fn from(stop: T) -> Self {
+        Self::Stopped(stop.into())
+    }
+}
+
+impl std::fmt::Display for Unfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Invalid(why) => write!(f, "{}: the server refuses {}: {}", why.at, why.object, why.message),
+            Self::NotInstalled(why) => write!(f, "{}: cannot install {}: {}", why.at, why.object, why.message),
+            Self::Stopped(Stop::Unsupported(why) | Stop::Broken(why) | Stop::CannotRun(why)) => f.write_str(why),
+            Self::Stopped(Stop::Failed(..)) => f.write_str("a step failed"),
+        }
+    }
+}
+
+impl Judge {
+    /// `given` is on every server from the start, as the CRDs of `--crds` are.
+    pub fn new(profile: &'static Profile, quirks: &[String], given: Manifests) -> Result<Self, Unfit> {
+        // A stopped clock and a fixed seed, so that an upgrade always gets the same verdict.
+        let builder = fake_apiserver::Server::builder().kubernetes(profile.release().to_string());
+        let builder = builder.seed(0).clock(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_750_000_000));
+        let origin = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk)).start();
+        let stage = Stage::new(Cluster::over(origin.map_err(|error| Stop::CannotRun(error.to_string()))?, profile));
+        trial::create_plainly(&stage.cluster.client, &given)?;
+        let origin = stage.cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
+        Ok(Self { profile, quirks: quirks.to_vec(), given, origin })
+    }
+
+    /// Plays `upgrade` with `tool`. The findings are in the order of NEW's objects, notes among them.
+    pub fn judge(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
+        let trial = Trial::new(self, upgrade)?;
+        trial.upgrade(trial.install(tool)?, tool)
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::new(Cluster::over(self.origin.fork(), self.profile))
+    }
+}

@@ -1,0 +1,148 @@
+//! A finding as a scenario that fails on replay.
+
+use fake_apiserver::internal::codec::yaml;
+use fake_apiserver::internal::schema::group_version;
+use serde_json::{Value, json};
+
+use super::upgrade::{Apply, Step};
+use super::{Finding, Judge, Kind, Upgrade};
+use crate::client::PatchType;
+use crate::input::{Manifests, ObjectId};
+use crate::tool::Tool;
+
+/// The keys of one step, in the order in which they read best.
+type Keys = Vec<(&'static str, Value)>;
+
+impl Judge {
+    /// The text of one file, which `tool` fails for `finding` and a tool without the fault passes. Every object is
+    /// written into it, Secrets too.
+    pub fn scenario(&self, upgrade: &Upgrade, tool: &dyn Tool, finding: &Finding) -> String {
+        let mut head: Keys = vec![
+            ("format", 1.into()),
+            ("description", description(finding).into()),
+            ("tags", json!([finding.kind.to_string()])),
+            ("kubernetes", self.profile.release().to_string().into()),
+        ];
+        head.extend((!self.quirks.is_empty()).then(|| ("quirks", self.quirks.clone().into())));
+        let mut steps: Vec<Keys> = Vec::new();
+        let mut given = self.given.clone();
+        given.objects.retain(|given| !given.id.is_crd() || upgrade.uses(given));
+        steps.extend((!given.objects.is_empty()).then(|| vec![("create", objects(&given))]));
+        steps.extend(upgrade.steps(tool).iter().map(keys));
+        let applies = upgrade.applies(None, tool, &upgrade.new);
+        steps.extend(applies.iter().map(apply));
+        let concerns = |apply: &&Apply| apply.manifests.objects.iter().any(|manifest| manifest.id == finding.object);
+        match (finding.kind, applies.iter().find(concerns)) {
+            (Kind::NeverSettles | Kind::Refused, Some(again)) => {
+                let by_object = |word: &str| json!({name(&finding.object): word});
+                let wish = match finding.kind {
+                    Kind::Refused => ("expect", "succeeded".into()),
+                    _ if finding.writes => ("expect", by_object("unchanged")),
+                    _ => ("reports", by_object("unchanged")),
+                };
+                steps.push(apply(again).into_iter().chain([wish]).collect());
+            }
+            _ => steps.push(vec![("assert", assertion(finding))]),
+        }
+        let mut text = lines(&head).join("\n") + "\nsteps:\n";
+        for step in &steps {
+            for (index, line) in lines(step).iter().enumerate() {
+                text += &format!(
+                    "{}{line}\n",
+                    if line.is_empty() {
+                        ""
+                    } else if index == 0 {
+                        "  - "
+                    } else {
+                        "    "
+                    }
+                );
+            }
+        }
+        text
+    }
+}
+
+fn lines(keys: &Keys) -> Vec<String> {
+    let text: String = keys.iter().map(|(key, value)| yaml::to_string(&json!({*key: value}))).collect();
+    text.split_terminator('\n').map(str::to_owned).collect()
+}
+
+fn description(Finding { object, path, kind, .. }: &Finding) -> String {
+    let place = if path.0.is_empty() { object.to_string() } else { format!("{path} of {object}") };
+    match kind {
+        Kind::Refused => format!("The upgrade of {object} succeeds."),
+        Kind::Lost => format!("After the upgrade, {place} is there."),
+        Kind::LeftBehind | Kind::Orphan => format!("The upgrade drops {place}, so it goes."),
+        Kind::WrongValue | Kind::StaleDefault => format!("After the upgrade, {place} is as on a fresh install."),
+        Kind::NeverSettles => format!("Applying the same manifests again leaves {object} unchanged, and says so."),
+    }
+}
+
+fn objects(manifests: &Manifests) -> Value {
+    match manifests.objects.as_slice() {
+        [only] => only.value.clone(),
+        all => all.iter().map(|manifest| manifest.value.clone()).collect(),
+    }
+}
+
+/// A built-in kind goes by its name alone where that is enough.
+fn name(id: &ObjectId) -> String {
+    let (group, version) = group_version(&id.api_version);
+    let kind = id.kind.to_lowercase();
+    if group.is_empty() { format!("{kind}/{}", id.name) } else { format!("{kind}.{version}.{group}/{}", id.name) }
+}
+
+fn target(id: &ObjectId) -> Value {
+    let mut target = json!({"object": name(id)});
+    if let Some(namespace) = &id.namespace {
+        target["namespace"] = namespace.as_str().into();
+    }
+    target
+}
+
+fn apply(Apply { by, manifests, release }: &Apply) -> Keys {
+    let mut keys = vec![("apply", objects(manifests))];
+    keys.extend(by.map(|tool| ("by", tool.name().into())));
+    keys.extend((*release != "main").then(|| ("release", (*release).into())));
+    keys
+}
+
+fn keys(step: &Step) -> Keys {
+    match step {
+        Step::Assume(namespaces) => vec![("create", objects(namespaces))],
+        Step::Create(manifests) => vec![("create", objects(manifests))],
+        Step::Apply(step) => apply(step),
+        Step::Write(write) => {
+            let mut patch = target(&write.object);
+            let format = match write.format {
+                PatchType::Merge => "merge",
+                PatchType::Json => "json",
+                PatchType::Strategic => "strategic",
+                PatchType::Apply => "apply",
+            };
+            (patch[format], patch["manager"]) = (write.body.clone(), write.manager.as_str().into());
+            if write.format == PatchType::Apply {
+                patch["force"] = true.into();
+            }
+            if let Some(subresource) = &write.subresource {
+                patch["subresource"] = subresource.as_str().into();
+            }
+            vec![("patch", patch)]
+        }
+    }
+}
+
+fn assertion(finding: &Finding) -> Value {
+    let (mut assertion, path) = (target(&finding.object), finding.path.to_string());
+    let (key, wish) = match &finding.wanted {
+        _ if finding.path.0.is_empty() => ("gone", (finding.kind == Kind::Orphan).into()),
+        _ if !finding.is_exact => ("same-as-fresh", true.into()),
+        None => ("absent", json!([path])),
+        // What the server adds to it may be generated.
+        Some(Value::Object(_)) if finding.found.is_none() => ("present", json!([path])),
+        Some(wanted) => ("fields", json!({path: wanted})),
+    };
+    assertion[key] = wish;
+    assertion
+}
