@@ -15,6 +15,7 @@ mod assert;
 mod cli;
 mod client;
 mod error;
+mod hunt;
 mod input;
 mod judge;
 mod report;

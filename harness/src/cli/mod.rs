@@ -1,5 +1,6 @@
 //! The command line.
 
+mod hunt;
 mod list;
 mod report;
 mod run;
@@ -36,6 +37,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Serve(serve::Serve),
+    Hunt(hunt::Hunt),
     List(list::List),
     Report(report::Join),
     Schema(schema::Schema),
@@ -51,6 +53,7 @@ pub fn main() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Run(run) => run.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Hunt(hunt) => hunt.run(),
         Command::List(list) => list.run(),
         Command::Report(join) => join.run(),
         Command::Schema(schema) => schema.run(),

@@ -120,6 +120,11 @@ impl Client {
         Self::new(self.transport.clone(), self.profile, &self.namespace)
     }
 
+    /// Lets time pass for the server. The fake needs none.
+    pub fn wait(&self, time: Duration) {
+        self.transport.wait(time);
+    }
+
     pub fn take_sent(&self) -> Vec<Exchange> {
         std::mem::take(&mut self.sent.lock().unwrap_or_else(PoisonError::into_inner))
     }

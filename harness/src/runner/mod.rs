@@ -6,12 +6,14 @@ mod expect;
 mod faults;
 mod inspect;
 mod lease;
+mod parallel;
 mod plan;
 mod play;
 mod stage;
 
 pub(crate) use cluster::{Cluster, RealServer};
 pub(crate) use expect::is_about;
+pub(crate) use parallel::side_by_side;
 pub(crate) use plan::{Case, Plan, Servers};
 pub(crate) use stage::{Act, Stage, Transition};
 

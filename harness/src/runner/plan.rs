@@ -2,19 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use fake_apiserver::internal::schema::{Profile, Release};
 
-use super::RealServer;
+use super::{RealServer, side_by_side};
 use crate::Error;
 use crate::report::CaseResult;
 use crate::scenario::Scenario;
-use crate::tool::{self, Tool, process};
-
-/// Enough for the deepest nesting that a server takes.
-const STACK: usize = 64 << 20;
+use crate::tool::{self, Tool};
 
 pub(crate) enum Servers {
     /// A fresh fake for each case, of this release unless the scenario pins another.
@@ -75,20 +70,11 @@ impl Plan {
 
     /// Plays every case, `jobs` at a time, but on a real server one by one. After an interrupt it starts no more.
     pub fn run(&self, jobs: usize, finished: impl Fn(&CaseResult) + Sync) -> Result<Vec<CaseResult>, Error> {
-        let jobs = if matches!(self.servers, Servers::Real(_)) { 1 } else { jobs.min(self.cases.len()) };
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let take =
-                || self.cases.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| process::interrupted().is_none());
-            std::iter::from_fn(take).map(|case| self.play(case)).inspect(&finished).collect::<Vec<_>>()
-        };
-        thread::scope(|scope| {
-            let workers = (0..jobs).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work));
-            let workers = workers.collect::<Result<Vec<_>, _>>().map_err(Error::io("cannot start a thread"))?;
-            let results = workers
-                .into_iter()
-                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            Ok(results.flatten().collect())
+        let jobs = if matches!(self.servers, Servers::Real(_)) { 1 } else { jobs };
+        side_by_side(self.cases.len(), jobs, |index| {
+            let result = self.play(&self.cases[index]);
+            finished(&result);
+            result
         })
     }
 }

@@ -6,6 +6,8 @@ mod faults;
 mod faulty_files;
 mod format_1;
 mod gate;
+mod hunt;
+mod reference;
 mod reports;
 mod sandbox;
 mod saved_files;

@@ -70,7 +70,7 @@ impl Inventory {
     ) -> Result<Vec<ObjectId>, Refusal> {
         let endpoint = Endpoint::new("v1", "configmaps", Some(&client.namespace), NAME);
         let mut pruned = Vec::new();
-        retrying(|| {
+        retrying(client, || {
             let stored = client.get(&endpoint.path)?;
             let before = stored.as_ref().map(Self::read).transpose()?.unwrap_or_default();
             let mut after = before.clone();

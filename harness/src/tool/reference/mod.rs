@@ -9,7 +9,9 @@ mod render;
 mod unions;
 mod write;
 
-use std::fmt::Write;
+use std::collections::HashSet;
+use std::fmt::{Display, Write};
+use std::time::Duration;
 
 use fake_apiserver::internal::codec::yaml;
 
@@ -17,10 +19,13 @@ use self::inventory::{Inventory, Member};
 use self::kind::Kinds;
 use super::kubectl::Refusal;
 use super::{Claim, Outcome, Task, Tool, ToolError};
-use crate::client::ApiError;
-use crate::input::{Manifest, Manifests};
+use crate::client::{ApiError, Endpoint};
+use crate::input::{Manifest, Manifests, ObjectId};
 
 const MANAGER: &str = "reference";
+/// How long, and how often, a new kind is waited for.
+const PAUSE: Duration = Duration::from_millis(250);
+const PAUSES: usize = 20;
 
 pub(super) struct Reference;
 
@@ -71,19 +76,34 @@ fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<(Member,
     if id.name.is_empty() {
         return Err(Refusal::Client("an object needs a name to be applied; generateName is not one".to_owned()));
     }
-    let endpoint = task.client.endpoint(id)?;
+    let endpoint = discover(task, id)?;
     let kind = kinds.of(&task.client, id, &endpoint)?;
     let wanted = normalise::normalise(kind, endpoint.scoped(value));
     let (live, claim) = write::write(&task.client, &endpoint, &kind.ty, wanted)?;
-    if id.is_crd() && claim != Claim::Unchanged && task.cluster.await_crd(id).is_err() {
-        return Err(Refusal::Client("the server did not establish it".to_owned()));
+    if id.is_crd() && claim == Claim::Changed {
+        // Nothing tells when the handlers of its objects have seen a changed schema.
+        task.client.wait(PAUSE);
     }
     Ok((Member::of(&live), claim))
 }
 
+/// A kind that the release itself defines is waited for.
+fn discover(task: &Task, id: &ObjectId) -> Result<Endpoint, ApiError> {
+    let defines = |crd: &Manifest| {
+        crd.id.is_crd() && crd.value["spec"]["group"] == id.group() && crd.value["spec"]["names"]["kind"] == id.kind
+    };
+    for _ in 0..PAUSES {
+        match task.client.endpoint(id) {
+            Err(ApiError::NoSuchKind { .. }) if task.manifests.objects.iter().any(defines) => task.client.wait(PAUSE),
+            answer => return answer,
+        }
+    }
+    task.client.endpoint(id)
+}
+
 /// Namespaces, then CRDs, then the rest as written. Of two manifests for one object, the last counts.
 fn in_order<'a>(task: &Task<'a>) -> Vec<&'a Manifest> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let mut manifests: Vec<_> = task.manifests.objects.iter().rev().collect();
     manifests.retain(|Manifest { id, .. }| {
         let namespace = id.namespace.as_deref().unwrap_or(task.namespace());
@@ -103,7 +123,7 @@ fn repeated_key(manifests: &Manifests) -> Option<String> {
     })
 }
 
-fn said(mut outcome: Outcome, id: &impl std::fmt::Display, claim: Claim, word: &str) -> Outcome {
+fn said(mut outcome: Outcome, id: &impl Display, claim: Claim, word: &str) -> Outcome {
     let _ = writeln!(outcome.output, "{id} {word}");
     outcome.claim(id, claim)
 }

@@ -1,6 +1,5 @@
 //! The requests that bring one object to its manifest.
 
-use std::thread::sleep;
 use std::time::Duration;
 
 use fake_apiserver::internal::Edit;
@@ -42,17 +41,16 @@ pub(super) fn write(
     let fields = claimed_by(ty, &wanted);
     let mut write =
         Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply: is_tracked && !repeats, claim: None };
-    let live = retrying(|| write.attempt())?;
+    let live = retrying(client, || write.attempt())?;
     Ok((live, write.claim.unwrap_or(Claim::Unchanged)))
 }
 
-/// Tries again after losing a race, being throttled, or a passing fault of the server.
-pub(super) fn retrying<T>(mut attempt: impl FnMut() -> Result<T, Refusal>) -> Result<T, Refusal> {
+/// Tries again after losing a race with a write or a deletion, or after a passing fault of the server.
+pub(super) fn retrying<T>(client: &Client, mut attempt: impl FnMut() -> Result<T, Refusal>) -> Result<T, Refusal> {
     for tried in 1..ATTEMPTS {
         match attempt() {
-            Err(Refusal::Server(error)) if error.code() == Some(409) => {}
-            Err(Refusal::Server(error)) if matches!(error.code(), Some(429 | 500 | 503 | 504)) => {
-                sleep(Duration::from_millis(2u64.pow(tried)));
+            Err(Refusal::Server(error)) if matches!(error.code(), Some(404 | 409 | 429 | 500 | 503 | 504)) => {
+                client.wait(Duration::from_millis(10 << tried));
             }
             result => return result,
         }

@@ -1,0 +1,104 @@
+//! Sorting findings by their cause, and choosing the example of each.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::story::Story;
+use crate::assert::Segment;
+use crate::judge::{Cause, Finding, Kind};
+
+/// The worst first: what goes wrong in silence is worse than a refusal.
+const GRAVITY: [Kind; 5] = [Kind::Lost, Kind::LeftBehind, Kind::WrongValue, Kind::Refused, Kind::NeverSettles];
+
+/// The parts of an error that tell one object from another: quoted text, values, paths and numbers.
+static PARTICULARS: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"(?s)^.*? is invalid: \[?[\w.]+[^:]*|"(?:[^"\\]|\\.)*"|\{.*\}|\S*[.\[/]\S+|\d+"#).ok());
+
+/// One finding of one case.
+#[derive(Debug, Clone)]
+pub(super) struct Sighting {
+    pub case: usize,
+    kind: Kind,
+    cause: Cause,
+    symptom: String,
+    field: String,
+    size: usize,
+}
+
+/// The findings of one cause.
+#[derive(Debug, Clone)]
+pub(crate) struct Group {
+    /// How many cases have one.
+    pub cases: usize,
+    /// What they show as, the worst first.
+    pub kinds: Vec<Kind>,
+    /// The fields that they concern, the most frequent first.
+    pub fields: Vec<String>,
+    /// The smallest case of the worst kind, at the field where that is most frequent.
+    pub(super) example: Sighting,
+}
+
+impl Sighting {
+    pub fn new(case: usize, story: &Story, finding: &Finding) -> Self {
+        let size = story.documents().map(|document| document.to_string().len()).sum();
+        Self { case, kind: finding.kind, cause: finding.cause, symptom: symptom(finding), field: field(finding), size }
+    }
+
+    pub fn is_like(&self, finding: &Finding) -> bool {
+        (self.kind, self.cause) == (finding.kind, finding.cause) && self.symptom == symptom(finding)
+    }
+}
+
+pub(super) fn by_cause(sightings: Vec<Sighting>) -> Vec<Group> {
+    let mut causes = BTreeMap::<_, Vec<Sighting>>::new();
+    for sighting in sightings {
+        causes.entry((sighting.cause, sighting.symptom.clone())).or_default().push(sighting);
+    }
+    let mut groups: Vec<_> = causes.values().filter_map(|sightings| group(sightings)).collect();
+    groups.sort_by_key(|group| GRAVITY.iter().position(|kind| *kind == group.example.kind));
+    groups
+}
+
+fn group(sightings: &[Sighting]) -> Option<Group> {
+    let kinds: Vec<_> = GRAVITY.into_iter().filter(|kind| sightings.iter().any(|it| it.kind == *kind)).collect();
+    let worst = || sightings.iter().filter(|it| Some(&it.kind) == kinds.first());
+    let usual = by_frequency(worst());
+    let example = worst().min_by_key(|it| (Some(&it.field) != usual.first(), it.size))?.clone();
+    let cases = sightings.iter().map(|it| it.case).collect::<BTreeSet<_>>().len();
+    Some(Group { cases, kinds, fields: by_frequency(sightings.iter()), example })
+}
+
+fn by_frequency<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    sightings.filter(|it| !it.field.is_empty()).for_each(|it| *counts.entry(&it.field).or_default() += 1);
+    let mut fields: Vec<_> = counts.into_iter().collect();
+    fields.sort_by_key(|(_, count)| Reverse(*count));
+    fields.into_iter().map(|(field, _)| field.to_owned()).collect()
+}
+
+/// The list or the field that a finding concerns. A label's key is data, so its map stands for it.
+fn field(finding: &Finding) -> String {
+    let keys = finding.path.0.iter().filter_map(|segment| if let Segment::Key(key) = segment { Some(key) } else { None });
+    let is_map = |key: &&String| ["labels", "annotations", "data", "stringData"].contains(&key.as_str());
+    keys.clone().find(is_map).or(keys.clone().next_back()).cloned().unwrap_or_default()
+}
+
+/// What tells apart the findings whose cause the judge does not know. It leaves out the field, so that a tool which
+/// never removes anything has one cause for all fields.
+fn symptom(finding: &Finding) -> String {
+    let what = match (finding.kind, finding.path.0.last()) {
+        _ if finding.cause != Cause::Unknown => return String::new(),
+        (Kind::Refused | Kind::NeverSettles, _) => {
+            let words = PARTICULARS.as_ref().map(|pattern| pattern.replace_all(&finding.message, ""));
+            // Of several errors, the first counts.
+            words.unwrap_or_default().split([',', '\n']).next().unwrap_or_default().trim_end_matches(']').to_owned()
+        }
+        (_, None) => "an object".to_owned(),
+        (_, Some(Segment::Key(_))) => "a field".to_owned(),
+        (_, Some(_)) => "an item".to_owned(),
+    };
+    format!("{}: {what}", finding.kind)
+}

@@ -1,0 +1,134 @@
+//! Hunting: generated upgrades before the judge, and one small example of each cause that it finds.
+
+mod group;
+mod place;
+mod shrink;
+mod story;
+mod subject;
+pub(crate) mod text;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indicatif::ProgressBar;
+
+pub(crate) use self::group::Group;
+use self::group::Sighting;
+pub(crate) use self::story::{Step, Story};
+use self::subject::Subject;
+pub(crate) use self::subject::Subjects;
+use crate::Error;
+use crate::judge::{Cause, Finding, Unfit};
+use crate::runner::side_by_side;
+use crate::tool::Tool;
+
+pub(crate) struct Hunt<'a> {
+    pub tool: &'a dyn Tool,
+    pub subjects: &'a Subjects,
+    pub seed: u64,
+    pub cases: usize,
+    pub jobs: usize,
+}
+
+/// What a hunt found. It depends on the seed, and not on the number of jobs.
+pub(crate) struct Bag {
+    pub catches: Vec<Catch>,
+    /// The cases that got a verdict.
+    pub judged: usize,
+    /// Why the first of the others got none.
+    pub first_skip: Option<String>,
+}
+
+/// One cause, with its smallest example.
+pub(crate) struct Catch {
+    pub group: Group,
+    pub story: Story,
+    pub finding: Finding,
+    /// A scenario that the tool fails.
+    pub scenario: String,
+}
+
+impl Catch {
+    /// Its cause, as a file's name. Several catches may share an unexplained one.
+    pub fn name(&self) -> String {
+        if self.finding.cause == Cause::Unknown {
+            return format!("unexplained-{}", self.finding.kind);
+        }
+        let words = format!("{:?}", self.finding.cause);
+        let letter = |(at, letter): (usize, char)| [(at > 0 && letter.is_uppercase()).then_some('-'), Some(letter)];
+        words.char_indices().flat_map(letter).flatten().collect::<String>().to_lowercase()
+    }
+}
+
+impl Hunt<'_> {
+    pub fn run(&self, progress: &ProgressBar) -> Result<Bag, Error> {
+        let (mut sightings, mut judged, mut first_skip) = (Vec::new(), 0, None);
+        for (case, verdict) in self.search(progress)?.into_iter().enumerate() {
+            match verdict {
+                Some(Ok(seen)) => {
+                    judged += 1;
+                    sightings.extend(seen);
+                }
+                Some(Err(stopped @ Unfit::Stopped(_))) => {
+                    return Err(Error::Usage(format!("case {}: {}: {stopped}", case + 1, self.tool.name())));
+                }
+                Some(Err(unfit)) => drop(first_skip.get_or_insert_with(|| unfit.to_string())),
+                None => {}
+            }
+        }
+        let groups = group::by_cause(sightings);
+        progress.set_message("shrinking");
+        progress.set_length(groups.len() as u64);
+        progress.set_position(0);
+        let catches = side_by_side(groups.len(), self.jobs, |index| {
+            let catch = self.catch(&groups[index]);
+            progress.inc(1);
+            catch
+        })?;
+        Ok(Bag { catches: catches.into_iter().collect::<Result<_, _>>()?, judged, first_skip })
+    }
+
+    /// A verdict for each case, up to the first at which the tool hangs, crashes or is missing.
+    fn search(&self, progress: &ProgressBar) -> Result<Vec<Option<Result<Vec<Sighting>, Unfit>>>, Error> {
+        let (end, hits) = (AtomicUsize::new(self.cases), AtomicUsize::new(0));
+        side_by_side(self.cases, self.jobs, |case| {
+            if case > end.load(Ordering::Relaxed) {
+                return None;
+            }
+            let (subject, story) = self.case(case);
+            let verdict = subject.findings(&story, self.tool);
+            match &verdict {
+                Err(Unfit::Stopped(_)) => drop(end.fetch_min(case, Ordering::Relaxed)),
+                Ok(findings) if !findings.is_empty() => {
+                    progress.set_message(format!("{} with findings", hits.fetch_add(1, Ordering::Relaxed) + 1));
+                }
+                _ => {}
+            }
+            progress.inc(1);
+            Some(verdict.map(|findings| findings.iter().map(|found| Sighting::new(case, &story, found)).collect()))
+        })
+    }
+
+    /// A case depends on the seed and its number alone, so it need not be kept.
+    fn case(&self, number: usize) -> (&Subject, Story) {
+        let start = fastrand::Rng::with_seed(self.seed).u64(..);
+        let mut rng = fastrand::Rng::with_seed(start ^ fastrand::Rng::with_seed(number as u64).u64(..));
+        let subject = self.subjects.pick(&mut rng);
+        (subject, Story::invent(subject, &mut rng))
+    }
+
+    fn catch(&self, group: &Group) -> Result<Catch, Error> {
+        let (subject, story) = self.case(group.example.case);
+        let shows = |story: &Story| {
+            let findings = subject.findings(story, self.tool).ok()?;
+            findings.into_iter().find(|finding| group.example.is_like(finding))
+        };
+        let Some(finding) = shows(&story) else {
+            let (case, tool) = (group.example.case + 1, self.tool.name());
+            return Err(Error::Usage(format!("case {case}: {tool} does not do the same on a second try")));
+        };
+        let (story, finding) = shrink::shrink(subject, story, finding, shows);
+        let upgrade = story.upgrade()?;
+        let scenario = subject.judge.scenario(&upgrade, self.tool, &finding);
+        Ok(Catch { group: group.clone(), story, finding, scenario })
+    }
+}

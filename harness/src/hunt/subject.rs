@@ -1,0 +1,192 @@
+//! What a hunt makes its cases from: kinds, and the user's own objects.
+
+use std::sync::Arc;
+
+use fake_apiserver::internal::Edit;
+use fake_apiserver::internal::crd::Definition;
+use fake_apiserver::internal::schema::{Profile, Resource, Type, TypedResource};
+use fastrand::Rng;
+use reapply_generator::{Generator, KINDS};
+use serde_json::Value;
+
+use super::story::{Story, manifests};
+use crate::Error;
+use crate::client::ObjectName;
+use crate::input::{Manifest, Manifests};
+use crate::judge::{Finding, Judge, Trial, Unfit, Upgrade};
+use crate::tool::{LAST_APPLIED, Tool};
+
+/// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
+const WEIGHTS: [(&str, usize); 5] =
+    [("Deployment", 16), ("Service", 10), ("StatefulSet", 6), ("DaemonSet", 4), ("CronJob", 4)];
+/// How many CRDs are generated. Each defines the kind `Widget` in its own way.
+const WIDGETS: u64 = 8;
+/// Without its class, a Pod is refused.
+const CLASSES: [&str; 2] = ["PriorityClass", "RuntimeClass"];
+
+pub(super) struct Subject {
+    pub resource: Resource,
+    pub ty: Type,
+    /// The user's own object. Without one, each case generates its own.
+    pub object: Option<Value>,
+    /// Its servers hold what the object needs.
+    pub judge: Arc<Judge>,
+    weight: usize,
+}
+
+/// At least one subject.
+pub(crate) struct Subjects(Vec<Subject>);
+
+impl Subject {
+    fn new(TypedResource { resource, ty }: TypedResource, judge: &Arc<Judge>) -> Self {
+        let weight = WEIGHTS.iter().find(|(kind, _)| *kind == resource.kind).map_or(1, |(_, weight)| *weight);
+        Self { resource, ty, object: None, judge: judge.clone(), weight }
+    }
+
+    /// The findings that are the tool's doing: no notes, and no refusal to change an immutable field.
+    pub fn findings(&self, story: &Story, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
+        let mut findings = self.judge.judge(&story.upgrade()?, tool)?;
+        findings.retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing());
+        if !findings.is_empty() {
+            self.vet(story)?;
+        }
+        Ok(findings)
+    }
+
+    /// Whether the server accepts each of the story's manifests fresh.
+    pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
+        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?))
+    }
+
+    fn accepts(&self, new: Manifests) -> Result<(), Unfit> {
+        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(drop)
+    }
+}
+
+impl Subjects {
+    /// The named kinds, or else a mix of built-in kinds and generated custom ones.
+    pub fn generated(profile: &'static Profile, kinds: &[String], seed: u64) -> Result<Self, Error> {
+        let judge = judge(profile, Manifests::default())?;
+        let mut subjects = Vec::new();
+        // A saved scenario may be replayed on a real server, where a webhook would stand in everyone's way.
+        let usual = KINDS.iter().filter(|kind| !kind.ends_with("WebhookConfiguration")).map(|kind| name(kind));
+        if kinds.is_empty() {
+            subjects.extend(usual.filter_map(|kind| built_in(&kind, profile)).map(|it| Subject::new(it, &judge)));
+        }
+        let widgets = if profile.release().since(16) { widgets(profile, seed)? } else { Vec::new() };
+        let is_widget = |kind: &String| widgets.iter().any(|widget| name(kind).is_of(&widget.resource));
+        for kind in kinds.iter().filter(|kind| !is_widget(kind)) {
+            let typed = built_in(&name(kind), profile).ok_or_else(|| {
+                let release = profile.release();
+                Error::Usage(format!("Kubernetes {release} has no kind `{kind}` to apply; give a CRD with --from"))
+            })?;
+            subjects.push(Subject { weight: 1, ..Subject::new(typed, &judge) });
+        }
+        if kinds.is_empty() || kinds.iter().any(is_widget) {
+            subjects.extend(widgets);
+        }
+        Ok(Self(subjects))
+    }
+
+    /// Each of the user's objects, and generated objects of each CRD that has none. `kinds` narrows them.
+    pub fn from(profile: &'static Profile, kinds: &[String], own: &Manifests) -> Result<Self, Error> {
+        let classes = own.objects.iter().filter(|object| CLASSES.contains(&object.id.kind.as_str()));
+        let (bare, with_classes) = (judge(profile, Manifests::default())?, judge(profile, cleaned(classes))?);
+        let mut custom = Vec::new();
+        for crd in own.objects.iter().filter(|object| object.id.is_crd()) {
+            custom.extend(defined_by(profile, cleaned([crd]))?);
+        }
+        let mut subjects = Vec::new();
+        for manifest @ Manifest { id, node, .. } in &own.objects {
+            let is_it = |resource: &Resource| resource.kind == id.kind && resource.api_version() == id.api_version;
+            let built_in = profile.resources().iter().find(|resource| is_it(resource));
+            let built_in = built_in.cloned().zip(profile.type_of(&id.api_version, &id.kind));
+            let (resource, ty, judge) = match (built_in, custom.iter().find(|subject| is_it(&subject.resource))) {
+                (Some((resource, ty)), _) => (resource, ty, if id.kind == "Pod" { &with_classes } else { &bare }),
+                (_, Some(defined)) => (defined.resource.clone(), defined.ty.clone(), &defined.judge),
+                _ => {
+                    let (kind, api_version, release) = (&id.kind, &id.api_version, profile.release());
+                    let cause = format!("Kubernetes {release} has no {kind} in {api_version}; give its CRD with --from");
+                    return Err(node.error(cause).into());
+                }
+            };
+            if id.name.is_empty() {
+                return Err(node.error("an object needs a name to be applied; generateName is not one").into());
+            }
+            let clean = cleaned([manifest]);
+            let object = clean.objects.first().map(|clean| clean.value.clone());
+            let subject = Subject { resource, ty, object, judge: judge.clone(), weight: 1 };
+            subject.accepts(clean).map_err(unusable)?;
+            subjects.push(subject);
+        }
+        custom.retain(|defined| subjects.iter().all(|own| own.resource.kind != defined.resource.kind));
+        subjects.extend(custom);
+        if let Some(kind) = kinds.iter().find(|kind| subjects.iter().all(|it| !name(kind).is_of(&it.resource))) {
+            return Err(Error::Usage(format!("--from has no object of the kind `{kind}`")));
+        }
+        subjects.retain(|subject| kinds.is_empty() || kinds.iter().any(|kind| name(kind).is_of(&subject.resource)));
+        if subjects.is_empty() {
+            return Err(Error::Usage("--from has no objects".to_owned()));
+        }
+        Ok(Self(subjects))
+    }
+
+    pub(super) fn pick(&self, rng: &mut Rng) -> &Subject {
+        let mut left = rng.usize(..self.0.iter().map(|subject| subject.weight).sum::<usize>());
+        let is_it = |subject: &&Subject| left.checked_sub(subject.weight).map(|rest| left = rest).is_none();
+        self.0.iter().find(is_it).unwrap_or(&self.0[0])
+    }
+}
+
+fn name(kind: &str) -> ObjectName {
+    ObjectName { kind: kind.to_lowercase(), name: String::new() }
+}
+
+fn built_in(kind: &ObjectName, profile: &'static Profile) -> Option<TypedResource> {
+    let can = |typed: &TypedResource, verb: &str| typed.resource.verbs.iter().any(|each| each == verb);
+    kind.built_in(profile).filter(|typed| can(typed, "create") && can(typed, "patch"))
+}
+
+fn judge(profile: &'static Profile, given: Manifests) -> Result<Arc<Judge>, Error> {
+    Judge::new(profile, &[], given).map(Arc::new).map_err(unusable)
+}
+
+fn unusable(unfit: Unfit) -> Error {
+    Error::Usage(unfit.to_string())
+}
+
+fn widgets(profile: &'static Profile, seed: u64) -> Result<Vec<Subject>, Error> {
+    let (mut rng, mut subjects) = (Rng::with_seed(seed), Vec::new());
+    for _ in 0..WIDGETS {
+        let crd = Generator::new(rng.u64(..)).definition("example.com", profile.release());
+        // The generator does not promise that the server takes every definition.
+        subjects.extend(defined_by(profile, manifests(&crd)?).unwrap_or_default().into_iter().take(1));
+    }
+    Ok(subjects)
+}
+
+/// A subject for each served version of one CRD.
+fn defined_by(profile: &'static Profile, crd: Manifests) -> Result<Vec<Subject>, Error> {
+    let versions = crd.objects.iter().flat_map(|crd| Definition::compile(&crd.value, profile).versions);
+    let served: Vec<_> = versions.filter(|version| version.served).collect();
+    let judge = judge(profile, crd)?;
+    Ok(served.iter().map(|version| Subject { weight: 1, ..Subject::new(version.typed.clone(), &judge) }).collect())
+}
+
+/// Objects without what an export carries, and without the values of Secrets, which a saved scenario would hold.
+fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
+    let clean = |manifest: &Manifest| {
+        let mut value = manifest.value.clone();
+        for key in ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"] {
+            value["metadata"].remove_at(key);
+        }
+        value.at_mut("metadata.annotations").and_then(Value::as_object_mut).map(|all| all.remove(LAST_APPLIED));
+        // `{}` suits every type of Secret, those that hold JSON too.
+        for (field, blank) in [("data", "e30="), ("stringData", "{}")].iter().filter(|_| manifest.id.is_secret()) {
+            let entries = value.get_mut(field).and_then(Value::as_object_mut).into_iter();
+            entries.flat_map(|entries| entries.values_mut()).for_each(|entry| *entry = (*blank).into());
+        }
+        Manifest { value, ..manifest.clone() }
+    };
+    Manifests::of(objects.into_iter().map(clean).collect())
+}

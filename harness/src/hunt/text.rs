@@ -1,0 +1,82 @@
+//! What a hunt found, for a terminal.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::{Bag, Catch, Hunt, Step};
+use crate::assert::diff;
+use crate::report::text::{BOLD, DIM, GREEN, PLAIN, Page, RED};
+use crate::report::transcript;
+
+/// How many of a cause's fields are named.
+const FIELDS: usize = 5;
+
+/// `saved` has each catch's file, or is empty.
+pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> String {
+    let mut page = Page::default();
+    for (index, catch) in bag.catches.iter().enumerate() {
+        describe(&mut page, catch);
+        if let Some(path) = saved.get(index) {
+            page.labelled(2, "saved   ", PLAIN, &path.display().to_string());
+        }
+        page.gap();
+    }
+    let (style, found) = match bag.catches.len() {
+        0 => (GREEN, "no findings".to_owned()),
+        causes => (RED, counted(causes, "cause")),
+    };
+    let (tool, cases, skipped) = (hunt.tool.name(), counted(hunt.cases, "case"), hunt.cases - bag.judged);
+    page.put(0, style.bold(), &format!("{tool}: {found} in {cases} (seed {}; {skipped} skipped)", hunt.seed));
+    if let Some(skip) = bag.first_skip.as_ref().filter(|_| skipped > bag.judged) {
+        page.put(0, PLAIN, &format!("Most cases never got as far as their upgrade. The first: {skip}"));
+    }
+    if saved.len() < bag.catches.len() {
+        page.put(0, DIM, "--out DIR saves each example as a scenario.");
+    }
+    page.0
+}
+
+fn describe(page: &mut Page, catch @ Catch { group, finding, story, .. }: &Catch) {
+    let heading = format!("{} {}", finding.kind.to_string().to_uppercase(), catch.name());
+    page.put(0, RED.bold(), &format!("{heading}  ({})", counted(group.cases, "case")));
+    let mut last: Option<&Value> = None;
+    let steps = story.before.iter().map(|(step, document)| (*step, document)).chain([(Step::Apply, &story.new)]);
+    for (index, (step, document)) in steps.enumerate() {
+        let title = |words: &str| format!("step {}: {words}", index + 1);
+        if let Step::Patch(manager, _) = step {
+            page.put(2, BOLD, &title(&format!("patch by {manager}")));
+            page.put(4, PLAIN, &transcript::excerpt(&document.to_string()));
+            continue;
+        }
+        let verb = if step == Step::Create { "create" } else { "apply" };
+        match last.replace(document) {
+            None => page.put(2, BOLD, &title(&format!("{verb} {}", finding.object))),
+            Some(last) if last == document => page.put(2, BOLD, &title("apply the same manifest")),
+            Some(last) => {
+                page.put(2, BOLD, &title("apply it, edited"));
+                for line in transcript::excerpt(&diff(("", last), ("", document))).lines().skip(2) {
+                    match line.chars().next() {
+                        Some('+') => page.put(4, GREEN, line),
+                        Some('-') => page.put(4, RED, line),
+                        _ => page.put(4, DIM, line),
+                    }
+                }
+            }
+        }
+    }
+    let mismatch = transcript::shorten(finding.mismatch());
+    page.put(2, BOLD, &mismatch.subject());
+    page.labelled(4, "wanted  ", GREEN, &mismatch.wanted);
+    page.labelled(4, "found   ", RED, &mismatch.found);
+    //CAUSE
+    let also: Vec<_> = group.kinds.iter().skip(1).map(ToString::to_string).collect();
+    page.labelled(2, "also    ", PLAIN, &also.join(", "));
+    let (named, more) = group.fields.split_at(group.fields.len().min(FIELDS));
+    let more = if more.is_empty() { String::new() } else { format!(", and {} more", more.len()) };
+    page.labelled(2, "fields  ", PLAIN, &format!("{}{more}", named.join(", ")));
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

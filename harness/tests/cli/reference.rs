@@ -1,0 +1,53 @@
+//! Rules of the reference tool that the catalogue does not ask of every tool.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn an_object_that_another_release_lists_is_pruned_only_by_the_last() {
+    let scenario = "steps:
+  - apply: fewer.yaml
+  - {apply: fewer.yaml, release: other}
+  - apply: []
+  - assert: {object: configmap/settings, gone: false}
+  - {apply: [], release: other}
+  - assert: {object: configmap/settings, gone: true}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_dropped_crd_stays_until_its_objects_leave() {
+    let scenario = "steps:
+  - apply: [widget.yaml, crd.yaml]
+  - {apply: widget.yaml, expect: unchanged}
+  - assert: {object: crd/widgets.example.com, gone: false}
+  - apply: []
+  - assert: {object: crd/widgets.example.com, gone: true}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_refused_manifest_leaves_the_installer_its_fields() {
+    let scenario = "steps:
+  - create: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}
+  - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 70000}]}}
+    expect: {service/a: {error: '70000'}}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn an_object_with_no_record_loses_old_fields_and_keeps_what_was_assigned() {
+    let scenario = "kubernetes: '1.15'
+steps:
+  - create:
+      apiVersion: v1
+      kind: Service
+      metadata: {name: a, annotations: {by: controller}}
+      spec: {type: NodePort, selector: {app: a}, ports: [{port: 80, nodePort: 30080}]}
+  - apply: &new {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: NodePort, ports: [{port: 80}]}}
+  - assert:
+      object: service/a
+      fields: {metadata.annotations.by: controller, 'spec.ports[0].nodePort': 30080}
+      absent: [spec.selector]
+  - {apply: *new, expect: unchanged, reports: unchanged}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
