@@ -12,6 +12,7 @@
 //! A tool written in Rust implements [`Tool`], and is passed to [`Suite::tool`].
 
 mod assert;
+mod check;
 mod cli;
 mod client;
 mod error;

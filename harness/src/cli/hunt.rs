@@ -2,18 +2,19 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use fake_apiserver::internal::schema::Profile;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::found::Found;
 use super::{note, print, profile};
 use crate::Error;
-use crate::hunt::{self, Bag, Catch, Subjects};
+use crate::hunt::{self, Bag, Subjects};
 use crate::input::{Manifests, Source};
 use crate::tool::{self, process};
 
@@ -61,9 +62,7 @@ pub(super) struct Hunt {
 impl Hunt {
     pub fn run(self) -> Result<ExitCode, Error> {
         let (tool, subjects) = (tool::load(&self.tool)?, self.subjects()?);
-        if let Some(out) = &self.out {
-            fs::create_dir_all(out).map_err(Error::io(format_args!("cannot make the folder {}", out.display())))?;
-        }
+        let out = self.out.as_deref().map(Found::make).transpose()?;
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let hunt = hunt::Hunt { tool: &*tool, subjects: &subjects, seed: self.seed, cases: self.cases.get(), jobs };
@@ -76,7 +75,7 @@ impl Hunt {
         if let (0, Some(skip)) = (bag.judged, &bag.first_skip) {
             return Err(Error::Usage(format!("no case got as far as its upgrade; the first: {skip}")));
         }
-        let saved = self.out.iter().flat_map(|out| bag.catches.iter().map(|catch| save(out, catch)));
+        let saved = out.iter().flat_map(|out| bag.catches.iter().map(|it| out.save(&it.finding.name(), &it.scenario)));
         print(&hunt::text::render(&hunt, &bag, &saved.collect::<Result<Vec<_>, _>>()?))?;
         Ok(ExitCode::from(u8::from(!bag.catches.is_empty())))
     }
@@ -112,17 +111,4 @@ fn with_progress(hunt: &hunt::Hunt) -> Result<Bag, Error> {
     });
     progress.finish_and_clear();
     bag
-}
-
-/// A file that holds something else is never overwritten: the scenario gets a number.
-fn save(folder: &Path, catch: &Catch) -> Result<PathBuf, Error> {
-    let mut path = folder.join(format!("{}.yaml", catch.name()));
-    for number in 2.. {
-        if !path.exists() || fs::read(&path).is_ok_and(|held| held == catch.scenario.as_bytes()) {
-            break;
-        }
-        path = folder.join(format!("{}-{number}.yaml", catch.name()));
-    }
-    fs::write(&path, &catch.scenario).map_err(Error::io(format_args!("cannot write {}", path.display())))?;
-    Ok(path)
 }

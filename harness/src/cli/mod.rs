@@ -1,5 +1,7 @@
 //! The command line.
 
+mod check;
+mod found;
 mod hunt;
 mod list;
 mod report;
@@ -21,6 +23,8 @@ const AFTER_HELP: &str = "\
 Examples:
   reapply run                                  Show the known apply bugs; needs nothing installed
   reapply run --tool kubectl                   Replay them against the kubectl on PATH
+  reapply check old.yaml new.yaml              Learn whether your upgrade gives new.yaml
+  reapply hunt --tool client-side              Search generated upgrades for bugs
   reapply serve --kubeconfig kubeconfig.yaml   Start a throw-away API server
 
 Exit status: 0 if all is as it should be, 1 on a failure or a finding, 2 if it could not run.";
@@ -37,6 +41,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Serve(serve::Serve),
+    Check(check::Check),
     Hunt(hunt::Hunt),
     List(list::List),
     Report(report::Join),
@@ -53,6 +58,7 @@ pub fn main() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Run(run) => run.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Check(check) => check.run(),
         Command::Hunt(hunt) => hunt.run(),
         Command::List(list) => list.run(),
         Command::Report(join) => join.run(),

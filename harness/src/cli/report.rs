@@ -30,7 +30,7 @@ pub(super) struct Output {
     details: bool,
     /// Print every result, and known failures in full
     #[arg(long, short)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 impl Output {
@@ -48,6 +48,11 @@ impl Output {
 
     pub fn finish(&self, report: &Report, baseline: &Baseline, known: Known) -> Result<ExitCode, Error> {
         print(&text::render(report, baseline, if self.verbose { Known::InFull } else { known }))?;
+        self.conclude(report, baseline)
+    }
+
+    /// Writes the reports, and gives the exit status.
+    pub fn conclude(&self, report: &Report, baseline: &Baseline) -> Result<ExitCode, Error> {
         self.reports.iter().try_for_each(|file| file.write(report, baseline, self.details))?;
         if let Some(obstacle) = obstacle(report) {
             return Err(Error::Usage(obstacle));

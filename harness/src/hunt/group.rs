@@ -14,8 +14,9 @@ use crate::judge::{Cause, Finding, Kind};
 const GRAVITY: [Kind; 5] = [Kind::Lost, Kind::LeftBehind, Kind::WrongValue, Kind::Refused, Kind::NeverSettles];
 
 /// The parts of an error that tell one object from another: quoted text, values, paths and numbers.
-static PARTICULARS: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"(?s)^.*? is invalid: \[?[\w.]+[^:]*|"(?:[^"\\]|\\.)*"|\{.*\}|\S*[.\[/]\S+|\d+"#).ok());
+static PARTICULARS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"(?s)^.*? is invalid: \[?[\w.]+[^:]*|"(?:[^"\\]|\\.)*"|\{.*\}|\S*[.\[/]\S+|\d+"#).ok()
+});
 
 /// One finding of one case.
 #[derive(Debug, Clone)]
@@ -81,7 +82,8 @@ fn by_frequency<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<String
 
 /// The list or the field that a finding concerns. A label's key is data, so its map stands for it.
 fn field(finding: &Finding) -> String {
-    let keys = finding.path.0.iter().filter_map(|segment| if let Segment::Key(key) = segment { Some(key) } else { None });
+    let keys =
+        finding.path.0.iter().filter_map(|segment| if let Segment::Key(key) = segment { Some(key) } else { None });
     let is_map = |key: &&String| ["labels", "annotations", "data", "stringData"].contains(&key.as_str());
     keys.clone().find(is_map).or(keys.clone().next_back()).cloned().unwrap_or_default()
 }

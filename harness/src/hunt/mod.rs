@@ -17,7 +17,7 @@ pub(crate) use self::story::{Step, Story};
 use self::subject::Subject;
 pub(crate) use self::subject::Subjects;
 use crate::Error;
-use crate::judge::{Cause, Finding, Unfit};
+use crate::judge::{Finding, Unfit};
 use crate::runner::side_by_side;
 use crate::tool::Tool;
 
@@ -45,18 +45,6 @@ pub(crate) struct Catch {
     pub finding: Finding,
     /// A scenario that the tool fails.
     pub scenario: String,
-}
-
-impl Catch {
-    /// Its cause, as a file's name. Several catches may share an unexplained one.
-    pub fn name(&self) -> String {
-        if self.finding.cause == Cause::Unknown {
-            return format!("unexplained-{}", self.finding.kind);
-        }
-        let words = format!("{:?}", self.finding.cause);
-        let letter = |(at, letter): (usize, char)| [(at > 0 && letter.is_uppercase()).then_some('-'), Some(letter)];
-        words.char_indices().flat_map(letter).flatten().collect::<String>().to_lowercase()
-    }
 }
 
 impl Hunt<'_> {

@@ -64,7 +64,8 @@ fn fewer_steps(story: &mut Story, still_shows: &mut impl FnMut(&Story) -> bool) 
             applied.before[at].0 = Step::Apply;
         }
         let is_sound = |story: &Story| !matches!(story.before.first(), Some((Step::Patch(..), _)));
-        if let Some(simpler) = [shorter, applied].into_iter().find(|it| it != story && is_sound(it) && still_shows(it)) {
+        if let Some(simpler) = [shorter, applied].into_iter().find(|it| it != story && is_sound(it) && still_shows(it))
+        {
             *story = simpler;
         }
     }

@@ -127,7 +127,10 @@ fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &m
         0 => {
             let marks = rng.choice(["labels", "annotations"])?;
             let format = rng.choice([PatchType::Merge, PatchType::Apply])?;
-            return Some((Step::Patch("a-controller", format), json!({"metadata": {marks: {"example.net/seen": "a"}}})));
+            return Some((
+                Step::Patch("a-controller", format),
+                json!({"metadata": {marks: {"example.net/seen": "a"}}}),
+            ));
         }
         1 => ("kubectl-edit", Edit::Change),
         _ => ("a-controller", Edit::Add),

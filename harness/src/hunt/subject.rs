@@ -13,7 +13,7 @@ use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Finding, Judge, Trial, Unfit, Upgrade};
+use crate::judge::{Finding, Judge, StandIns, Trial, Unfit, Upgrade};
 use crate::tool::{LAST_APPLIED, Tool};
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -106,7 +106,8 @@ impl Subjects {
                 (_, Some(defined)) => (defined.resource.clone(), defined.ty.clone(), &defined.judge),
                 _ => {
                     let (kind, api_version, release) = (&id.kind, &id.api_version, profile.release());
-                    let cause = format!("Kubernetes {release} has no {kind} in {api_version}; give its CRD with --from");
+                    let cause =
+                        format!("Kubernetes {release} has no {kind} in {api_version}; give its CRD with --from");
                     return Err(node.error(cause).into());
                 }
             };
@@ -181,11 +182,7 @@ fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
             value["metadata"].remove_at(key);
         }
         value.at_mut("metadata.annotations").and_then(Value::as_object_mut).map(|all| all.remove(LAST_APPLIED));
-        // `{}` suits every type of Secret, those that hold JSON too.
-        for (field, blank) in [("data", "e30="), ("stringData", "{}")].iter().filter(|_| manifest.id.is_secret()) {
-            let entries = value.get_mut(field).and_then(Value::as_object_mut).into_iter();
-            entries.flat_map(|entries| entries.values_mut()).for_each(|entry| *entry = (*blank).into());
-        }
+        StandIns::default().hide(&mut value);
         Manifest { value, ..manifest.clone() }
     };
     Manifests::of(objects.into_iter().map(clean).collect())

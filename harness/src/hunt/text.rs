@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Bag, Catch, Hunt, Step};
 use crate::assert::diff;
-use crate::report::text::{BOLD, DIM, GREEN, PLAIN, Page, RED};
+use crate::report::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, counted};
 use crate::report::transcript;
 
 /// How many of a cause's fields are named.
@@ -37,8 +37,8 @@ pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> String {
     page.0
 }
 
-fn describe(page: &mut Page, catch @ Catch { group, finding, story, .. }: &Catch) {
-    let heading = format!("{} {}", finding.kind.to_string().to_uppercase(), catch.name());
+fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
+    let heading = format!("{} {}", finding.kind.to_string().to_uppercase(), finding.name());
     page.put(0, RED.bold(), &format!("{heading}  ({})", counted(group.cases, "case")));
     let mut last: Option<&Value> = None;
     let steps = story.before.iter().map(|(step, document)| (*step, document)).chain([(Step::Apply, &story.new)]);
@@ -69,14 +69,10 @@ fn describe(page: &mut Page, catch @ Catch { group, finding, story, .. }: &Catch
     page.put(2, BOLD, &mismatch.subject());
     page.labelled(4, "wanted  ", GREEN, &mismatch.wanted);
     page.labelled(4, "found   ", RED, &mismatch.found);
-    //CAUSE
+    page.labelled(2, "cause   ", PLAIN, finding.cause.advice().why);
     let also: Vec<_> = group.kinds.iter().skip(1).map(ToString::to_string).collect();
     page.labelled(2, "also    ", PLAIN, &also.join(", "));
     let (named, more) = group.fields.split_at(group.fields.len().min(FIELDS));
     let more = if more.is_empty() { String::new() } else { format!(", and {} more", more.len()) };
     page.labelled(2, "fields  ", PLAIN, &format!("{}{more}", named.join(", ")));
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -65,11 +65,6 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    /// An object that no file holds.
-    pub fn of(value: Value) -> Self {
-        Self { id: ObjectId::of(&value), value, node: Node::empty(Location::file("generated")) }
-    }
-
     /// Whether it is the CRD of `object`'s kind.
     pub fn defines(&self, object: &ObjectId) -> bool {
         let spec = &self.value["spec"];

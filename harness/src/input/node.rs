@@ -44,11 +44,6 @@ impl Node {
         }
     }
 
-    /// A map with nothing in it.
-    pub fn empty(at: Location) -> Self {
-        Self { at, content: Content::Map(Arc::new([])) }
-    }
-
     fn new(node: &yaml::Node, at: Location) -> Self {
         let content = match &node.content {
             yaml::Content::Scalar(scalar) => Content::Scalar(scalar.clone()),

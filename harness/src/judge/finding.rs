@@ -76,6 +76,14 @@ impl Finding {
         }
     }
 
+    /// Its cause, as a file's name.
+    pub fn name(&self) -> String {
+        match self.cause {
+            Cause::Unknown => format!("unexplained-{}", self.kind),
+            cause => cause.advice().name.to_owned(),
+        }
+    }
+
     /// Whether no tool could have done better, short of deleting the object: an immutable field, or one that the server
     /// does not store.
     pub fn is_the_servers_doing(&self) -> bool {

@@ -14,7 +14,7 @@ pub(crate) struct History(BTreeMap<Identity, Past>);
 
 /// The same for one object in every API version, and whether or not a manifest spells out its namespace.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Identity([String; 4]);
+pub(crate) struct Identity([String; 4]);
 
 #[derive(Clone, Default)]
 pub(super) struct Past {

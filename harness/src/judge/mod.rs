@@ -3,6 +3,7 @@
 //! NEW as written is read by the server itself, through a plain create: that settles defaults, quantities and dropped
 //! zero values. A fresh install by the tool then excuses what the tool adds of its own.
 
+mod advice;
 mod bookkeeping;
 mod cause;
 mod compare;
@@ -13,6 +14,7 @@ mod keys;
 mod line;
 mod refusal;
 mod save;
+mod secrets;
 mod settle;
 mod trial;
 mod upgrade;
@@ -21,7 +23,8 @@ use fake_apiserver::internal::schema::Profile;
 
 pub(crate) use cause::Cause;
 pub(crate) use finding::{Finding, Kind};
-pub(crate) use history::History;
+pub(crate) use history::{History, Identity};
+pub(crate) use secrets::StandIns;
 pub(crate) use trial::Trial;
 pub(crate) use upgrade::{Move, Upgrade, Write};
 

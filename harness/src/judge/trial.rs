@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fake_apiserver::internal::schema::{Type, TypedResource};
+use fake_apiserver::internal::schema::{Profile, Type, TypedResource};
 use serde_json::Value;
 
 use super::compare::{Evidence, compare};
@@ -11,7 +11,7 @@ use super::upgrade::{Apply, Step};
 use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, Write, refusal, settle};
 use crate::client::{ApiError, Client, ObjectName, PatchType};
 use crate::input::{Location, Manifest, Manifests, ObjectId};
-use crate::runner::{Act, Stage, Transition};
+use crate::runner::{Act, Cluster, Stage, Transition};
 use crate::scenario::{Patch, Target};
 use crate::tool::Tool;
 
@@ -42,12 +42,27 @@ pub(crate) struct Installed {
     history: History,
 }
 
+/// The same cluster, kept for other tools to upgrade. Threads may share it.
+pub(crate) struct Snapshot {
+    server: fake_apiserver::Server,
+    profile: &'static Profile,
+    history: History,
+}
+
 impl Installed {
-    /// The same cluster again, for another tool to upgrade.
-    pub fn fork(&self) -> Option<Self> {
-        let cluster =
-            crate::runner::Cluster::over(self.stage.cluster.forked_server()?, self.stage.cluster.client.profile);
-        Some(Self { stage: Stage::new(cluster), history: self.history.clone() })
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        let cluster = &self.stage.cluster;
+        Some(Snapshot {
+            server: cluster.forked_server()?,
+            profile: cluster.client.profile,
+            history: self.history.clone(),
+        })
+    }
+}
+
+impl Snapshot {
+    pub fn restore(&self) -> Installed {
+        Installed { stage: Stage::new(Cluster::over(self.server.fork(), self.profile)), history: self.history.clone() }
     }
 }
 

@@ -42,6 +42,10 @@ impl Baseline {
         self.known.results.is_empty()
     }
 
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.known.results.iter().filter(|known| known.status.is_failure())
+    }
+
     fn known(&self, result: &CaseResult) -> Option<&CaseResult> {
         let all = &self.known.results;
         let exact = all.binary_search_by(|known| known.key().cmp(&result.key())).ok().and_then(|index| all.get(index));

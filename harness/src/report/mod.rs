@@ -6,6 +6,7 @@ mod html;
 mod junit;
 mod markdown;
 mod matrix;
+pub(crate) mod page;
 mod result;
 pub(crate) mod text;
 pub(crate) mod transcript;
@@ -15,7 +16,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::{Baseline, Surprise};
-pub(crate) use file::ReportFile;
+pub(crate) use file::{ReportFile, write_atomically};
 pub(crate) use result::{CaseResult, Details, Status};
 
 use crate::input::{InputError, Location, Source};

@@ -1,16 +1,12 @@
-//! Results for a terminal. Styles are always written; the stream that prints them drops them unless it is a terminal.
+//! The results of a run, for a terminal.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
 use super::matrix::Matrix;
+pub(crate) use super::page::printable;
+use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{Baseline, CaseResult, Details, Report, Status, Surprise};
 
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const PLAIN: Style = Style::new();
 /// With more failures than this, known ones get a line each, and new ones are listed again at the end.
 const FEW: usize = 12;
 /// The tag of the few bugs that a first run tells at some length, however many others there are.
@@ -24,33 +20,7 @@ pub(crate) enum Known {
     InFull,
 }
 
-/// Users' text with nothing in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    let shown =
-        |c: char| if c.is_control() && c != '\n' && c != '\t' { c.escape_debug().collect() } else { c.to_string() };
-    text.chars().map(shown).collect()
-}
-
-#[derive(Default)]
-struct Page(String);
-
 impl Page {
-    /// Each line of `text`, indented. The first has `label` before it, and the others line up.
-    fn labelled(&mut self, indent: usize, label: &str, style: Style, text: &str) {
-        for (index, line) in printable(text).lines().enumerate() {
-            let (width, label) = (label.chars().count(), if index == 0 { label } else { "" });
-            self.0 += &format!("{:indent$}{DIM}{label:width$}{DIM:#}{style}{line}{style:#}\n", "");
-        }
-    }
-
-    fn put(&mut self, indent: usize, style: Style, text: &str) {
-        self.labelled(indent, "", style, text);
-    }
-
-    fn gap(&mut self) {
-        self.0.push('\n');
-    }
-
     /// One failure. `tools` all failed in the same way.
     fn failure(&mut self, result: &CaseResult, tools: &str, note: &str, in_full: bool) {
         let style = if note.is_empty() { RED.bold() } else { YELLOW.bold() };
@@ -125,6 +95,22 @@ impl Page {
         self.gap();
     }
 
+    /// How `report` departs from the baseline, if there is one.
+    pub fn against(&mut self, baseline: &Baseline, report: &Report, known_failures: usize) {
+        if !baseline.is_empty() {
+            let surprises: Vec<(_, Surprise)> =
+                report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?))).collect();
+            self.gap();
+            for (result, surprise) in &surprises {
+                self.put(0, RED.bold(), &format!("{}: {surprise}", result.title()));
+            }
+            match surprises.len() {
+                0 => self.put(0, GREEN.bold(), &format!("All as in the baseline; known failures: {known_failures}.")),
+                count => self.put(0, RED.bold(), &format!("Results that differ from the baseline: {count}.")),
+            }
+        }
+    }
+
     fn totals(&mut self, report: &Report) {
         let columns = Matrix::of(report).columns;
         let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
@@ -175,18 +161,7 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Stri
         page.index("Failures", RED, &new);
     }
     page.totals(report);
-    if !baseline.is_empty() {
-        let surprises: Vec<(_, Surprise)> =
-            report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?))).collect();
-        page.gap();
-        for (result, surprise) in &surprises {
-            page.put(0, RED.bold(), &format!("{}: {surprise}", result.title()));
-        }
-        match surprises.len() {
-            0 => page.put(0, GREEN.bold(), &format!("All as in the baseline; known failures: {known_failures}.")),
-            count => page.put(0, RED.bold(), &format!("Results that differ from the baseline: {count}.")),
-        }
-    }
+    page.against(baseline, report, known_failures);
     if is_brief {
         page.put(0, DIM, "For a failure's diff and requests, add --filter NAME or --verbose.");
     }

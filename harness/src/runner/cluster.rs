@@ -51,11 +51,7 @@ enum Backend {
 }
 
 impl Cluster {
-    pub fn fake(profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
-        Self::fake_from(Server::builder(), profile, quirks)
-    }
-
-    pub fn fake_from(builder: Builder, profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
+    pub fn fake(builder: Builder, profile: &'static Profile, quirks: &[String]) -> Result<Self, Stop> {
         let builder = builder.kubernetes(profile.release().to_string());
         let builder = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk));
         Ok(Self::over(builder.start().map_err(|error| Stop::CannotRun(error.to_string()))?, profile))

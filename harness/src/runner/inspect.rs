@@ -39,7 +39,10 @@ impl Play<'_> {
             mismatches.extend(miscount(assertion, &objects));
             // Replicas fail alike, so the first object that fails stands for the rest.
             for object in &objects {
-                let unmet: Vec<_> = checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect();
+                let mut unmet: Vec<_> = checks.iter().flat_map(|check| check.mismatches(object, ty.as_ref())).collect();
+                if assertion.same_as_fresh {
+                    unmet.extend(self.freshness.mismatches(&target.at, object, &self.stage.cluster.client)?);
+                }
                 if !unmet.is_empty() || assertion.gone {
                     let name = ObjectName { name: ObjectId::of(object).name, ..target.object.clone() };
                     diffs += &self.explain(assertion, &name, object);

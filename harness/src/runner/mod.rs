@@ -4,6 +4,7 @@ mod actors;
 mod cluster;
 mod expect;
 mod faults;
+mod freshness;
 mod inspect;
 mod lease;
 mod parallel;

@@ -23,9 +23,11 @@ pub(crate) fn side_by_side<T: Send>(
         numbers.map(|number| (number, work(number))).collect::<Vec<_>>()
     };
     thread::scope(|scope| {
-        let workers = (0..jobs.min(count)).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker));
+        let workers =
+            (0..jobs.min(count)).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker));
         let workers = workers.collect::<Result<Vec<_>, _>>().map_err(Error::io("cannot start a thread"))?;
-        let join = |worker: thread::ScopedJoinHandle<_>| worker.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
+        let join =
+            |worker: thread::ScopedJoinHandle<_>| worker.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
         let mut results: Vec<(usize, T)> = workers.into_iter().flat_map::<Vec<_>, _>(join).collect();
         results.sort_by_key(|(number, _)| *number);
         Ok(results.into_iter().map(|(_, result)| result).collect())

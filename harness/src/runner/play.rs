@@ -3,6 +3,7 @@
 use fake_apiserver::Server;
 
 use super::faults::Faults;
+use super::freshness::Freshness;
 use super::{Act, Case, Cluster, Plan, Servers, Stage, Stop, expect};
 use crate::assert::Mismatch;
 use crate::input::{Location, Manifest, Manifests};
@@ -21,6 +22,7 @@ pub(super) struct Play<'a> {
     /// The last step that acted.
     pub last: Act,
     pub faults: Faults,
+    pub freshness: Freshness<'a>,
 }
 
 /// A stop, with the index of its step if it has one, and what was done last.
@@ -44,6 +46,7 @@ impl Plan {
                     rendered: Manifests::default(),
                     last: Act::default(),
                     faults: Faults::default(),
+                    freshness: Freshness::new(scenario),
                 }
                 .run()
             }
@@ -72,7 +75,7 @@ impl Plan {
         }
         let Servers::Real(server) = &self.servers else {
             let builder = Server::builder().controllers(scenario.controllers);
-            return Cluster::fake_from(builder, self.profile_of(scenario), &scenario.quirks);
+            return Cluster::fake(builder, self.profile_of(scenario), &scenario.quirks);
         };
         if let Some(reason) = scenario.needs_the_fake() {
             return Err(Stop::Unsupported(reason));
@@ -86,7 +89,7 @@ impl Plan {
     }
 }
 
-impl Play<'_> {
+impl<'a> Play<'a> {
     fn run(mut self) -> Option<Ending> {
         let mut steps = self.scenario.steps.iter().enumerate();
         let stopped = steps.find_map(|(index, step)| self.step(step).err().map(|stop| (stop, Some(index))));
@@ -95,7 +98,7 @@ impl Play<'_> {
         unclean.or(stopped).or(unmet).map(|(stop, step)| Ending { stop, step, last: self.last })
     }
 
-    fn step(&mut self, step: &Step) -> Result<(), Stop> {
+    fn step(&mut self, step: &'a Step) -> Result<(), Stop> {
         let tool = step.by.as_ref().and_then(|name| self.plan.others.get(name)).map_or(self.tool, |other| &**other);
         if step.minds_idle_writes() {
             self.stage.cluster.await_new_second();
@@ -120,6 +123,7 @@ impl Play<'_> {
         self.last = Act::default();
         self.last = act?;
         let client = &self.stage.cluster.client;
+        self.freshness.record(&step.action, tool, (&self.last, &self.rendered), client);
         expect::effects(step.expect.as_ref(), &self.last, client)?;
         if matches!(step.action, Action::Render(_)) {
             let output = std::mem::take(&mut self.last.outcome.output);

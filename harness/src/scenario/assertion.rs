@@ -21,6 +21,7 @@ pub(crate) const KEYS: &[&str] = &[
     "matches",
     "owners",
     "gone",
+    "same-as-fresh",
 ];
 
 /// An object that a step names, or with an empty name, a kind.
@@ -48,6 +49,8 @@ pub(crate) struct Assertion {
     pub rendered: bool,
     /// Whether the object must not exist.
     pub gone: bool,
+    /// Whether the judge must have no finding on it.
+    pub same_as_fresh: bool,
     pub checks: Vec<Check>,
 }
 
@@ -83,11 +86,35 @@ impl Target {
 
 impl Assertion {
     /// `just_rendered` is `None` if no step has rendered yet, else whether the last step that acted did.
-    pub(super) fn parse_all(node: &Node, just_rendered: Option<bool>) -> Result<Vec<Self>, InputError> {
+    /// `applied` has the objects of the last `apply`.
+    pub(super) fn parse_all(
+        node: &Node,
+        just_rendered: Option<bool>,
+        applied: &[Manifest],
+    ) -> Result<Vec<Self>, InputError> {
         if node.one_or_many().is_empty() {
             return Err(node.error("this `assert` asserts nothing"));
         }
-        node.one_or_many().iter().map(|item| Self::parse(item, just_rendered)).collect()
+        let mut all = Vec::new();
+        for item in node.one_or_many() {
+            match item.entries() {
+                Ok([(key, value)]) if key == "same-as-fresh" && value.boolean()? => {
+                    if applied.is_empty() {
+                        return Err(
+                            item.error("`same-as-fresh` needs an `object`, or an `apply` of manifests before it")
+                        );
+                    }
+                    all.extend(applied.iter().map(Self::fresh));
+                }
+                _ => all.push(Self::parse(item, just_rendered)?),
+            }
+        }
+        Ok(all)
+    }
+
+    fn fresh(manifest: &Manifest) -> Self {
+        let target = Target::of_manifest(manifest);
+        Self { target, selection: None, rendered: false, gone: false, same_as_fresh: true, checks: Vec::new() }
     }
 
     fn parse(node: &Node, just_rendered: Option<bool>) -> Result<Self, InputError> {
@@ -108,16 +135,22 @@ impl Assertion {
             (gone, total) => gone.or(total.map(|total| total == 0)),
         };
         let checks = checks(&fields)?;
+        let rendered = rendered.or(just_rendered) == Some(true);
+        let same_as_fresh = fields.read("same-as-fresh", Node::boolean)?;
+        match same_as_fresh {
+            Some(false) => return Err(node.error("`same-as-fresh` takes only `true`")),
+            Some(_) if rendered || gone == Some(true) || selection.is_some() => {
+                return Err(node.error("`same-as-fresh` is about one `object` on the server"));
+            }
+            _ => {}
+        }
+        let same_as_fresh = same_as_fresh.is_some();
         match (gone, checks.first()) {
             (Some(true), Some(check)) => Err(check.at.error("an object that is `gone` has no fields to check")),
-            (None, None) => Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists")),
-            _ => Ok(Self {
-                target,
-                selection,
-                rendered: rendered.or(just_rendered) == Some(true),
-                gone: gone == Some(true),
-                checks,
-            }),
+            (None, None) if !same_as_fresh => {
+                Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists"))
+            }
+            _ => Ok(Self { target, selection, rendered, same_as_fresh, gone: gone == Some(true), checks }),
         }
     }
 }

@@ -120,7 +120,9 @@ pub(super) fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<St
         _ => {
             let last_act = earlier.iter().rev().find(|step| !matches!(step.action, Action::Assert(_)));
             let just_rendered = last_act.is_some_and(|step| matches!(step.action, Action::Render(_)));
-            Action::Assert(Assertion::parse_all(argument, overlay.map(|_| just_rendered))?)
+            let last_apply = earlier.iter().rfind(|step| matches!(step.action, Action::Apply { .. }));
+            let applied = last_apply.and_then(|step| step.action.manifests()).map_or(&[][..], |all| &all.objects);
+            Action::Assert(Assertion::parse_all(argument, overlay.map(|_| just_rendered), applied)?)
         }
     };
     let step = Step {

@@ -39,7 +39,10 @@ fn replays(sandbox: &Sandbox, folder: &str, tool: &str) {
 #[test]
 fn it_rediscovers_two_founding_bugs_and_shrinks_them() {
     let sandbox = Sandbox::new();
-    sandbox.write("syncer.yaml", SYNCER).reapply("hunt --tool client-side --from syncer.yaml --cases 40 --out found").exits(1);
+    sandbox
+        .write("syncer.yaml", SYNCER)
+        .reapply("hunt --tool client-side --from syncer.yaml --cases 40 --out found")
+        .exits(1);
     assert!(sandbox.read("found/created.yaml").contains("- create:"));
     let duplicate = sandbox.read("found/duplicate-key.yaml");
     assert!(duplicate.contains("env:") && !duplicate.contains("workingDir"), "{duplicate}");
@@ -81,7 +84,8 @@ fn a_custom_resource_is_hunted_with_its_crd_and_refused_without() {
 #[test]
 fn a_secret_value_is_neither_printed_nor_saved() {
     let sandbox = Sandbox::new();
-    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: hunter2}, data: {b: aHVudGVyMw==}}";
+    let secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: hunter2}, data: {b: aHVudGVyMw==}}";
     let ran = sandbox.write("a.yaml", secret).reapply("hunt --tool client-side --from a.yaml --cases 20 --out found");
     let all = format!("{}{:?}", ran.exits(1).stdout, saved(&sandbox, "found"));
     assert!(all.contains("stringData") && !all.contains("hunter") && !all.contains("aHVudGVy"), "{all}");
@@ -100,7 +104,11 @@ fn a_file_of_the_users_is_not_overwritten() {
 #[test]
 fn a_tool_that_does_nothing_is_caught() {
     let sandbox = Sandbox::new();
-    sandbox.tool("true", "").reapply("hunt --tool tool.yaml --from fewer.yaml --cases 2 --out found").exits(1).says("LOST");
+    sandbox
+        .tool("true", "")
+        .reapply("hunt --tool tool.yaml --from fewer.yaml --cases 2 --out found")
+        .exits(1)
+        .says("LOST");
     replays(&sandbox, "found", "tool.yaml");
 }
 

@@ -2,6 +2,7 @@
 
 mod assertions;
 mod catalogue;
+mod check;
 mod faults;
 mod faulty_files;
 mod format_1;

@@ -38,7 +38,6 @@ const MOVED: [(&str, &str, &str); 9] = [
     ("Volume", "quobyte", "rbd"),
     ("PersistentVolumeSpec", "quobyte", "rbd"),
     ("PersistentVolumeSpec", "flexVolume", "iscsi"),
-
     ("PodSpec", "setHostnameAsFQDN", "subdomain"),
     ("PodSpec", "preemptionPolicy", "priority"),
     ("PodSpec", "overhead", "runtimeClassName"),

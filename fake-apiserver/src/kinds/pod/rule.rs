@@ -17,8 +17,6 @@ pub(crate) enum Rule<'a> {
     IfGiven,
     /// Guard: this is 1.`minor` or later.
     Since(u16),
-    /// Guard: this is earlier than 1.`minor`.
-    Before(u16),
     /// The rules that follow report the field under this name.
     Called(&'a str),
     /// Neither missing nor zero.
@@ -69,7 +67,6 @@ impl Follow for Check<'_> {
                 Rule::IfSet if !self.is_set() => return,
                 Rule::IfGiven if self.is_zero() => return,
                 Rule::Since(minor) if self.release().before(minor) => return,
-                Rule::Before(minor) if self.release().since(minor) => return,
                 Rule::Called(name) => return renamed(self, name, &rules[position + 1..]),
                 Rule::Required if self.is_zero() => return self.required(""),
                 Rule::RequiredAs(why) if self.is_zero() => return self.required(why),

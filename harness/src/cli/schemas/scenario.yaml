@@ -128,3 +128,4 @@ definitions:
       matches: {type: object, description: Part of the object; lists are matched by key.}
       owners: {type: object, additionalProperties: {$ref: "#/definitions/texts"}}
       gone: {type: [boolean, string]}
+      same-as-fresh: {const: true, description: The last apply gave what a fresh install gives.}

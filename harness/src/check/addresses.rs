@@ -1,0 +1,57 @@
+//! Each cluster has its own range of Service addresses. The user's move into the fake's, and back out in reports.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use serde_json::{Value, json};
+
+use crate::assert::Mismatch;
+use crate::input::Manifest;
+use crate::judge::dump;
+
+/// The fake's range is 10.96.0.0/16. Stand-ins count down from its end.
+const LAST: Ipv4Addr = Ipv4Addr::new(10, 96, 255, 254);
+
+/// The user's addresses that have a stand-in, in the order met.
+#[derive(Default)]
+pub(super) struct Addresses(Vec<String>);
+
+impl Addresses {
+    pub fn move_in(&mut self, Manifest { id, value, .. }: &mut Manifest) {
+        let is_dump = dump::is_live(value);
+        let is_service = id.kind == "Service" && id.group().is_empty();
+        let Some(spec) = value.get_mut("spec").and_then(Value::as_object_mut).filter(|_| is_service) else { return };
+        // The fake has one family, and a dump has those that its cluster chose.
+        if is_dump && spec.contains_key("ipFamilies") {
+            spec["ipFamilies"] = json!(["IPv4"]);
+            spec.get_mut("clusterIPs").and_then(Value::as_array_mut).into_iter().for_each(|all| all.truncate(1));
+        }
+        for (key, member) in spec {
+            match (key.as_str(), member) {
+                ("clusterIP", address) => self.replace(address),
+                ("clusterIPs", Value::Array(all)) => all.iter_mut().for_each(|address| self.replace(address)),
+                _ => {}
+            }
+        }
+    }
+
+    fn replace(&mut self, address: &mut Value) {
+        let Some(text) = address.as_str().filter(|text| text.parse::<IpAddr>().is_ok()) else { return };
+        let index = self.0.iter().position(|known| known == text).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push(text.to_owned());
+        }
+        *address = stand_in(index).into();
+    }
+
+    pub fn restore(&self, mismatch: Mismatch) -> Mismatch {
+        let restore = |text: &str| -> String {
+            let own = |piece| self.0.iter().enumerate().find(|(index, _)| stand_in(*index) == piece);
+            text.split('"').map(|piece| own(piece).map_or(piece, |(_, own)| own)).collect::<Vec<_>>().join("\"")
+        };
+        Mismatch { wanted: restore(&mismatch.wanted), found: restore(&mismatch.found), ..mismatch }
+    }
+}
+
+fn stand_in(index: usize) -> String {
+    Ipv4Addr::from(LAST.to_bits().saturating_sub(u32::try_from(index).unwrap_or(u32::MAX))).to_string()
+}

@@ -1,0 +1,113 @@
+//! How OLD comes to be on the server: installed from manifests, or put back from a dump.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::input::is_same;
+use crate::client::PatchType;
+use crate::input::{Manifest, Manifests};
+use crate::judge::{Move, Write, dump};
+use crate::tool::Tool;
+
+/// What installed OLD's manifests.
+pub(crate) enum Installer {
+    SameTool,
+    Create,
+    Other(Arc<dyn Tool>),
+}
+
+/// The objects that every server has, by kind and name.
+const INITIAL: [(&str, &str); 7] = [
+    ("Namespace", "default"),
+    ("Namespace", "kube-system"),
+    ("Namespace", "kube-public"),
+    ("Namespace", "kube-node-lease"),
+    ("Service", "kubernetes"),
+    ("PriorityClass", "system-cluster-critical"),
+    ("PriorityClass", "system-node-critical"),
+];
+/// What a server will not be told.
+const ASSIGNED: [&str; 4] = ["resourceVersion", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds"];
+
+/// What is on every server from the start, and the moves before the upgrade.
+pub(super) fn history(
+    mut given: Vec<Manifest>,
+    mut old: Vec<Manifest>,
+    new: &Manifests,
+    installer: &Installer,
+) -> (Manifests, Vec<Move>) {
+    let has = |objects: &[Manifest], object: &Manifest| objects.iter().any(|it| is_same(&it.id, &object.id));
+    old.retain(|object| !dump::is_live(&object.value) || has(&new.objects, object) || !is_incidental(object));
+    // OLD's custom resources need a CRD. Where NEW alone brings it, the cluster had that of --crds, or else NEW's own.
+    let is_missing = |crd: &&Manifest| !has(&old, crd) && old.iter().any(|object| crd.defines(&object.id));
+    let earlier = |crd: &Manifest| given.iter().find(|it| is_same(&it.id, &crd.id)).unwrap_or(crd).clone();
+    let crds: Vec<_> = new.objects.iter().filter(is_missing).map(earlier).collect();
+    given.retain(|object| !has(&old, object) && !has(&new.objects, object));
+
+    let (mut dumped, mut written): (Vec<_>, Vec<_>) = old.into_iter().partition(|object| dump::is_live(&object.value));
+    // A dumped custom resource may have a CRD that is a plain manifest.
+    let needed = written.extract_if(.., |crd| dumped.iter().any(|object| crd.defines(&object.id)));
+    let crds: Vec<_> = crds.into_iter().chain(needed).collect();
+    dumped.retain(|object| !is_initial(object));
+    dumped.iter_mut().for_each(make_creatable);
+    let writes: Vec<_> = dumped.iter().flat_map(finishing_writes).collect();
+    written.retain(|object| !is_initial(object) || !matches!(installer, Installer::Create));
+
+    let some = |objects: Vec<Manifest>| (!objects.is_empty()).then(|| Manifests::of(objects));
+    let install = |manifests| match installer {
+        Installer::SameTool => Move::Apply(manifests),
+        Installer::Create => Move::Create(manifests),
+        Installer::Other(tool) => Move::ApplyBy(tool.clone(), manifests),
+    };
+    let moves =
+        [crds, dumped].into_iter().filter_map(some).map(Move::Create).chain(writes.into_iter().map(Move::Write));
+    (Manifests::of(given), moves.chain(some(written).map(install)).collect())
+}
+
+fn is_initial(Manifest { id, .. }: &Manifest) -> bool {
+    INITIAL.contains(&(&id.kind, &id.name)) && id.namespace.as_deref().is_none_or(|name| name == "default")
+}
+
+/// Whether a dump has it though nobody installed it, as `kubectl get all` has Pods.
+fn is_incidental(Manifest { id, value, .. }: &Manifest) -> bool {
+    let mut owners = value["metadata"]["ownerReferences"].as_array().into_iter().flatten();
+    owners.any(|owner| owner["controller"] == true)
+        || value["type"] == "helm.sh/release.v1"
+        || [("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")].contains(&(&id.kind, &id.name))
+}
+
+fn make_creatable(Manifest { id, value, .. }: &mut Manifest) {
+    if let Some(metadata) = value["metadata"].as_object_mut() {
+        metadata.retain(|key, _| !ASSIGNED.contains(&key.as_str()));
+    }
+    // A Job's selector is made from its uid, which is another on each server.
+    if id.kind == "Job" && id.group() == "batch" && value["spec"]["manualSelector"] != true {
+        value.get_mut("spec").and_then(Value::as_object_mut).map(|spec| spec.remove("selector"));
+        for labels in ["/metadata/labels", "/spec/template/metadata/labels"] {
+            let labels = value.pointer_mut(labels).and_then(Value::as_object_mut);
+            labels.into_iter().for_each(|labels| labels.retain(|key, _| !key.ends_with("controller-uid")));
+        }
+    }
+}
+
+/// A create resets the status, and gives every field to its own manager. These put back what an upgrade depends on.
+fn finishing_writes(Manifest { id, value, .. }: &Manifest) -> Vec<Write> {
+    let write = |body: Value, subresource: Option<&str>| Write {
+        object: id.clone(),
+        manager: "kubectl-create".to_owned(),
+        format: PatchType::Merge,
+        body,
+        subresource: subresource.map(str::to_owned),
+    };
+    let kept: &[&str] = match id.kind.as_str() {
+        "PersistentVolumeClaim" => &["phase", "capacity"],
+        "CustomResourceDefinition" => &["storedVersions"],
+        _ => &[],
+    };
+    let status: serde_json::Map<_, _> =
+        kept.iter().filter_map(|key| Some(((*key).to_owned(), value["status"].get(key)?.clone()))).collect();
+    let owners = value["metadata"]["managedFields"].as_array().filter(|entries| !entries.is_empty());
+    let status = (!status.is_empty()).then(|| write(json!({"status": status}), Some("status")));
+    status.into_iter().chain(owners.map(|owners| write(json!({"metadata": {"managedFields": owners}}), None))).collect()
+}

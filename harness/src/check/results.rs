@@ -1,0 +1,90 @@
+//! Findings as the results that reports and baselines hold: one for each finding, and one for each object with none.
+
+use std::collections::BTreeSet;
+
+use super::{Check, Told};
+use crate::input::ObjectId;
+use crate::report::{Baseline, CaseResult, Details, Report, Status};
+use crate::scenario::About;
+
+/// As kubectl names it, after its namespace if it has one of its own.
+pub(super) fn name(id: &ObjectId) -> String {
+    match id.namespace.as_deref() {
+        None | Some("default") => id.to_string(),
+        Some(namespace) => format!("{namespace}/{id}"),
+    }
+}
+
+impl Told {
+    /// It starts with the object's name and a space. Neither a line nor a value is in it, so it lasts through edits.
+    pub(super) fn title(&self) -> String {
+        let finding = &self.finding;
+        format!("{} {} {}", name(&finding.object), finding.kind, finding.path).trim_end().to_owned()
+    }
+
+    pub(super) fn avoiding(&self) -> String {
+        match self.avoided_by.as_slice() {
+            _ if self.finding.kind.is_note() => String::new(),
+            [] => "none of the built-in tools".to_owned(),
+            tools => tools.join(", "),
+        }
+    }
+
+    fn details(&self) -> Details {
+        let (finding, advice) = (&self.finding, self.finding.cause.advice());
+        let scenario = advice.scenario.map(|name| format!(" See the scenario `{name}`.")).unwrap_or_default();
+        let tools = if finding.kind.is_note() { String::new() } else { format!(" Avoided by: {}.", self.avoiding()) };
+        let about = About {
+            description: format!("{}: wanted {}, found {}", finding.at, self.mismatch.wanted, self.mismatch.found),
+            why: Some(format!("{}{scenario}", advice.why)),
+            remedy: Some(format!("{}{tools}", advice.remedy).trim().to_owned()),
+            tags: [finding.kind.to_string()]
+                .into_iter()
+                .chain(finding.kind.is_note().then(|| "note".to_owned()))
+                .collect(),
+            ..About::default()
+        };
+        Details { about, at: finding.at.to_string(), mismatches: vec![self.mismatch.clone()], ..Details::default() }
+    }
+}
+
+impl Check {
+    pub(super) fn result(&self, scenario: String, status: Status, details: Option<Details>) -> CaseResult {
+        let (tool, kubernetes) = (self.tool.name().to_owned(), self.profile.release().to_string());
+        CaseResult { scenario, tool, kubernetes, status, step: None, details }
+    }
+
+    /// A note is a result that passed.
+    pub fn report(&self, told: &[Told]) -> Report {
+        let of_finding = |told: &Told| {
+            let status = if told.finding.kind.is_note() { Status::Passed } else { Status::Failed };
+            self.result(told.title(), status, Some(told.details()))
+        };
+        let is_sound = |id: &&ObjectId| told.iter().all(|it| it.finding.object != **id || it.finding.kind.is_note());
+        let sound = self.objects().filter(is_sound).map(|id| self.result(name(id), Status::Passed, None));
+        let mut results: Vec<_> = told.iter().map(of_finding).chain(sound).collect();
+        let mut seen = BTreeSet::new();
+        results.retain(|result| seen.insert(result.scenario.clone()));
+        let mut report = Report::new(results);
+        report.versions.extend(self.tool.version().map(|version| (self.tool.name().to_owned(), version)));
+        report
+    }
+
+    /// Whether a baseline's entry is about an object of NEW, with this tool and release.
+    pub fn covers(&self, entry: &CaseResult) -> bool {
+        let object = entry.scenario.split(' ').next().unwrap_or_default();
+        (entry.tool.as_str(), &entry.kubernetes) == (self.tool.name(), &self.profile.release().to_string())
+            && self.objects().any(|id| name(id) == object)
+    }
+
+    /// `report`, with a pass for each known finding that is gone, so that the gate sees it.
+    pub fn with_mended(&self, report: &Report, baseline: &Baseline) -> Report {
+        let is_gone =
+            |known: &&CaseResult| self.covers(known) && report.results.iter().all(|it| it.key() != known.key());
+        let mended =
+            baseline.failures().filter(is_gone).map(|it| self.result(it.scenario.clone(), Status::Passed, None));
+        let mut all = Report::new(report.results.iter().cloned().chain(mended).collect());
+        all.versions.clone_from(&report.versions);
+        all
+    }
+}

@@ -1,0 +1,126 @@
+//! `reapply check`.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use fake_apiserver::internal::schema::Profile;
+
+use super::found::Found;
+use super::report::Output;
+use super::{note, print, profile};
+use crate::Error;
+use crate::check::{self, Input, Installer};
+use crate::input::{Location, Manifests, Source};
+use crate::report::Baseline;
+use crate::tool::{self, process};
+
+const EXAMPLES: &str = "\
+Examples:
+  reapply check v1.yaml v2.yaml                           Would kubectl apply give v2.yaml?
+  reapply check old/ new/ --tool server-side --installed-with client-side
+  helm template ./chart | reapply check old.yaml - --tool helm --crds crds/
+  kubectl get -f new.yaml -o yaml --show-managed-fields | reapply check - new.yaml
+                                                          Start from what the cluster holds";
+
+/// Find out whether upgrading from OLD to NEW gives NEW
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Check {
+    /// The installed manifests, or a dump of the live objects: a file, a folder, or - for standard input
+    old: PathBuf,
+    /// The manifests to apply: a file, a folder, or -
+    new: PathBuf,
+    /// What applies NEW: a built-in tool, a preset or a tool file; client-side does as `kubectl apply`
+    #[arg(long, value_name = "NAME|FILE", default_value = "client-side")]
+    tool: PathBuf,
+    /// What installed OLD: `create`, or a tool [default: the same tool]
+    #[arg(long, value_name = "create|NAME")]
+    installed_with: Option<PathBuf>,
+    /// CRDs that the cluster has already: a file or a folder
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+    /// The namespace of objects that name none [default: where a dump has them, or `default`]
+    #[arg(long, short, value_name = "NAME")]
+    namespace: Option<String>,
+    /// The release that the fake server copies [default: the newest]
+    #[arg(long, value_name = "RELEASE", value_parser = profile)]
+    kubernetes: Option<&'static Profile>,
+    /// Save each finding as a scenario in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write this check's findings into the baseline
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode, Error> {
+        let (tool, input) = (tool::load(&self.tool)?, self.input()?);
+        let installer = match &self.installed_with {
+            Some(name) if name.as_os_str() == "create" => Installer::Create,
+            Some(name) if *name != self.tool => Installer::Other(tool::load(name)?),
+            _ => Installer::SameTool,
+        };
+        let mut baseline = match &self.output.baseline {
+            Some(path) if path.exists() || !self.update_baseline => Baseline::read(path)?,
+            _ => Baseline::default(),
+        };
+        self.output.prepare()?;
+        let out = self.out.as_deref().map(Found::make).transpose()?;
+        input.remarks.iter().for_each(|remark| note(&format!("note: {remark}")));
+
+        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        let check = check::Check::new(input, tool, &installer)?;
+        let told = check.run();
+        if let Some(status) = process::interrupted() {
+            note("interrupted; no report or baseline was written");
+            return Ok(ExitCode::from(status));
+        }
+        let told = told?;
+        let mut saved = Vec::new();
+        for finding in told.iter().map(|told| &told.finding).filter(|finding| !finding.kind.is_note()) {
+            saved.extend(out.as_ref().map(|out| out.save(&finding.name(), &check.scenario(finding))).transpose()?);
+        }
+        let report = check.report(&told);
+        if let Some(path) = self.output.baseline.as_ref().filter(|_| self.update_baseline) {
+            Baseline::update(path, &report, |entry| check.covers(entry))?;
+            baseline = Baseline::read(path)?;
+            note(&format!("wrote {}", path.display()));
+        }
+        let report = check.with_mended(&report, &baseline);
+        print(&check::text::render(&check, (&told, &saved), (&report, &baseline), self.output.verbose))?;
+        self.output.conclude(&report, &baseline)
+    }
+
+    fn input(&self) -> Result<Input, Error> {
+        if [&self.old, &self.new].into_iter().chain(&self.crds).filter(|path| is_standard_input(path)).count() > 1 {
+            return Err(Error::Usage("only one of OLD, NEW and --crds can be standard input".to_owned()));
+        }
+        let mut given = Manifests::default();
+        for path in &self.crds {
+            given.extend(read(path)?);
+        }
+        let profile = self.kubernetes.unwrap_or_else(Profile::latest);
+        Input::new(profile, [read(&self.old)?, read(&self.new)?, given], self.namespace.as_deref())
+    }
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// No objects is an error: it is what a failed `helm template |` gives.
+fn read(path: &Path) -> Result<Manifests, Error> {
+    let source = Source::Disk(path.to_owned());
+    let (manifests, at) = if is_standard_input(path) {
+        let (mut bytes, at) = (Vec::new(), Location::file("standard input"));
+        io::stdin().read_to_end(&mut bytes).map_err(Error::io("cannot read standard input"))?;
+        (Manifests::parse("manifests.yaml", &bytes, &at)?, at)
+    } else {
+        (Manifests::read(&source)?, source.location())
+    };
+    if manifests.objects.is_empty() { Err(at.error("it holds no object").into()) } else { Ok(manifests) }
+}
