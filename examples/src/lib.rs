@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use k8s_openapi::api::core::v1::ConfigMap;
-use kube::api::{Patch, PatchParams};
+use kube::api::{ObjectMeta, Patch, PatchParams};
 use kube::runtime::controller::Action;
 use kube::runtime::finalizer::{self, Event, finalizer};
 use kube::runtime::{Controller, watcher};
@@ -68,7 +68,7 @@ async fn reconcile(greeting: Arc<Greeting>, client: Arc<Client>) -> Result<Actio
 
 async fn greet(greeting: &Greeting, greetings: &Api<Greeting>, maps: &Api<ConfigMap>) -> kube::Result<()> {
     let (name, params) = (greeting.name_any(), PatchParams::apply(MANAGER).force());
-    let mut map = ConfigMap::default();
+    let mut map = named(&name);
     map.owner_references_mut().extend(greeting.controller_owner_ref(&()));
     let data = map.data.insert([("text".to_owned(), format!("Hello, {}!", greeting.spec.guest))].into());
     data.extend(greeting.spec.postscript.clone().map(|text| ("postscript".to_owned(), text)));
@@ -83,6 +83,10 @@ async fn greet(greeting: &Greeting, greetings: &Api<Greeting>, maps: &Api<Config
 async fn see_off(greeting: &Greeting, maps: &Api<ConfigMap>) -> kube::Result<()> {
     let name = greeting.name_any();
     let params = PatchParams::apply(&format!("{MANAGER}-{name}")).force();
-    let entry = ConfigMap { data: Some([(name, greeting.spec.guest.clone())].into()), ..ConfigMap::default() };
+    let entry = ConfigMap { data: Some([(name, greeting.spec.guest.clone())].into()), ..named(GUEST_BOOK) };
     maps.patch(GUEST_BOOK, &params, &Patch::Apply(entry)).await.map(drop)
+}
+
+fn named(name: &str) -> ConfigMap {
+    ConfigMap { metadata: ObjectMeta { name: Some(name.to_owned()), ..ObjectMeta::default() }, ..ConfigMap::default() }
 }

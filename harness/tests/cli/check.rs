@@ -36,7 +36,7 @@ fn it_finds_the_args_that_survive_a_create() {
     let sandbox = Sandbox::new();
     sandbox.write("v1.yaml", founding("args-survive-create/v1.yaml"));
     sandbox.write("v2.yaml", founding("args-survive-create/v2.yaml"));
-    sandbox.reapply("check v1.yaml v2.yaml").exits(0);
+    assert!(!sandbox.reapply("check v1.yaml v2.yaml").says(" in 1 object").stdout.contains("left-behind"));
     let line = 1 + sandbox.read("v1.yaml").lines().position(|line| line.contains("args:")).unwrap();
     let ran = sandbox.reapply("check v1.yaml v2.yaml --installed-with create").exits(1);
     let ran = ran.says("left-behind").says("].args").says(&format!("v1.yaml:{line}\n"));
@@ -125,8 +125,8 @@ fn crds_and_namespaces_come_first_and_a_missing_crd_is_named() {
 fn no_secret_value_is_printed_or_written() {
     let sandbox = Sandbox::new();
     let secret = |more: &str| format!("{{apiVersion: v1, kind: Secret, metadata: {{name: a}}, {more}}}");
-    sandbox.write("old.yaml", secret("stringData: {a: hunter2, b: hunter3}, data: {c: aHVudGVyNA==}"));
-    sandbox.write("new.yaml", secret("stringData: {a: hunter5}")).write("bad.yaml", secret("data: {a: 424242}"));
+    sandbox.write("old.yaml", secret("stringData: {a: hunter2, b: hunter3}, data: {c: aHVudGVyNA==, d: YQ==}"));
+    sandbox.write("new.yaml", secret("stringData: {a: hunter5}, data: {c: aHVudGVyNg==}")).write("bad.yaml", secret("data: {a: 424242}"));
     sandbox
         .tool("cat \"$0\"; exit 1", "")
         .write("tool.yaml", sandbox.read("tool.yaml").replace("\"]", "\", '{file}']"));

@@ -106,7 +106,7 @@ fn a_tool_that_does_nothing_is_caught() {
     let sandbox = Sandbox::new();
     sandbox
         .tool("true", "")
-        .reapply("hunt --tool tool.yaml --from fewer.yaml --cases 2 --out found")
+        .reapply("hunt --tool tool.yaml --from fewer.yaml --cases 8 --out found")
         .exits(1)
         .says("LOST");
     replays(&sandbox, "found", "tool.yaml");

@@ -11,6 +11,7 @@ steps:
       aggregationRule:
         clusterRoleSelectors: [{matchLabels: {example.com/combine: always}}]
       rules: []
+    expect: created
   - patch:
       object: clusterrole/reapply-combined
       manager: clusterrole-aggregation-controller

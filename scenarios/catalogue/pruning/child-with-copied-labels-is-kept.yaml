@@ -11,6 +11,7 @@ steps:
         kind: ConfigMap
         metadata: {name: parent, labels: {app: web, app.kubernetes.io/instance: main}}
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: dropped}}
+    expect: created
   - create:
       apiVersion: v1
       kind: ConfigMap

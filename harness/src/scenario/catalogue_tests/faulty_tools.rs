@@ -101,7 +101,7 @@ impl Faulty {
                 client.replace(&at.path, QUERY, &object)
             }
             (Self::DeleteAndRecreate, _) => {
-                none_if_missing(client.delete(&at.path, &[]))?;
+                none_if_missing(client.delete(&at.path, &[("propagationPolicy", "Background")]))?;
                 client.create(&at.collection, QUERY, object)
             }
         }

@@ -6,9 +6,10 @@ tags: [founding, lists]
 steps:
   - create: once.yaml
   - apply: twice.yaml
-  - apply: once.yaml
+  - apply: mended.yaml
   - assert:
       object: statefulset/sleeper
       fields:
+        metadata.labels.env: mended
         spec.template.spec.containers[name=main].env:
           - {name: key-1, value: "1"}
