@@ -82,13 +82,12 @@ impl Check {
 
 /// Whether another tool's finding shows that it does no better. A tool that is refused the object avoids nothing.
 fn recurs(ours: &Finding, theirs: &Finding) -> bool {
-    let overlaps = ours.path.0.iter().zip(&theirs.path.0).all(|(ours, theirs)| ours == theirs);
     ours.object == theirs.object
         && match (ours.kind, theirs.kind) {
             (_, Kind::Refused) | (Kind::NeverSettles, Kind::NeverSettles) => true,
             (Kind::NeverSettles, _) | (_, Kind::NeverSettles | Kind::StaleDefault | Kind::Orphan) => false,
             (Kind::Refused, _) => true,
-            _ => overlaps,
+            _ => ours.overlaps(theirs),
         }
 }
 

@@ -8,9 +8,10 @@ use reapply_generator::{Edit, Generator};
 use serde_json::{Value, json};
 
 use super::subject::Subject;
+use crate::assert::Segment;
 use crate::client::PatchType;
 use crate::input::{InputError, Location, Manifests, ObjectId};
-use crate::judge::{Move, Upgrade, Write};
+use crate::judge::{Cause, Finding, Move, Upgrade, Write};
 
 /// Each edit as often as it should come up. Where an object has no place for one, another is tried.
 const EDITS: [Edit; 12] = [
@@ -76,6 +77,21 @@ impl Story {
         Self { before, new }
     }
 
+    /// Whether another manager's write only seems to be at stake. One that the server discards still makes its manager
+    /// an owner, and one that it stores brings defaults along that nobody asked for.
+    pub(super) fn excuses(&self, finding: &Finding) -> bool {
+        let mut patches = self.before.iter().filter_map(|(step, patch)| match step {
+            Step::Patch(manager, _) => Some((*manager, patch)),
+            _ => None,
+        });
+        match finding.path.0.last() {
+            Some(Segment::Key(key)) if finding.cause == Cause::OthersField => {
+                !patches.any(|(_, patch)| names(patch, key))
+            }
+            _ => patches.any(|(manager, _)| finding.owners.iter().any(|owner| owner == manager)),
+        }
+    }
+
     /// Each manifest and patch.
     pub(super) fn documents(&self) -> impl Iterator<Item = &Value> {
         self.before.iter().map(|(_, document)| document).chain([&self.new])
@@ -95,7 +111,9 @@ impl Story {
                 continue;
             }
             states.push(document.clone());
-            states.extend(patches.iter().map(|patch| patched(ty, document.clone(), patch)));
+            for patch in &patches {
+                states.extend([patch, &additions(patch)].map(|patch| patched(ty, document.clone(), patch)));
+            }
         }
         states
     }
@@ -154,6 +172,23 @@ fn drop_orders(patch: &mut Value) {
             !key.starts_with("$setElementOrder/") && key != "$retainKeys"
         }),
         _ => {}
+    }
+}
+
+fn names(patch: &Value, key: &str) -> bool {
+    match patch {
+        Value::Array(items) => items.iter().any(|item| names(item, key)),
+        Value::Object(members) => members.iter().any(|(name, member)| name == key || names(member, key)),
+        _ => false,
+    }
+}
+
+/// A patch without the items that it deletes, which the manifest brings back.
+fn additions(patch: &Value) -> Value {
+    match patch {
+        Value::Array(items) => items.iter().filter(|item| item["$patch"] != "delete").map(additions).collect(),
+        Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), additions(member))).collect(),
+        scalar => scalar.clone(),
     }
 }
 

@@ -13,7 +13,7 @@ use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Finding, Judge, StandIns, Trial, Unfit, Upgrade};
+use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
 use crate::tool::{LAST_APPLIED, Tool};
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -46,7 +46,12 @@ impl Subject {
     /// The findings that are the tool's doing: no notes, and no refusal to change an immutable field.
     pub fn findings(&self, story: &Story, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
         let mut findings = self.judge.judge(&story.upgrade()?, tool)?;
-        findings.retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing());
+        // What follows from a field that the server keeps is not the tool's doing either.
+        if findings.iter().any(|finding| finding.cause == Cause::KeptByServer) {
+            return Ok(Vec::new());
+        }
+        findings
+            .retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing() && !story.excuses(finding));
         if !findings.is_empty() {
             self.vet(story)?;
         }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Kind;
 use super::compare::Evidence;
-use crate::assert::{Lookup, Path, Segment, owners};
+use crate::assert::{Lookup, Path, Segment};
 use crate::tool::LAST_APPLIED;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,8 +20,8 @@ pub(crate) enum Cause {
     SharedMergeKey,
     StringData,
     ServiceAccountAlias,
-    /// The server keeps a Service's address when a manifest has none.
-    KeptAddress,
+    /// An update leaves the field as it is: a Service's address, a Namespace's finalizers.
+    KeptByServer,
     /// Another manager's field went with the map or list around it.
     OthersField,
     /// Someone changed the field by hand, and the tool did not put it back.
@@ -45,6 +45,8 @@ pub(crate) enum Cause {
     Quantity,
     /// Defaults within a list that is replaced whole.
     DefaultsInList,
+    /// A default beside the members of a union that the manifest gives.
+    DefaultInUnion,
     /// The patch strategy `replace` puts the field in every patch.
     AlwaysSent,
     Status,
@@ -86,7 +88,10 @@ const REFUSALS: [(&[&str], Cause); 9] = [
         ],
         Cause::Union,
     ),
-    (&["may only be", "exactly one of", "only one of", "cannot set both", "mutually exclusive"], Cause::Union),
+    (
+        &["may only be", "exactly one of", "only one of", "cannot set both", "mutually exclusive", "simultaneously"],
+        Cause::Union,
+    ),
 ];
 
 impl Cause {
@@ -102,10 +107,6 @@ impl Cause {
         let was_plain = past.written.iter().any(|old| old.value["stringData"].get(last).is_some());
         let recorded = evidence.before.and_then(|before| before["metadata"]["annotations"][LAST_APPLIED].as_str());
         let is_recorded = || recorded.and_then(|text| serde_json::from_str(text).ok()).is_some_and(|old| is_in(&old));
-        let is_owned = |found: &Value| match path.lookup(found) {
-            Lookup::Found(_, exact) => !owners(found, &exact, evidence.ty).is_empty(),
-            _ => false,
-        };
         let has_null = |map: &str| {
             path.0.contains(&Segment::Key(map.to_owned()))
                 && manifest.value["metadata"][map].as_object().is_some_and(|map| map.values().any(Value::is_null))
@@ -113,9 +114,10 @@ impl Cause {
         match kind {
             Kind::LeftBehind if was_plain && manifest.id.is_secret() => Self::StringData,
             Kind::LeftBehind if last == "serviceAccountName" => Self::ServiceAccountAlias,
-            Kind::LeftBehind if last == "clusterIP" => Self::KeptAddress,
+            Kind::LeftBehind if last == "clusterIP" => Self::KeptByServer,
+            _ if manifest.id.is_namespace() && path.to_string() == "spec.finalizers" => Self::KeptByServer,
             Kind::LeftBehind if past.created && !is_recorded() => Self::Created,
-            Kind::LeftBehind if evidence.found.is_some_and(is_owned) => Self::HandOver,
+            Kind::LeftBehind if !evidence.owners(path).is_empty() => Self::HandOver,
             Kind::LeftBehind => Self::Unknown,
             _ if has_null("annotations") || has_null("labels") => Self::ExplicitNull,
             _ if past.foreign.iter().any(|[before, after]| path.lookup(before) != path.lookup(after)) => Self::Drift,
@@ -134,6 +136,7 @@ impl Cause {
             ("status", _) => Self::Status,
             _ if sent == kept => Self::AlwaysSent,
             (_, None) if is_in_list => Self::DefaultsInList,
+            (_, None) => Self::DefaultInUnion,
             (_, Some(sent)) if is_zero(sent) => Self::ZeroValue,
             _ if ty.is_some_and(|ty| matches!(ty.shape, Shape::Quantity)) => Self::Quantity,
             _ => Self::Unknown,

@@ -37,6 +37,8 @@ pub(crate) struct Finding {
     pub(super) is_exact: bool,
     /// For `never-settles`: whether the second apply wrote, and did not only say so.
     pub writes: bool,
+    /// For `left-behind`: the managers that own the field.
+    pub owners: Vec<String>,
 }
 
 impl Kind {
@@ -73,6 +75,7 @@ impl Finding {
             at: manifest.node.at.clone(),
             is_exact: true,
             writes: false,
+            owners: Vec::new(),
         }
     }
 
@@ -84,10 +87,19 @@ impl Finding {
         }
     }
 
+    /// Whether the path of one lies within the other's.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let is_alike = |pair: (&Segment, &Segment)| match pair {
+            (Segment::Index(_), Segment::Select(_)) | (Segment::Select(_), Segment::Index(_)) => true,
+            (ours, theirs) => ours == theirs,
+        };
+        self.object == other.object && self.path.0.iter().zip(&other.path.0).all(is_alike)
+    }
+
     /// Whether no tool could have done better, short of deleting the object: an immutable field, or one that the server
     /// does not store.
     pub fn is_the_servers_doing(&self) -> bool {
-        matches!(self.cause, Cause::Immutable | Cause::StoredVersion | Cause::NotStored | Cause::KeptAddress)
+        matches!(self.cause, Cause::Immutable | Cause::StoredVersion | Cause::NotStored | Cause::KeptByServer)
     }
 
     /// Wanted and found in words, with no value of a Secret.
@@ -110,12 +122,14 @@ impl Finding {
                     (true, _) => String::new(),
                     _ if self.writes => format!(": {wanted} becomes {found}"),
                     (_, true) => format!(": it sends {wanted} again"),
+                    _ if self.wanted.is_none() => format!(": it removes {found}, which the server fills in again"),
                     _ if self.found.is_none() => format!(": it sends {wanted}, which the server does not keep"),
                     _ => format!(": it sends {wanted}, and the server keeps {found}"),
                 };
                 ("a second apply changes nothing".to_owned(), format!("{}{detail}", self.message))
             }
             _ if self.cause == Cause::Order => (format!("the order {wanted}"), format!("the order {found}")),
+            _ if self.cause == Cause::HandOver => (wanted, format!("{found}, owned by {}", self.owners.join(", "))),
             _ => (wanted, found),
         };
         Mismatch::new(wanted, found).at(&self.path).of(&self.object)

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Cause, Finding, Kind, line};
 use crate::assert::Path;
-use crate::client::{Client, Exchange};
+use crate::client::{ApiError, Client, Exchange};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::runner::Act;
 
@@ -67,4 +67,19 @@ pub(super) fn finding(manifest: &Manifest, message: String) -> Finding {
     let path = field.and_then(|field| Path::parse(field.as_str()).ok()).unwrap_or_default();
     let finding = Finding::new(Kind::Refused, Cause::of_refusal(&message), manifest);
     Finding { at: line::nearest(manifest, &path), path, message, ..finding }
+}
+
+/// [`finding`], after asking the server about an error with no known cause. If it refuses the same field when the
+/// manifest replaces the object whole, the merge is not at fault: the field cannot make that change.
+pub(super) fn explained(manifest: &Manifest, message: String, client: &Client) -> Finding {
+    let found = finding(manifest, message);
+    let replace = || {
+        let endpoint = client.endpoint(&manifest.id).ok()?;
+        let mut object = endpoint.scoped(&manifest.value);
+        object["metadata"]["resourceVersion"] = client.get(&endpoint.path).ok()??["metadata"]["resourceVersion"].take();
+        client.replace(&endpoint.path, &[("dryRun", "All")], &object).err()
+    };
+    let is_the_same = |error: ApiError| finding(manifest, error.to_string()).path == found.path;
+    let is_immutable = found.cause == Cause::Unknown && !found.path.0.is_empty() && replace().is_some_and(is_the_same);
+    if is_immutable { Finding { cause: Cause::Immutable, ..found } } else { found }
 }

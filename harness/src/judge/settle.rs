@@ -39,13 +39,13 @@ pub(super) fn finding(
     }
     let (before, after) = (object.before.as_ref()?, object.after.as_ref()?);
     let (message, difference) = if before["metadata"]["uid"] != after["metadata"]["uid"] {
-        ("every apply deletes it and creates it again", None)
+        ("it deletes the object and creates it again", None)
     } else if object.moved() {
-        ("every apply writes it", changed(before, after, &mut Vec::new()))
+        ("it writes the object", changed(before, after, &mut Vec::new()))
     } else {
         let patch = write().and_then(|write| serde_json::from_slice::<Value>(&write.body).ok());
         let difference = patch.filter(Value::is_object).and_then(|patch| in_vain(&patch, after, ty));
-        ("every apply reports a change, and makes none", difference)
+        ("it reports a change, and makes none", difference)
     };
     let Difference(path, wanted, found) = difference.unwrap_or(Difference(Vec::new(), None, None));
     let (path, writes) = (Path(path), object.moved());
@@ -60,6 +60,13 @@ pub(super) fn finding(
         writes,
         ..finding
     })
+}
+
+/// A second apply often tries to mend what the first got wrong, and then has that fault's cause.
+pub(super) fn blamed(finding: Finding, earlier: &[Finding]) -> Finding {
+    let is_behind =
+        |other: &&Finding| finding.cause == Cause::Unknown && !other.kind.is_note() && other.overlaps(&finding);
+    Finding { cause: earlier.iter().find(is_behind).map_or(finding.cause, |other| other.cause), ..finding }
 }
 
 fn changed(before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Difference> {
@@ -108,6 +115,12 @@ fn unmet(
             for (key, inner) in members {
                 if key == "$patch" {
                     all.push(Difference(path.clone(), live.cloned(), live.cloned()));
+                } else if let ("$retainKeys", Value::Array(retained)) = (key.as_str(), inner) {
+                    let kept = live.and_then(Value::as_object).into_iter().flatten();
+                    for (key, default) in kept.filter(|(key, _)| retained.iter().all(|name| name != *key)) {
+                        let path = path.iter().cloned().chain([Segment::Key(key.clone())]).collect();
+                        all.push(Difference(path, None, Some(default.clone())));
+                    }
                 } else if !key.starts_with('$') && (key != LAST_APPLIED || !bookkeeping::is_a_mark(path)) {
                     let types = (ty.and_then(|ty| ty.member(key)), ty.and_then(|ty| ty.field(key)));
                     path.push(Segment::Key(key.clone()));

@@ -148,7 +148,7 @@ impl<'a> Trial<'a> {
                     if !expected.plain.unknown.is_empty() {
                         return Err(Unfit::Invalid(rejection(manifest, expected.plain.unknown.join(", "))));
                     }
-                    findings.push(refusal::finding(manifest, message));
+                    findings.push(refusal::explained(manifest, message, &client));
                     continue;
                 }
                 // A tool that failed may have stopped short of this object.
@@ -158,10 +158,13 @@ impl<'a> Trial<'a> {
                 match error(&refused_again) {
                     Some(error) if act.outcome.error.is_none() || object.moved() => {
                         let message = format!("the first apply succeeds, and the second fails: {error}");
-                        findings.push(Finding { message, ..refusal::finding(manifest, error) });
+                        findings.push(Finding { message, ..refusal::explained(manifest, error, &client) });
                     }
                     _ if object.after.is_none() => {}
-                    _ => findings.extend(settle::finding((manifest, repeat), again, expected.ty.as_ref(), &client)),
+                    _ => {
+                        let unsettled = settle::finding((manifest, repeat), again, expected.ty.as_ref(), &client);
+                        findings.extend(unsettled.map(|finding| settle::blamed(finding, &findings)));
+                    }
                 }
             }
         }

@@ -126,7 +126,9 @@ fn no_secret_value_is_printed_or_written() {
     let sandbox = Sandbox::new();
     let secret = |more: &str| format!("{{apiVersion: v1, kind: Secret, metadata: {{name: a}}, {more}}}");
     sandbox.write("old.yaml", secret("stringData: {a: hunter2, b: hunter3}, data: {c: aHVudGVyNA==, d: YQ==}"));
-    sandbox.write("new.yaml", secret("stringData: {a: hunter5}, data: {c: aHVudGVyNg==}")).write("bad.yaml", secret("data: {a: 424242}"));
+    sandbox
+        .write("new.yaml", secret("stringData: {a: hunter5}, data: {c: aHVudGVyNg==}"))
+        .write("bad.yaml", secret("data: {a: 424242}"));
     sandbox
         .tool("cat \"$0\"; exit 1", "")
         .write("tool.yaml", sandbox.read("tool.yaml").replace("\"]", "\", '{file}']"));

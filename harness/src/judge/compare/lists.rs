@@ -76,6 +76,9 @@ impl Walk<'_> {
             if item.foreign.is_empty() && wanted == found {
                 continue;
             }
+            if wanted.is_empty() && found.is_empty() && is_renumbered(&item, views.wanted) {
+                continue;
+            }
             let (outer, start) = (self.suspect, self.findings.len());
             if lists().any(|list| keyed.copies(Some(list), key).len() > 1) {
                 self.suspect = Some(Cause::DuplicateKey);
@@ -137,4 +140,11 @@ impl Walk<'_> {
             self.findings.last_mut().into_iter().for_each(|finding| finding.is_exact = false);
         }
     }
+}
+
+/// Whether someone gave one of NEW's ports another number or protocol. Names are unique, so NEW's takes its place.
+fn is_renumbered(item: &Views, wanted: Option<&Value>) -> bool {
+    let name = item.before.and_then(|before| before.get("name"));
+    item.ty.is_some_and(|ty| ty.go_name.ends_with("Port"))
+        && name.is_some_and(|name| items(wanted).iter().any(|port| port["name"] == *name))
 }

@@ -15,7 +15,7 @@ use self::views::{Views, alike, is_hollow, solid};
 use super::history::Past;
 use super::keys::Keys;
 use super::{Cause, Finding, Kind, bookkeeping, line};
-use crate::assert::{Path, Segment};
+use crate::assert::{Lookup, Path, Segment, owners};
 use crate::input::{Manifest, ObjectId};
 
 /// All that is known of one object.
@@ -31,6 +31,16 @@ pub(super) struct Evidence<'a> {
     /// What a fresh install by the tool gives. It can only excuse a difference.
     pub fresh: Option<&'a Value>,
     pub past: &'a Past,
+}
+
+impl Evidence<'_> {
+    /// The managers that own what was found at `path`.
+    pub fn owners(&self, path: &Path) -> Vec<String> {
+        match self.found.map(|found| (found, path.lookup(found))) {
+            Some((found, Lookup::Found(_, exact))) => owners(found, &exact, self.ty),
+            _ => Vec::new(),
+        }
+    }
 }
 
 struct Walk<'a> {
@@ -146,7 +156,12 @@ impl Walk<'_> {
             let is_within = solid(before).is_some_and(Value::is_object);
             let is_gone =
                 if solid(after).is_some_and(Value::is_object) { found.is_none() } else { !alike(after, found) };
-            if is_gone && !is_within && solid(after).is_some_and(|after| !is_hollow(after)) && !self.is_generated(views)
+            let is_turned_off = views.written.is_some_and(Value::is_boolean);
+            if is_gone
+                && !is_within
+                && !is_turned_off
+                && solid(after).is_some_and(|after| !is_hollow(after))
+                && !self.is_generated(views)
             {
                 self.report(Kind::Lost, Some(Cause::OthersField), after, found);
             }
@@ -190,6 +205,7 @@ impl Walk<'_> {
         };
         self.findings.push(Finding {
             at: at.unwrap_or_else(|| line::nearest(manifest, &path)),
+            owners: if kind == Kind::LeftBehind { self.evidence.owners(&path) } else { Vec::new() },
             path,
             wanted: wanted.cloned(),
             found: found.cloned(),

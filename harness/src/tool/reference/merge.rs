@@ -26,6 +26,12 @@ const ASSIGNED: [(&str, &[&str]); 13] = [
     ("APIServiceSpec", &["caBundle"]),
 ];
 
+/// The server fills either of two aliases in from the other, so they go together.
+const ALIASES: [(&str, [&str; 2]); 2] =
+    [("PodSpec", ACCOUNT_ALIASES), ("PersistentVolumeClaimSpec", ["dataSource", "dataSourceRef"])];
+
+const POLICY: &str = "ipFamilyPolicy";
+
 /// Old servers copy `initContainers` to these annotations, which then beat the field.
 const MIRRORS: [&str; 2] = ["pod.alpha.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-containers"];
 
@@ -174,8 +180,18 @@ impl Walk<'_> {
             }
             self.path.pop();
         }
-        if owner == "PodSpec" && ACCOUNT_ALIASES.iter().any(|alias| !merged.contains_key(*alias)) {
-            merged.retain(|key, _| !ACCOUNT_ALIASES.contains(&key.as_str()));
+        // The server keeps the old policy for an update that has none.
+        if owner == "ServiceSpec" && live.contains_key(POLICY) && !merged.contains_key(POLICY) {
+            let is_dual = merged.get("clusterIP").is_some_and(|it| it == "None") && !merged.contains_key("selector");
+            if merged.get("type").is_none_or(|it| it != "ExternalName") {
+                merged.insert(POLICY.to_owned(), if is_dual { "RequireDualStack" } else { "SingleStack" }.into());
+            }
+        }
+        for (_, aliases) in ALIASES.iter().filter(|(name, _)| *name == owner) {
+            let has_gone = |alias: &&str| live.contains_key(*alias) && !merged.contains_key(*alias);
+            if aliases.iter().any(has_gone) {
+                merged.retain(|key, _| !aliases.contains(&key.as_str()) || wanted.contains_key(key));
+            }
         }
         merged
     }
@@ -197,6 +213,10 @@ impl Walk<'_> {
         for (at, key) in live_keys.iter().enumerate() {
             if wanted_keys.contains(key) {
                 next = merged.iter().rposition(|(other, _)| *other == key).map_or(next, |found| found + 1);
+            } else if is_renumbered(ty, &live[at], wanted) {
+                self.path.push(key.clone());
+                self.overwrite();
+                self.path.pop();
             } else if let Some(item) = self.item(place, key, Some(&live[at]), None) {
                 merged.insert(next, (key, item));
                 next += 1;
@@ -220,6 +240,13 @@ impl Walk<'_> {
             self.conflicts.push(format!("conflict with {:?}: {path}", entry.manager));
         }
     }
+}
+
+/// Ports are keyed by number, but their names must differ too. One with a name of the manifest's is that port.
+fn is_renumbered(list: &Type, item: &Value, wanted: &Value) -> bool {
+    list.items().is_some_and(|ty| matches!(type_name(ty), "ServicePort" | "ContainerPort"))
+        && item["name"].is_string()
+        && wanted.as_array().into_iter().flatten().any(|port| port["name"] == item["name"])
 }
 
 fn holds_mirror(value: &Value) -> bool {

@@ -76,7 +76,9 @@ fn tidy(ty: &Type, value: &mut Value) {
                 "Secret" => encode_string_data(members),
                 "PodSpec" => spell_both_aliases(members),
                 // Old releases key ports by protocol too, and do not publish its default.
-                "ServicePort" | "ContainerPort" if declared.field("protocol").is_some_and(|it| it.default.is_none()) => {
+                "ServicePort" | "ContainerPort"
+                    if declared.field("protocol").is_some_and(|it| it.default.is_none()) =>
+                {
                     members.entry("protocol").or_insert_with(|| "TCP".into());
                 }
                 _ => {}

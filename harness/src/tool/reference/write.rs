@@ -13,9 +13,10 @@ use super::merge::{has_repeats, merge};
 use super::ownership::{Ownership, claimed_by};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
 use crate::tool::Claim;
-use crate::tool::kubectl::{Refusal, with_last_applied};
+use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
 
 const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
+const DRY_RUN: Query = &[("dryRun", "All")];
 const ATTEMPTS: u32 = 5;
 
 /// Makes the object at `endpoint` hold `wanted`, and gives it as it then is.
@@ -87,7 +88,9 @@ impl Write<'_> {
     fn attempt(&mut self) -> Result<Value, Refusal> {
         let Some(live) = self.client.get(&self.endpoint.path)? else { return self.create() };
         let ownership = Ownership::of(self.ty, &live);
-        let merged = merge(self.ty, &live, &self.wanted, &ownership, ownership.is_vague);
+        // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
+        let was_empty = self.is_tracked && !live.has("metadata.managedFields") && last_applied(&live).is_none();
+        let merged = merge(self.ty, &live, &self.wanted, &ownership, ownership.is_vague && !was_empty);
         if !merged.conflicts.is_empty() {
             return Err(Refusal::Client(merged.conflicts.join("; ")));
         }
@@ -127,7 +130,7 @@ impl Write<'_> {
 
     /// The conflicts that matter have been ruled out, so the rest are forced.
     fn apply(&self, manifest: &Value, dry_run: bool) -> Result<Value, ApiError> {
-        let query = [QUERY, &[("force", "true")], if dry_run { &[("dryRun", "All")] } else { &[] }].concat();
+        let query = [QUERY, &[("force", "true")], if dry_run { DRY_RUN } else { &[] }].concat();
         self.client.patch(&self.endpoint.path, &query, PatchType::Apply, manifest)
     }
 
@@ -146,6 +149,13 @@ impl Write<'_> {
     fn update(&mut self, live: &Value, mut merged: Value, ownership: &Ownership) -> Result<Value, ApiError> {
         if self.is_tracked && ownership.applied.as_ref() != Some(&self.fields) {
             merged["metadata"]["managedFields"] = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
+        }
+        // What the server does not store would be written again each time.
+        if self.is_tracked && ownership.applied.as_ref() == Some(&self.fields) {
+            let mut trial = self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &merged)?;
+            if trial.copy_from(live, "metadata.managedFields") == live {
+                return Ok(trial);
+            }
         }
         let after = self.client.replace(&self.endpoint.path, QUERY, &merged)?;
         let after = self.note(live, after);
