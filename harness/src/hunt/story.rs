@@ -8,10 +8,9 @@ use reapply_generator::{Edit, Generator};
 use serde_json::{Value, json};
 
 use super::subject::Subject;
-use crate::assert::Segment;
 use crate::client::PatchType;
 use crate::input::{InputError, Location, Manifests, ObjectId};
-use crate::judge::{Cause, Finding, Move, Upgrade, Write};
+use crate::judge::{Move, Upgrade, Write};
 
 /// Each edit as often as it should come up. Where an object has no place for one, another is tried.
 const EDITS: [Edit; 12] = [
@@ -77,19 +76,14 @@ impl Story {
         Self { before, new }
     }
 
-    /// Whether another manager's write only seems to be at stake. One that the server discards still makes its manager
-    /// an owner, and one that it stores brings defaults along that nobody asked for.
-    pub(super) fn excuses(&self, finding: &Finding) -> bool {
-        let mut patches = self.before.iter().filter_map(|(step, patch)| match step {
-            Step::Patch(manager, _) => Some((*manager, patch)),
-            _ => None,
-        });
-        match finding.path.0.last() {
-            Some(Segment::Key(key)) if finding.cause == Cause::OthersField => {
-                !patches.any(|(_, patch)| names(patch, key))
-            }
-            _ => patches.any(|(manager, _)| finding.owners.iter().any(|owner| owner == manager)),
-        }
+    pub(super) fn is_patched_by(&self, manager: &str) -> bool {
+        self.before.iter().any(|(step, _)| matches!(step, Step::Patch(name, _) if *name == manager))
+    }
+
+    /// The last manifest, with what other managers wrote.
+    pub(super) fn with_patches(&self, ty: &Type) -> Value {
+        let patches = self.before.iter().filter(|(step, _)| matches!(step, Step::Patch(..)));
+        patches.fold(self.new.clone(), |object, (_, patch)| patched(ty, object, &additions(patch)))
     }
 
     /// Each manifest and patch.
@@ -172,14 +166,6 @@ fn drop_orders(patch: &mut Value) {
             !key.starts_with("$setElementOrder/") && key != "$retainKeys"
         }),
         _ => {}
-    }
-}
-
-fn names(patch: &Value, key: &str) -> bool {
-    match patch {
-        Value::Array(items) => items.iter().any(|item| names(item, key)),
-        Value::Object(members) => members.iter().any(|(name, member)| name == key || names(member, key)),
-        _ => false,
     }
 }
 

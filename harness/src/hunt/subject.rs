@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::story::{Story, manifests};
 use crate::Error;
+use crate::assert::Lookup;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests};
 use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
@@ -50,21 +51,35 @@ impl Subject {
         if findings.iter().any(|finding| finding.cause == Cause::KeptByServer) {
             return Ok(Vec::new());
         }
-        findings
-            .retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing() && !story.excuses(finding));
+        findings.retain(|finding| {
+            !finding.kind.is_note() && !finding.is_the_servers_doing() && !self.excuses(story, finding)
+        });
         if !findings.is_empty() {
             self.vet(story)?;
         }
         Ok(findings)
     }
 
-    /// Whether the server accepts each of the story's manifests fresh.
-    pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
-        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?))
+    /// Whether another manager's write only seems to be at stake. One that the server discards still makes its manager
+    /// an owner, and what the server would not store beside the last manifest cannot be lost.
+    fn excuses(&self, story: &Story, finding: &Finding) -> bool {
+        if finding.cause != Cause::OthersField {
+            return finding.owners.iter().any(|owner| story.is_patched_by(owner));
+        }
+        let stored = manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
+        stored
+            .unwrap_or_default()
+            .first()
+            .is_none_or(|stored| !matches!(finding.path.lookup(stored), Lookup::Found(..)))
     }
 
-    fn accepts(&self, new: Manifests) -> Result<(), Unfit> {
-        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(drop)
+    /// Whether the server accepts each of the story's manifests fresh.
+    pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
+        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?).map(drop))
+    }
+
+    fn accepts(&self, new: Manifests) -> Result<Vec<Value>, Unfit> {
+        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(Trial::into_stored)
     }
 }
 

@@ -54,7 +54,8 @@ pub(crate) enum Cause {
 }
 
 /// Words of an error, and the cause that they point to. The first to match counts.
-const REFUSALS: [(&[&str], Cause); 9] = [
+const REFUSALS: [(&[&str], Cause); 10] = [
+    (&["may not be set to 'None'"], Cause::KeptByServer),
     (&["metadata.annotations: Too long"], Cause::AnnotationTooLong),
     (&["invalid ownership metadata"], Cause::NotAdopted),
     (&["Apply failed with"], Cause::Conflict),
@@ -115,6 +116,7 @@ impl Cause {
             Kind::LeftBehind if was_plain && manifest.id.is_secret() => Self::StringData,
             Kind::LeftBehind if last == "serviceAccountName" => Self::ServiceAccountAlias,
             Kind::LeftBehind if last == "clusterIP" => Self::KeptByServer,
+            _ if last == "ipFamilies" && manifest.id.kind == "Service" => Self::KeptByServer,
             _ if manifest.id.is_namespace() && path.to_string() == "spec.finalizers" => Self::KeptByServer,
             Kind::LeftBehind if past.created && !is_recorded() => Self::Created,
             Kind::LeftBehind if !evidence.owners(path).is_empty() => Self::HandOver,

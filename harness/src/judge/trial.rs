@@ -86,6 +86,11 @@ impl<'a> Trial<'a> {
         Ok(Self { judge, upgrade, expected: upgrade.new.objects.iter().zip(created).map(expect).collect() })
     }
 
+    /// What a plain create makes of each object of NEW.
+    pub fn into_stored(self) -> Vec<Value> {
+        self.expected.into_iter().map(|expected| expected.plain.object).collect()
+    }
+
     /// Plays all that came before the upgrade.
     pub fn install(&self, tool: &dyn Tool) -> Result<Installed, Unfit> {
         let (mut stage, mut history) = (self.judge.stage(), History::default());

@@ -156,10 +156,12 @@ impl Walk<'_> {
             let is_within = solid(before).is_some_and(Value::is_object);
             let is_gone =
                 if solid(after).is_some_and(Value::is_object) { found.is_none() } else { !alike(after, found) };
-            let is_turned_off = views.written.is_some_and(Value::is_boolean);
+            // NEW also has a say in what it turns off, and in what an earlier manifest had too.
+            let is_ours =
+                views.written.is_some_and(Value::is_boolean) || views.earlier.iter().any(|old| alike(Some(old), after));
             if is_gone
                 && !is_within
-                && !is_turned_off
+                && !is_ours
                 && solid(after).is_some_and(|after| !is_hollow(after))
                 && !self.is_generated(views)
             {

@@ -100,6 +100,10 @@ impl<'a> Place<'a> {
         }
     }
 
+    fn is_custom(self) -> bool {
+        self.ty.is_some_and(|ty| ty.go_name.is_empty() && matches!(ty.shape, Shape::Struct(_)))
+    }
+
     fn is_struct(self) -> bool {
         self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Struct(_)))
     }
@@ -128,7 +132,10 @@ impl Walk<'_> {
 
     /// What is left of a value that the manifest does not have.
     fn unwanted(&mut self, place: Place, live: &Value) -> Option<Value> {
-        if place.ours.is_none() && !place.sweep {
+        // No field set records an empty list, so what nobody owns and holds one came from an earlier manifest.
+        let is_unrecorded =
+            place.theirs.is_none() && place.is_custom() && self.path.first() == Some(&Element::field("spec"));
+        if place.ours.is_none() && !place.sweep && !(is_unrecorded && holds_empty_list(live)) {
             return Some(live.clone());
         }
         let is_item = !matches!(self.path.last(), Some(Element::Field(_)));
@@ -145,7 +152,7 @@ impl Walk<'_> {
             _ => Some(self.parts(place, live, &Map::new().into())),
         };
         let is_empty = |rest: &Value| rest.as_object().is_some_and(Map::is_empty) || *rest == Value::Array(Vec::new());
-        let rest = rest.filter(|rest| place.theirs.is_some() || !is_empty(rest));
+        let rest = rest.filter(|rest| place.theirs.is_some_and(FieldSet::is_member) || !is_empty(rest));
         self.is_plain &= rest.is_some();
         rest
     }
@@ -247,6 +254,11 @@ fn is_renumbered(list: &Type, item: &Value, wanted: &Value) -> bool {
     list.items().is_some_and(|ty| matches!(type_name(ty), "ServicePort" | "ContainerPort"))
         && item["name"].is_string()
         && wanted.as_array().into_iter().flatten().any(|port| port["name"] == item["name"])
+}
+
+fn holds_empty_list(value: &Value) -> bool {
+    value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|all| all.values().any(holds_empty_list))
 }
 
 fn holds_mirror(value: &Value) -> bool {

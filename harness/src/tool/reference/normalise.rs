@@ -58,7 +58,12 @@ fn tidy(ty: &Type, value: &mut Value) {
     match (&ty.shape, value) {
         (Shape::List(list), Value::Array(items)) => {
             items.iter_mut().for_each(|item| tidy(&list.items, item));
-            if list.relation != ListRelation::Atomic {
+            // The server drops repeats of an owner reference itself, and keeps the first.
+            if type_name(&list.items) == "OwnerReference" {
+                items.reverse();
+                keep_last(items, false);
+                items.reverse();
+            } else if list.relation != ListRelation::Atomic {
                 keep_last(items, type_name(&list.items) == "EnvVar");
             }
         }

@@ -138,7 +138,7 @@ impl Write<'_> {
     fn apply_if_needed(&mut self, live: &Value) -> Result<Value, ApiError> {
         let mut manifest = self.wanted.clone();
         manifest["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
-        if is_same_but_for_times(live.clone(), self.apply(&manifest, true)?) {
+        if is_same_but_for_counts(live.clone(), self.apply(&manifest, true)?) {
             return Ok(live.clone());
         }
         let after = self.apply(&manifest, false)?;
@@ -153,8 +153,9 @@ impl Write<'_> {
         // What the server does not store would be written again each time.
         if self.is_tracked && ownership.applied.as_ref() == Some(&self.fields) {
             let mut trial = self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &merged)?;
-            if trial.copy_from(live, "metadata.managedFields") == live {
-                return Ok(trial);
+            trial.copy_from(live, "metadata.managedFields");
+            if is_same_but_for_counts(live.clone(), trial) {
+                return Ok(live.clone());
             }
         }
         let after = self.client.replace(&self.endpoint.path, QUERY, &merged)?;
@@ -188,7 +189,9 @@ impl Write<'_> {
     }
 }
 
-fn is_same_but_for_times(mut before: Value, mut after: Value) -> bool {
+/// Times and the generation do not count: a field that the storage version lacks moves them on every write.
+fn is_same_but_for_counts(mut before: Value, mut after: Value) -> bool {
+    after.copy_from(&before, "metadata.generation");
     let owners = |object: &mut Value| {
         let managers = object.remove_at("metadata.managedFields").and_then(|list| Managers::from_value(&list));
         let mut entries = managers.unwrap_or_default().entries().to_vec();
