@@ -80,10 +80,11 @@ impl Story {
         self.before.iter().any(|(step, _)| matches!(step, Step::Patch(name, _) if *name == manager))
     }
 
-    /// The last manifest, with what other managers wrote.
+    /// The last manifest, over what other managers wrote.
     pub(super) fn with_patches(&self, ty: &Type) -> Value {
         let patches = self.before.iter().filter(|(step, _)| matches!(step, Step::Patch(..)));
-        patches.fold(self.new.clone(), |object, (_, patch)| patched(ty, object, &additions(patch)))
+        let theirs = patches.fold(self.new.clone(), |object, (_, patch)| patched(ty, object, &additions(patch)));
+        patched(ty, theirs, &self.new)
     }
 
     /// Each manifest and patch.

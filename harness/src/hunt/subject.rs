@@ -67,10 +67,14 @@ impl Subject {
             return finding.owners.iter().any(|owner| story.is_patched_by(owner));
         }
         let stored = manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
-        stored
-            .unwrap_or_default()
-            .first()
-            .is_none_or(|stored| !matches!(finding.path.lookup(stored), Lookup::Found(..)))
+        let holds = |stored: &Value| match (finding.path.lookup(stored), &finding.wanted) {
+            (Lookup::Found(Value::Array(kept), _), Some(Value::Array(lost))) => {
+                lost.iter().all(|item| item.is_object() || kept.contains(item))
+            }
+            (Lookup::Found(kept, _), Some(lost)) => lost.is_object() || kept == lost,
+            _ => false,
+        };
+        !stored.unwrap_or_default().iter().any(holds)
     }
 
     /// Whether the server accepts each of the story's manifests fresh.

@@ -182,11 +182,20 @@ impl Walk<'_> {
         if is_husk || self.evidence.fresh.is_some() && alike(views.fresh, found) {
             return;
         }
-        if was_written {
+        if was_written && !self.is_default_by_now() {
             self.report(Kind::LeftBehind, None, wanted, found);
         } else if !bookkeeping::is_a_mark(&self.path) && views.foreign.is_empty() {
             self.report(Kind::StaleDefault, Some(Cause::DefaultIsKept), wanted, found);
         }
+    }
+
+    /// Whether a custom resource's field left an earlier manifest already, and came back as a default with its value.
+    fn is_default_by_now(&self) -> bool {
+        let (Evidence { past, ty, found, .. }, path) = (self.evidence, Path(self.path.clone()));
+        ty.is_some_and(|ty| ty.go_name.is_empty())
+            && found.is_some_and(|found| found["metadata"]["managedFields"].is_array())
+            && past.written.last().is_some_and(|last| !matches!(path.lookup(&last.value), Lookup::Found(..)))
+            && self.evidence.owners(&path).is_empty()
     }
 
     fn is_generated(&self, views: &Views) -> bool {

@@ -37,7 +37,10 @@ impl Ownership {
             let name = entry.manager.as_str();
             entry.subresource.is_empty() && (INSTALLERS.contains(&name) || [MANAGER, BEFORE_TRACKING].contains(&name))
         };
-        let (adopted, others): (Vec<_>, Vec<_>) = managers.entries().iter().cloned().partition(is_adopted);
+        let (mut adopted, others): (Vec<_>, Vec<_>) = managers.entries().iter().cloned().partition(is_adopted);
+        // Each of our updates owns the defaults of its version, even those that the storage version then drops.
+        let is_void = |entry: &Entry| entry.fields.difference(&fields_of(ty, live)) == entry.fields;
+        adopted.retain(|entry| entry.manager != MANAGER || entry.operation == Operation::Apply || !is_void(entry));
         let is_here = |entry: &Entry| live["apiVersion"] == entry.api_version.as_str();
         let mut ours = all_of(adopted.iter().filter(|entry| entry.manager != BEFORE_TRACKING));
         let is_untracked = managers.is_empty() || adopted.iter().any(|entry| entry.manager == BEFORE_TRACKING);
