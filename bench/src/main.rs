@@ -24,6 +24,9 @@ struct Arguments {
     /// How long each server is under load, in each of three rounds.
     #[arg(long, default_value_t = 4)]
     seconds: u64,
+    /// Leave out the figure that needs a debug build.
+    #[arg(long)]
+    no_retest: bool,
     /// Only put the fake under load, for a profiler to watch.
     #[arg(long)]
     only_applies: bool,
@@ -86,7 +89,9 @@ fn main() -> Result<()> {
             check / real_start
         );
     }
+    if !arguments.no_retest {
     println!("| `cargo test` of the catalogue after touching one scenario | | {:.1} s | |", retest()?);
+    }
 
     println!("\n| size | small | ten times larger | ratio |\n|---|---|---|---|");
     for (figure, unit, [small, large]) in growth.into_iter().chain(in_process::list_merges()?) {
@@ -112,7 +117,7 @@ fn seconds(command: &mut Command, expected: i32) -> Result<f64> {
 }
 
 fn retest() -> Result<f64> {
-    let test = || seconds(Command::new("cargo").args(["test", "-p", "reapply-scenarios"]), 0);
+    let test = || seconds(Command::new("cargo").args(["test", "--workspace", "--test", "catalogue"]), 0);
     test()?;
     let mut scenario = PathBuf::from("scenarios/catalogue");
     while scenario.is_dir() {

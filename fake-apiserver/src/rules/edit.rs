@@ -84,7 +84,13 @@ pub trait Edit {
 
 impl Edit for Value {
     fn at(&self, path: &str) -> &Value {
-        names(path).fold(self, |value, name| &value[name])
+        let (mut value, mut names) = (self, names(path));
+        // Most paths that rules ask for are missing, so the rest of one is not even split.
+        while let Value::Object(members) = value {
+            let Some(name) = names.next() else { return value };
+            value = members.get(name).unwrap_or(&Value::Null);
+        }
+        if value.is_null() || names.next().is_none() { value } else { &Value::Null }
     }
 
     fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
@@ -106,13 +112,25 @@ impl Edit for Value {
     }
 }
 
-fn names(path: &str) -> impl Iterator<Item = &str> {
-    path.split('.').filter(|name| !name.is_empty())
+/// Names are so short that a plain loop beats `str::split`, and every rule comes through here.
+fn names(mut path: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        while !path.is_empty() {
+            let (name, rest) = path.split_at(path.bytes().position(|byte| byte == b'.').unwrap_or(path.len()));
+            path = rest.get(1..).unwrap_or_default();
+            if !name.is_empty() {
+                return Some(name);
+            }
+        }
+        None
+    })
 }
 
 fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) {
-    match path.split_once("[]") {
-        Some((list, rest)) => value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest, visit)),
+    match path.bytes().position(|byte| byte == b'[').map(|at| path.split_at(at)) {
+        Some((list, rest)) => {
+            value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest.get(2..).unwrap_or_default(), visit));
+        }
         None => value.at_mut(path).into_iter().for_each(visit),
     }
 }

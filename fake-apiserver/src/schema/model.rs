@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
+use smol_str::SmolStr;
 
 /// A cheap handle on a [`Node`].
 #[derive(Clone)]
@@ -192,7 +193,7 @@ pub struct Map {
 #[derive(Debug, Clone)]
 pub struct Struct {
     fields: Vec<Field>,
-    by_name: Vec<usize>,
+    by_name: foldhash::HashMap<SmolStr, usize>,
     /// `x-kubernetes-map-type: atomic`.
     pub atomic: bool,
     /// The type of undeclared fields, where a custom kind keeps them.
@@ -202,8 +203,7 @@ pub struct Struct {
 impl Struct {
     /// A granular struct that keeps no undeclared field.
     pub fn new(fields: Vec<Field>) -> Self {
-        let mut by_name: Vec<usize> = (0..fields.len()).collect();
-        by_name.sort_by_key(|&index| &fields[index].name);
+        let by_name = fields.iter().map(|field| SmolStr::new(&field.name)).zip(0..).collect();
         Self { fields, by_name, atomic: false, others: None }
     }
 
@@ -214,8 +214,7 @@ impl Struct {
 
     /// The field with this JSON name.
     pub fn field(&self, name: &str) -> Option<&Field> {
-        let found = self.by_name.binary_search_by(|&index| self.fields[index].name.as_str().cmp(name)).ok()?;
-        Some(&self.fields[self.by_name[found]])
+        self.fields.get(*self.by_name.get(name)?)
     }
 }
 
@@ -234,7 +233,7 @@ pub struct Field {
     pub omit_zero: bool,
     /// Protobuf numbers: those of the inlined structs that hold it, then its own. Empty if protobuf leaves it out.
     pub proto: Vec<u32>,
-    /// Go's names for the inlined structs that hold it, outermost first. Decoding errors print them.
+    /// Go's names for the inlined structs that hold it, outermost first. Protobuf errors print them.
     pub inlined_in: Vec<String>,
     /// `patchStrategy` has `merge`.
     pub patch_merge: bool,
