@@ -90,7 +90,7 @@ fn main() -> Result<()> {
         );
     }
     if !arguments.no_retest {
-    println!("| `cargo test` of the catalogue after touching one scenario | | {:.1} s | |", retest()?);
+        println!("| `cargo test` of the catalogue after touching one scenario | | {:.1} s | |", retest()?);
     }
 
     println!("\n| size | small | ten times larger | ratio |\n|---|---|---|---|");

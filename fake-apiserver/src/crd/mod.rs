@@ -12,6 +12,7 @@ mod schema;
 mod show;
 mod uri;
 
+pub(crate) use cel::syntax_fault;
 pub use definition::{Definition, Version, version_priority};
 pub(crate) use kind::{condition, rules, set_condition, settle};
 pub(crate) use object::store_numbers;

@@ -97,7 +97,13 @@ impl Gate {
         }
         let (head, body) = request.into_parts();
         match read(body).await {
-            Ok(body) => self.handler.handle(&http::Request::from_parts(head, body)),
+            Ok(body) => {
+                // Under load, this lets all connections read, then be handled, then write, each on a warm cache.
+                tokio::task::yield_now().await;
+                let response = self.handler.handle(&http::Request::from_parts(head, body));
+                tokio::task::yield_now().await;
+                response
+            }
             Err(error) => self.handler.refuse(&Status::bad_request(error.to_string()), Form::default()),
         }
     }

@@ -23,13 +23,13 @@ pub(super) fn certify() -> Result<(TlsAcceptor, String), Box<dyn std::error::Err
     authority.distinguished_name.push(DnType::CommonName, "fake-apiserver-ca");
     authority.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
     authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
-    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
+    let authority = CertifiedIssuer::self_signed(authority, key_pair()?)?;
 
     let mut server = CertificateParams::new(["127.0.0.1".to_owned(), "localhost".to_owned()])?;
     server.distinguished_name.push(DnType::CommonName, "fake-apiserver");
     server.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     server.use_authority_key_identifier_extension = true;
-    let key = KeyPair::generate()?;
+    let key = key_pair()?;
     let chain = vec![server.signed_by(&key, &authority)?.der().clone()];
 
     #[expect(
@@ -42,6 +42,11 @@ pub(super) fn certify() -> Result<(TlsAcceptor, String), Box<dyn std::error::Err
         .with_no_client_auth()
         .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
     Ok((Arc::new(config).into(), authority.pem()))
+}
+
+/// P-256 is many times faster than rcgen's default, P-384, and every client takes it.
+fn key_pair() -> Result<KeyPair, rcgen::Error> {
+    KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
 }
 
 /// Shakes hands in the background, so that a silent client keeps nobody waiting.

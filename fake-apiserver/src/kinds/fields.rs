@@ -8,7 +8,9 @@ use crate::kinds::pod::go_value::shown;
 use crate::rules::names::{self, Format};
 use crate::rules::{Check, Edit};
 
-pub(super) const PROTOCOLS: &[&str] = &["SCTP", "TCP", "UDP"];
+pub(super) fn protocols(release: crate::schema::Release) -> &'static [&'static str] {
+    if release.since(19) { &["SCTP", "TCP", "UDP"] } else { &["TCP", "UDP"] }
+}
 
 /// More rules on a cursor.
 pub(super) trait Field {

@@ -28,6 +28,7 @@ pub(super) struct Printed {
     format: &'static str,
     priority: i64,
     since: u16,
+    before: u16,
     cell: Cell,
 }
 
@@ -37,7 +38,7 @@ pub(super) const NONE: &str = "<none>";
 
 /// A column that is declared to hold strings, as many that hold numbers are.
 pub(super) const fn column(name: &'static str, cell: Cell) -> Printed {
-    Printed { name, kind: "string", format: "", priority: 0, since: 0, cell }
+    Printed { name, kind: "string", format: "", priority: 0, since: 0, before: u16::MAX, cell }
 }
 
 impl Printed {
@@ -57,8 +58,12 @@ impl Printed {
         Self { since, ..self }
     }
 
+    pub(super) const fn before(self, before: u16) -> Self {
+        Self { before, ..self }
+    }
+
     pub(super) fn is_in(&self, release: Release) -> bool {
-        release.since(self.since)
+        release.since(self.since) && release.before(self.before)
     }
 
     pub(super) fn column(&self) -> Column {

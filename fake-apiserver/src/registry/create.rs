@@ -95,8 +95,9 @@ impl Registry {
         }
         let (errors, warnings) = findings.finish();
         if !errors.is_empty() {
-            let subject =
-                Subject { group: &target.served.resource.storage.0, kind: body.text("kind"), ..write.subject(body) };
+            let resource = &target.served.resource;
+            let group = if self.release().since(22) { &resource.storage.0 } else { &resource.group };
+            let subject = Subject { group, kind: body.text("kind"), ..write.subject(body) };
             return Err(subject.invalid(&errors, self.release()));
         }
         self.warnings.borrow_mut().extend(warnings);

@@ -92,7 +92,9 @@ impl Registry {
         let mut object = if changed { self.persist(target, marked, options.dry_run, false)? } else { Arc::new(marked) };
         if !options.dry_run {
             self.remove(target);
-            Arc::make_mut(&mut object).body.set("metadata.resourceVersion", self.revision().to_string());
+            if self.release().since(21) {
+                Arc::make_mut(&mut object).body.set("metadata.resourceVersion", self.revision().to_string());
+            }
         }
         // The real server answers with what it removed from etcd, where the collector's finalizers still stood.
         Arc::make_mut(&mut object).body.copy_from(&live.body, "metadata.finalizers");

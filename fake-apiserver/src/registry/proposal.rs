@@ -58,8 +58,13 @@ impl Registry {
         target.served.rules().default(&mut body, self.api(&target.served));
         place_in_namespace(&mut body, target)?;
         check_name(&body, target)?;
-        self.drop_repeated_owners(&mut body, patched);
-        Ok(self.own(target, live, body, &options.manager))
+        // The owners of a patch are worked out while it still has its repeats.
+        if !patched {
+            self.drop_repeated_owners(&mut body, false);
+        }
+        let mut object = self.own(target, live, body, &options.manager);
+        self.drop_repeated_owners(&mut object.body, patched);
+        Ok(object)
     }
 
     /// Ownership comes before defaults here, so that nobody owns them.
@@ -139,7 +144,10 @@ impl Registry {
             |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
         let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
         let clears = clears_managers(&merged);
-        let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| refuse(error.to_string()))?;
+        let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| match self.release().since(16) {
+            true => refuse(error.to_string()),
+            false => Status::unexplained(error.to_string()),
+        })?;
         if clears {
             decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
         }

@@ -51,8 +51,12 @@ impl Check {
 
     /// The findings in the order of NEW's objects, and then the notes.
     pub fn run(&self) -> Result<Vec<Told>, Error> {
-        let trial = Trial::new(&self.judge, &self.upgrade).map_err(unusable)?;
-        let installed = trial.install(&*self.tool).map_err(unusable)?;
+        let (trial, installed) = std::thread::scope(|scope| {
+            let trial = scope.spawn(|| Trial::new(&self.judge, &self.upgrade));
+            let installed = self.judge.install(&self.upgrade, &*self.tool);
+            (trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), installed)
+        });
+        let (trial, installed) = (trial.map_err(unusable)?, installed.map_err(unusable)?);
         let before = installed.snapshot();
         let mut findings = trial.upgrade(installed, &*self.tool).map_err(unusable)?;
         findings.sort_by_key(|finding| finding.kind.is_note());

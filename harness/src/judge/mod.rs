@@ -10,6 +10,7 @@ mod compare;
 pub(crate) mod dump;
 mod finding;
 mod history;
+mod install;
 mod keys;
 mod line;
 mod refusal;
@@ -92,7 +93,7 @@ impl Judge {
     /// Plays `upgrade` with `tool`. The findings are in the order of NEW's objects, notes among them.
     pub fn judge(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
         let trial = Trial::new(self, upgrade)?;
-        trial.upgrade(trial.install(tool)?, tool)
+        trial.upgrade(self.install(upgrade, tool)?, tool)
     }
 
     fn stage(&self) -> Stage {

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use fake_apiserver::internal::schema::{Profile, Type, TypedResource};
+use fake_apiserver::internal::schema::{Type, TypedResource};
 use serde_json::Value;
 
 use super::compare::{Evidence, compare};
 use super::history::{Identity, Past};
-use super::upgrade::{Apply, Step};
-use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, Write, refusal, settle};
-use crate::client::{ApiError, Client, ObjectName, PatchType};
-use crate::input::{Location, Manifest, Manifests, ObjectId};
-use crate::runner::{Act, Cluster, Stage, Transition};
-use crate::scenario::{Patch, Target};
+use super::install::Installed;
+use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, refusal, settle};
+use crate::client::{ApiError, Client, PatchType};
+use crate::input::{Manifest, Manifests, ObjectId};
+use crate::runner::{Act, Stage, Transition};
 use crate::tool::Tool;
 
 /// An upgrade whose NEW the server accepts. Several tools can be tried on it.
@@ -34,36 +33,6 @@ pub(super) struct Plain {
     object: Value,
     /// The server's words about fields that it does not know.
     unknown: Vec<String>,
-}
-
-/// A cluster as it is just before the upgrade.
-pub(crate) struct Installed {
-    stage: Stage,
-    history: History,
-}
-
-/// The same cluster, kept for other tools to upgrade. Threads may share it.
-pub(crate) struct Snapshot {
-    server: fake_apiserver::Server,
-    profile: &'static Profile,
-    history: History,
-}
-
-impl Installed {
-    pub fn snapshot(&self) -> Option<Snapshot> {
-        let cluster = &self.stage.cluster;
-        Some(Snapshot {
-            server: cluster.forked_server()?,
-            profile: cluster.client.profile,
-            history: self.history.clone(),
-        })
-    }
-}
-
-impl Snapshot {
-    pub fn restore(&self) -> Installed {
-        Installed { stage: Stage::new(Cluster::over(self.server.fork(), self.profile)), history: self.history.clone() }
-    }
 }
 
 impl<'a> Trial<'a> {
@@ -89,47 +58,6 @@ impl<'a> Trial<'a> {
     /// What a plain create makes of each object of NEW.
     pub fn into_stored(self) -> Vec<Value> {
         self.expected.into_iter().map(|expected| expected.plain.object).collect()
-    }
-
-    /// Plays all that came before the upgrade.
-    pub fn install(&self, tool: &dyn Tool) -> Result<Installed, Unfit> {
-        let (mut stage, mut history) = (self.judge.stage(), History::default());
-        let client = stage.cluster.client.fresh();
-        for step in self.upgrade.steps(tool) {
-            let (act, manifests) = match &step {
-                Step::Assume(namespaces) => {
-                    create_plainly(&client, namespaces)?;
-                    continue;
-                }
-                Step::Write(write) => {
-                    let act = stage.patch(write.object.clone(), &patch(write))?;
-                    if let Some(message) = act.outcome.error {
-                        let written =
-                            history.of(&Identity::of(&write.object, &client)).and_then(|past| past.written.last());
-                        let at = written.map_or_else(|| Location::file(&write.manager), |old| old.node.at.clone());
-                        return Err(Unfit::NotInstalled(Box::new(Rejection {
-                            object: write.object.clone(),
-                            at,
-                            message,
-                        })));
-                    }
-                    history.edited(&act, &client);
-                    continue;
-                }
-                Step::Create(manifests) => (stage.create(manifests)?, *manifests),
-                Step::Apply(Apply { by, manifests, release }) => {
-                    (stage.apply(by.unwrap_or(tool), manifests, release)?, &**manifests)
-                }
-            };
-            if let Some((manifest, message)) = refusal::refused(manifests, &act, &client).into_iter().next() {
-                return Err(Unfit::NotInstalled(rejection(manifest, message)));
-            }
-            match step {
-                Step::Create(_) => history.created(manifests, &client),
-                _ => history.applied(manifests, &client),
-            }
-        }
-        Ok(Installed { stage, history })
     }
 
     /// Has `tool` apply NEW, and then once more.
@@ -253,21 +181,9 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn rejection(manifest: &Manifest, message: String) -> Box<Rejection> {
+pub(super) fn rejection(manifest: &Manifest, message: String) -> Box<Rejection> {
     let at = refusal::finding(manifest, message.clone()).at;
     Box::new(Rejection { object: manifest.id.clone(), at, message })
-}
-
-fn patch(write: &Write) -> Patch {
-    let object = ObjectName { kind: write.object.kind.to_lowercase(), name: write.object.name.clone() };
-    Patch {
-        target: Target { at: Location::file(&write.manager), object, namespace: write.object.namespace.clone() },
-        format: write.format,
-        body: write.body.clone(),
-        manager: write.manager.clone(),
-        subresource: write.subresource.clone(),
-        force: true,
-    }
 }
 
 /// Has the server read each manifest, with no tool in between. An object that every server has is patched instead.

@@ -62,6 +62,11 @@ impl Rule {
     }
 }
 
+/// Why `source` is no expression at all, if it is none.
+pub(crate) fn syntax_fault(source: &str) -> Option<String> {
+    syntax::parse(source).err()
+}
+
 impl Expression {
     fn program(&self) -> Result<&Program, &String> {
         self.program.get_or_init(|| syntax::parse(&self.source)).as_deref()

@@ -53,6 +53,8 @@ pub(super) fn conditions(conditions: &Check) {
     for condition in conditions.items() {
         if condition.text("expression").trim().is_empty() {
             condition.at("expression").required("");
+        } else if let Some(fault) = crate::crd::syntax_fault(condition.text("expression")) {
+            condition.at("expression").invalid(format!("compilation failed: {fault}"));
         }
         let name = condition.at("name");
         name.required_as(names::qualified_name);

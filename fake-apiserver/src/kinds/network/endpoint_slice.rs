@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, PROTOCOLS};
+use crate::kinds::fields::{Field, protocols};
 use crate::kinds::kind::{Kind, immutable, subdomain_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, column, first_few, or, plain};
 use crate::rules::{Api, Check, Edit, Facts, Status, Write, names};
@@ -74,7 +74,7 @@ fn contents(slice: &Check, _: &Write) {
     for port in ports.items() {
         port.at("name").optional_as(names::dns_label);
         port.at("name").distinct(&mut seen);
-        port.at("protocol").one_of(PROTOCOLS);
+        port.at("protocol").one_of(protocols(port.release()));
         port.present("appProtocol").inspect(|protocol| protocol.conforms(names::qualified_name));
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, PROTOCOLS};
+use crate::kinds::fields::{Field, protocols};
 use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, subdomain_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, first_few};
 use crate::rules::{Check, Edit, Write, names};
@@ -37,7 +37,7 @@ fn subsets(endpoints: &Check, _: &Write) {
             }
             port.at("name").optional_as(names::dns_label);
             port.at("port").port_number();
-            port.at("protocol").required_of(PROTOCOLS);
+            port.at("protocol").required_of(protocols(port.release()));
             port.present("appProtocol").inspect(|protocol| protocol.conforms(names::qualified_name));
         }
     }

@@ -73,7 +73,7 @@ fn spec(policy: &Check, _: &Write) {
 
 fn port(entry: &Check) {
     let (port, end) = (entry.at("port"), entry.at("endPort"));
-    entry.at("protocol").unset_or(&["TCP", "UDP", "SCTP"]);
+    entry.at("protocol").unset_or(&["TCP", "UDP", "SCTP"][..if entry.release().since(19) { 3 } else { 2 }]);
     match port.value {
         Value::Null => end.invalid_if(end.is_set(), "may not be specified when `port` is not specified"),
         Value::String(_) => {

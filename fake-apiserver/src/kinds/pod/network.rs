@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::rule::{Follow, Rule::*, Table, texts};
+use crate::kinds::fields::protocols;
 use crate::rules::{Check, Edit, names};
 use crate::schema::Release;
 
 const PORT: Table = &[
     ("containerPort", &[Required, Between(1, 65535)]),
     ("hostPort", &[IfGiven, Between(1, 65535)]),
-    ("protocol", &[Required, OneOf(&["SCTP", "TCP", "UDP"])]),
+    ("protocol", &[Required, With(|protocol| protocol.one_of(protocols(protocol.release())))]),
 ];
 
 const DNS: Table = &[

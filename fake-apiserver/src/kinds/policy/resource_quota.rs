@@ -33,10 +33,11 @@ pub(in crate::kinds) const RESOURCE_QUOTA: Kind = Kind {
     update: &[metadata_update, spec, fixed_scopes],
     status: &[metadata_update, status],
     columns: &[
-        NAME,
-        column("Request", Cell::From(|quota| usage(quota, false))),
-        column("Limit", Cell::From(|quota| usage(quota, true))),
-        AGE,
+        NAME.since(18),
+        AGE.since(18).before(33),
+        column("Request", Cell::From(|quota| usage(quota, false))).since(18),
+        column("Limit", Cell::From(|quota| usage(quota, true))).since(18),
+        AGE.since(33),
     ],
     ..Kind::PLAIN
 };

@@ -29,9 +29,9 @@ const MUTABLE: [&str; 7] = [
     "ordinals",
     "template",
     "updateStrategy",
-    "revisionHistoryLimit",
     "persistentVolumeClaimRetentionPolicy",
     "minReadySeconds",
+    "revisionHistoryLimit",
 ];
 
 const COUNTS: [&str; 7] = [
@@ -225,6 +225,11 @@ fn strategy(strategy: &Check<'_>) {
 fn fixed_fields(spec: &Check<'_>, old: &Value) {
     let (mutable, listed): (&[&str], _) = match spec.release().0 {
         ..22 => (&["replicas", "template", "updateStrategy"], "'replicas', 'template', and 'updateStrategy'"),
+        22..34 => (
+            &MUTABLE[..6],
+            "'replicas', 'ordinals', 'template', 'updateStrategy', 'persistentVolumeClaimRetentionPolicy' and \
+             'minReadySeconds'",
+        ),
         _ => (
             &MUTABLE,
             "'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', \

@@ -1,7 +1,6 @@
 //! Merges a patch into a list.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::Error;
@@ -37,7 +36,7 @@ impl Target {
             Some(true) => self.merge_objects(strategy, items, patch),
             _ => {
                 let (named, before) = (Ranks::of(&patch, strategy.merge_key)?, Ranks::of(&*items, strategy.merge_key)?);
-                let mut seen = HashSet::new();
+                let mut seen = HashSet::default();
                 let distinct = items.drain(..).chain(patch).filter(|item| seen.insert(item.clone())).collect();
                 *items = arrange(distinct, &named, &before)?;
                 Ok(before)
@@ -58,7 +57,7 @@ impl Target {
             )));
         };
         let (directives, mut changes): (Vec<_>, Vec<_>) = patch.into_iter().partition(|item| item.get(PATCH).is_some());
-        let (mut deleted, mut replace) = (HashSet::new(), false);
+        let (mut deleted, mut replace) = (HashSet::default(), false);
         for item in &directives {
             match item[PATCH].as_str() {
                 Some("delete") => drop(deleted.insert(identity(item, Some(key))?)),
@@ -81,7 +80,7 @@ impl Target {
 
         let named = Ranks::of(&changes, Some(key))?;
         let before = Ranks::of(&*items, Some(key))?;
-        let mut positions: HashMap<Value, usize> = HashMap::new();
+        let mut positions: HashMap<Value, usize> = HashMap::default();
         for (position, item) in items.iter().enumerate() {
             positions.entry(item[key].clone()).or_insert(position);
         }

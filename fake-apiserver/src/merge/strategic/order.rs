@@ -1,7 +1,6 @@
 //! The order of a merged list.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::Error;
@@ -31,7 +30,7 @@ impl<'k> Ranks<'k> {
         items: impl IntoIterator<Item = &'v Value>,
         merge_key: Option<&'k str>,
     ) -> Result<Self, Error> {
-        let mut first = HashMap::new();
+        let mut first = HashMap::default();
         for (position, item) in items.into_iter().enumerate() {
             if merge_key.is_some() && !item.is_object() {
                 return Err(Error::Misfit(format!("value for key {position} is not a map")));

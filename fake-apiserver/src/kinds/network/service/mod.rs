@@ -124,7 +124,8 @@ fn prepare(service: &mut Value, write: &Write) -> Result<(), Status> {
         drop_what_the_type_no_longer_has(spec, &old["spec"]);
     }
 
-    if !spec.is("LoadBalancer") && release.since(21) {
+    let was_balanced = write.old.is_some_and(|old| old["spec"].is("LoadBalancer"));
+    if !spec.is("LoadBalancer") && (release.since(22) || release.since(21) && was_balanced) {
         service.set("status.loadBalancer", json!({}));
     }
     Ok(())

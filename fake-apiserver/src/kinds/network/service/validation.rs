@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{Spec, addresses};
-use crate::kinds::fields::{Field, PROTOCOLS, annotation};
+use crate::kinds::fields::{Field, annotation, protocols};
 use crate::kinds::kind::old;
 use crate::kinds::network::address;
 use crate::kinds::pod::go_value::shown;
@@ -99,7 +99,7 @@ fn port(port: &Check, needs_name: bool, seen: &mut HashSet<String>) {
         name.required("");
     }
     port.at("port").port_number();
-    port.at("protocol").required_of(PROTOCOLS);
+    port.at("protocol").required_of(protocols(port.release()));
     match port.at("targetPort") {
         target if target.is_string() => target.conforms(names::port_name),
         target => target.port_number(),
