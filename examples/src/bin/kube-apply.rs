@@ -15,7 +15,10 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let outcome = match Vec::from_iter(std::env::args_os().skip(1)).as_slice() {
-        [flag] if flag == "--version" => Ok(println!("kube-apply {} over kube 5", env!("CARGO_PKG_VERSION"))),
+        [flag] if flag == "--version" => {
+            println!("kube-apply {} over kube 5", env!("CARGO_PKG_VERSION"));
+            Ok(())
+        }
         [folder] => apply_folder(Path::new(folder)).await,
         _ => Err("usage: kube-apply FOLDER".into()),
     };

@@ -26,12 +26,7 @@ use kind::Kind;
 
 /// The rules of a built-in kind.
 pub(crate) fn rules(group: &str, kind: &str) -> &'static dyn Rules {
-    let areas: &[fn(&str, &str) -> Option<&'static dyn Rules>] = &[
-        // One line for each area.
-        crate::crd::rules,
-        workloads::rules,
-    ];
-    areas.iter().find_map(|area| area(group, kind)).unwrap_or_else(|| described(group, kind))
+    crate::crd::rules(group, kind).or_else(|| workloads::rules(group, kind)).unwrap_or_else(|| described(group, kind))
 }
 
 fn described(group: &str, kind: &str) -> &'static Kind {

@@ -20,7 +20,7 @@ impl Registry {
 
     /// Reacts to a write to `key` in `family`. The writes made here come back here, until all is settled.
     pub(super) fn follow_definitions(&mut self, family: &Family, key: &str, removed: bool) {
-        if !Self::holds_definitions(family) && !(removed && family.definition.is_some()) {
+        if !(Self::holds_definitions(family) || removed && family.definition.is_some()) {
             return;
         }
         // Warnings about these writes are not the client's.

@@ -15,7 +15,7 @@ pub(super) fn as_json(version: &Version, object: &Value, touched: &Value) -> Str
 }
 
 fn write(ty: Option<&Type>, value: &Value, touched: Option<&Value>, out: &mut Vec<u8>) {
-    let members: Vec<(Option<&String>, Option<&Type>, &Value, Option<&Value>)> = match (ty, value, touched) {
+    let members: Vec<(Option<&String>, _, _, _)> = match (ty, value, touched) {
         (Some(ty), Value::Object(members), Some(Value::Object(touched))) => {
             members.iter().map(|(key, value)| (Some(key), ty.member(key), value, touched.get(key))).collect()
         }

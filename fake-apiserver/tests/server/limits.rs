@@ -78,3 +78,40 @@ fn the_request_log_is_bounded() {
     }
     assert_eq!(server.requests().len(), 5);
 }
+
+/// Defines widgets whose `spec` has this schema.
+fn define(server: &Server, spec: Value) -> (u16, String) {
+    let mut definition = widget_definition();
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    definition["spec"]["versions"] = json!([{"name": "v1", "served": true, "storage": true, "schema": schema}]);
+    let (code, answer) = send(server, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition);
+    (code, answer["message"].to_string())
+}
+
+fn create_widget(server: &Server, spec: Value) -> (u16, String) {
+    let widget = json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
+    let (code, answer) = send(server, "POST", WIDGETS, widget);
+    (code, answer["message"].to_string())
+}
+
+#[test]
+fn a_costly_rule_is_refused_by_its_estimate_or_stopped_as_it_runs() {
+    let list = |most: usize, rule: &str| {
+        json!({"type": "array", "maxItems": most, "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]})
+    };
+    let server = server();
+    let (code, message) = define(&server, list(100_000, "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))"));
+    assert!(code == 422 && message.contains("estimated rule cost exceeds budget"), "{message}");
+    assert_eq!(define(&server, list(900, "self.all(a, self.all(b, a + b >= 0))")).0, 201);
+    let (code, message) = create_widget(&server, vec![1; 900].into());
+    assert!(code == 422 && message.contains("cost limit exceeded"), "{message}");
+}
+
+#[test]
+fn a_pattern_neither_backtracks_nor_grows_without_bound() {
+    let (server, text) = (server(), |pattern: &str| json!({"type": "string", "pattern": pattern}));
+    let (code, message) = define(&server, text("((a{1000}){1000}){1000}"));
+    assert!(code == 422 && message.contains("invalid repeat count"), "{message}");
+    assert_eq!(define(&server, text("^(a+)+$")).0, 201);
+    assert_eq!(create_widget(&server, format!("{}b", "a".repeat(100_000)).into()).0, 422);
+}

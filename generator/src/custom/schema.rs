@@ -121,7 +121,7 @@ impl Generator {
             2 => self.add_default(&name, property, place.release),
             3 | 4 => tighten(property, place.release),
             5 => schema["required"] = json!([name]),
-            _ => drop(properties.extend([self.property(place)])),
+            _ => properties.extend([self.property(place)]),
         }
         Some(())
     }

@@ -29,6 +29,8 @@ pub(crate) struct Hunt<'a> {
     pub jobs: usize,
 }
 
+type Verdict = Result<Vec<Sighting>, Unfit>;
+
 /// What a hunt found. It depends on the seed, and not on the number of jobs.
 pub(crate) struct Bag {
     pub catches: Vec<Catch>,
@@ -76,7 +78,7 @@ impl Hunt<'_> {
     }
 
     /// A verdict for each case, up to the first at which the tool hangs, crashes or is missing.
-    fn search(&self, progress: &ProgressBar) -> Result<Vec<Option<Result<Vec<Sighting>, Unfit>>>, Error> {
+    fn search(&self, progress: &ProgressBar) -> Result<Vec<Option<Verdict>>, Error> {
         let (end, hits) = (AtomicUsize::new(self.cases), AtomicUsize::new(0));
         side_by_side(self.cases, self.jobs, |case| {
             if case > end.load(Ordering::Relaxed) {

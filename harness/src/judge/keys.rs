@@ -54,7 +54,7 @@ impl Keyed<'_> {
             let field = self.items.field(name);
             let default = field.and_then(|field| field.default.as_ref()).filter(|default| !is_zero(default));
             let is_built_in = !self.items.go_name.is_empty();
-            match item.get(name).filter(|value| !value.is_null() && !(is_built_in && *value == "")).or(default) {
+            match item.get(name).filter(|value| !(value.is_null() || is_built_in && *value == "")).or(default) {
                 None if is_built_in && name == "protocol" => Some("TCP".to_owned()),
                 value => value.and_then(scalar_text),
             }

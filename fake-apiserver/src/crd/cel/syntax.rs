@@ -76,7 +76,8 @@ pub(super) enum Fold {
 
 /// Parses `source`. Programs do not depend on a schema, so all versions and all servers of a process share them.
 pub(super) fn parse(source: &str) -> Result<Arc<Program>, String> {
-    static PARSED: LazyLock<Mutex<(usize, HashMap<String, Arc<Program>>)>> = LazyLock::new(Mutex::default);
+    type Programs = HashMap<String, Arc<Program>>;
+    static PARSED: LazyLock<Mutex<(usize, Programs)>> = LazyLock::new(Mutex::default);
     if let Some(program) = PARSED.lock().1.get(source) {
         return Ok(Arc::clone(program));
     }

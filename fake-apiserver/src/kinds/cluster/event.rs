@@ -21,7 +21,10 @@ const RENAMED: [(&str, &str); 7] = [
 
 const EVENT: Kind = Kind {
     facts: CREATED_BY_PUT,
-    convert: |event, from, to| Ok(rename(event, from, is_core(to))),
+    convert: |event, from, to| {
+        rename(event, from, is_core(to));
+        Ok(())
+    },
     create: &[legacy, strict],
     update: &[legacy, strict_change],
     select,

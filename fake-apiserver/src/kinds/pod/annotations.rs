@@ -111,13 +111,10 @@ fn agree(annotation: &Value, profile: &Check<'_>, system: &str) {
     let named =
         as_field(annotation).filter(|_| system == "seccomp" || annotation != "docker/default").unwrap_or_default();
     match profile.text("type") {
-        "Localhost" if named["type"] == "Localhost" => {
-            if named["localhostProfile"] != profile["localhostProfile"] {
-                profile
-                    .at("localhostProfile")
-                    .forbidden(format!("{system} profile in annotation and field must match"));
-            }
+        "Localhost" if named["type"] == "Localhost" && named["localhostProfile"] != profile["localhostProfile"] => {
+            profile.at("localhostProfile").forbidden(format!("{system} profile in annotation and field must match"));
         }
+        "Localhost" if named["type"] == "Localhost" => {}
         kind @ ("Localhost" | "Unconfined" | "RuntimeDefault") if named["type"] != kind => {
             profile.forbid("type", &format!("{system} type in annotation and field must match"));
         }

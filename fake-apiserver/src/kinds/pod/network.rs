@@ -119,7 +119,8 @@ fn subdomain_with_underscores(name: &str, _: Release) -> Vec<String> {
         '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*')";
     [(name.len() > 253, "must be no more than 253 characters"), (!name.split('.').all(is_label), malformed)]
         .into_iter()
-        .filter_map(|(found, why)| found.then(|| why.to_owned()))
+        .filter(|(found, _)| *found)
+        .map(|(_, why)| why.to_owned())
         .collect()
 }
 
