@@ -96,9 +96,7 @@ fn create_widget(server: &Server, spec: Value) -> (u16, String) {
 
 #[test]
 fn a_costly_rule_is_refused_by_its_estimate_or_stopped_as_it_runs() {
-    let list = |most: usize, rule: &str| {
-        json!({"type": "array", "maxItems": most, "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]})
-    };
+    let list = |most: usize, rule: &str| json!({"type": "array", "maxItems": most, "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]});
     let server = server();
     let (code, message) = define(&server, list(100_000, "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))"));
     assert!(code == 422 && message.contains("estimated rule cost exceeds budget"), "{message}");

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use fake_apiserver::internal::Edit;
 use fake_apiserver::internal::schema::Profile;
 
 use super::Addresses;
@@ -31,7 +32,10 @@ impl Input {
     ) -> Result<Self, Error> {
         let [mut old, mut new, mut given] = [old.objects, new.objects, given.objects];
         given.retain(|object| GIVEN.contains(&object.id.kind.as_str()));
-        let crds: Vec<_> = [&old, &new, &given].into_iter().flatten().filter(|it| it.id.is_crd()).cloned().collect();
+        let crds = [&old, &new, &given].into_iter().flatten().filter(|it| it.id.is_crd());
+        let crds: Vec<_> = crds
+            .map(|crd| ["spec.group", "spec.names.kind", "spec.scope"].map(|path| crd.value.text(path).to_owned()))
+            .collect();
         let kinds = Kinds { profile, crds: &crds };
         kinds.verify(old.iter().chain(&new).chain(&given))?;
 
@@ -64,7 +68,8 @@ impl Input {
 /// The kinds that the server will know.
 struct Kinds<'a> {
     profile: &'static Profile,
-    crds: &'a [Manifest],
+    /// The group, kind and scope of each.
+    crds: &'a [[String; 3]],
 }
 
 impl Kinds<'_> {
@@ -72,8 +77,8 @@ impl Kinds<'_> {
     fn is_namespaced(&self, id: &ObjectId) -> Option<bool> {
         let mut resources = self.profile.resources().iter();
         let built_in = resources.find(|it| it.kind == id.kind && it.api_version() == id.api_version);
-        let custom = || self.crds.iter().find(|crd| crd.defines(id));
-        built_in.map(|it| it.namespaced).or_else(|| custom().map(|crd| crd.value["spec"]["scope"] != "Cluster"))
+        let custom = || self.crds.iter().find(|[group, kind, _]| group == id.group() && *kind == id.kind);
+        built_in.map(|it| it.namespaced).or_else(|| custom().map(|[.., scope]| scope != "Cluster"))
     }
 
     /// Names every unknown kind at once, each at its first object.

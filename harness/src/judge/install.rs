@@ -1,5 +1,7 @@
 //! Playing what came before an upgrade.
 
+use std::sync::Arc;
+
 use fake_apiserver::internal::schema::Profile;
 
 use super::trial::{create_plainly, rejection};
@@ -14,14 +16,14 @@ use crate::tool::Tool;
 /// A cluster as it is just before the upgrade.
 pub(crate) struct Installed {
     pub(super) stage: Stage,
-    pub(super) history: History,
+    pub(super) history: Arc<History>,
 }
 
 /// The same cluster, kept for other tools to upgrade. Threads may share it.
 pub(crate) struct Snapshot {
     server: fake_apiserver::Server,
     profile: &'static Profile,
-    history: History,
+    history: Arc<History>,
 }
 
 impl Installed {
@@ -80,7 +82,7 @@ impl Judge {
                 _ => history.applied(manifests, &client),
             }
         }
-        Ok(Installed { stage, history })
+        Ok(Installed { stage, history: Arc::new(history) })
     }
 }
 

@@ -36,6 +36,8 @@ impl<'a> Converter<'a> {
     pub(super) fn convert(&mut self, ty: &'a Type, value: &mut Value) -> Result<(), Error> {
         match (&ty.shape, &mut *value) {
             (Shape::String | Shape::IntOrString, Value::String(_)) | (Shape::Bool, Value::Bool(_)) => {}
+            // What is about to be stored has been decoded before.
+            (Shape::Time, Value::String(_)) if self.through_protobuf => {}
             (_, Value::Null) => *value = zero::of(ty),
             (Shape::Struct(declared), Value::Object(members)) => self.structure(declared, members)?,
             (Shape::List(_), Value::Array(items)) if self.through_protobuf && items.is_empty() => *value = Value::Null,

@@ -22,6 +22,8 @@ pub(super) struct Demands {
     known_types: bool,
     allows_defaults: bool,
     has_defaults: bool,
+    /// The live definition has the same spec, which met the same demands. Most updates of a large one are like that.
+    are_met: bool,
 }
 
 impl Demands {
@@ -33,6 +35,7 @@ impl Demands {
                 || spec.list("versions").iter().all(|version| version.has("schema.openAPIV3Schema"))
         };
         let is_structural = |schema| structural::violations(&Findings::new(release).on(schema)).is_empty();
+        let are_met = release.since(22) && old == Some(spec);
         // Only a release that serves v1beta1 can hold a definition that falls short.
         let old = old.filter(|_| release.before(22));
         let allows_defaults = is_v1 || old.is_some_and(has_defaults);
@@ -47,6 +50,7 @@ impl Demands {
             known_types: is_v1 && old.is_none_or(|old| nodes(old).all(keywords::has_known_type)),
             allows_defaults,
             has_defaults,
+            are_met,
         }
     }
 }
@@ -92,7 +96,7 @@ pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
 
 /// Checks one `openAPIV3Schema`. Rules are compiled only if it is structural, with valid defaults.
 pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
-    if !root.is_set() {
+    if !root.is_set() || demands.are_met {
         return;
     }
     let before = root.error_count();
