@@ -2,8 +2,9 @@
 # Set PUBLIC_MANIFESTS to a folder of public manifests (docs/architecture.md) to include the checks that read them.
 
 set positional-arguments
+set shell := ["bash", "-cu"]
 
-# A reapply binary to compare, in place of a release build of this tree.
+# A reapply binary to compare, with kube-apply beside it, in place of a release build of this tree.
 given := env("REAPPLY", "")
 reapply := if given == "" { justfile_directory() / "target/release/reapply" } else { given }
 
@@ -19,8 +20,33 @@ test:
 lint:
     scripts/lint
 
-# Every comparison with real programs.
-test-real: replay fixtures
+# The comparisons with real programs that every change must pass.
+test-real: replay fixtures gate founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm
+
+# Real tools on the fake, held against reports/. kubectl 1.21 is slow, so it plays only the founding scenarios.
+gate: build
+    scripts/reports check {{ quote(reapply) }} --quick
+
+# The founding scenarios with real tools on real servers.
+founding: (reports "real" "--filter=founding")
+
+# `update` rewrites reports/, `check` holds all of it against the fake, and `real` against real servers.
+reports action *arguments: build
+    scripts/reports "$1" {{ quote(reapply) }} "${@:2}"
+
+# Real clients against `serve --controllers`, and the example controller against a real server.
+controllers: build
+    scripts/test-controllers {{ quote(reapply) }}
+
+# The findings of `check` on public upgrades, against a real server.
+confirm: build
+    if [ -d "${PUBLIC_MANIFESTS:-}/argo-rollouts" ]; then \
+      scripts/real-apiserver with 1.34.3 scripts/confirm-upgrades {{ quote(reapply) }}; \
+    else echo "confirm: left out, since PUBLIC_MANIFESTS is not set"; fi
+
+# The HTML report in headless Chromium.
+browser: build
+    scripts/reports-in-browser {{ quote(reapply) }}
 
 # Real clients against the fake, compared with their transcripts against the real server.
 replay cases="cases/*": build
@@ -34,7 +60,7 @@ fixtures:
 
 # Generated requests to the fake and a real server, such as `just differential 1.21.2 --requests 5000`.
 differential version="1.34.3" *arguments="--requests=20000":
-    cargo build --workspace --bin differential
+    cargo build --workspace --all-targets
     shift; scripts/real-apiserver with {{ quote(version) }} sh -c \
       'exec target/debug/differential --kubeconfig "$REAL/kubeconfig" --kubernetes "${0%.*}" "$@"' {{ quote(version) }} "$@"
 
@@ -46,7 +72,8 @@ profile version:
 
 # Speed and memory, beside a real server.
 bench: build
-    cargo run --release -p bench -- --reapply {{ quote(reapply) }}
+    cargo build --release --workspace --bin bench
+    target/release/bench --reapply {{ quote(reapply) }}
 
 # Fuzzes each target, or one, for some seconds. The parsers have no unsafe code, so no sanitizer is needed.
 fuzz seconds="60" targets=`ls fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
@@ -57,4 +84,4 @@ fuzz seconds="60" targets=`ls fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
 
 [private]
 build:
-    {{ if given == "" { "cargo build --release --locked" } else { "@true" } }}
+    {{ if given == "" { "cargo build --release --locked --workspace --bin reapply --bin kube-apply" } else { "@true" } }}

@@ -34,6 +34,8 @@ class Run:
     tag: str = ""
     # Whether `reports real` runs it without being asked.
     on_real: bool = False
+    # Whether the whole catalogue takes it minutes.
+    slow: bool = False
 
     @property
     def file(self) -> Path:
@@ -69,8 +71,8 @@ RUNS = {
         Run("helm-4.2", "helm", (("helm", "4.2.0"),), on_real=True),
         Run("kubectl-1.34", "kubectl", (KUBECTL,), on_real=True),
         Run("kubectl-server-side-1.34", "kubectl-server-side", (KUBECTL,), on_real=True),
-        Run("kubectl-1.21", "kubectl", (OLD_KUBECTL,), "1.21"),
-        Run("kubectl-server-side-1.21", "kubectl-server-side", (OLD_KUBECTL,), "1.21"),
+        Run("kubectl-1.21", "kubectl", (OLD_KUBECTL,), "1.21", slow=True),
+        Run("kubectl-server-side-1.21", "kubectl-server-side", (OLD_KUBECTL,), "1.21", slow=True),
         # Outside overlays these two are `kubectl apply`.
         Run("kustomize-5.8", "kustomize", (("kustomize", "5.8.1"), KUBECTL), tag="overlays", on_real=True),
         Run("kustomize-in-kubectl-1.20", "kubectl", (("kubectl", "1.20.3"),), "1.21", tag="overlays"),
