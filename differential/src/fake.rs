@@ -27,6 +27,10 @@ impl Endpoint for Fake {
         fake_apiserver::internal::stop_clock(&self.0, seconds);
     }
 
+    fn pause(&mut self) {
+        self.0.advance_clock(1);
+    }
+
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         let request = http::Request::builder()
             .method(request.method.as_str())

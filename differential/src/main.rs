@@ -28,6 +28,9 @@ struct Options {
     /// Compare the real server with itself, to find what the masks let through
     #[arg(long)]
     against_itself: bool,
+    /// Let a second pass before each update and patch; use it with many --jobs
+    #[arg(long, conflicts_with_all = ["record", "record_round", "out"])]
+    slow: bool,
     /// How many causes to show with an example
     #[arg(long, default_value_t = 8, value_name = "N")]
     show: usize,
@@ -85,7 +88,8 @@ fn run(options: &Options) -> Result<bool, Error> {
     let release = &options.round.kubernetes;
     let Some(kubeconfig) = &options.kubeconfig else { return replay(&options.replay, release) };
     let server = Real::connect(kubeconfig, release)?;
-    let (real, fake) = (|| server.open(), || if options.against_itself { server.open() } else { Fake::open(release) });
+    let real = || Ok(server.open()?.slowed(options.slow));
+    let fake = || if options.against_itself { real() } else { Ok(Fake::open(release)?.slowed(options.slow)) };
     let recording = |name: &str| Path::new(&options.recordings).join(release).join(format!("{name}.jsonl"));
     if let (Some(requests), Some(name)) = (&options.from, &options.record) {
         recording::record(requests, &recording(name), &real)?;

@@ -15,6 +15,11 @@ pub trait Endpoint {
 
     /// Sets the clock, if that can be done, to a time in Unix seconds.
     fn set_clock(&mut self, _seconds: i64) {}
+
+    /// Lets a second pass for the server.
+    fn pause(&mut self) {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
 }
 
 /// Opens a [`Session`] on a server that holds nothing of any other case.
@@ -24,12 +29,19 @@ pub type Opener<'a> = &'a (dyn Fn() -> Result<Session, Error> + Sync);
 pub struct Session {
     endpoint: Box<dyn Endpoint>,
     clock: i64,
+    is_slow: bool,
 }
 
 impl Session {
     /// A conversation with `endpoint`.
     pub fn new(endpoint: impl Endpoint + 'static) -> Self {
-        Self { endpoint: Box::new(endpoint), clock: AFTER_GENERATED_TIMES }
+        Self { endpoint: Box::new(endpoint), clock: AFTER_GENERATED_TIMES, is_slow: false }
+    }
+
+    /// With `on`, a second passes before each update and patch, so that one which changes only a time shows.
+    #[must_use]
+    pub fn slowed(self, on: bool) -> Self {
+        Self { is_slow: on, ..self }
     }
 
     /// Sends a request at the time that `real`, the other server's answer to it, shows.
@@ -40,7 +52,8 @@ impl Session {
         let times = metadata["managedFields"].as_array().into_iter().flatten().map(|entry| &entry["time"]);
         let times = times.chain([&metadata["creationTimestamp"]]).filter_map(Value::as_str);
         let latest = times.filter_map(|time| chrono::DateTime::parse_from_rfc3339(time).ok()).max();
-        if let Some(latest) = latest.map(|time| time.timestamp()).filter(|latest| *latest > self.clock) {
+        if let Some(latest) = latest.map(|time| time.timestamp()).filter(|latest| *latest > self.clock && !self.is_slow)
+        {
             self.clock = latest;
             self.endpoint.set_clock(latest);
         }
@@ -49,6 +62,9 @@ impl Session {
 
     /// Sends a request, reading the live object first if it builds on that.
     pub fn send(&mut self, request: &Request) -> Result<Answer, Error> {
+        if self.is_slow && ["PATCH", "PUT"].contains(&request.method.as_str()) {
+            self.endpoint.pause();
+        }
         if !request.onto_live {
             return self.endpoint.send(request);
         }

@@ -65,11 +65,18 @@ impl Registry {
     ) -> Result<Arc<Object>, Status> {
         let write = self.write(target, Some(&live.body), options);
         target.served.rules().admit(&mut object.body, &write)?;
-        if object.managers.same_but_for_times(&live.managers) && object.body == live.body {
-            object.managers = live.managers.clone();
-        }
+        // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
+        let keep_times = |object: &mut Object| {
+            if object.body == live.body && object.managers.same_but_for_times(&live.managers) {
+                object.managers = live.managers.clone();
+            }
+        };
+        keep_times(&mut object);
         self.check_revision(target, &object.body, &live.body)?;
         prepare(target, &mut object.body, &live.body, &write)?;
+        if self.release().since(31) {
+            keep_times(&mut object);
+        }
         self.validate(target, &object.body, &write)?;
         if self.is_released(target, &object.body, &live.body) {
             if !options.dry_run {

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use fake_apiserver::internal::crd::Definition;
+use fake_apiserver::internal::schema::group_version;
 use serde_json::{Value, json};
 
 use super::input::is_same;
-use crate::client::PatchType;
+use crate::client::{Client, PatchType};
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Move, Write, dump};
+use crate::judge::{Move, PREREQUISITES, Write, dump};
 use crate::tool::Tool;
 
 /// What installed OLD's manifests.
@@ -17,26 +19,19 @@ pub(crate) enum Installer {
     Other(Arc<dyn Tool>),
 }
 
-/// The objects that every server has, by kind and name.
-const INITIAL: [(&str, &str); 7] = [
-    ("Namespace", "default"),
-    ("Namespace", "kube-system"),
-    ("Namespace", "kube-public"),
-    ("Namespace", "kube-node-lease"),
-    ("Service", "kubernetes"),
-    ("PriorityClass", "system-cluster-critical"),
-    ("PriorityClass", "system-node-critical"),
-];
 /// What a server will not be told.
 const ASSIGNED: [&str; 4] = ["resourceVersion", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds"];
 
 /// What is on every server from the start, and the moves before the upgrade.
+/// `fresh` is a client of an untouched server.
 pub(super) fn history(
+    fresh: &Client,
     mut given: Vec<Manifest>,
     mut old: Vec<Manifest>,
     new: &Manifests,
     installer: &Installer,
 ) -> (Manifests, Vec<Move>) {
+    let is_initial = |object: &Manifest| fresh.live(&object.id).is_ok_and(|live| live.is_some());
     let has = |objects: &[Manifest], object: &Manifest| objects.iter().any(|it| is_same(&it.id, &object.id));
     old.retain(|object| !dump::is_live(&object.value) || has(&new.objects, object) || !is_incidental(object));
     // OLD's custom resources need a CRD. Where NEW alone brings it, the cluster had that of --crds, or else NEW's own.
@@ -51,7 +46,8 @@ pub(super) fn history(
     let crds: Vec<_> = crds.into_iter().chain(needed).collect();
     dumped.retain(|object| !is_initial(object));
     dumped.iter_mut().for_each(make_creatable);
-    let writes: Vec<_> = dumped.iter().flat_map(finishing_writes).collect();
+    let definitions: Vec<_> = [&given, &crds, &dumped].into_iter().flatten().filter(|it| it.id.is_crd()).collect();
+    let writes: Vec<_> = dumped.iter().flat_map(|it| finishing_writes(it, owners(it, &definitions, fresh))).collect();
     written.retain(|object| !is_initial(object) || !matches!(installer, Installer::Create));
 
     let some = |objects: Vec<Manifest>| (!objects.is_empty()).then(|| Manifests::of(objects));
@@ -65,14 +61,11 @@ pub(super) fn history(
     (Manifests::of(given), moves.chain(some(written).map(install)).collect())
 }
 
-fn is_initial(Manifest { id, .. }: &Manifest) -> bool {
-    INITIAL.contains(&(&id.kind, &id.name)) && id.namespace.as_deref().is_none_or(|name| name == "default")
-}
-
 /// Whether a dump has it though nobody installed it, as `kubectl get all` has Pods.
 fn is_incidental(Manifest { id, value, .. }: &Manifest) -> bool {
     let mut owners = value["metadata"]["ownerReferences"].as_array().into_iter().flatten();
     owners.any(|owner| owner["controller"] == true)
+        || dump::has_no_installer(value) && !id.is_namespace() && !PREREQUISITES.contains(&id.kind.as_str())
         || value["type"] == "helm.sh/release.v1"
         || [("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")].contains(&(&id.kind, &id.name))
 }
@@ -91,8 +84,21 @@ fn make_creatable(Manifest { id, value, .. }: &mut Manifest) {
     }
 }
 
+fn owners(object: &Manifest, crds: &[&Manifest], fresh: &Client) -> Option<Value> {
+    let (Manifest { id, value, .. }, profile) = (object, fresh.profile);
+    if let Some(known) = value["metadata"]["managedFields"].as_array().filter(|entries| !entries.is_empty()) {
+        return Some(known.clone().into());
+    }
+    let custom = || {
+        let definition = Definition::compile(&crds.iter().find(|crd| crd.defines(id))?.value, profile);
+        Some(definition.version(group_version(&id.api_version).1)?.typed.ty.clone())
+    };
+    let ty = profile.type_of(&id.api_version, &id.kind).or_else(custom).filter(|_| profile.release().since(18))?;
+    Some(dump::likely_owners(object, &ty, fresh))
+}
+
 /// A create resets the status, and gives every field to its own manager. These put back what an upgrade depends on.
-fn finishing_writes(Manifest { id, value, .. }: &Manifest) -> Vec<Write> {
+fn finishing_writes(Manifest { id, value, .. }: &Manifest, owners: Option<Value>) -> Vec<Write> {
     let write = |body: Value, subresource: Option<&str>| Write {
         object: id.clone(),
         manager: "kubectl-create".to_owned(),
@@ -107,7 +113,6 @@ fn finishing_writes(Manifest { id, value, .. }: &Manifest) -> Vec<Write> {
     };
     let status: serde_json::Map<_, _> =
         kept.iter().filter_map(|key| Some(((*key).to_owned(), value["status"].get(key)?.clone()))).collect();
-    let owners = value["metadata"]["managedFields"].as_array().filter(|entries| !entries.is_empty());
     let status = (!status.is_empty()).then(|| write(json!({"status": status}), Some("status")));
     status.into_iter().chain(owners.map(|owners| write(json!({"metadata": {"managedFields": owners}}), None))).collect()
 }

@@ -18,7 +18,7 @@ use crate::assert::Mismatch;
 use crate::input::ObjectId;
 use crate::judge::{Finding, Judge, Kind, Trial, Unfit, Upgrade};
 use crate::report::transcript;
-use crate::runner::side_by_side;
+use crate::runner::{Cluster, side_by_side};
 use crate::tool::{self, Tool};
 
 pub(crate) struct Check {
@@ -40,7 +40,8 @@ pub(crate) struct Told {
 impl Check {
     pub fn new(input: Input, tool: Arc<dyn Tool>, installer: &Installer) -> Result<Self, Error> {
         let Input { profile, given, old, new, addresses, .. } = input;
-        let (given, history) = install::history(given, old, &new, installer);
+        let fresh = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
+        let (given, history) = install::history(&Cluster::over(fresh, profile).client, given, old, &new, installer);
         let judge = Judge::new(profile, &[], given).map_err(unusable)?;
         Ok(Self { tool, profile, judge, upgrade: Upgrade { history, new }, addresses })
     }

@@ -1,10 +1,12 @@
 //! Objects as `kubectl get` prints them: telling what the installer wrote from what others did.
 
+use fake_apiserver::internal::merge::{Entry, FieldSet, Managers, Operation, fields_of};
+use fake_apiserver::internal::schema::Type;
 use serde_json::{Map, Value};
 
 use super::bookkeeping;
 use crate::client::Client;
-use crate::input::Manifest;
+use crate::input::{Manifest, ObjectId};
 use crate::tool::LAST_APPLIED;
 
 /// Managers that write whole manifests.
@@ -38,6 +40,50 @@ pub(crate) fn is_live(object: &Value) -> bool {
     metadata["managedFields"].as_array().is_some_and(|entries| !entries.is_empty())
         || metadata["creationTimestamp"].is_string() && !metadata["uid"].is_null()
         || metadata["annotations"][LAST_APPLIED].is_string()
+}
+
+/// Whether the dump shows that controllers alone wrote the object.
+pub(crate) fn has_no_installer(dump: &Value) -> bool {
+    let entries = dump["metadata"]["managedFields"].as_array();
+    entries.is_some_and(|entries| entries.iter().all(|entry| INSTALLERS.iter().all(|name| entry["manager"] != *name)))
+        && !dump["metadata"]["annotations"][LAST_APPLIED].is_string()
+}
+
+/// `managedFields` for a dump that has none: kubectl owns what it installed, with its defaults, and nobody the rest.
+pub(crate) fn likely_owners(manifest: &Manifest, ty: &Type, client: &Client) -> Value {
+    let anywhere = Manifest { id: ObjectId { namespace: None, ..manifest.id.clone() }, ..manifest.clone() };
+    let Parts { installed, without_others } = take_apart(&anywhere, client);
+    let mut owned = if ty.go_name.is_empty() { installed } else { without_others };
+    forget_changed(&mut owned, &manifest.value);
+    let was_applied = manifest.value["metadata"]["annotations"][LAST_APPLIED].is_string();
+    if let Some(members) = owned.as_object_mut() {
+        members.retain(|key, _| !["apiVersion", "kind", "status"].contains(&key.as_str()));
+    }
+    let metadata = owned.get_mut("metadata").and_then(Value::as_object_mut);
+    metadata.into_iter().for_each(|all| all.retain(|key, _| ["labels", "annotations"].contains(&key.as_str())));
+    let mut fields = fields_of(ty, &owned).difference(&FieldSet::of_fields(["metadata"]));
+    if was_applied {
+        fields = fields.union(&FieldSet::of_fields(["metadata", "annotations", LAST_APPLIED]));
+    }
+    let manager = if was_applied { "kubectl-client-side-apply" } else { "kubectl-create" };
+    Managers::new(vec![Entry::new(manager, Operation::Update, &manifest.id.api_version, fields)]).to_value()
+}
+
+/// Whoever changed a value has taken it over.
+fn forget_changed(owned: &mut Value, live: &Value) {
+    match owned {
+        Value::Object(members) => members.retain(|key, member| {
+            forget_changed(member, &live[key]);
+            member.is_object() || member.is_array() || live[key].is_null() || *member == live[key]
+        }),
+        Value::Array(items) => {
+            for item in items {
+                let twin = live.as_array().into_iter().flatten().find(|it| it["name"].is_string() && it["name"] == item["name"]);
+                twin.into_iter().for_each(|twin| forget_changed(item, twin));
+            }
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {

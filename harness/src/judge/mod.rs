@@ -27,7 +27,7 @@ pub(crate) use finding::{Finding, Kind};
 pub(crate) use history::{History, Identity};
 pub(crate) use secrets::StandIns;
 pub(crate) use trial::Trial;
-pub(crate) use upgrade::{Move, Upgrade, Write};
+pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write};
 
 use crate::input::{Location, Manifests, ObjectId};
 use crate::runner::{Cluster, Stage, Stop};

@@ -13,7 +13,7 @@ use crate::tool::Tool;
 /// Every server has these.
 const INITIAL_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 /// Without these an object is refused, or is given other defaults.
-const PREREQUISITES: [&str; 6] =
+pub(crate) const PREREQUISITES: [&str; 6] =
     ["CustomResourceDefinition", "PriorityClass", "RuntimeClass", "LimitRange", "StorageClass", "IngressClass"];
 
 /// What happened to a cluster, and the manifests that the tool then applies.

@@ -108,7 +108,7 @@ impl Scenario {
         match self.quirks.first() {
             Some(quirk) => Some(format!("a real server has no quirk `{quirk}`")),
             None if has_faults => Some("a real server takes no `fault` step".to_owned()),
-            None => self.controllers.then(|| "it needs the fake's `controllers`, which finish at once".to_owned()),
+            None => self.controllers.then(|| "a real server has no `controllers` that finish at once".to_owned()),
         }
     }
 

@@ -195,3 +195,17 @@ fn same_as_fresh_asks_the_judge() {
     let never_applied = "steps: [create: settings.yaml, assert: {object: cm/settings, same-as-fresh: true}]";
     sandbox.play(never_applied, "client-side").exits(2).says("needs an earlier `apply`");
 }
+
+#[test]
+fn a_dump_with_no_managed_fields_is_read_by_its_annotation() {
+    let sandbox = Sandbox::new();
+    let mut dump = dumped_settings();
+    let applied = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"a": "one", "b": "two"}});
+    dump["metadata"]["managedFields"].take();
+    dump["metadata"]["annotations"] = json!({"kubectl.kubernetes.io/last-applied-configuration": applied.to_string()});
+    let initial = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default", "uid": "2", "creationTimestamp": "2025-01-01T00:00:00Z"}});
+    sandbox.write("live.json", json!([dump, initial]).to_string());
+    for tool in ["client-side", "server-side", "reference"] {
+        sandbox.reapply(&format!("check live.json fewer.yaml --tool {tool}")).exits(0).says("--show-managed-fields");
+    }
+}

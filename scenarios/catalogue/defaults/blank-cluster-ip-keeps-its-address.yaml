@@ -2,7 +2,7 @@ description: 'A Service written with `clusterIP: ""` applies again, and keeps it
 source: https://github.com/kubernetes/kubernetes/issues/68369
 why: >-
   The tool sends the empty string over the allocated address, and old servers refuse that as a change to an immutable
-  field. Newer ones put the address back, but a server-side apply still gets a new time in managedFields.
+  field. Newer ones put the address back.
 remedy: Leave clusterIP out.
 tags: [defaults]
 steps:
