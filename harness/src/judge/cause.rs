@@ -2,7 +2,7 @@
 
 use fake_apiserver::internal::is_zero;
 use fake_apiserver::internal::schema::{Shape, Type};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Kind;
 use super::compare::Evidence;
@@ -28,6 +28,11 @@ pub(crate) enum Cause {
     Drift,
     Order,
     ExplicitNull,
+    /// Server-side apply turns a struct that lost its members into null.
+    Emptied,
+    /// The server takes the old value for an update that has none.
+    Inherited,
+    LargeInteger,
     /// The server drops the field from every write.
     NotStored,
     DefaultIsKept,
@@ -54,7 +59,9 @@ pub(crate) enum Cause {
 }
 
 /// Words of an error, and the cause that they point to. The first to match counts.
-const REFUSALS: [(&[&str], Cause); 10] = [
+const REFUSALS: [(&[&str], Cause); 12] = [
+    (&["spec.ports: Required value", "duplicate nodePort"], Cause::SharedMergeKey),
+    (&["Invalid value: \"null\""], Cause::ExplicitNull),
     (&["may not be set to 'None'"], Cause::KeptByServer),
     (&["metadata.annotations: Too long"], Cause::AnnotationTooLong),
     (&["invalid ownership metadata"], Cause::NotAdopted),
@@ -90,7 +97,15 @@ const REFUSALS: [(&[&str], Cause); 10] = [
         Cause::Union,
     ),
     (
-        &["may only be", "exactly one of", "only one of", "cannot set both", "mutually exclusive", "simultaneously"],
+        &[
+            "may only be",
+            "exactly one of",
+            "only one of",
+            "at most one of",
+            "cannot set both",
+            "mutually exclusive",
+            "simultaneously",
+        ],
         Cause::Union,
     ),
 ];
@@ -112,9 +127,18 @@ impl Cause {
             path.0.contains(&Segment::Key(map.to_owned()))
                 && manifest.value["metadata"][map].as_object().is_some_and(|map| map.values().any(Value::is_null))
         };
+        let at = |object| if let Lookup::Found(value, _) = path.lookup(object) { Some(value) } else { None };
+        let written = at(&manifest.value);
+        let is_edit = |[before, after]: &[Value; 2]| path.lookup(before) != path.lookup(after);
         match kind {
             Kind::LeftBehind if was_plain && manifest.id.is_secret() => Self::StringData,
-            Kind::LeftBehind if last == "serviceAccountName" => Self::ServiceAccountAlias,
+            _ if last == "serviceAccountName" && !past.foreign.iter().any(is_edit) => Self::ServiceAccountAlias,
+            Kind::LeftBehind if last == "ipFamilyPolicy" && !past.created => Self::Inherited,
+            Kind::Lost if written.is_some_and(|it| it.as_object().is_some_and(Map::is_empty)) => Self::Emptied,
+            Kind::Lost if past.written.iter().any(|old| has_repeats(at(&old.value))) => Self::DuplicateKey,
+            Kind::WrongValue if written.and_then(Value::as_i64).is_some_and(|it| it.unsigned_abs() > 1 << 53) => {
+                Self::LargeInteger
+            }
             Kind::LeftBehind if last == "clusterIP" => Self::KeptByServer,
             _ if last == "ipFamilies" && manifest.id.kind == "Service" => Self::KeptByServer,
             _ if manifest.id.is_namespace() && path.to_string() == "spec.finalizers" => Self::KeptByServer,
@@ -122,7 +146,7 @@ impl Cause {
             Kind::LeftBehind if !evidence.owners(path).is_empty() => Self::HandOver,
             Kind::LeftBehind => Self::Unknown,
             _ if has_null("annotations") || has_null("labels") => Self::ExplicitNull,
-            _ if past.foreign.iter().any(|[before, after]| path.lookup(before) != path.lookup(after)) => Self::Drift,
+            _ if past.foreign.iter().any(is_edit) => Self::Drift,
             _ => Self::Unknown,
         }
     }
@@ -144,4 +168,9 @@ impl Cause {
             _ => Self::Unknown,
         }
     }
+}
+
+fn has_repeats(set: Option<&Value>) -> bool {
+    let items = super::keys::items(set);
+    (1..items.len()).any(|at| items[..at].contains(&items[at]))
 }

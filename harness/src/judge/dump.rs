@@ -78,7 +78,11 @@ fn forget_changed(owned: &mut Value, live: &Value) {
         }),
         Value::Array(items) => {
             for item in items {
-                let twin = live.as_array().into_iter().flatten().find(|it| it["name"].is_string() && it["name"] == item["name"]);
+                let twin = live
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .find(|it| it["name"].is_string() && it["name"] == item["name"]);
                 twin.into_iter().for_each(|twin| forget_changed(item, twin));
             }
         }

@@ -66,7 +66,10 @@ pub(super) fn finding(
 pub(super) fn blamed(finding: Finding, earlier: &[Finding]) -> Finding {
     let is_behind =
         |other: &&Finding| finding.cause == Cause::Unknown && !other.kind.is_note() && other.overlaps(&finding);
-    Finding { cause: earlier.iter().find(is_behind).map_or(finding.cause, |other| other.cause), ..finding }
+    let is_dropped =
+        finding.cause == Cause::Unknown && !finding.writes && finding.wanted.is_some() && finding.found.is_none();
+    let own = if is_dropped { Cause::NotStored } else { finding.cause };
+    Finding { cause: earlier.iter().find(is_behind).map_or(own, |other| other.cause), ..finding }
 }
 
 fn changed(before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Difference> {
@@ -79,7 +82,14 @@ fn changed(before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Dif
     match (before, after) {
         _ if before == after => None,
         (Value::Object(old), Value::Object(new)) => old.keys().chain(new.keys()).find_map(|key| {
-            let is_noise = ["resourceVersion", "generation", "managedFields", LAST_APPLIED].contains(&key.as_str());
+            let is_noise = [
+                "resourceVersion",
+                "generation",
+                "managedFields",
+                LAST_APPLIED,
+                "deprecated.daemonset.template.generation",
+            ]
+            .contains(&key.as_str());
             if is_noise { None } else { within(Segment::Key(key.clone()), &before[key], &after[key]) }
         }),
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {

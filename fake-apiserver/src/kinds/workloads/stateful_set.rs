@@ -183,12 +183,13 @@ fn validate_spec(spec: &Check<'_>, is_new: bool) {
     controller::keeps_running(spec, "StatefulSet");
 }
 
-/// The template is checked as the controller would use it: with a volume for each claim template.
+/// The template is checked as the controller would use it: with a volume for each claim template, and with a host name
+/// and a subdomain of its own making.
 fn template(spec: &Check<'_>) {
     let template = spec.at("template");
 
     let claims = spec.list("volumeClaimTemplates");
-    if claims.is_empty() {
+    if claims.is_empty() && !template.has("spec.hostname") && !template.has("spec.subdomain") {
         return spec::template(&template);
     }
     let mut names = HashSet::new();
@@ -197,6 +198,8 @@ fn template(spec: &Check<'_>) {
         claimed.map(|name| json!({"name": name, "persistentVolumeClaim": {"claimName": name}})).collect();
     let own = template.list("spec.volumes").iter().filter(|volume| !names.contains(volume.text("name"))).cloned();
     let mut completed = template.value.clone();
+    completed.remove_at("spec.hostname");
+    completed.remove_at("spec.subdomain");
     completed.set("spec.volumes", claimed.into_iter().chain(own).collect::<Value>());
     spec::template(&template.holding(&completed));
 }
