@@ -1,4 +1,4 @@
-//! A bare axum server that sends each body back over TLS, on one thread like the fake: the ceiling for any handler.
+//! A bare axum server that sends each body back over TLS, on one thread: the ceiling for any handler.
 
 use std::net::SocketAddr;
 use std::sync::Arc;

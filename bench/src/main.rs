@@ -13,6 +13,10 @@ use clap::Parser;
 
 use crate::servers::{Endpoint, Fake, Real};
 
+/// That of `reapply` itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
 
 /// Run it from the repository's root.

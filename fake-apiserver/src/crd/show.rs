@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::deeper;
+pub(super) use crate::merge::type_name as go_type;
 use crate::rules::{Shown, quote};
 use crate::schema::Release;
 
@@ -51,18 +52,5 @@ pub(super) fn float(number: f64) -> String {
     match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((digits, exponent)) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
         _ => number.to_string(),
-    }
-}
-
-/// The name of a value's Go type.
-pub(super) fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "<nil>",
-        Value::Bool(_) => "bool",
-        Value::Number(number) if number.is_i64() => "int64",
-        Value::Number(_) => "float64",
-        Value::String(_) => "string",
-        Value::Array(_) => "[]interface {}",
-        Value::Object(_) => "map[string]interface {}",
     }
 }

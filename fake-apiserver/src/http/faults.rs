@@ -8,16 +8,18 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use http::Response;
 use serde_json::Value;
 
+use super::Handler;
 use super::answer::{self, Answer, status_json};
 use super::negotiate::Form;
 use super::requests::Intent;
 use super::{Body, Requests, Verb};
-use crate::Server;
 use crate::crd::Definition;
 use crate::rules::{Details, Edit, Status, Subject};
 use crate::schema::Profile;
 
-/// Something to go wrong with coming requests. [`Server::inject`] arms it, and it strikes once unless told otherwise.
+type Writer = Arc<dyn Fn(Arc<Handler>) + Send + Sync>;
+
+/// Something to go wrong with coming requests. [`inject`](crate::Server::inject) arms it, and it strikes once unless told otherwise.
 #[derive(Clone)]
 #[must_use]
 pub struct Fault {
@@ -57,7 +59,7 @@ enum Trigger {
 #[derive(Clone)]
 pub(super) enum Effect {
     Refuse(Refusal),
-    Interleave(Arc<dyn Fn(&Server) + Send + Sync>),
+    Interleave(Writer),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -89,11 +91,8 @@ impl Fault {
         Self::on(requests, Effect::Refuse(Refusal::InternalError))
     }
 
-    /// Runs `writer` just before the request is handled, so it comes between a client's read and its write.
-    ///
-    /// Requests through the handle that `writer` gets meet no fault, and stay out of the log.
-    pub fn before(requests: Requests, writer: impl Fn(&Server) + Send + Sync + 'static) -> Self {
-        Self::on(requests, Effect::Interleave(Arc::new(writer)))
+    pub(crate) fn interleaving(requests: Requests, writer: Writer) -> Self {
+        Self::on(requests, Effect::Interleave(writer))
     }
 
     /// Leaves definitions that are created from now on out of discovery and OpenAPI, though they are served.

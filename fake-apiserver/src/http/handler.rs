@@ -18,7 +18,6 @@ use super::route::{Verb, route};
 use super::verbs::{Call, JSON_PATCH};
 use super::watch::Watch;
 use super::{Body, Log};
-use crate::Server;
 use crate::codec::may_be_deep;
 use crate::controllers::Controllers;
 use crate::registry::{Registry, Target, parse_revision};
@@ -128,7 +127,7 @@ impl Handler {
             }
             Some(Effect::Interleave(writer)) => {
                 // The writer may hold the last handle on a watch, so it is also dropped with the lock open.
-                MutexGuard::unlocked(&mut state, move || writer(&Server::over(self.clone(), Sender::Fault)));
+                MutexGuard::unlocked(&mut state, move || writer(self.clone()));
                 routed = route(&state);
             }
             None => {}

@@ -25,6 +25,8 @@ use crate::rules::Status;
 /// How much of an oversized body is read and thrown away, so that its sender gets to see the 413.
 const MAX_DRAINED: usize = 64 << 20;
 
+const STACK: usize = DEEP_STACK + (8 << 20);
+
 /// Dropping it closes the port and its connections, and waits for its threads.
 pub(crate) struct Socket {
     pub(crate) address: SocketAddr,
@@ -48,28 +50,32 @@ impl Socket {
         let gate = Arc::new(Gate { handler, token: token.clone() });
         let (stop, stopped) = oneshot::channel();
         let (report, reported) = std::sync::mpsc::channel();
-        // Requests are answered one at a time, so one thread serves every connection. Being its own thread, it can be
-        // started and stopped from async code too.
-        let thread = std::thread::Builder::new()
-            .name("fake-apiserver".to_owned())
-            .stack_size(DEEP_STACK + (8 << 20))
-            .spawn(move || {
-            let served = tokio::runtime::Builder::new_current_thread().enable_all().build().and_then(|runtime| {
-                runtime.block_on(async {
-                    let listener = TlsListener::new(tokio::net::TcpListener::from_std(tcp)?, acceptor);
-                    _ = report.send(Ok(()));
-                    let service = (move |request: Request| gate.clone().answer(request)).into_make_service();
-                    tokio::select! {
-                        ended = axum::serve(listener, service).into_future() => ended,
-                        _ = stopped => Ok(()),
-                    }
-                })
-            });
-            _ = report.send(served);
-        })?;
+        // On a thread of its own, the runtime can be started and stopped from async code too.
+        let thread =
+            std::thread::Builder::new().name("fake-apiserver".to_owned()).stack_size(STACK).spawn(move || {
+                let served = runtime().and_then(|runtime| {
+                    runtime.block_on(async {
+                        let listener = TlsListener::new(tokio::net::TcpListener::from_std(tcp)?, acceptor);
+                        _ = report.send(Ok(()));
+                        let service = (move |request: Request| gate.clone().answer(request)).into_make_service();
+                        tokio::select! {
+                            ended = axum::serve(listener, service).into_future() => ended,
+                            _ = stopped => Ok(()),
+                        }
+                    })
+                });
+                _ = report.send(served);
+            })?;
         reported.recv().map_err(io::Error::other)??;
         Ok(Self { address, token, authority, running: Some((stop, thread)) })
     }
+}
+
+/// One thread serves every connection, and a second handles the requests, which take effect one at a time anyway. Each
+/// keeps its own code warm in its core's cache.
+fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.max_blocking_threads(1).thread_name("fake-apiserver").thread_stack_size(STACK).enable_all().build()
 }
 
 impl Drop for Socket {
@@ -98,11 +104,10 @@ impl Gate {
         let (head, body) = request.into_parts();
         match read(body).await {
             Ok(body) => {
-                // Under load, this lets all connections read, then be handled, then write, each on a warm cache.
-                tokio::task::yield_now().await;
-                let response = self.handler.handle(&http::Request::from_parts(head, body));
-                tokio::task::yield_now().await;
-                response
+                let (handler, request) = (self.handler.clone(), http::Request::from_parts(head, body));
+                let handled = tokio::task::spawn_blocking(move || handler.handle(&request)).await;
+                handled
+                    .unwrap_or_else(|panic| self.handler.refuse(&Status::internal(panic.to_string()), Form::default()))
             }
             Err(error) => self.handler.refuse(&Status::bad_request(error.to_string()), Form::default()),
         }

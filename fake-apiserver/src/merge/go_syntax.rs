@@ -59,7 +59,7 @@ pub(super) fn literal(value: &Value) -> String {
 }
 
 /// `%T`.
-pub(super) fn type_name(value: &Value) -> &'static str {
+pub(crate) fn type_name(value: &Value) -> &'static str {
     match value {
         Value::Null => "<nil>",
         Value::Bool(_) => "bool",

@@ -15,3 +15,4 @@ mod tests;
 pub(crate) use apply::{FieldManager, Versions, scale};
 pub use apply::{fields_of, path_to};
 pub use fields::{Element, Entry, FieldSet, Managers, Operation, Scalar};
+pub(crate) use go_syntax::type_name;

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+pub use crate::codec::typed::is_zero;
+
 /// Dotted paths on JSON. A path is field names joined by dots; the empty path is the value itself.
 pub trait Edit {
     /// What is at `path`, or null.
@@ -132,17 +134,5 @@ fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) 
             value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest.get(2..).unwrap_or_default(), visit));
         }
         None => value.at_mut(path).into_iter().for_each(visit),
-    }
-}
-
-/// Whether Go would call this a zero value, or an empty list or map.
-pub fn is_zero(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(members) => members.is_empty(),
     }
 }

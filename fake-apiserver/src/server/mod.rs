@@ -22,7 +22,7 @@ pub use error::Error;
 pub use listener::Listener;
 pub use snapshot::Snapshot;
 
-use crate::http::{Body, Fault, Handler, Injected, Sender, Socket};
+use crate::http::{Body, Fault, Handler, Injected, Requests, Sender, Socket};
 use crate::schema::Profile;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
@@ -75,6 +75,15 @@ impl Server {
 
     pub(crate) fn over(handler: Arc<Handler>, sender: Sender) -> Self {
         Self { handler, sender }
+    }
+}
+
+impl Fault {
+    /// Runs `writer` just before the request is handled, so it comes between a client's read and its write.
+    ///
+    /// Requests through the handle that `writer` gets meet no fault, and stay out of the log.
+    pub fn before(requests: Requests, writer: impl Fn(&Server) + Send + Sync + 'static) -> Self {
+        Self::interleaving(requests, Arc::new(move |handler| writer(&Server::over(handler, Sender::Fault))))
     }
 }
 

@@ -22,6 +22,7 @@ pub use self::size::stored_size;
 pub use self::write::write;
 use super::{Decoded, json};
 use crate::schema::{Node, Shape, Type};
+pub use zero::is_zero;
 
 /// Why a body does not fit its type, in Go's words.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

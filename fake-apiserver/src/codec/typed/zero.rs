@@ -43,15 +43,19 @@ fn can_be_empty(shape: &Shape) -> bool {
 
 /// Whether a field that is set to `value` is left out.
 pub(super) fn is_omitted(field: &Field, value: &Value) -> bool {
-    let is_empty = || match value {
+    !field.pointer
+        && ((field.omit_empty && can_be_empty(&field.ty.shape) && is_zero(value))
+            || (field.omit_zero && *value == of(&field.ty)))
+}
+
+/// Whether Go would call this a zero value, or an empty list or map.
+pub fn is_zero(value: &Value) -> bool {
+    match value {
         Value::Null => true,
         Value::Bool(flag) => !flag,
         Value::Number(number) => number.as_f64() == Some(0.0),
         Value::String(text) => text.is_empty(),
         Value::Array(items) => items.is_empty(),
         Value::Object(members) => members.is_empty(),
-    };
-    !field.pointer
-        && ((field.omit_empty && can_be_empty(&field.ty.shape) && is_empty())
-            || (field.omit_zero && *value == of(&field.ty)))
+    }
 }
