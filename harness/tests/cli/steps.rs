@@ -119,8 +119,15 @@ patches:
 #[test]
 fn a_write_that_changes_only_a_timestamp_is_a_change_however_fast_the_tool_is() {
     let sandbox = Sandbox::new();
-    let service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {clusterIP: '', ports: [{port: 80}]}}";
-    sandbox
-        .play(&format!("steps: [{{apply: {service}}}, {{apply: {service}, expect: changed}}]"), "server-side")
-        .exits(0);
+    let twice = |object: &str, expect: &str| {
+        let steps =
+            format!("steps: [{{create: crd.yaml}}, {{apply: {object}}}, {{apply: {object}, expect: {expect}}}]");
+        sandbox.play(&steps, "server-side").exits(0);
+    };
+    twice("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a, ownerReferences: null}}", "changed");
+    // Here the server puts the address back before it decides whether to keep the old time.
+    twice(
+        "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: '', ports: [{port: 80}]}}",
+        "unchanged",
+    );
 }
