@@ -84,4 +84,4 @@ fuzz seconds="60" targets=`ls fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
 
 [private]
 build:
-    {{ if given == "" { "cargo build --release --locked --workspace --bin reapply --bin kube-apply" } else { "@true" } }}
+    @{{ if given == "" { "cargo build --release --locked --workspace --bin reapply --bin kube-apply" } else { "true" } }}
