@@ -95,8 +95,12 @@ impl Registry {
         }
         let (errors, warnings) = findings.finish();
         if !errors.is_empty() {
-            let resource = &target.served.resource;
-            let group = if self.release().since(22) { &resource.storage.0 } else { &resource.group };
+            // The real server names the first group that its internal type was registered in.
+            let group = match (body.text("kind"), target.served.resource.storage.0.as_str()) {
+                ("Ingress" | "NetworkPolicy", "networking.k8s.io") if self.release().before(22) => "extensions",
+                ("ReplicaSet", "extensions") => "apps",
+                (_, group) => group,
+            };
             let subject = Subject { group, kind: body.text("kind"), ..write.subject(body) };
             return Err(subject.invalid(&errors, self.release()));
         }

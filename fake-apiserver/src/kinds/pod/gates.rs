@@ -28,10 +28,8 @@ const SPEC: &[Gate] = &[
     ("volumes[].projected.sources[]", "podCertificate", NOT_YET),
 ];
 
-const AFFINITY: &[Gate] = &[
-    ("requiredDuringSchedulingIgnoredDuringExecution[]", "namespaceSelector", 22),
-    ("preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm", "namespaceSelector", 22),
-];
+/// A preferred term keeps its `namespaceSelector` whatever the gate says.
+const AFFINITY: &[Gate] = &[("requiredDuringSchedulingIgnoredDuringExecution[]", "namespaceSelector", 22)];
 
 const CONTAINER: &[Gate] = &[
     ("", "resizePolicy", 33),

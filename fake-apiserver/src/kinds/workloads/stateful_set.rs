@@ -228,7 +228,7 @@ fn strategy(strategy: &Check<'_>) {
 fn fixed_fields(spec: &Check<'_>, old: &Value) {
     let (mutable, listed): (&[&str], _) = match spec.release().0 {
         ..22 => (&["replicas", "template", "updateStrategy"], "'replicas', 'template', and 'updateStrategy'"),
-        22..34 => (
+        22..33 => (
             &MUTABLE[..6],
             "'replicas', 'ordinals', 'template', 'updateStrategy', 'persistentVolumeClaimRetentionPolicy' and \
              'minReadySeconds'",
