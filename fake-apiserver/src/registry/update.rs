@@ -67,7 +67,8 @@ impl Registry {
         target.served.rules().admit(&mut object.body, &write)?;
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
         let keep_times = |object: &mut Object| {
-            if object.body == live.body && object.managers.same_but_for_times(&live.managers) {
+            let is_same = if target.served.custom().is_some() { Value::eq } else { is_same_in_go };
+            if is_same(&object.body, &live.body) && object.managers.same_but_for_times(&live.managers) {
                 object.managers = live.managers.clone();
             }
         };
@@ -107,6 +108,21 @@ impl Registry {
             }
             Ok(_) => Err(target.subject().conflict(MODIFIED)),
         }
+    }
+}
+
+/// Equality of two typed objects, to which an empty list is the same as none.
+fn is_same_in_go(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            new.len() == old.len()
+                && new.iter().all(|(key, new)| old.get(key).is_some_and(|old| is_same_in_go(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| is_same_in_go(new, old))
+        }
+        (Value::Array(items), Value::Null) | (Value::Null, Value::Array(items)) => items.is_empty(),
+        _ => new == old,
     }
 }
 

@@ -151,7 +151,10 @@ fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &m
     let mut edited = manifest.clone();
     generator.edit(ty, &mut edited, edit)?;
     if ty.go_name.is_empty() {
-        return Some((Step::Patch(manager, PatchType::Merge), merge_patch::two_way(manifest, &edited).ok()?));
+        // A merge patch replaces the owners whole, so nothing would show that they contradict the manifest's.
+        let patch = merge_patch::two_way(manifest, &edited).ok();
+        let patch = patch.filter(|patch| patch["metadata"].get("ownerReferences").is_none())?;
+        return Some((Step::Patch(manager, PatchType::Merge), patch));
     }
     let mut patch = strategic::two_way(ty, manifest, &edited).ok()?;
     drop_orders(&mut patch);

@@ -154,8 +154,9 @@ impl Cause {
     /// Why a tool sends `sent` at `path` every time, where the server keeps `kept`.
     pub(super) fn of_repeat(path: &Path, sent: Option<&Value>, kept: Option<&Value>, ty: Option<&Type>) -> Self {
         let first = if let Some(Segment::Key(key)) = path.0.first() { key.as_str() } else { "" };
+        let is_custom = ty.is_some_and(|ty| ty.go_name.is_empty());
         let ty = ty.and_then(|ty| path.type_in(ty).ok().flatten());
-        let is_in_list = path.0.iter().any(|segment| matches!(segment, Segment::Index(_)));
+        let is_in_list = path.0.iter().any(|segment| is_sent_whole(segment, is_custom));
         match (first, sent) {
             ("", _) => Self::Unknown,
             ("stringData", _) => Self::StringData,
@@ -168,6 +169,11 @@ impl Cause {
             _ => Self::Unknown,
         }
     }
+}
+
+/// Whether `segment` leads into a list that a patch replaces whole, as it does each of a custom resource's.
+pub(super) fn is_sent_whole(segment: &Segment, is_custom: bool) -> bool {
+    matches!(segment, Segment::Index(_)) || is_custom && matches!(segment, Segment::Select(_))
 }
 
 fn has_repeats(set: Option<&Value>) -> bool {

@@ -4,7 +4,7 @@ use fake_apiserver::internal::schema::{Field, Type};
 use serde_json::Value;
 
 use super::keys::Keys;
-use super::{Cause, Finding, Kind, bookkeeping, line, refusal};
+use super::{Cause, Finding, Kind, bookkeeping, cause, line, refusal};
 use crate::assert::{Path, Segment, same, selected};
 use crate::client::Client;
 use crate::input::Manifest;
@@ -139,7 +139,8 @@ fn unmet(
                 }
             }
             // An item of a list that is sent whole lacks the defaults that the server gave it.
-            let is_in_list = path.iter().any(|segment| matches!(segment, Segment::Index(_)));
+            let is_custom = ty.is_some_and(|ty| ty.go_name.is_empty());
+            let is_in_list = path.iter().any(|segment| cause::is_sent_whole(segment, is_custom));
             let mut kept = live.and_then(Value::as_object).into_iter().flatten();
             if let Some((key, default)) = kept.find(|(key, _)| is_in_list && !members.contains_key(*key)) {
                 let path = path.iter().cloned().chain([Segment::Key(key.clone())]).collect();

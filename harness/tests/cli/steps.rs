@@ -125,6 +125,8 @@ fn a_write_that_changes_only_a_timestamp_is_a_change_however_fast_the_tool_is() 
         sandbox.play(&steps, "server-side").exits(0);
     };
     twice("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a, ownerReferences: null}}", "changed");
+    let role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: []}";
+    sandbox.play(&format!("steps: [{{apply: {role}}}, {{apply: {role}, expect: unchanged}}]"), "client-side").exits(0);
     // Here the server puts the address back before it decides whether to keep the old time.
     twice(
         "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: '', ports: [{port: 80}]}}",

@@ -80,8 +80,11 @@ impl<'a> Views<'a> {
             matches!(ty.shape, Shape::Quantity | Shape::Duration | Shape::Time | Shape::MicroTime | Shape::Bytes)
         });
         let Some(found) = solid(self.found) else { return false };
-        let is_scalar = !found.is_object() && !found.is_array() && !is_respelt;
-        self.earlier.iter().any(|old| if is_scalar { same(old, found) } else { !old.is_null() })
+        // The server adds no defaults within a list of scalars, so such a list is either as written or not.
+        let is_flat = |list: &Vec<Value>| !list.is_empty() && !list.iter().any(Value::is_object);
+        let is_scalar = !found.is_object() && found.as_array().is_none_or(is_flat) && !is_respelt;
+        let is_filled_in = |old: &Value| old.is_array() && is_hollow(old) && !is_hollow(found);
+        self.earlier.iter().any(|old| if is_scalar { same(old, found) } else { !old.is_null() && !is_filled_in(old) })
     }
 
     /// What another manager wrote here, if that still stood when the upgrade began.

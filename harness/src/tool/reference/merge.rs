@@ -120,7 +120,10 @@ impl Walk<'_> {
     fn value(&mut self, place: Place, live: Option<&Value>, wanted: Option<&Value>) -> Option<Value> {
         let Some(live) = live else { return wanted.cloned() };
         let Some(wanted) = wanted else { return self.unwanted(place, live) };
-        if place.has_parts(live) && place.has_parts(wanted) {
+        // A custom resource's list that nobody owns is its schema's default, which the manifest's list replaces.
+        let is_unowned = place.ours.is_none() && place.theirs.is_none() && !self.ownership.is_vague;
+        let is_default = is_unowned && live.is_array() && place.ty.is_some_and(|ty| ty.go_name.is_empty());
+        if place.has_parts(live) && place.has_parts(wanted) && !is_default {
             return Some(self.parts(place, live, wanted));
         }
         if live != wanted {
