@@ -9,12 +9,12 @@ use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
 use serde_json::Value;
 
-use super::story::{Story, manifests};
+use super::story::{Step, Story, manifests};
 use crate::Error;
 use crate::assert::Lookup;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
+use crate::judge::{Cause, Finding, Judge, Kind, StandIns, Trial, Unfit, Upgrade};
 use crate::tool::{LAST_APPLIED, Tool};
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -61,12 +61,15 @@ impl Subject {
     }
 
     /// Whether another manager's write only seems to be at stake. One that the server discards still makes its manager
-    /// an owner, and what the server would not store beside the last manifest cannot be lost.
+    /// an owner. A fresh install of the last manifest with that write shows what can be lost, and which defaults follow.
     fn excuses(&self, story: &Story, finding: &Finding) -> bool {
+        let stored = || manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
         if finding.cause != Cause::OthersField {
-            return finding.owners.iter().any(|owner| story.is_patched_by(owner));
+            let is_fresh = |stored: &Value| matches!(finding.path.lookup(stored), Lookup::Found(it, _) if Some(it) == finding.found.as_ref());
+            let is_patched = story.before.iter().any(|(step, _)| matches!(step, Step::Patch(..)));
+            return finding.owners.iter().any(|owner| story.is_patched_by(owner))
+                || finding.kind == Kind::LeftBehind && is_patched && stored().unwrap_or_default().iter().any(is_fresh);
         }
-        let stored = manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
         let holds = |stored: &Value| match (finding.path.lookup(stored), &finding.wanted) {
             (Lookup::Found(Value::Array(kept), _), Some(Value::Array(lost))) => {
                 lost.iter().all(|item| item.is_object() || kept.contains(item))
@@ -74,7 +77,7 @@ impl Subject {
             (Lookup::Found(kept, _), Some(lost)) => lost.is_object() || kept == lost,
             _ => false,
         };
-        !stored.unwrap_or_default().iter().any(holds)
+        !stored().unwrap_or_default().iter().any(holds)
     }
 
     /// Whether the server accepts each of the story's manifests fresh.

@@ -71,6 +71,7 @@ const REFUSALS: [(&[&str], Cause); 12] = [
     (
         &[
             "immutable",
+            "oldSelf",
             "may not change",
             "cannot change",
             "may not be changed",

@@ -28,8 +28,10 @@ const SPEC: &[Gate] = &[
     ("volumes[].projected.sources[]", "podCertificate", NOT_YET),
 ];
 
-/// A preferred term keeps its `namespaceSelector` whatever the gate says.
-const AFFINITY: &[Gate] = &[("requiredDuringSchedulingIgnoredDuringExecution[]", "namespaceSelector", 22)];
+const AFFINITY: &[Gate] = &[
+    ("requiredDuringSchedulingIgnoredDuringExecution[]", "namespaceSelector", 22),
+    ("preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm", "namespaceSelector", 22),
+];
 
 const CONTAINER: &[Gate] = &[
     ("", "resizePolicy", 33),

@@ -165,7 +165,8 @@ impl Walk<'_> {
                 && solid(after).is_some_and(|after| !is_hollow(after))
                 && !self.is_generated(views)
             {
-                self.report(Kind::Lost, Some(Cause::OthersField), after, found);
+                let cause = if self.key() == "ipFamilies" { Cause::KeptByServer } else { Cause::OthersField };
+                self.report(Kind::Lost, Some(cause), after, found);
             }
             return;
         }
