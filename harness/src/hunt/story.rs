@@ -174,7 +174,7 @@ fn drop_orders(patch: &mut Value) {
 }
 
 /// A patch without the items that it deletes, which the manifest brings back.
-fn additions(patch: &Value) -> Value {
+pub(super) fn additions(patch: &Value) -> Value {
     match patch {
         Value::Array(items) => items.iter().filter(|item| item["$patch"] != "delete").map(additions).collect(),
         Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), additions(member))).collect(),

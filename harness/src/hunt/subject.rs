@@ -9,7 +9,7 @@ use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
 use serde_json::Value;
 
-use super::story::{Step, Story, manifests};
+use super::story::{Step, Story, additions, manifests};
 use crate::Error;
 use crate::assert::Lookup;
 use crate::client::ObjectName;
@@ -64,9 +64,15 @@ impl Subject {
     /// an owner. A fresh install of the last manifest with that write shows what can be lost, and which defaults follow.
     fn excuses(&self, story: &Story, finding: &Finding) -> bool {
         let stored = || manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
-        if finding.cause != Cause::OthersField {
+        let patches = || story.before.iter().filter(|(step, _)| matches!(step, Step::Patch(..)));
+        // An item that someone swapped for another clashes with it once the manifest brings it back.
+        if finding.cause == Cause::ClashingItem && patches().any(|(_, patch)| additions(patch) != *patch) {
+            return true;
+        }
+        let is_patched = patches().next().is_some();
+        let is_overruled = is_patched && (finding.kind, finding.cause) == (Kind::Lost, Cause::DuplicateKey);
+        if finding.cause != Cause::OthersField && !is_overruled {
             let is_fresh = |stored: &Value| matches!(finding.path.lookup(stored), Lookup::Found(it, _) if Some(it) == finding.found.as_ref());
-            let is_patched = story.before.iter().any(|(step, _)| matches!(step, Step::Patch(..)));
             return finding.owners.iter().any(|owner| story.is_patched_by(owner))
                 || finding.kind == Kind::LeftBehind && is_patched && stored().unwrap_or_default().iter().any(is_fresh);
         }
