@@ -16,7 +16,7 @@ pub(crate) use self::install::Installer;
 use crate::Error;
 use crate::assert::Mismatch;
 use crate::input::ObjectId;
-use crate::judge::{Finding, Judge, Kind, Trial, Unfit, Upgrade};
+use crate::judge::{Finding, Judge, Kind, Trial, Upgrade};
 use crate::report::transcript;
 use crate::runner::{Cluster, side_by_side};
 use crate::tool::{self, Tool};
@@ -42,7 +42,7 @@ impl Check {
         let Input { profile, given, old, new, addresses, .. } = input;
         let fresh = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
         let (given, history) = install::history(&Cluster::over(fresh, profile).client, given, old, &new, installer);
-        let judge = Judge::new(profile, &[], given).map_err(unusable)?;
+        let judge = Judge::new(profile, &[], given)?;
         Ok(Self { tool, profile, judge, upgrade: Upgrade { history, new }, addresses })
     }
 
@@ -57,9 +57,9 @@ impl Check {
             let installed = self.judge.install(&self.upgrade, &*self.tool);
             (trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), installed)
         });
-        let (trial, installed) = (trial.map_err(unusable)?, installed.map_err(unusable)?);
+        let (trial, installed) = (trial?, installed?);
         let before = installed.snapshot();
-        let mut findings = trial.upgrade(installed, &*self.tool).map_err(unusable)?;
+        let mut findings = trial.upgrade(installed, &*self.tool)?;
         findings.sort_by_key(|finding| finding.kind.is_note());
 
         let mut others = tool::built_in();
@@ -94,8 +94,4 @@ fn recurs(ours: &Finding, theirs: &Finding) -> bool {
             (Kind::Refused, _) => true,
             _ => ours.overlaps(theirs),
         }
-}
-
-fn unusable(unfit: Unfit) -> Error {
-    Error::Usage(unfit.to_string())
 }

@@ -150,7 +150,7 @@ impl Subjects {
             let clean = cleaned([manifest]);
             let object = clean.objects.first().map(|clean| clean.value.clone());
             let subject = Subject { resource, ty, object, judge: judge.clone(), weight: 1 };
-            subject.accepts(clean).map_err(unusable)?;
+            subject.accepts(clean)?;
             subjects.push(subject);
         }
         custom.retain(|defined| subjects.iter().all(|own| own.resource.kind != defined.resource.kind));
@@ -182,11 +182,7 @@ fn built_in(kind: &ObjectName, profile: &'static Profile) -> Option<TypedResourc
 }
 
 fn judge(profile: &'static Profile, given: Manifests) -> Result<Arc<Judge>, Error> {
-    Judge::new(profile, &[], given).map(Arc::new).map_err(unusable)
-}
-
-fn unusable(unfit: Unfit) -> Error {
-    Error::Usage(unfit.to_string())
+    Judge::new(profile, &[], given).map(Arc::new).map_err(Error::from)
 }
 
 fn widgets(profile: &'static Profile, seed: u64) -> Result<Vec<Subject>, Error> {

@@ -66,6 +66,12 @@ impl<T: Into<Stop>> From<T> for Unfit {
     }
 }
 
+impl From<Unfit> for crate::Error {
+    fn from(unfit: Unfit) -> Self {
+        Self::Usage(unfit.to_string())
+    }
+}
+
 impl std::fmt::Display for Unfit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -89,9 +89,7 @@ fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<(Member,
 
 /// A kind that the release itself defines is waited for.
 fn discover(task: &Task, id: &ObjectId) -> Result<Endpoint, ApiError> {
-    let defines = |crd: &Manifest| {
-        crd.id.is_crd() && crd.value["spec"]["group"] == id.group() && crd.value["spec"]["names"]["kind"] == id.kind
-    };
+    let defines = |crd: &Manifest| crd.defines(id);
     for _ in 0..PAUSES {
         match task.client.endpoint(id) {
             Err(ApiError::NoSuchKind { .. }) if task.manifests.objects.iter().any(defines) => task.client.wait(PAUSE),
