@@ -56,7 +56,7 @@ impl Registry {
 
         let mut page = Page { revision, ..Page::default() };
         for (seen, (key, object)) in (1..).zip(&stored) {
-            let object = self.read(object, &target.served)?;
+            let object = self.read(&object.object(), &target.served)?;
             if self.passes(&options.filter, target, &object.body) {
                 page.items.push(object);
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Filter, Registry, Target};
 use crate::rules::{Edit, Status};
-use crate::store::{Expired, Object};
+use crate::store::{self, Edition, Expired, Object};
 
 /// How many changes one read looks at, so that it never holds the server for long.
 const BATCH: usize = 256;
@@ -32,19 +32,27 @@ impl Registry {
         let changes = self.collection(&target.served.family).history.since(*revision).map_err(|Expired(oldest)| {
             Status::new(410, "Expired", format!("too old resource version: {revision} ({oldest})"))
         })?;
-        let visible = |stored: &Option<Arc<Object>>| -> Result<_, Status> {
-            let in_scope =
-                stored.as_ref().filter(|object| target.namespace.is_empty() || object.namespace() == target.namespace);
-            let object = in_scope.map(|object| self.read(object, &target.served)).transpose()?;
+        let visible = |edition: &Option<Edition>| -> Result<_, Status> {
+            let object = edition.as_ref().map(|edition| self.read(&edition.object(), &target.served)).transpose()?;
             Ok(object.filter(|object| self.passes(filter, target, &object.body)))
         };
+        let scope = store::key(&target.namespace, "");
         let mut events = Vec::new();
         for change in changes {
             if events.len() == BATCH {
                 return Ok(events);
             }
             *revision = change.revision;
-            events.push(match (visible(&change.before)?, visible(&change.after)?) {
+            if !change.key.starts_with(&scope) {
+                continue;
+            }
+            let after = visible(&change.after)?;
+            // Without a filter, it only matters that there was an object.
+            let before = match (&change.before, &after) {
+                (Some(_), Some(_)) if filter.is_empty() => after.clone(),
+                (before, _) => visible(before)?,
+            };
+            events.push(match (before, after) {
                 (None, None) => continue,
                 (None, Some(object)) => Event { kind: "ADDED", object },
                 (Some(_), Some(object)) => Event { kind: "MODIFIED", object },

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::codec::json::Name;
 pub use crate::codec::typed::is_zero;
 
 /// Dotted paths on JSON. A path is field names joined by dots; the empty path is the value itself.
@@ -90,13 +91,13 @@ impl Edit for Value {
         // Most paths that rules ask for are missing, so the rest of one is not even split.
         while let Value::Object(members) = value {
             let Some(name) = names.next() else { return value };
-            value = members.get(name).unwrap_or(&Value::Null);
+            value = members.get(Name::new(name)).unwrap_or(&Value::Null);
         }
         if value.is_null() || names.next().is_none() { value } else { &Value::Null }
     }
 
     fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
-        names(path).try_fold(self, |value, name| value.get_mut(name)).filter(|value| !value.is_null())
+        names(path).try_fold(self, |value, name| value.as_object_mut()?.get_mut(Name::new(name))).filter(|value| !value.is_null())
     }
 
     fn place(&mut self, path: &str) -> &mut Value {
@@ -110,7 +111,7 @@ impl Edit for Value {
 
     fn remove_at(&mut self, path: &str) -> Option<Value> {
         let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
-        self.at_mut(parent)?.as_object_mut()?.remove(name)
+        self.at_mut(parent)?.as_object_mut()?.remove(Name::new(name))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
-use super::{Change, Expired, History, Object};
+use super::{Change, Edition, Expired, History, Object};
 
 /// The objects of one resource, by key, with their recent changes.
 #[derive(Clone, Default)]
@@ -30,9 +30,10 @@ impl Collection {
 
     pub(crate) fn apply(&mut self, change: Change) {
         match &change.after {
-            Some(object) => self.objects.insert(change.key.clone(), object.clone()),
-            None => self.objects.remove(&change.key),
-        };
+            Some(object) if let Some(held) = self.objects.get_mut(&change.key) => *held = object.clone(),
+            Some(object) => _ = self.objects.insert(change.key.clone(), object.clone()),
+            None => _ = self.objects.remove(&change.key),
+        }
         self.defaulted_on_read.remove(&change.key);
         self.history.record(change);
     }
@@ -48,16 +49,16 @@ impl Collection {
         revision: u64,
         namespace: &str,
         start: &str,
-    ) -> Result<Vec<(&String, &Arc<Object>)>, Expired> {
+    ) -> Result<Vec<(&String, Edition)>, Expired> {
         // Going backwards, the oldest change to a key is inserted last, and it knows what was there before.
         let changed: BTreeMap<&String, _> =
             self.history.since(revision)?.rev().map(|change| (&change.key, change.before.as_ref())).collect();
         let prefix = prefix(namespace);
-        let mut found: Vec<_> =
-            range(&self.objects, namespace, start).filter(|(key, _)| !changed.contains_key(key)).collect();
+        let unchanged = range(&self.objects, namespace, start).filter(|(key, _)| !changed.contains_key(key));
+        let mut found: Vec<_> = unchanged.map(|(key, object)| (key, Edition::Current(object.clone()))).collect();
         if !changed.is_empty() {
             let wanted = changed.into_iter().filter(|(key, _)| key.starts_with(&prefix) && key.as_str() >= start);
-            found.extend(wanted.filter_map(|(key, before)| Some((key, before?))));
+            found.extend(wanted.filter_map(|(key, before)| Some((key, before?.clone()))));
             found.sort_by_key(|(key, _)| *key);
         }
         Ok(found)

@@ -3,18 +3,19 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::Object;
+use super::{Edition, Object};
+use crate::rules::Edit;
 
 const MAX_CHANGES: usize = 4096;
 const MAX_WEIGHT: usize = 32 << 20;
 
 /// One write. A creation has no `before`, and a deletion no `after`.
 #[derive(Clone)]
-pub(crate) struct Change {
+pub(crate) struct Change<T = Arc<Object>> {
     pub(crate) revision: u64,
     pub(crate) key: String,
-    pub(crate) before: Option<Arc<Object>>,
-    pub(crate) after: Option<Arc<Object>>,
+    pub(crate) before: Option<T>,
+    pub(crate) after: Option<T>,
     pub(crate) weight: usize,
 }
 
@@ -25,15 +26,16 @@ pub(crate) struct Expired(pub(crate) u64);
 /// Bounded in count and in size: the oldest changes go first.
 #[derive(Clone, Default)]
 pub(crate) struct History {
-    changes: VecDeque<Change>,
+    changes: VecDeque<Change<Edition>>,
     weight: usize,
     forgotten: u64,
 }
 
 impl History {
-    pub(crate) fn record(&mut self, change: Change) {
-        self.weight += change.weight;
-        self.changes.push_back(change);
+    pub(crate) fn record(&mut self, Change { revision, key, before, after, weight }: Change) {
+        let before = before.map(|object| self.supersede(object));
+        self.weight += weight;
+        self.changes.push_back(Change { revision, key, before, after: after.map(Edition::Current), weight });
         while self.changes.len() > MAX_CHANGES || self.weight > MAX_WEIGHT {
             let Some(oldest) = self.changes.pop_front() else { break };
             self.weight -= oldest.weight;
@@ -41,8 +43,18 @@ impl History {
         }
     }
 
+    /// Has the change that wrote `object` let go of it too.
+    fn supersede(&mut self, object: Arc<Object>) -> Edition {
+        let written = object.body.text("metadata.resourceVersion").parse().unwrap_or_default();
+        let edition = Edition::superseded(object);
+        if let Ok(at) = self.changes.binary_search_by_key(&written, |change| change.revision) {
+            self.changes[at].after = Some(edition.clone());
+        }
+        edition
+    }
+
     /// The changes after `revision`, oldest first.
-    pub(crate) fn since(&self, revision: u64) -> Result<impl DoubleEndedIterator<Item = &Change>, Expired> {
+    pub(crate) fn since(&self, revision: u64) -> Result<impl DoubleEndedIterator<Item = &Change<Edition>>, Expired> {
         if revision < self.forgotten {
             return Err(Expired(self.forgotten));
         }
@@ -60,6 +72,20 @@ mod tests {
             history.record(Change { revision, key: String::new(), before: None, after: None, weight });
         }
         history
+    }
+
+    #[test]
+    fn a_superseded_object_is_let_go_and_can_still_be_read() {
+        let edition = |revision: &str| {
+            Arc::new(Object::from_value(serde_json::json!({"metadata": {"resourceVersion": revision}})))
+        };
+        let (first, second, mut history) = (edition("1"), edition("2"), History::default());
+        for (revision, before, after) in [(1, None, &first), (2, Some(first.clone()), &second)] {
+            history.record(Change { revision, key: String::new(), before, after: Some(after.clone()), weight: 1 });
+        }
+        assert_eq!(Arc::strong_count(&first), 1);
+        let written = history.since(0).unwrap().map(|change| change.after.as_ref().unwrap().object().body.clone());
+        assert_eq!(written.collect::<Vec<_>>(), [first.body.clone(), second.body.clone()]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Objects, revisions and watch history.
 
 mod collection;
+mod edition;
 mod history;
 mod object;
 
@@ -8,6 +9,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub(crate) use collection::Collection;
+pub(crate) use edition::Edition;
 pub(crate) use history::{Change, Expired, History};
 pub(crate) use object::{Object, Size, key};
 

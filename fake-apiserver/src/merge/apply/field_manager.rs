@@ -144,8 +144,10 @@ impl FieldManager<'_> {
         }
 
         own.fields = own.fields.difference(&BOOKKEEPING);
-        let claims_differently = || previous.as_ref().is_none_or(|previous| previous.fields != own.fields);
-        let changed = !same(live, &object) || (self.release.before(25) && claims_differently());
+        let unchanged_claim = previous.as_ref().map(|previous| &previous.fields).filter(|fields| **fields == own.fields);
+        let changed = !same(live, &object) || (self.release.before(25) && unchanged_claim.is_none());
+        // The editions of an object then share one set.
+        own.fields = unchanged_claim.cloned().unwrap_or(own.fields);
         own.time = if changed { self.now.into() } else { previous.map(|previous| previous.time).unwrap_or_default() };
         Ok(Applied { object, own, contested })
     }
