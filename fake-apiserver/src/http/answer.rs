@@ -19,13 +19,25 @@ const WARNING_LENGTH: usize = 256;
 /// A status code with a JSON body.
 pub(super) struct Answer {
     code: u16,
-    json: Vec<u8>,
+    json: Json,
     retry_after: Option<u32>,
 }
 
+pub(super) enum Json {
+    Written(Vec<u8>),
+    /// Left for the thread that sends it, so that the next request need not wait.
+    Unwritten(Box<dyn FnOnce() -> Vec<u8> + Send + Sync>),
+}
+
+impl From<Vec<u8>> for Json {
+    fn from(text: Vec<u8>) -> Self {
+        Self::Written(text)
+    }
+}
+
 impl Answer {
-    pub(super) fn json(code: u16, json: Vec<u8>) -> Self {
-        Self { code, json, retry_after: None }
+    pub(super) fn json(code: u16, json: impl Into<Json>) -> Self {
+        Self { code, json: json.into(), retry_after: None }
     }
 
     pub(super) fn status(code: u16, status: &Value, profile: &'static Profile) -> Self {
@@ -37,18 +49,25 @@ impl Answer {
         Self { retry_after, ..Self::status(status.code, &status.to_value(), profile) }
     }
 
-    pub(super) fn into_response(mut self, form: Form) -> Response<Body> {
-        let mut response = if form.yaml {
-            let text = yaml::to_string(&json::parse(&self.json).unwrap_or_default());
-            respond(self.code, "application/yaml", Body::from_bytes(text))
-        } else if form.pretty {
-            respond(self.code, "application/json", Body::from_bytes(indent(&self.json)))
-        } else {
-            self.json.push(b'\n');
-            respond(self.code, "application/json", Body::from_bytes(self.json))
+    pub(super) fn into_response(self, form: Form) -> Response<Body> {
+        let body = match self.json {
+            Json::Written(json) => Body::from_bytes(in_form(json, form)),
+            Json::Unwritten(write) => Body::unwritten(Box::new(move || in_form(write(), form).into())),
         };
+        let mut response = respond(self.code, if form.yaml { "application/yaml" } else { "application/json" }, body);
         response.headers_mut().extend(self.retry_after.map(|seconds| (RETRY_AFTER, seconds.into())));
         response
+    }
+}
+
+fn in_form(mut json: Vec<u8>, form: Form) -> Vec<u8> {
+    if form.yaml {
+        yaml::to_string(&json::parse(&json).unwrap_or_default()).into_bytes()
+    } else if form.pretty {
+        indent(&json)
+    } else {
+        json.push(b'\n');
+        json
     }
 }
 

@@ -17,13 +17,30 @@ use super::watch::Watch;
 /// Async code reads it as an [`http_body::Body`].
 pub struct Body {
     ready: Option<Bytes>,
+    /// Work that needs no lock, and that [`Self::finished`] turns into `ready`.
+    unwritten: Option<Unwritten>,
     watch: Option<Box<Watch>>,
     alarm: Option<Pin<Box<tokio::time::Sleep>>>,
 }
 
+/// Writes a body.
+pub(super) type Unwritten = Box<dyn FnOnce() -> Bytes + Send + Sync>;
+
 impl Body {
+    pub(super) fn unwritten(write: Unwritten) -> Self {
+        Self { ready: None, unwritten: Some(write), watch: None, alarm: None }
+    }
+
+    /// Every body comes through here before a client gets it.
+    pub(super) fn finished(self) -> Self {
+        match self.unwritten {
+            Some(write) => Self::from_bytes(write()),
+            None => self,
+        }
+    }
+
     pub(super) fn watching(watch: Watch) -> Self {
-        Self { ready: None, watch: Some(Box::new(watch)), alarm: None }
+        Self { ready: None, unwritten: None, watch: Some(Box::new(watch)), alarm: None }
     }
 
     /// The whole body. For a watch, that is the events so far: it does not wait for more.
@@ -52,7 +69,7 @@ impl Body {
     }
 
     pub(super) fn from_bytes(bytes: impl Into<Bytes>) -> Self {
-        Self { ready: Some(bytes.into()), watch: None, alarm: None }
+        Self { ready: Some(bytes.into()), unwritten: None, watch: None, alarm: None }
     }
 }
 
@@ -75,7 +92,7 @@ impl http_body::Body for Body {
     type Error = Infallible;
 
     fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        let Self { ready, watch, alarm } = self.get_mut();
+        let Self { ready, watch, alarm, .. } = self.get_mut();
         let Some(watch) = watch else { return Poll::Ready(ready.take().map(|bytes| Ok(Frame::data(bytes)))) };
         loop {
             if let Poll::Ready(lines) = watch.poll(context.waker()) {

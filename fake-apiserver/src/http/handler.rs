@@ -96,11 +96,12 @@ impl Handler {
         Arc::new(Self { profile, state: Mutex::new(state), documents: Documents::new(profile) })
     }
 
-    pub(crate) fn handle(self: &Arc<Self>, request: &Request<Bytes>) -> Response<Body> {
-        self.handle_from(Sender::Client, request)
+    pub(crate) fn handle_from(self: &Arc<Self>, sender: Sender, request: &Request<Bytes>) -> Response<Body> {
+        self.take_effect(sender, request).map(Body::finished)
     }
 
-    pub(crate) fn handle_from(self: &Arc<Self>, sender: Sender, request: &Request<Bytes>) -> Response<Body> {
+    /// The part of handling a request that needs the lock. The body has yet to be finished.
+    pub(super) fn take_effect(self: &Arc<Self>, sender: Sender, request: &Request<Bytes>) -> Response<Body> {
         // A JSON patch can nest an object deeply without being deep itself.
         let deep = may_be_deep(request.body()) || negotiate::content_type(request.headers()) == JSON_PATCH;
         let query = Query::parse(request.uri().query());
@@ -136,7 +137,10 @@ impl Handler {
         let State { registry, faults, epoch, .. } = &mut *state;
         let before = registry.revision();
         let mut response = registry.with_room(deep, |registry| match routed {
-            Some(Ok(routed)) => self.dispatch(registry, *epoch, request, query, routed),
+            Some(Ok(routed)) => {
+                let response = self.dispatch(registry, *epoch, request, query, routed);
+                if registry.needs_room(deep) { response.map(Body::finished) } else { response }
+            }
             unrouted => {
                 self.describe(registry, (sender == Sender::Client).then_some(&*faults), request, &query, unrouted)
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::answer::Json;
 use super::negotiate::{Form, View};
 use crate::codec::{json, typed};
 use crate::registry::{Page, Registry, Served, go_package};
@@ -36,8 +37,17 @@ struct ListMeta<'a> {
 }
 
 impl Presenter<'_> {
-    pub(super) fn object(&self, object: &Arc<Object>) -> Result<Vec<u8>, Status> {
-        self.watched(object, true)
+    pub(super) fn object(&self, object: &Arc<Object>) -> Result<Json, Status> {
+        let is_plain = matches!(self.form.view, View::Whole) && self.served.custom().is_none();
+        if !is_plain || matches!(self.shown(object), Cow::Owned(_)) {
+            return self.watched(object, true).map(Json::Written);
+        }
+        let (ty, object) = (self.served.ty.clone(), object.clone());
+        Ok(Json::Unwritten(Box::new(move || {
+            let mut out = Vec::with_capacity(4096);
+            typed::write(&ty, &object.body, managed_fields(&object).as_deref(), &mut out);
+            out
+        })))
     }
 
     /// In a watch, only the first table has its columns.

@@ -15,6 +15,7 @@ use http_body::Body as _;
 use ring::rand::SystemRandom;
 use tokio::sync::oneshot;
 
+use super::handler::Sender;
 use super::negotiate::{Form, header};
 use super::tls::{TlsListener, certify};
 use super::verbs::MAX_BODY;
@@ -71,7 +72,7 @@ impl Socket {
     }
 }
 
-/// One thread serves every connection, and a second handles the requests, which take effect one at a time anyway. Each
+/// One thread serves every connection and writes the answers, and a second handles the requests, which take effect one at a time anyway. Each
 /// keeps its own code warm in its core's cache.
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
@@ -105,8 +106,9 @@ impl Gate {
         match read(body).await {
             Ok(body) => {
                 let (handler, request) = (self.handler.clone(), http::Request::from_parts(head, body));
-                let handled = tokio::task::spawn_blocking(move || handler.handle(&request)).await;
+                let handled = tokio::task::spawn_blocking(move || handler.take_effect(Sender::Client, &request)).await;
                 handled
+                    .map(|response| response.map(Body::finished))
                     .unwrap_or_else(|panic| self.handler.refuse(&Status::internal(panic.to_string()), Form::default()))
             }
             Err(error) => self.handler.refuse(&Status::bad_request(error.to_string()), Form::default()),

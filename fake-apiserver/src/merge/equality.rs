@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::codec::json::members_match;
+
 pub(super) fn same(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Number(left), Value::Number(right)) if left.is_f64() != right.is_f64() => {
@@ -10,17 +12,7 @@ pub(super) fn same(left: &Value, right: &Value) -> bool {
         (Value::Array(left), Value::Array(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
         }
-        (Value::Object(left), Value::Object(right)) => {
-            left.len() == right.len()
-                && left.iter().zip(right).all(|((name, value), (other_name, other))| {
-                    // Both are sorted, unless another crate in the build turns on serde_json's `preserve_order`.
-                    if name == other_name {
-                        same(value, other)
-                    } else {
-                        right.get(name).is_some_and(|other| same(value, other))
-                    }
-                })
-        }
+        (Value::Object(left), Value::Object(right)) => members_match(left, right, |_, left, right| same(left, right)),
         _ => left == right,
     }
 }

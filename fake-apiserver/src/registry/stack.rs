@@ -12,7 +12,11 @@ pub(super) const ORDINARY_DEPTH: usize = 64;
 impl Registry {
     /// Runs `work` on a stack that holds the stored objects, and a deep request if `deep_request` says there may be one.
     pub(crate) fn with_room<T>(&mut self, deep_request: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        if deep_request || self.holds_deep { with_deep_stack(|| work(self)) } else { work(self) }
+        if self.needs_room(deep_request) { with_deep_stack(|| work(self)) } else { work(self) }
+    }
+
+    pub(crate) fn needs_room(&self, deep_request: bool) -> bool {
+        deep_request || self.holds_deep
     }
 }
 

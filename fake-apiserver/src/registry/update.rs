@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::codec::Decoded;
+use crate::codec::json::members_match;
 use crate::rules::{Edit, Fault, FieldError, Shown, Status, Write, quote};
 use crate::store::Object;
 
@@ -68,7 +69,9 @@ impl Registry {
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
         let keep_times = |object: &mut Object| {
             let is_same = if target.served.custom().is_some() { Value::eq } else { is_same_in_go };
-            if is_same(&object.body, &live.body) && object.managers.same_but_for_times(&live.managers) {
+            let only_times_differ =
+                object.managers != live.managers && object.managers.same_but_for_times(&live.managers);
+            if only_times_differ && is_same(&object.body, &live.body) {
                 object.managers = live.managers.clone();
             }
         };
@@ -114,10 +117,7 @@ impl Registry {
 /// Equality of two typed objects, to which an empty list is the same as none.
 fn is_same_in_go(new: &Value, old: &Value) -> bool {
     match (new, old) {
-        (Value::Object(new), Value::Object(old)) => {
-            new.len() == old.len()
-                && new.iter().all(|(key, new)| old.get(key).is_some_and(|old| is_same_in_go(new, old)))
-        }
+        (Value::Object(new), Value::Object(old)) => members_match(new, old, |_, new, old| is_same_in_go(new, old)),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| is_same_in_go(new, old))
         }

@@ -115,11 +115,26 @@ impl Edit for Value {
     }
 }
 
-/// Names are so short that a plain loop beats `str::split`, and every rule comes through here.
+/// Where `byte` first is, looking at eight bytes at a time. Paths are too short for `str::find` to pay, and every rule
+/// comes through here.
+#[inline]
+fn find(text: &str, byte: u8) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let within = |word: &[u8; 8]| {
+        let zeroed = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
+        let found = zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7);
+        (found != 0).then(|| found.trailing_zeros() as usize / 8)
+    };
+    let bytes = text.as_bytes();
+    let Some(last) = bytes.last_chunk() else { return bytes.iter().position(|each| *each == byte) };
+    let first = bytes.as_chunks().0.iter().enumerate().find_map(|(index, word)| Some(8 * index + within(word)?));
+    first.or_else(|| Some(bytes.len() - 8 + within(last)?))
+}
+
 fn names(mut path: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         while !path.is_empty() {
-            let (name, rest) = path.split_at(path.bytes().position(|byte| byte == b'.').unwrap_or(path.len()));
+            let (name, rest) = path.split_at(find(path, b'.').unwrap_or(path.len()));
             path = rest.get(1..).unwrap_or_default();
             if !name.is_empty() {
                 return Some(name);
@@ -130,10 +145,20 @@ fn names(mut path: &str) -> impl Iterator<Item = &str> {
 }
 
 fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) {
-    match path.bytes().position(|byte| byte == b'[').map(|at| path.split_at(at)) {
+    match find(path, b'[').map(|at| path.split_at(at)) {
         Some((list, rest)) => {
             value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest.get(2..).unwrap_or_default(), visit));
         }
         None => value.at_mut(path).into_iter().for_each(visit),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #[test]
+        fn find_agrees_with_the_standard_library(text in "[-./a-z\u{ae}\u{12e}]{0,40}") {
+            proptest::prop_assert_eq!(super::find(&text, b'.'), text.find('.'));
+        }
     }
 }

@@ -143,6 +143,14 @@ pub enum Shape {
     Struct(Struct),
 }
 
+impl Shape {
+    /// `omitempty` never drops a Go struct, and times, quantities and the like are structs.
+    pub(crate) fn can_be_empty(&self) -> bool {
+        use Shape::{Any, Bool, Bytes, Float, Int32, Int64, List, Map, String};
+        matches!(self, Bool | Int32 | Int64 | Float | String | Bytes | Any | List(_) | Map(_))
+    }
+}
+
 /// Go types that marshal themselves.
 #[derive(Debug, Clone)]
 pub enum Special {
@@ -194,6 +202,8 @@ pub struct Map {
 pub struct Struct {
     fields: Vec<Field>,
     by_name: foldhash::HashMap<SmolStr, usize>,
+    /// Worked out on first use, since that loads the fields' types.
+    written_unset: OnceLock<Vec<usize>>,
     /// `x-kubernetes-map-type: atomic`.
     pub atomic: bool,
     /// The type of undeclared fields, where a custom kind keeps them.
@@ -204,12 +214,22 @@ impl Struct {
     /// A granular struct that keeps no undeclared field.
     pub fn new(fields: Vec<Field>) -> Self {
         let by_name = fields.iter().map(|field| SmolStr::new(&field.name)).zip(0..).collect();
-        Self { fields, by_name, atomic: false, others: None }
+        Self { fields, by_name, written_unset: OnceLock::new(), atomic: false, others: None }
     }
 
     /// The fields, in the order in which the real server writes them.
     pub fn fields(&self) -> &[Field] {
         &self.fields
+    }
+
+    /// The fields that Go writes even when they are unset.
+    pub(crate) fn written_unset(&self) -> impl Iterator<Item = &Field> {
+        let is_written = |at: &usize| {
+            let field = &self.fields[*at];
+            !(field.omit_zero || (field.omit_empty && (field.pointer || field.ty.shape.can_be_empty())))
+        };
+        let places = self.written_unset.get_or_init(|| (0..self.fields.len()).filter(is_written).collect());
+        places.iter().map(|&at| &self.fields[at])
     }
 
     /// The field with this JSON name.

@@ -76,17 +76,6 @@ impl Story {
         Self { before, new }
     }
 
-    pub(super) fn is_patched_by(&self, manager: &str) -> bool {
-        self.before.iter().any(|(step, _)| matches!(step, Step::Patch(name, _) if *name == manager))
-    }
-
-    /// The last manifest, over what other managers wrote.
-    pub(super) fn with_patches(&self, ty: &Type) -> Value {
-        let patches = self.before.iter().filter(|(step, _)| matches!(step, Step::Patch(..)));
-        let theirs = patches.fold(self.new.clone(), |object, (_, patch)| patched(ty, object, &additions(patch)));
-        patched(ty, theirs, &self.new)
-    }
-
     /// Each manifest and patch.
     pub(super) fn documents(&self) -> impl Iterator<Item = &Value> {
         self.before.iter().map(|(_, document)| document).chain([&self.new])
@@ -174,7 +163,7 @@ fn drop_orders(patch: &mut Value) {
 }
 
 /// A patch without the items that it deletes, which the manifest brings back.
-pub(super) fn additions(patch: &Value) -> Value {
+fn additions(patch: &Value) -> Value {
     match patch {
         Value::Array(items) => items.iter().filter(|item| item["$patch"] != "delete").map(additions).collect(),
         Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), additions(member))).collect(),

@@ -9,12 +9,11 @@ use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
 use serde_json::Value;
 
-use super::story::{Step, Story, additions, manifests};
+use super::story::{Story, manifests};
 use crate::Error;
-use crate::assert::Lookup;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Cause, Finding, Judge, Kind, StandIns, Trial, Unfit, Upgrade};
+use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
 use crate::tool::{LAST_APPLIED, Tool};
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -51,48 +50,20 @@ impl Subject {
         if findings.iter().any(|finding| finding.cause == Cause::KeptByServer) {
             return Ok(Vec::new());
         }
-        findings.retain(|finding| {
-            !finding.kind.is_note() && !finding.is_the_servers_doing() && !self.excuses(story, finding)
-        });
+        findings.retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing());
         if !findings.is_empty() {
             self.vet(story)?;
         }
         Ok(findings)
     }
 
-    /// Whether another manager's write only seems to be at stake. One that the server discards still makes its manager
-    /// an owner. A fresh install of the last manifest with that write shows what can be lost, and which defaults follow.
-    fn excuses(&self, story: &Story, finding: &Finding) -> bool {
-        let stored = || manifests(&story.with_patches(&self.ty)).ok().and_then(|new| self.accepts(new).ok());
-        let patches = || story.before.iter().filter(|(step, _)| matches!(step, Step::Patch(..)));
-        // An item that someone swapped for another clashes with it once the manifest brings it back.
-        if finding.cause == Cause::ClashingItem && patches().any(|(_, patch)| additions(patch) != *patch) {
-            return true;
-        }
-        let is_patched = patches().next().is_some();
-        let is_overruled = is_patched && (finding.kind, finding.cause) == (Kind::Lost, Cause::DuplicateKey);
-        if finding.cause != Cause::OthersField && !is_overruled {
-            let is_fresh = |stored: &Value| matches!(finding.path.lookup(stored), Lookup::Found(it, _) if Some(it) == finding.found.as_ref());
-            return finding.owners.iter().any(|owner| story.is_patched_by(owner))
-                || finding.kind == Kind::LeftBehind && is_patched && stored().unwrap_or_default().iter().any(is_fresh);
-        }
-        let holds = |stored: &Value| match (finding.path.lookup(stored), &finding.wanted) {
-            (Lookup::Found(Value::Array(kept), _), Some(Value::Array(lost))) => {
-                lost.iter().all(|item| item.is_object() || kept.contains(item))
-            }
-            (Lookup::Found(kept, _), Some(lost)) => lost.is_object() || kept == lost,
-            _ => false,
-        };
-        !stored().unwrap_or_default().iter().any(holds)
-    }
-
     /// Whether the server accepts each of the story's manifests fresh.
     pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
-        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?).map(drop))
+        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?))
     }
 
-    fn accepts(&self, new: Manifests) -> Result<Vec<Value>, Unfit> {
-        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(Trial::into_stored)
+    fn accepts(&self, new: Manifests) -> Result<(), Unfit> {
+        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(drop)
     }
 }
 

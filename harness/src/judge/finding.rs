@@ -35,6 +35,8 @@ pub(crate) struct Finding {
     pub at: Location,
     /// Whether `wanted` is simply the value that should lie at `path`.
     pub(super) is_exact: bool,
+    /// For `lost`: whether it is another manager's write, and not NEW's.
+    pub(super) is_theirs: bool,
     /// For `never-settles`: whether the second apply wrote, and did not only say so.
     pub writes: bool,
     /// For `left-behind`: the managers that own the field.
@@ -74,6 +76,7 @@ impl Finding {
             message: String::new(),
             at: manifest.node.at.clone(),
             is_exact: true,
+            is_theirs: false,
             writes: false,
             owners: Vec::new(),
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use fake_apiserver::internal::Edit;
+use fake_apiserver::internal::merge::FieldSet;
 use serde_json::Value;
 
 use super::dump;
@@ -22,6 +24,8 @@ pub(super) struct Past {
     pub written: Vec<Manifest>,
     /// The live object before and after each write of another manager.
     pub foreign: Vec<[Value; 2]>,
+    /// The managers that made those writes, where that is known.
+    pub editors: Vec<String>,
     /// Whether one of its manifests was written without an apply.
     pub created: bool,
 }
@@ -66,7 +70,16 @@ impl History {
         for object in &act.objects {
             match (&object.before, &object.after) {
                 (Some(before), Some(after)) => {
-                    self.past(&object.id, client).foreign.push([before.clone(), after.clone()])
+                    let [old, new] = [before, after].map(|side| side.list("metadata.managedFields"));
+                    // The other entries can only have lost fields.
+                    let has_gained = |entry: &&Value| {
+                        let fields = |entry: &Value| FieldSet::from_value(&entry["fieldsV1"]).unwrap_or_default();
+                        let mut own = old.iter().filter(|old| old["manager"] == entry["manager"]);
+                        !own.any(|old| fields(entry).is_subset(&fields(old)))
+                    };
+                    let past = self.past(&object.id, client);
+                    past.editors.extend(new.iter().filter(has_gained).map(|entry| entry.text("manager").to_owned()));
+                    past.foreign.push([before.clone(), after.clone()]);
                 }
                 _ => drop(self.0.remove(&Identity::of(&object.id, client))),
             }

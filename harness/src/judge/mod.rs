@@ -7,6 +7,7 @@ mod advice;
 mod bookkeeping;
 mod cause;
 mod compare;
+mod doubts;
 pub(crate) mod dump;
 mod finding;
 mod history;

@@ -79,7 +79,10 @@ pub(super) fn explained(manifest: &Manifest, message: String, client: &Client) -
         object["metadata"]["resourceVersion"] = client.get(&endpoint.path).ok()??["metadata"]["resourceVersion"].take();
         client.replace(&endpoint.path, &[("dryRun", "All")], &object).err()
     };
-    let is_the_same = |error: ApiError| finding(manifest, error.to_string()).path == found.path;
+    let is_the_same = |error: ApiError| {
+        let error = error.to_string();
+        error.contains(&format!(", {}: ", found.path)) || finding(manifest, error).path == found.path
+    };
     let is_immutable = found.cause == Cause::Unknown && !found.path.0.is_empty() && replace().is_some_and(is_the_same);
     if is_immutable { Finding { cause: Cause::Immutable, ..found } } else { found }
 }

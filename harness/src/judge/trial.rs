@@ -6,6 +6,7 @@ use fake_apiserver::internal::schema::{Type, TypedResource};
 use serde_json::Value;
 
 use super::compare::{Evidence, compare};
+use super::doubts::Witness;
 use super::history::{Identity, Past};
 use super::install::Installed;
 use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, refusal, settle};
@@ -53,11 +54,6 @@ impl<'a> Trial<'a> {
             Expected { plain, ty: built_in(id).or(typed.map(|typed| typed.ty.clone())), has_own_status }
         };
         Ok(Self { judge, upgrade, expected: upgrade.new.objects.iter().zip(created).map(expect).collect() })
-    }
-
-    /// What a plain create makes of each object of NEW.
-    pub fn into_stored(self) -> Vec<Value> {
-        self.expected.into_iter().map(|expected| expected.plain.object).collect()
     }
 
     /// Has `tool` apply NEW, and then once more.
@@ -152,7 +148,16 @@ impl<'a> Trial<'a> {
             None => fresh.insert(self.fresh_install(tool)?),
         };
         let fresh = stage.cluster.client.live(&manifest.id)?;
-        Ok(compare(&Evidence { fresh: fresh.as_ref(), ..evidence }))
+        let evidence = Evidence { fresh: fresh.as_ref(), ..evidence };
+        let created = |object: &Value| self.created(Manifest { value: object.clone(), ..manifest.clone() });
+        Ok(Witness { evidence: &evidence, client: &client.fresh(), created: &created }.hear(compare(&evidence)))
+    }
+
+    /// What a plain create makes of `manifest`, beside what the cluster had for it.
+    fn created(&self, manifest: Manifest) -> Option<Value> {
+        let manifest = Manifest { id: ObjectId::of(&manifest.value), ..manifest };
+        let alone = Upgrade { history: self.upgrade.history.clone(), new: Manifests::of(vec![manifest]) };
+        Trial::new(self.judge, &alone).ok()?.expected.pop().map(|expected| expected.plain.object)
     }
 
     fn fresh_install(&self, tool: &dyn Tool) -> Result<Stage, Unfit> {

@@ -1,12 +1,12 @@
 //! JSON as Go reads and writes it. `serde_json` differs in its errors, its limits and what it escapes.
 
-mod name;
+mod members;
 mod reader;
 mod tree;
 mod type_meta;
 mod writer;
 
-pub(crate) use name::Name;
+pub(crate) use members::{Name, members_match};
 pub(super) use reader::{Reader, Token, replace_invalid};
 pub(super) use tree::{Dialect, Plain, read};
 pub use tree::{parse, parse_strict};

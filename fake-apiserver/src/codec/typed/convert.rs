@@ -71,10 +71,14 @@ impl<'a> Converter<'a> {
             if member.is_null() {
                 return false;
             }
-            self.path.push(Step::Field(&field.name));
-            let outcome = self.convert(&field.ty, member);
-            self.path.pop();
-            faults.extend(outcome.err().map(|error| (std::ptr::from_ref(field), error)));
+            // Most fields are text, which needs no converting.
+            if !(member.is_string() && matches!(field.ty.shape, Shape::String)) {
+                self.path.push(Step::Field(&field.name));
+                if let Err(error) = self.convert(&field.ty, member) {
+                    faults.push((std::ptr::from_ref(field), error));
+                }
+                self.path.pop();
+            }
             !zero::is_omitted(field, member)
         });
         zero::fill(declared, members);

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::codec::json::Name;
 use crate::schema::{Field, Shape, Special, Struct, Type};
 
 /// How the zero value of `ty` is written.
@@ -24,27 +25,17 @@ pub(super) fn of(ty: &Type) -> Value {
 
 /// Adds the missing fields that are written even when unset.
 pub(super) fn fill(declared: &Struct, members: &mut Map<String, Value>) {
-    for field in declared.fields() {
-        if is_written_unset(field) && !members.contains_key(&field.name) {
+    for field in declared.written_unset() {
+        if !members.contains_key(Name::new(&field.name)) {
             members.insert(field.name.clone(), if field.pointer { Value::Null } else { of(&field.ty) });
         }
     }
 }
 
-fn is_written_unset(field: &Field) -> bool {
-    !(field.omit_zero || (field.omit_empty && (field.pointer || can_be_empty(&field.ty.shape))))
-}
-
-/// `omitempty` never drops a Go struct, and times, quantities and the like are structs.
-fn can_be_empty(shape: &Shape) -> bool {
-    use Shape::{Any, Bool, Bytes, Float, Int32, Int64, List, Map, String};
-    matches!(shape, Bool | Int32 | Int64 | Float | String | Bytes | Any | List(_) | Map(_))
-}
-
 /// Whether a field that is set to `value` is left out.
 pub(super) fn is_omitted(field: &Field, value: &Value) -> bool {
     !field.pointer
-        && ((field.omit_empty && can_be_empty(&field.ty.shape) && is_zero(value))
+        && ((field.omit_empty && is_zero(value) && field.ty.shape.can_be_empty())
             || (field.omit_zero && *value == of(&field.ty)))
 }
 

@@ -127,12 +127,15 @@ impl FieldManager<'_> {
         let applied = mentioned(Form::of(ty), &config).outside(&self.unowned(self.api_version));
         let mut own = self.entry(manager, Operation::Apply, applied);
         let previous = take(entries, &own);
+        let claimed = own.fields.difference(&BOOKKEEPING);
+        // The editions of an object share one set for as long as they can.
+        let same_claim = previous.as_ref().map(|previous| previous.fields.clone()).filter(|fields| *fields == claimed);
 
         let mut object = config;
         overlay(Form::of(ty), live, &mut object, self.release);
         if let Some(previous) = &previous {
             let one_version = entries.iter().chain([previous]).all(|entry| entry.api_version == self.api_version);
-            if !(one_version && previous.fields.is_subset(&own.fields)) {
+            if !(one_version && (same_claim.is_some() || previous.fields.is_subset(&own.fields))) {
                 let all = [entries.as_slice(), std::slice::from_ref(&own)].concat();
                 object =
                     self.prune(object, previous, &all).map_err(|cause| format!("failed to prune fields: {cause}"))?;
@@ -143,11 +146,8 @@ impl FieldManager<'_> {
             contested = self.dispossess(entries, &self.changes(ty, self.api_version, live, &object)?, live, &object)?;
         }
 
-        own.fields = own.fields.difference(&BOOKKEEPING);
-        let unchanged_claim = previous.as_ref().map(|previous| &previous.fields).filter(|fields| **fields == own.fields);
-        let changed = !same(live, &object) || (self.release.before(25) && unchanged_claim.is_none());
-        // The editions of an object then share one set.
-        own.fields = unchanged_claim.cloned().unwrap_or(own.fields);
+        let changed = !same(live, &object) || (self.release.before(25) && same_claim.is_none());
+        own.fields = same_claim.unwrap_or(claimed);
         own.time = if changed { self.now.into() } else { previous.map(|previous| previous.time).unwrap_or_default() };
         Ok(Applied { object, own, contested })
     }

@@ -15,7 +15,7 @@ use self::views::{Views, alike, is_hollow, solid};
 use super::history::Past;
 use super::keys::Keys;
 use super::{Cause, Finding, Kind, bookkeeping, line};
-use crate::assert::{Lookup, Path, Segment, owners};
+use crate::assert::{Lookup, Path, Segment, owners, selected};
 use crate::input::{Manifest, ObjectId};
 
 /// All that is known of one object.
@@ -36,8 +36,15 @@ pub(super) struct Evidence<'a> {
 impl Evidence<'_> {
     /// The managers that own what was found at `path`.
     pub fn owners(&self, path: &Path) -> Vec<String> {
-        match self.found.map(|found| (found, path.lookup(found))) {
-            Some((found, Lookup::Found(_, exact))) => owners(found, &exact, self.ty),
+        let Some(found) = self.found else { return Vec::new() };
+        match path.lookup(found) {
+            Lookup::Found(_, exact) => owners(found, &exact, self.ty),
+            // Items that share a key are owned together.
+            Lookup::Ambiguous(Path(ref item), _) if let [list @ .., Segment::Select(key)] = &item[..] => {
+                let Lookup::Found(items, exact) = Path(list.to_vec()).lookup(found) else { return Vec::new() };
+                let first = selected(items, key).first().map_or(0, |(index, _)| *index);
+                owners(found, &exact.child(Segment::Index(first)), self.ty)
+            }
             _ => Vec::new(),
         }
     }
@@ -141,7 +148,8 @@ impl Walk<'_> {
     fn whole(&mut self, views: &Views) {
         let (wanted, found) = (solid(views.wanted), solid(views.found));
         let differs = !alike(wanted, found);
-        if views.is_written() {
+        // What the server drops from NEW leaves the place to others.
+        if views.is_written() && (wanted.is_some() || views.foreign.is_empty()) {
             let is_tools_own =
                 self.key() == "app.kubernetes.io/managed-by" && views.fresh.is_some_and(|_| alike(views.fresh, found));
             let is_nothing = found.is_none() && wanted.is_some_and(|wanted| wanted.is_array() && is_hollow(wanted));
@@ -158,7 +166,7 @@ impl Walk<'_> {
                 if solid(after).is_some_and(Value::is_object) { found.is_none() } else { !alike(after, found) };
             // NEW also has a say in what it turns off, and in what an earlier manifest had too.
             let is_ours =
-                views.written.is_some_and(Value::is_boolean) || views.earlier.iter().any(|old| alike(Some(old), after));
+                views.written.is_some_and(Value::is_boolean) || views.had(after);
             if is_gone
                 && !is_within
                 && !is_ours
@@ -167,6 +175,7 @@ impl Walk<'_> {
             {
                 let cause = if self.key() == "ipFamilies" { Cause::KeptByServer } else { Cause::OthersField };
                 self.report(Kind::Lost, Some(cause), after, found);
+                self.findings.last_mut().into_iter().for_each(|finding| finding.is_theirs = true);
             }
             return;
         }
@@ -183,20 +192,11 @@ impl Walk<'_> {
         if is_husk || self.evidence.fresh.is_some() && alike(views.fresh, found) {
             return;
         }
-        if was_written && !self.is_default_by_now() {
+        if was_written {
             self.report(Kind::LeftBehind, None, wanted, found);
         } else if !bookkeeping::is_a_mark(&self.path) && views.foreign.is_empty() {
             self.report(Kind::StaleDefault, Some(Cause::DefaultIsKept), wanted, found);
         }
-    }
-
-    /// Whether a custom resource's field left an earlier manifest already, and came back as a default with its value.
-    fn is_default_by_now(&self) -> bool {
-        let (Evidence { past, ty, found, .. }, path) = (self.evidence, Path(self.path.clone()));
-        ty.is_some_and(|ty| ty.go_name.is_empty())
-            && found.is_some_and(|found| found["metadata"]["managedFields"].is_array())
-            && past.written.last().is_some_and(|last| !matches!(path.lookup(&last.value), Lookup::Found(..)))
-            && self.evidence.owners(&path).is_empty()
     }
 
     fn is_generated(&self, views: &Views) -> bool {

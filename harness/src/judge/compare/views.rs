@@ -1,5 +1,6 @@
 //! One place in an object, as each party has it.
 
+use fake_apiserver::internal::codec::typed;
 use fake_apiserver::internal::is_zero;
 use fake_apiserver::internal::schema::{Field, Shape, Type};
 use serde_json::Value;
@@ -85,6 +86,12 @@ impl<'a> Views<'a> {
         let is_scalar = !found.is_object() && found.as_array().is_none_or(is_flat) && !is_respelt;
         let is_filled_in = |old: &Value| old.is_array() && is_hollow(old) && !is_hollow(found);
         self.earlier.iter().any(|old| if is_scalar { same(old, found) } else { !old.is_null() && !is_filled_in(old) })
+    }
+
+    /// Whether an earlier manifest had this very value, in whatever spelling.
+    pub fn had(&self, stored: Option<&Value>) -> bool {
+        let respelt = |old: &Value| Some(typed::from_value(self.ty?, old.clone()).ok()?.value);
+        self.earlier.iter().any(|old| alike(Some(old), stored) || alike(respelt(old).as_ref().or(Some(old)), stored))
     }
 
     /// What another manager wrote here, if that still stood when the upgrade began.

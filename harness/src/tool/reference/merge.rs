@@ -43,21 +43,33 @@ pub(super) struct Merged {
     pub is_plain: bool,
     /// Each field that would be taken from another applier, with that applier.
     pub conflicts: Vec<String>,
+    /// What stays, beside the manifest's fields, for the sake of a manager that updates.
+    pub kept: Vec<Vec<Element>>,
 }
 
-/// With `sweep`, fields that nobody owns go too, so that the server works its defaults out afresh.
-pub(super) fn merge(ty: &Type, live: &Value, wanted: &Value, ownership: &Ownership, sweep: bool) -> Merged {
-    let mut walk = Walk { ownership, path: Vec::new(), is_plain: true, conflicts: Vec::new() };
+/// What goes besides the tool's own fields, where the server would refuse the object otherwise.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leeway<'a> {
+    /// What nobody owns, so that the server works its defaults out afresh.
+    pub sweep: bool,
+    /// One of [`Merged::kept`].
+    pub overruled: Option<&'a [Element]>,
+}
+
+pub(super) fn merge(ty: &Type, live: &Value, wanted: &Value, ownership: &Ownership, leeway: Leeway) -> Merged {
+    let Leeway { sweep, overruled } = leeway;
+    let mut walk =
+        Walk { ownership, overruled, path: Vec::new(), is_plain: true, conflicts: Vec::new(), kept: Vec::new() };
     let place = Place { ty: Some(ty), ours: Some(&ownership.ours), theirs: Some(&ownership.theirs), sweep };
     let object = walk.value(place, Some(live), Some(wanted)).unwrap_or_default();
-    Merged { object, is_plain: walk.is_plain, conflicts: walk.conflicts }
+    Merged { object, is_plain: walk.is_plain, conflicts: walk.conflicts, kept: walk.kept }
 }
 
 /// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.
 pub(super) fn has_repeats(ty: &Type, value: &Value) -> bool {
     match (&ty.shape, value) {
-        (Shape::List(list), Value::Array(items)) if list.relation != ListRelation::Atomic => {
-            let keys = keys(ty, value);
+        (Shape::List(list), Value::Array(items)) => {
+            let keys = if list.relation == ListRelation::Atomic { Vec::new() } else { keys(ty, value) };
             (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
                 || items.iter().any(|item| has_repeats(&list.items, item))
         }
@@ -111,18 +123,26 @@ impl<'a> Place<'a> {
 
 struct Walk<'a> {
     ownership: &'a Ownership,
+    overruled: Option<&'a [Element]>,
     path: Vec<Element>,
     is_plain: bool,
     conflicts: Vec<String>,
+    kept: Vec<Vec<Element>>,
 }
 
 impl Walk<'_> {
     fn value(&mut self, place: Place, live: Option<&Value>, wanted: Option<&Value>) -> Option<Value> {
         let Some(live) = live else { return wanted.cloned() };
-        let Some(wanted) = wanted else { return self.unwanted(place, live) };
-        // A custom resource's list that nobody owns is its schema's default, which the manifest's list replaces.
-        let is_unowned = place.ours.is_none() && place.theirs.is_none() && !self.ownership.is_vague;
-        let is_default = is_unowned && live.is_array() && place.ty.is_some_and(|ty| ty.go_name.is_empty());
+        let Some(wanted) = wanted else {
+            let rest = self.unwanted(place, live).filter(|_| self.overruled != Some(&self.path));
+            let is_applied = || self.ownership.appliers().any(|entry| entry.fields.at(&self.path).is_some());
+            if rest.is_some() && place.theirs.is_some() && !is_applied() && !is_the_servers(&self.path) {
+                self.kept.push(self.path.clone());
+            }
+            return rest;
+        };
+        // In a custom resource's list, what no other manager has is the tool's or a default. The manifest replaces both.
+        let is_default = live.is_array() && place.ours.is_none() && self.is_unclaimed(place);
         if place.has_parts(live) && place.has_parts(wanted) && !is_default {
             return Some(self.parts(place, live, wanted));
         }
@@ -131,6 +151,11 @@ impl Walk<'_> {
             self.overwrite();
         }
         Some(wanted.clone())
+    }
+
+    /// Whether the place is in a custom resource, and no other manager has any of it.
+    fn is_unclaimed(&self, place: Place) -> bool {
+        place.theirs.is_none() && !self.ownership.is_vague && place.ty.is_some_and(|ty| ty.go_name.is_empty())
     }
 
     /// What is left of a value that the manifest does not have.
@@ -174,9 +199,8 @@ impl Walk<'_> {
         for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(*key))) {
             let element = Element::field(key);
             let mut below = place.under(&element, place.ty.and_then(|ty| ty.member(key)).map(|ty| ty as &Type));
-            let is_the_servers = key == "metadata" || key == "status" && self.path.is_empty();
-            below.sweep &= !is_the_servers && !assigned.contains(&key.as_str());
             self.path.push(element);
+            below.sweep &= key != "metadata" && !is_the_servers(&self.path) && !assigned.contains(&key.as_str());
             let is_mirror = MIRRORS.contains(&key.as_str()) && !wanted.contains_key(key);
             if is_mirror || !wanted.contains_key(key) && place.ty.is_some_and(|ty| unions::excludes(ty, wanted, key)) {
                 self.is_plain = false;
@@ -223,10 +247,12 @@ impl Walk<'_> {
         for (at, key) in live_keys.iter().enumerate() {
             if wanted_keys.contains(key) {
                 next = merged.iter().rposition(|(other, _)| *other == key).map_or(next, |found| found + 1);
-            } else if is_renumbered(ty, &live[at], wanted) {
+            } else if (0..live_keys.len()).any(|copy| live_keys[copy] == *key && is_renumbered(ty, &live[copy], wanted)) {
                 self.path.push(key.clone());
                 self.overwrite();
                 self.path.pop();
+            } else if place.ours.is_some() && self.is_unclaimed(place.under(key, ty.items())) {
+                self.is_plain = false;
             } else if let Some(item) = self.item(place, key, Some(&live[at]), None) {
                 merged.insert(next, (key, item));
                 next += 1;
@@ -250,6 +276,11 @@ impl Walk<'_> {
             self.conflicts.push(format!("conflict with {:?}: {path}", entry.manager));
         }
     }
+}
+
+/// Whether `path` lies in the object's own metadata or status.
+fn is_the_servers(path: &[Element]) -> bool {
+    matches!(path.first(), Some(Element::Field(name)) if name == "metadata" || name == "status")
 }
 
 /// Ports are keyed by number, but their names must differ too. One with a name of the manifest's is that port.

@@ -17,6 +17,7 @@ use fake_apiserver::internal::codec::yaml;
 
 use self::inventory::{Inventory, Member};
 use self::kind::Kinds;
+use self::write::Written;
 use super::kubectl::Refusal;
 use super::{Claim, Outcome, Task, Tool, ToolError};
 use crate::client::{ApiError, Endpoint};
@@ -42,8 +43,11 @@ impl Tool for Reference {
         let (mut kinds, mut members, mut errors) = (Kinds::default(), Vec::new(), Vec::new());
         for manifest in in_order(task) {
             match apply(task, &mut kinds, manifest) {
-                Ok((member, claim)) => {
-                    members.push(member);
+                Ok(Written { live, claim, overruled }) => {
+                    members.push(Member::of(&live));
+                    outcome.warnings.extend(overruled.map(|path| {
+                        format!("{}: removed {path}, which another manager wrote and the manifest rules out", manifest.id)
+                    }));
                     outcome = said(outcome, &manifest.id, claim, &claim.to_string());
                 }
                 Err(refusal) => errors.push(format!("{}: {}", manifest.id, verdict(refusal)?)),
@@ -71,7 +75,7 @@ impl Tool for Reference {
     }
 }
 
-fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<(Member, Claim), Refusal> {
+fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<Written, Refusal> {
     let Manifest { id, value, .. } = manifest;
     if id.name.is_empty() {
         return Err(Refusal::Client("an object needs a name to be applied; generateName is not one".to_owned()));
@@ -79,12 +83,12 @@ fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<(Member,
     let endpoint = discover(task, id)?;
     let kind = kinds.of(&task.client, id, &endpoint)?;
     let wanted = normalise::normalise(kind, endpoint.scoped(value));
-    let (live, claim) = write::write(&task.client, &endpoint, &kind.ty, wanted)?;
-    if id.is_crd() && claim == Claim::Changed {
+    let written = write::write(&task.client, &endpoint, &kind.ty, wanted)?;
+    if id.is_crd() && written.claim == Claim::Changed {
         // Nothing tells when the handlers of its objects have seen a changed schema.
         task.client.wait(PAUSE);
     }
-    Ok((Member::of(&live), claim))
+    Ok(written)
 }
 
 /// A kind that the release itself defines is waited for.

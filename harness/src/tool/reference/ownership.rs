@@ -17,6 +17,7 @@ const INSTALLERS: [&str; 6] =
 const BEFORE_TRACKING: &str = "before-first-apply";
 
 /// A live object's fields, by who answers for them.
+#[derive(Default)]
 pub(super) struct Ownership {
     /// The tool's own fields, and those that it adopts.
     pub ours: FieldSet,
@@ -39,8 +40,10 @@ impl Ownership {
         };
         let (mut adopted, others): (Vec<_>, Vec<_>) = managers.entries().iter().cloned().partition(is_adopted);
         // Each of our updates owns the defaults of its version, even those that the storage version then drops.
-        let is_void = |entry: &Entry| entry.fields.difference(&fields_of(ty, live)) == entry.fields;
-        adopted.retain(|entry| entry.manager != MANAGER || entry.operation == Operation::Apply || !is_void(entry));
+        let is_own = |entry: &Entry, operation| entry.manager == MANAGER && entry.operation == operation;
+        let claimed = all_of(adopted.iter().filter(|entry| is_own(entry, Operation::Apply)));
+        let adds_nothing = |entry: &Entry| entry.fields.intersection(&fields_of(ty, live)).is_subset(&claimed);
+        adopted.retain(|entry| !(is_own(entry, Operation::Update) && adds_nothing(entry)));
         let is_here = |entry: &Entry| live["apiVersion"] == entry.api_version.as_str();
         let mut ours = all_of(adopted.iter().filter(|entry| entry.manager != BEFORE_TRACKING));
         let is_untracked = managers.is_empty() || adopted.iter().any(|entry| entry.manager == BEFORE_TRACKING);
@@ -51,7 +54,7 @@ impl Ownership {
             ours = ours.union(&claimed_by(ty, manifest)).union(&annotation);
         }
         let applied = match adopted.as_slice() {
-            [own] if own.manager == MANAGER && own.operation == Operation::Apply && is_here(own) => Some(ours.clone()),
+            [own] if is_own(own, Operation::Apply) && is_here(own) => Some(ours.clone()),
             _ => None,
         };
         // Another version may have other names for the same fields.

@@ -9,7 +9,7 @@ use fake_apiserver::internal::schema::Type;
 use serde_json::{Value, json};
 
 use super::MANAGER;
-use super::merge::{has_repeats, merge};
+use super::merge::{Leeway, Merged, has_repeats, merge};
 use super::ownership::{Ownership, claimed_by};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
 use crate::tool::Claim;
@@ -18,14 +18,24 @@ use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
 const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
 const DRY_RUN: Query = &[("dryRun", "All")];
 const ATTEMPTS: u32 = 5;
+/// How many of other managers' fields are tried, one at a time, as the reason for a refusal.
+const SUSPECTS: usize = 16;
 
-/// Makes the object at `endpoint` hold `wanted`, and gives it as it then is.
+pub(super) struct Written {
+    /// The object as it now is.
+    pub live: Value,
+    pub claim: Claim,
+    /// Another manager's field that went, because the server would not have it beside the manifest.
+    pub overruled: Option<String>,
+}
+
+/// Makes the object at `endpoint` hold `wanted`.
 pub(super) fn write(
     client: &Client,
     endpoint: &Endpoint,
     ty: &Type,
     mut wanted: Value,
-) -> Result<(Value, Claim), Refusal> {
+) -> Result<Written, Refusal> {
     let release = client.profile.release();
     if release.before(25) {
         refuse_unknown_fields(ty, &wanted)?;
@@ -40,10 +50,10 @@ pub(super) fn write(
         wanted["metadata"]["annotations"] = json!({});
     }
     let fields = claimed_by(ty, &wanted);
-    let mut write =
-        Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply: is_tracked && !repeats, claim: None };
+    let can_apply = is_tracked && !repeats;
+    let mut write = Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply, claim: None, overruled: None };
     let live = retrying(client, || write.attempt())?;
-    Ok((live, write.claim.unwrap_or(Claim::Unchanged)))
+    Ok(Written { live, claim: write.claim.unwrap_or(Claim::Unchanged), overruled: write.overruled })
 }
 
 /// Tries again after losing a race with a write or a deletion, or after a passing fault of the server.
@@ -82,6 +92,7 @@ struct Write<'a> {
     can_apply: bool,
     /// What has been done so far, over all attempts.
     claim: Option<Claim>,
+    overruled: Option<String>,
 }
 
 impl Write<'_> {
@@ -90,7 +101,8 @@ impl Write<'_> {
         let ownership = Ownership::of(self.ty, &live);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
         let was_empty = self.is_tracked && !live.has("metadata.managedFields") && last_applied(&live).is_none();
-        let merged = merge(self.ty, &live, &self.wanted, &ownership, ownership.is_vague && !was_empty);
+        let leeway = Leeway { sweep: ownership.is_vague && !was_empty, overruled: None };
+        let merged = merge(self.ty, &live, &self.wanted, &ownership, leeway);
         if !merged.conflicts.is_empty() {
             return Err(Refusal::Client(merged.conflicts.join("; ")));
         }
@@ -105,17 +117,34 @@ impl Write<'_> {
             self.update(&live, merged.object.clone(), &ownership)
         };
         match first {
-            // A default that suited the old manifest may not suit the new one.
-            Err(refusal) if refusal.code() == Some(422) => {
-                let swept = merge(self.ty, &live, &self.wanted, &ownership, true).object;
-                match (swept != merged.object).then(|| self.update(&live, swept, &ownership)) {
-                    Some(Err(again)) if again.code() != Some(422) => Err(again.into()),
-                    Some(Ok(live)) => Ok(live),
-                    _ => Err(refusal.into()),
-                }
-            }
+            Err(refusal) if refusal.code() == Some(422) => match self.acceptable(&live, &merged, &ownership)? {
+                Some(object) => Ok(self.update(&live, object, &ownership)?),
+                None => Err(refusal.into()),
+            },
             result => Ok(result?),
         }
+    }
+
+    /// What the server takes in place of `refused`. A default that suited the old manifest may not suit the new one, and
+    /// the manifest may contradict what someone added.
+    fn acceptable(&mut self, live: &Value, refused: &Merged, ownership: &Ownership) -> Result<Option<Value>, ApiError> {
+        let suspects = refused.kept.iter().take(SUSPECTS).map(|path| Some(path.as_slice()));
+        let leeways = [None].into_iter().chain(suspects).flat_map(|it| [false, true].map(|sweep| (sweep, it)));
+        let mut tried = vec![refused.object.clone()];
+        for (sweep, overruled) in leeways {
+            let object = merge(self.ty, live, &self.wanted, ownership, Leeway { sweep, overruled }).object;
+            if tried.contains(&object) {
+                continue;
+            }
+            match self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &object) {
+                Err(error) if error.code() == Some(422) => tried.push(object),
+                answer => {
+                    self.overruled = overruled.map(|path| path.iter().map(ToString::to_string).collect());
+                    return answer.map(|_| Some(object));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn create(&mut self) -> Result<Value, Refusal> {
@@ -174,10 +203,19 @@ impl Write<'_> {
             let managers = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
             let version = live.at("metadata.resourceVersion");
             let patch = json!({"metadata": {"managedFields": managers, "resourceVersion": version}});
-            let after = self.client.patch(&self.endpoint.path, QUERY, PatchType::Merge, &patch)?;
+            let after = match self.client.patch(&self.endpoint.path, QUERY, PatchType::Merge, &patch) {
+                // The storage version may lack a field that this version requires.
+                Err(error) if error.code() == Some(422) => {
+                    let mut whole = merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default()).object;
+                    self.client.replace(&self.endpoint.path, QUERY, whole.copy_from(&patch, "metadata.managedFields"))
+                }
+                answer => answer,
+            }?;
             live = self.note(&live, after);
         }
-        if self.can_apply { self.apply_if_needed(&live) } else { Ok(live) }
+        // What the next run would apply is applied now, so that the next run changes nothing.
+        let is_plain = || merge(self.ty, &live, &self.wanted, &Ownership::of(self.ty, &live), Leeway::default()).is_plain;
+        if self.can_apply && is_plain() { self.apply_if_needed(&live) } else { Ok(live) }
     }
 
     /// Every write names the resourceVersion that it saw, so a new one is that write's doing.

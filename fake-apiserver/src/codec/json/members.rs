@@ -1,9 +1,24 @@
-//! Finding an object's member quickly.
+//! Finding and comparing objects' members quickly.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use ref_cast::RefCast;
+use serde_json::{Map, Value};
+
+/// Whether both have the same names, and `matches` holds of the two values under each.
+pub(crate) fn members_match(
+    left: &Map<String, Value>,
+    right: &Map<String, Value>,
+    mut matches: impl FnMut(&str, &Value, &Value) -> bool,
+) -> bool {
+    left.len() == right.len()
+        && left.iter().zip(right).all(|((name, value), (other_name, other))| {
+            // Both are sorted, unless another crate in the build turns on serde_json's `preserve_order`.
+            let other = if name == other_name { Some(other) } else { right.get(name) };
+            other.is_some_and(|other| matches(name, value, other))
+        })
+}
 
 /// A key to look up in a `Map`. It orders as `str` does, but settles most comparisons by the first byte, without a call
 /// to `memcmp`. Rules ask for hundreds of members in each write.
