@@ -97,7 +97,9 @@ impl Edit for Value {
     }
 
     fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
-        names(path).try_fold(self, |value, name| value.as_object_mut()?.get_mut(Name::new(name))).filter(|value| !value.is_null())
+        names(path)
+            .try_fold(self, |value, name| value.as_object_mut()?.get_mut(Name::new(name)))
+            .filter(|value| !value.is_null())
     }
 
     fn place(&mut self, path: &str) -> &mut Value {

@@ -44,12 +44,7 @@ impl Collection {
     }
 
     /// The objects in `namespace` from the key `start` on, as they were at `revision`.
-    pub(crate) fn at(
-        &self,
-        revision: u64,
-        namespace: &str,
-        start: &str,
-    ) -> Result<Vec<(&String, Edition)>, Expired> {
+    pub(crate) fn at(&self, revision: u64, namespace: &str, start: &str) -> Result<Vec<(&String, Edition)>, Expired> {
         // Going backwards, the oldest change to a key is inserted last, and it knows what was there before.
         let changed: BTreeMap<&String, _> =
             self.history.since(revision)?.rev().map(|change| (&change.key, change.before.as_ref())).collect();

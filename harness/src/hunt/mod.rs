@@ -1,5 +1,6 @@
 //! Hunting: generated upgrades before the judge, and one small example of each cause that it finds.
 
+mod definition;
 mod group;
 mod place;
 mod shrink;
@@ -108,17 +109,19 @@ impl Hunt<'_> {
 
     fn catch(&self, group: &Group) -> Result<Catch, Error> {
         let (subject, story) = self.case(group.example.case);
-        let shows = |story: &Story| {
+        let shows_in = |subject: &Subject, story: &Story| {
             let findings = subject.findings(story, self.tool).ok()?;
             findings.into_iter().find(|finding| group.example.is_like(finding))
         };
+        let shows = |story: &Story| shows_in(subject, story);
         let Some(finding) = shows(&story) else {
             let (case, tool) = (group.example.case + 1, self.tool.name());
             return Err(Error::Usage(format!("case {case}: {tool} does not do the same on a second try")));
         };
         let (story, finding) = shrink::shrink(subject, story, finding, shows);
-        let upgrade = story.upgrade()?;
-        let scenario = subject.judge.scenario(&upgrade, self.tool, &finding);
+        let leaner = shrink::definition(subject, &story, |subject| shows_in(subject, &story));
+        let (subject, finding) = leaner.as_ref().map_or((subject, finding), |(it, found)| (it, found.clone()));
+        let scenario = subject.judge.scenario(&story.upgrade()?, self.tool, &finding);
         Ok(Catch { group: group.clone(), story, finding, scenario })
     }
 }

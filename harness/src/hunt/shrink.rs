@@ -2,6 +2,7 @@
 
 use fake_apiserver::internal::schema::Type;
 
+use super::definition::CUTS;
 use super::place::Place;
 use super::story::{Step, Story};
 use super::subject::Subject;
@@ -42,6 +43,27 @@ pub(super) fn shrink(
         }
     }
     (story, finding)
+}
+
+/// The subject with a shorter CRD, if it has one and the finding shows with that too.
+pub(super) fn definition(
+    subject: &Subject,
+    story: &Story,
+    shows: impl Fn(&Subject) -> Option<Finding>,
+) -> Option<(Subject, Finding)> {
+    let mut crd = subject.judge.given.objects.iter().find(|given| given.id.is_crd())?.value.clone();
+    let mut leanest = None;
+    for cut in CUTS.iter().take_while(|_| process::interrupted().is_none()) {
+        let mut shorter = crd.clone();
+        cut(&mut shorter, story);
+        if shorter != crd
+            && let Some(subject) = subject.redefined(&shorter)
+            && let Some(finding) = shows(&subject)
+        {
+            (crd, leanest) = (shorter, Some((subject, finding)));
+        }
+    }
+    leanest
 }
 
 /// Offers every place below `parent` to `simplify`, outer ones first, and takes each story that it gives.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fake_apiserver::internal::Edit;
 use fake_apiserver::internal::crd::Definition;
+use fake_apiserver::internal::merge::{Element, FieldSet, fields_of};
 use fake_apiserver::internal::schema::{Profile, Resource, Type, TypedResource};
 use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
@@ -12,9 +12,9 @@ use serde_json::Value;
 use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
-use crate::input::{Manifest, Manifests};
+use crate::input::{Manifest, Manifests, as_manifest};
 use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
-use crate::tool::{LAST_APPLIED, Tool};
+use crate::tool::Tool;
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
 const WEIGHTS: [(&str, usize); 5] =
@@ -51,19 +51,43 @@ impl Subject {
             return Ok(Vec::new());
         }
         findings.retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing());
-        if !findings.is_empty() {
-            self.vet(story)?;
+        if findings.is_empty() {
+            return Ok(findings);
         }
-        Ok(findings)
+        self.vet(story)?;
+        Ok(if self.stores_other_keys(story) { Vec::new() } else { findings })
+    }
+
+    /// Whether the server stores an item of a custom resource under another key than its manifest's, as it does when the
+    /// storage version lacks a key. No tool can find that item again.
+    fn stores_other_keys(&self, story: &Story) -> bool {
+        fn misses_item(written: &FieldSet, stored: &FieldSet) -> bool {
+            let is_missed = |(element, below): &(Element, FieldSet)| match stored.under(element) {
+                Some(stored) => misses_item(below, stored),
+                None => matches!(element, Element::Key(_)),
+            };
+            written.children().iter().any(is_missed)
+        }
+        let is_rekeyed = |state: &Value| {
+            let stored = manifests(state).ok().and_then(|new| self.accepts(new).ok()).unwrap_or_default();
+            stored.iter().any(|stored| misses_item(&fields_of(&self.ty, state), &fields_of(&self.ty, stored)))
+        };
+        self.ty.go_name.is_empty() && story.states(&self.ty).iter().any(is_rekeyed)
+    }
+
+    /// The same subject, of another CRD for its kind.
+    pub fn redefined(&self, crd: &Value) -> Option<Self> {
+        let mut all = defined_by(self.judge.profile, manifests(crd).ok()?).ok()?.into_iter();
+        all.find(|other| other.resource.version == self.resource.version)
     }
 
     /// Whether the server accepts each of the story's manifests fresh.
     pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
-        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?))
+        story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?).map(drop))
     }
 
-    fn accepts(&self, new: Manifests) -> Result<(), Unfit> {
-        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(drop)
+    fn accepts(&self, new: Manifests) -> Result<Vec<Value>, Unfit> {
+        Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(Trial::into_stored)
     }
 }
 
@@ -178,10 +202,7 @@ fn defined_by(profile: &'static Profile, crd: Manifests) -> Result<Vec<Subject>,
 fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
     let clean = |manifest: &Manifest| {
         let mut value = manifest.value.clone();
-        for key in ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"] {
-            value["metadata"].remove_at(key);
-        }
-        value.at_mut("metadata.annotations").and_then(Value::as_object_mut).map(|all| all.remove(LAST_APPLIED));
+        as_manifest(&mut value);
         StandIns::default().hide(&mut value);
         Manifest { value, ..manifest.clone() }
     };

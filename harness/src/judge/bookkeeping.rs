@@ -1,29 +1,16 @@
 //! What servers and tools write of their own accord, and what NEW therefore has no say in.
 
 use crate::assert::Segment;
-use crate::input::ObjectId;
+use crate::input::{ObjectId, SERVERS_OWN};
 use crate::tool::LAST_APPLIED;
-
-const OF_THE_SERVER: [&str; 12] = [
-    "name",
-    "namespace",
-    "uid",
-    "resourceVersion",
-    "generation",
-    "creationTimestamp",
-    "deletionTimestamp",
-    "deletionGracePeriodSeconds",
-    "managedFields",
-    "selfLink",
-    "clusterName",
-    "initializers",
-];
 
 /// Whether `key`, under `parent`, is never compared.
 pub(super) fn is_ignored(parent: &[Segment], key: &str, has_own_status: bool) -> bool {
     match parent {
         [] => matches!(key, "apiVersion" | "kind") || key == "status" && !has_own_status,
-        [Segment::Key(metadata)] if metadata == "metadata" => OF_THE_SERVER.contains(&key),
+        [Segment::Key(metadata)] if metadata == "metadata" => {
+            SERVERS_OWN.contains(&key) || matches!(key, "name" | "namespace" | "clusterName" | "initializers")
+        }
         _ => key == LAST_APPLIED,
     }
 }

@@ -36,9 +36,9 @@ use crate::tool::Tool;
 
 /// Judges upgrades, each on servers of its own. Threads may share one.
 pub(crate) struct Judge {
-    profile: &'static Profile,
+    pub profile: &'static Profile,
     quirks: Vec<String>,
-    given: Manifests,
+    pub given: Manifests,
     /// Holds `given`. Every server of a trial is a fork of it.
     origin: fake_apiserver::Server,
 }

@@ -56,6 +56,11 @@ impl<'a> Trial<'a> {
         Ok(Self { judge, upgrade, expected: upgrade.new.objects.iter().zip(created).map(expect).collect() })
     }
 
+    /// What a plain create makes of each object of NEW.
+    pub fn into_stored(self) -> Vec<Value> {
+        self.expected.into_iter().map(|expected| expected.plain.object).collect()
+    }
+
     /// Has `tool` apply NEW, and then once more.
     pub fn upgrade(&self, Installed { mut stage, history }: Installed, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
         let client = stage.cluster.client.fresh();
@@ -157,7 +162,7 @@ impl<'a> Trial<'a> {
     fn created(&self, manifest: Manifest) -> Option<Value> {
         let manifest = Manifest { id: ObjectId::of(&manifest.value), ..manifest };
         let alone = Upgrade { history: self.upgrade.history.clone(), new: Manifests::of(vec![manifest]) };
-        Trial::new(self.judge, &alone).ok()?.expected.pop().map(|expected| expected.plain.object)
+        Trial::new(self.judge, &alone).ok()?.into_stored().pop()
     }
 
     fn fresh_install(&self, tool: &dyn Tool) -> Result<Stage, Unfit> {

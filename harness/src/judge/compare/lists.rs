@@ -71,7 +71,11 @@ impl Walk<'_> {
         let lists = || views.live().chain(views.earlier.iter().copied());
         for key in &keys {
             // Of two items with one key, the last wins.
-            let item = views.inner(views.ty.and_then(|ty| ty.items()), |list| keyed.copies(Some(list), key).pop());
+            let mut item = views.inner(views.ty.and_then(|ty| ty.items()), |list| keyed.copies(Some(list), key).pop());
+            // Nothing says which of NEW's copies another manager's write would belong to.
+            if keyed.copies(views.written, key).len() > 1 {
+                item.foreign.clear();
+            }
             let [wanted, found] = [views.wanted, views.found].map(|list| keyed.copies(list, key));
             if item.foreign.is_empty() && wanted == found {
                 continue;

@@ -164,9 +164,9 @@ impl Walk<'_> {
             let is_within = solid(before).is_some_and(Value::is_object);
             let is_gone =
                 if solid(after).is_some_and(Value::is_object) { found.is_none() } else { !alike(after, found) };
-            // NEW also has a say in what it turns off, and in what an earlier manifest had too.
-            let is_ours =
-                views.written.is_some_and(Value::is_boolean) || views.had(after);
+            // NEW also has a say in what it names or turns off, and in what an earlier manifest had too.
+            let is_turned_off = views.written.is_some_and(Value::is_boolean) || views.is_stored_null();
+            let is_ours = views.is_written() || is_turned_off || views.had(after);
             if is_gone
                 && !is_within
                 && !is_ours
@@ -183,7 +183,7 @@ impl Walk<'_> {
             return;
         }
         let was_written = views.was_written();
-        if !was_written && found.is_some() && [views.written, views.wanted] == [Some(&Value::Null); 2] {
+        if !was_written && found.is_some() && views.is_stored_null() {
             return self.report(Kind::WrongValue, Some(Cause::ExplicitNull), views.wanted, found);
         }
         // An empty selector selects everything, and none selects nothing.

@@ -75,6 +75,11 @@ impl<'a> Views<'a> {
         solid(self.written).is_some_and(|written| !is_zero(written) || solid(self.wanted).is_some() && is_kept(written))
     }
 
+    /// Whether NEW has a null here, which the server keeps.
+    pub fn is_stored_null(&self) -> bool {
+        [self.written, self.wanted] == [Some(&Value::Null); 2]
+    }
+
     /// Whether an earlier manifest gave what was found.
     pub fn was_written(&self) -> bool {
         let is_respelt = self.ty.is_some_and(|ty| {

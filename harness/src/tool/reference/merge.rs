@@ -170,8 +170,8 @@ impl Walk<'_> {
         let is_ours_alone = match place.theirs {
             // Someone who edited an item of ours did not ask for the item.
             Some(theirs) => is_item && !theirs.is_member() && place.ours.is_some_and(FieldSet::is_member),
-            // A struct goes with its defaults. What nobody owns in a map or a list came from admission.
-            None => place.is_struct() || !place.has_parts(live),
+            // A struct goes with its defaults. What nobody owns in a map, a list or metadata came from admission.
+            None => place.is_struct() && place.ty.map(type_name) != Some("ObjectMeta") || !place.has_parts(live),
         };
         let rest = match live {
             _ if is_ours_alone => None,
@@ -247,7 +247,8 @@ impl Walk<'_> {
         for (at, key) in live_keys.iter().enumerate() {
             if wanted_keys.contains(key) {
                 next = merged.iter().rposition(|(other, _)| *other == key).map_or(next, |found| found + 1);
-            } else if (0..live_keys.len()).any(|copy| live_keys[copy] == *key && is_renumbered(ty, &live[copy], wanted)) {
+            } else if (0..live_keys.len()).any(|copy| live_keys[copy] == *key && is_renumbered(ty, &live[copy], wanted))
+            {
                 self.path.push(key.clone());
                 self.overwrite();
                 self.path.pop();

@@ -46,7 +46,10 @@ impl Tool for Reference {
                 Ok(Written { live, claim, overruled }) => {
                     members.push(Member::of(&live));
                     outcome.warnings.extend(overruled.map(|path| {
-                        format!("{}: removed {path}, which another manager wrote and the manifest rules out", manifest.id)
+                        format!(
+                            "{}: removed {path}, which another manager wrote and the manifest rules out",
+                            manifest.id
+                        )
                     }));
                     outcome = said(outcome, &manifest.id, claim, &claim.to_string());
                 }

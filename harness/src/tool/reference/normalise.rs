@@ -7,19 +7,7 @@ use fake_apiserver::internal::schema::{Field, ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
 use super::kind::{Kind, type_name};
-use crate::tool::LAST_APPLIED;
-
-/// What an export carries, and only the server may write.
-const SERVERS_OWN: [&str; 8] = [
-    "creationTimestamp",
-    "deletionGracePeriodSeconds",
-    "deletionTimestamp",
-    "generation",
-    "managedFields",
-    "resourceVersion",
-    "selfLink",
-    "uid",
-];
+use crate::input::as_manifest;
 
 /// The server copies each of these to the other. The first wins.
 pub(super) const ACCOUNT_ALIASES: [&str; 2] = ["serviceAccountName", "serviceAccount"];
@@ -28,9 +16,12 @@ pub(super) fn normalise(kind: &Kind, mut object: Value) -> Value {
     if kind.has_status {
         object.remove_at("status");
     }
-    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-        metadata.retain(|key, _| !SERVERS_OWN.contains(&key.as_str()));
-        metadata.get_mut("annotations").and_then(Value::as_object_mut).map(|all| all.remove(LAST_APPLIED));
+    as_manifest(&mut object);
+    // The server drops repeats of an owner reference itself, and keeps the first.
+    if let Some(Value::Array(owners)) = object.at_mut("metadata.ownerReferences") {
+        owners.reverse();
+        keep_last(owners, false);
+        owners.reverse();
     }
     if let Some(schema) = &kind.schema {
         drop_refused_nulls(schema, &mut object);
@@ -58,12 +49,7 @@ fn tidy(ty: &Type, value: &mut Value) {
     match (&ty.shape, value) {
         (Shape::List(list), Value::Array(items)) => {
             items.iter_mut().for_each(|item| tidy(&list.items, item));
-            // The server drops repeats of an owner reference itself, and keeps the first.
-            if type_name(&list.items) == "OwnerReference" {
-                items.reverse();
-                keep_last(items, false);
-                items.reverse();
-            } else if list.relation != ListRelation::Atomic {
+            if list.relation != ListRelation::Atomic {
                 keep_last(items, type_name(&list.items) == "EnvVar");
             }
         }

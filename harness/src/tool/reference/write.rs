@@ -30,12 +30,7 @@ pub(super) struct Written {
 }
 
 /// Makes the object at `endpoint` hold `wanted`.
-pub(super) fn write(
-    client: &Client,
-    endpoint: &Endpoint,
-    ty: &Type,
-    mut wanted: Value,
-) -> Result<Written, Refusal> {
+pub(super) fn write(client: &Client, endpoint: &Endpoint, ty: &Type, mut wanted: Value) -> Result<Written, Refusal> {
     let release = client.profile.release();
     if release.before(25) {
         refuse_unknown_fields(ty, &wanted)?;
@@ -206,7 +201,8 @@ impl Write<'_> {
             let after = match self.client.patch(&self.endpoint.path, QUERY, PatchType::Merge, &patch) {
                 // The storage version may lack a field that this version requires.
                 Err(error) if error.code() == Some(422) => {
-                    let mut whole = merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default()).object;
+                    let mut whole =
+                        merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default()).object;
                     self.client.replace(&self.endpoint.path, QUERY, whole.copy_from(&patch, "metadata.managedFields"))
                 }
                 answer => answer,
@@ -214,7 +210,8 @@ impl Write<'_> {
             live = self.note(&live, after);
         }
         // What the next run would apply is applied now, so that the next run changes nothing.
-        let is_plain = || merge(self.ty, &live, &self.wanted, &Ownership::of(self.ty, &live), Leeway::default()).is_plain;
+        let is_plain =
+            || merge(self.ty, &live, &self.wanted, &Ownership::of(self.ty, &live), Leeway::default()).is_plain;
         if self.can_apply && is_plain() { self.apply_if_needed(&live) } else { Ok(live) }
     }
 

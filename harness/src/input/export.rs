@@ -1,0 +1,28 @@
+//! Objects that a server wrote out.
+
+use fake_apiserver::internal::Edit;
+use serde_json::Value;
+
+use crate::tool::LAST_APPLIED;
+
+/// The metadata that only the server may write.
+pub(crate) const SERVERS_OWN: [&str; 8] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+
+/// Takes the server's and kubectl's records out of an object's metadata.
+pub(crate) fn as_manifest(object: &mut Value) {
+    if let Some(Value::Object(metadata)) = object.at_mut("metadata") {
+        metadata.retain(|key, _| !SERVERS_OWN.contains(&key.as_str()));
+    }
+    if let Some(Value::Object(annotations)) = object.at_mut("metadata.annotations") {
+        annotations.remove(LAST_APPLIED);
+    }
+}
