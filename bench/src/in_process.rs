@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::load::{DEPLOYMENTS, deployment};
 use crate::servers::resident_megabytes;
-use crate::{Result, median};
+use crate::{Result, medians};
 
 /// A figure's name, its unit, and its value at a size and at ten times that.
 pub type Scaling = (&'static str, &'static str, [f64; 2]);
@@ -34,44 +34,43 @@ pub fn start_and_write() -> Result<f64> {
 }
 
 pub fn growth() -> Result<[Scaling; 2]> {
-    let (server, empty) = (Server::builder().start()?, resident_megabytes("self")?);
-    let (mut write, mut memory, mut stored) = ([0.0; 2], [0.0; 2], 0);
-    for (index, size) in [10_000, 100_000].into_iter().enumerate() {
-        let mut create = || {
-            stored += 1;
-            let name = format!("web-{stored}");
-            patch(&server, &name, APPLY, deployment(&name, 0))
-        };
-        for _ in [0, 10_000][index]..size - 1000 {
-            create()?;
-        }
-        write[index] = median(1000, create)? * 1e6;
-        memory[index] = resident_megabytes("self")? - empty;
-    }
+    let create = |server: &Server, number: usize| {
+        let name = format!("web-{number}");
+        patch(server, &name, APPLY, deployment(&name, 0))
+    };
+    let filled = |size: usize| -> Result<(Server, f64)> {
+        let (server, empty) = (Server::builder().start()?, resident_megabytes("self")?);
+        (0..size).try_for_each(|number| create(&server, number).map(drop))?;
+        Ok((server, resident_megabytes("self")? - empty))
+    };
+    let (servers, mut number) = ([filled(10_000)?, filled(100_000)?], 100_000);
+    let write = medians(1000, |turn| {
+        number += 1;
+        Ok(create(&servers[turn].0, number)? * 1e6)
+    })?;
+    let memory = servers.map(|(_, megabytes)| megabytes);
     Ok([("one write, among 10,000 and 100,000 Deployments", "µs", write), ("the memory that they take", "MB", memory)])
 }
 
 pub fn list_merges() -> Result<[Scaling; 2]> {
-    let both = |media_type| {
-        Ok::<_, Box<dyn std::error::Error + Send + Sync>>([merge(1_000, media_type)?, merge(10_000, media_type)?])
-    };
     Ok([
-        ("a server-side apply to 1,000 and 10,000 keyed items", "ms", both(APPLY)?),
-        ("a strategic patch to them", "ms", both("application/strategic-merge-patch+json")?),
+        ("a server-side apply to 1,000 and 10,000 keyed items", "ms", merges(APPLY)?),
+        ("a strategic patch to them", "ms", merges("application/strategic-merge-patch+json")?),
     ])
 }
 
-/// Milliseconds to change every one of `items` environment variables.
-fn merge(items: usize, media_type: &str) -> Result<f64> {
+/// Milliseconds to change every one of 1,000 environment variables, and of 10,000.
+fn merges(media_type: &str) -> Result<[f64; 2]> {
     let server = Server::builder().start()?;
-    let mut manifest: Value = serde_json::from_str(&deployment("web", 0))?;
     let mut edition = 0;
-    let mut next = || {
+    let mut change = |turn: usize, media_type| {
+        let (name, items) = [("small", 1_000), ("large", 10_000)][turn];
+        let mut manifest: Value = serde_json::from_str(&deployment(name, 0))?;
         edition += 1;
         let env = (0..items).map(|item| json!({"name": format!("V{item}"), "value": edition.to_string()}));
         manifest["spec"]["template"]["spec"]["containers"][0]["env"] = env.collect();
-        manifest.to_string()
+        Ok(patch(&server, name, media_type, manifest.to_string())? * 1e3)
     };
-    patch(&server, "web", APPLY, next())?;
-    Ok(median(9, || patch(&server, "web", media_type, next()))? * 1e3)
+    medians::<2>(1, |turn| change(turn, APPLY))?;
+    medians(15, |turn| change(turn, media_type))
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use clap::Parser;
 
-use crate::servers::{Endpoint, Fake, Real};
+use crate::servers::{Fake, Real};
 
 /// That of `reapply` itself.
 #[global_allocator]
@@ -25,8 +25,8 @@ struct Arguments {
     /// The release build of reapply.
     #[arg(long, default_value = "target/release/reapply")]
     reapply: PathBuf,
-    /// How long each server is under load, in each of three rounds.
-    #[arg(long, default_value_t = 4)]
+    /// How long each server is under load, in each of nine rounds.
+    #[arg(long, default_value_t = 2)]
     seconds: u64,
     /// Leave out the figure that needs a debug build.
     #[arg(long)]
@@ -56,10 +56,9 @@ fn main() -> Result<()> {
     let (real, fake, echo) = (Real::start()?, Fake::start(reapply)?, echo::start()?);
     std::thread::sleep(Duration::from_secs(3));
     let (real_memory, fake_memory) = (real.resident_megabytes()?, fake.resident_megabytes()?);
-    let rate = |endpoint: &Endpoint| median(3, || load::applies_per_second(endpoint, duration));
-    let real_rate = rate(&real.endpoint)?;
+    let endpoints = [&real.endpoint, &fake.endpoint, &echo];
+    let [real_rate, fake_rate, echo_rate] = medians(9, |turn| load::applies_per_second(endpoints[turn], duration))?;
     drop(real);
-    let (fake_rate, echo_rate) = (rate(&fake.endpoint)?, rate(&echo)?);
 
     println!("| figure | real | fake | ratio |\n|---|---|---|---|");
     println!(
@@ -106,9 +105,19 @@ fn main() -> Result<()> {
 
 /// The middle of `runs` measurements, or the lower of the two there.
 fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let mut measured = (0..runs).map(|_| measure()).collect::<Result<Vec<_>>>()?;
-    measured.sort_by(f64::total_cmp);
-    Ok(measured[(runs - 1) / 2])
+    medians(runs, |_| measure()).map(|[median]| median)
+}
+
+/// The medians of `N` things that take turns, so that a slow spell of the machine falls on all alike.
+fn medians<const N: usize>(runs: usize, mut measure: impl FnMut(usize) -> Result<f64>) -> Result<[f64; N]> {
+    let mut measured = [const { Vec::new() }; N];
+    for turn in (0..N).cycle().take(N * runs) {
+        measured[turn].push(measure(turn)?);
+    }
+    Ok(measured.map(|mut all| {
+        all.sort_by(f64::total_cmp);
+        all[(runs - 1) / 2]
+    }))
 }
 
 fn seconds(command: &mut Command, expected: i32) -> Result<f64> {

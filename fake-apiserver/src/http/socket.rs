@@ -72,8 +72,8 @@ impl Socket {
     }
 }
 
-/// One thread serves every connection and writes the answers, and a second handles the requests, which take effect one at a time anyway. Each
-/// keeps its own code warm in its core's cache.
+/// One thread serves every connection and writes the answers. A second handles the requests, which take effect one at
+/// a time anyway. Each keeps its own code warm in its core's cache.
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.max_blocking_threads(1).thread_name("fake-apiserver").thread_stack_size(STACK).enable_all().build()
