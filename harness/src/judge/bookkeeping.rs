@@ -20,9 +20,13 @@ pub(super) fn is_generated(object: &ObjectId, key: &str) -> bool {
     match (object.group(), object.kind.as_str()) {
         ("", "Service") => matches!(key, "clusterIP" | "clusterIPs" | "nodePort" | "healthCheckNodePort"),
         ("batch", "Job") => matches!(key, "controller-uid" | "batch.kubernetes.io/controller-uid"),
-        (_, "DaemonSet") => matches!(key, "templateGeneration" | "deprecated.daemonset.template.generation"),
         _ => false,
     }
+}
+
+/// Whether the server counts the object's updates in this field, whatever a manifest says.
+pub(super) fn is_counter(object: &ObjectId, key: &str) -> bool {
+    object.kind == "DaemonSet" && matches!(key, "templateGeneration" | "deprecated.daemonset.template.generation")
 }
 
 /// Whether `path` is a label or an annotation of the object itself: where tools keep their records.

@@ -61,7 +61,6 @@ pub(crate) enum Cause {
 /// Words of an error, and the cause that they point to. The first to match counts.
 const REFUSALS: [(&[&str], Cause); 12] = [
     (&["spec.ports: Required value", "duplicate nodePort"], Cause::SharedMergeKey),
-    (&["Invalid value: \"null\""], Cause::ExplicitNull),
     (&["may not be set to 'None'"], Cause::KeptByServer),
     (&["metadata.annotations: Too long"], Cause::AnnotationTooLong),
     (&["invalid ownership metadata"], Cause::NotAdopted),
@@ -85,6 +84,7 @@ const REFUSALS: [(&[&str], Cause); 12] = [
         ],
         Cause::Immutable,
     ),
+    (&["Invalid value: \"null\""], Cause::ExplicitNull),
     (&["Duplicate value", "must be unique"], Cause::ClashingItem),
     (
         &[

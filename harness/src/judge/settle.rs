@@ -7,7 +7,7 @@ use super::keys::Keys;
 use super::{Cause, Finding, Kind, bookkeeping, cause, line, refusal};
 use crate::assert::{Path, Segment, same, selected};
 use crate::client::Client;
-use crate::input::Manifest;
+use crate::input::{Manifest, ObjectId, SERVERS_OWN};
 use crate::runner::{Act, Transition, is_about};
 use crate::tool::{Claim, LAST_APPLIED};
 
@@ -41,7 +41,7 @@ pub(super) fn finding(
     let (message, difference) = if before["metadata"]["uid"] != after["metadata"]["uid"] {
         ("it deletes the object and creates it again", None)
     } else if object.moved() {
-        ("it writes the object", changed(before, after, &mut Vec::new()))
+        ("it writes the object", changed(&object.id, before, after, &mut Vec::new()))
     } else {
         let patch = write().and_then(|write| serde_json::from_slice::<Value>(&write.body).ok());
         let difference = patch.filter(Value::is_object).and_then(|patch| in_vain(&patch, after, ty));
@@ -72,24 +72,18 @@ pub(super) fn blamed(finding: Finding, earlier: &[Finding]) -> Finding {
     Finding { cause: earlier.iter().find(is_behind).map_or(own, |other| other.cause), ..finding }
 }
 
-fn changed(before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Difference> {
+fn changed(id: &ObjectId, before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Difference> {
     let mut within = |segment, before, after| {
         path.push(segment);
-        let difference = changed(before, after, path);
+        let difference = changed(id, before, after, path);
         path.pop();
         difference
     };
     match (before, after) {
         _ if before == after => None,
         (Value::Object(old), Value::Object(new)) => old.keys().chain(new.keys()).find_map(|key| {
-            let is_noise = [
-                "resourceVersion",
-                "generation",
-                "managedFields",
-                LAST_APPLIED,
-                "deprecated.daemonset.template.generation",
-            ]
-            .contains(&key.as_str());
+            let is_noise =
+                SERVERS_OWN.contains(&key.as_str()) || key == LAST_APPLIED || bookkeeping::is_counter(id, key);
             if is_noise { None } else { within(Segment::Key(key.clone()), &before[key], &after[key]) }
         }),
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {

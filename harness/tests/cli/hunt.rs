@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{CRD, Sandbox};
 
 const DNS: &str = "
 apiVersion: v1
@@ -78,6 +78,17 @@ fn a_custom_resource_is_hunted_with_its_crd_and_refused_without() {
     sandbox.reapply("hunt --tool client-side --from widget.yaml").exits(2).says("widget.yaml:").says("give its CRD");
     let hunt = "hunt --tool client-side --from widget.yaml --from crd.yaml --kind widget --cases 40 --out found";
     sandbox.reapply(hunt).exits(1).says("widget.example.com/");
+    replays(&sandbox, "found", "client-side");
+}
+
+#[test]
+fn a_saved_crd_has_only_what_the_finding_needs() {
+    let sandbox = Sandbox::new();
+    let wordy = CRD.replace("{size: {type: integer}}", "{size: {type: integer, description: Metres.}}");
+    let hunt = "hunt --tool client-side --from widget.yaml --from crd.yaml --kind widget --cases 40 --out found";
+    sandbox.write("crd.yaml", wordy).reapply(hunt).exits(1);
+    let scenario = sandbox.read("found/created.yaml");
+    assert!(scenario.contains("openAPIV3Schema") && !scenario.contains("Metres"), "{scenario}");
     replays(&sandbox, "found", "client-side");
 }
 

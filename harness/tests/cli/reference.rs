@@ -51,3 +51,39 @@ steps:
   - {apply: *new, expect: unchanged, reports: unchanged}";
     Sandbox::new().play(scenario, "reference").exits(0);
 }
+
+#[test]
+fn an_added_field_that_the_manifest_rules_out_goes_with_a_warning() {
+    let scenario = "steps:
+  - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
+  - patch:
+      object: service/a
+      manager: firewall
+      merge: {metadata: {labels: {by: firewall}}, spec: {loadBalancerSourceRanges: [10.0.0.0/8]}}
+  - apply: &new {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: ClusterIP, ports: [{port: 80}]}}
+    expect: {warning: 'removed .spec.loadBalancerSourceRanges, which another manager wrote'}
+  - assert: {object: service/a, fields: {spec.type: ClusterIP, metadata.labels.by: firewall}}
+  - {apply: *new, expect: unchanged}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_target_port_of_zero_is_left_to_its_default() {
+    let scenario = "steps:
+  - apply: &it {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80, targetPort: 0}]}}
+  - {apply: *it, expect: unchanged}
+  - assert: {object: service/a, fields: {'spec.ports[0].targetPort': 80}}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn an_old_server_gets_back_the_addresses_that_a_new_type_has_no_use_for() {
+    let scenario = "kubernetes: '1.15'
+steps:
+  - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: NodePort, ports: [{port: 80}]}}
+  - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}
+  - assert: {object: service/a, absent: ['spec.ports[0].nodePort']}
+  - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: ExternalName, externalName: example.com}}
+  - assert: {object: service/a, absent: [spec.clusterIP]}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}

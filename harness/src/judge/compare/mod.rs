@@ -125,16 +125,19 @@ impl Walk<'_> {
 
     fn members(&mut self, views: &Views) {
         let keys: BTreeSet<_> = views.live().filter_map(Value::as_object).flat_map(|map| map.keys()).collect();
-        // NEW replaces an atomic value whole, and takes back a union that someone else switched.
+        // NEW replaces an atomic value whole, and takes back a union that someone else switched, even for a member that
+        // the server drops.
         let is_switched = |[before, after]: &[Option<&Value>; 2]| {
             let has = |side: &Option<&Value>, key| side.is_some_and(|side| side.get(key).is_some());
+            let is_dropped = |key, value: &Value| value.is_object() && !has(&views.wanted, key) && views.is_volume();
             let mut written = views.written.and_then(Value::as_object).into_iter().flatten();
-            !views.is_map() && written.any(|(key, _)| has(before, key) && !has(after, key))
+            !views.is_map() && written.any(|(key, it)| (has(before, key) || is_dropped(key, it)) && !has(after, key))
         };
         let overrules = views.is_atomic() && views.is_written() || views.foreign.iter().any(is_switched);
         for key in keys {
             let is_alias = key == "serviceAccount" && views.is_pod_spec();
-            if is_alias || bookkeeping::is_ignored(&self.path, key, self.evidence.has_own_status) {
+            let is_counter = bookkeeping::is_counter(&self.evidence.manifest.id, key);
+            if is_alias || is_counter || bookkeeping::is_ignored(&self.path, key, self.evidence.has_own_status) {
                 continue;
             }
             let inner = views.member(key);

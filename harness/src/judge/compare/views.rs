@@ -56,6 +56,10 @@ impl<'a> Views<'a> {
         self.ty.is_some_and(|ty| ty.go_name.ends_with(".PodSpec"))
     }
 
+    pub fn is_volume(&self) -> bool {
+        self.ty.is_some_and(|ty| ty.go_name.ends_with(".Volume"))
+    }
+
     /// Whether its keys are data, as labels' are, so that it means nothing of its own.
     pub fn is_map(&self) -> bool {
         self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Map(_)) || ty.go_name.ends_with(".ObjectMeta"))

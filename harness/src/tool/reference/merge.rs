@@ -1,13 +1,14 @@
 //! What a live object should become: the manifest, with what other managers and the server put there.
 
-use fake_apiserver::internal::merge::{Element, FieldSet, path_to};
+use fake_apiserver::internal::merge::{Element, FieldSet, fields_of};
 use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
 use super::kind::type_name;
 use super::normalise::ACCOUNT_ALIASES;
 use super::ownership::Ownership;
-use super::unions;
+use super::shapes::{holds_empty_list, keys};
+use super::{service, unions};
 
 /// Fields that the server or a controller fills in once, by Go type. They stay even when what nobody owns goes.
 const ASSIGNED: [(&str, &[&str]); 13] = [
@@ -29,8 +30,6 @@ const ASSIGNED: [(&str, &[&str]); 13] = [
 /// The server fills either of two aliases in from the other, so they go together.
 const ALIASES: [(&str, [&str; 2]); 2] =
     [("PodSpec", ACCOUNT_ALIASES), ("PersistentVolumeClaimSpec", ["dataSource", "dataSourceRef"])];
-
-const POLICY: &str = "ipFamilyPolicy";
 
 /// Old servers copy `initContainers` to these annotations, which then beat the field.
 const MIRRORS: [&str; 2] = ["pod.alpha.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-containers"];
@@ -65,27 +64,6 @@ pub(super) fn merge(ty: &Type, live: &Value, wanted: &Value, ownership: &Ownersh
     Merged { object, is_plain: walk.is_plain, conflicts: walk.conflicts, kept: walk.kept }
 }
 
-/// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.
-pub(super) fn has_repeats(ty: &Type, value: &Value) -> bool {
-    match (&ty.shape, value) {
-        (Shape::List(list), Value::Array(items)) => {
-            let keys = if list.relation == ListRelation::Atomic { Vec::new() } else { keys(ty, value) };
-            (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
-                || items.iter().any(|item| has_repeats(&list.items, item))
-        }
-        (_, Value::Object(members)) => {
-            members.iter().any(|(key, member)| ty.member(key).is_some_and(|ty| has_repeats(ty, member)))
-        }
-        _ => false,
-    }
-}
-
-/// What identifies each item of a keyed list or a set.
-fn keys(ty: &Type, list: &Value) -> Vec<Element> {
-    let key = |index: usize| path_to(ty, list, &[index.into()])?.pop();
-    (0..list.as_array().map_or(0, Vec::len)).filter_map(key).collect()
-}
-
 /// One place in the object: its type if that is known, and who owns what in it.
 #[derive(Clone, Copy)]
 struct Place<'a> {
@@ -116,8 +94,9 @@ impl<'a> Place<'a> {
         self.ty.is_some_and(|ty| ty.go_name.is_empty() && matches!(ty.shape, Shape::Struct(_)))
     }
 
-    fn is_struct(self) -> bool {
-        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Struct(_)))
+    /// Whether what nobody owns in it is a default.
+    fn has_defaults(self) -> bool {
+        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Struct(_)) && type_name(ty) != "ObjectMeta")
     }
 }
 
@@ -171,7 +150,7 @@ impl Walk<'_> {
             // Someone who edited an item of ours did not ask for the item.
             Some(theirs) => is_item && !theirs.is_member() && place.ours.is_some_and(FieldSet::is_member),
             // A struct goes with its defaults. What nobody owns in a map, a list or metadata came from admission.
-            None => place.is_struct() && place.ty.map(type_name) != Some("ObjectMeta") || !place.has_parts(live),
+            None => place.has_defaults() || !place.has_parts(live),
         };
         let rest = match live {
             _ if is_ours_alone => None,
@@ -179,8 +158,11 @@ impl Walk<'_> {
             Value::Array(_) => Some(self.parts(place, live, &Value::Array(Vec::new()))),
             _ => Some(self.parts(place, live, &Map::new().into())),
         };
-        let is_empty = |rest: &Value| rest.as_object().is_some_and(Map::is_empty) || *rest == Value::Array(Vec::new());
-        let rest = rest.filter(|rest| place.theirs.is_some_and(FieldSet::is_member) || !is_empty(rest));
+        let has_substance = |rest: &Value| match place.ty.zip(place.theirs) {
+            Some((ty, theirs)) if place.has_defaults() => reaches(theirs, &fields_of(ty, rest)),
+            _ => !rest.as_object().is_some_and(Map::is_empty) && *rest != Value::Array(Vec::new()),
+        };
+        let rest = rest.filter(|rest| place.theirs.is_some_and(FieldSet::is_member) || has_substance(rest));
         self.is_plain &= rest.is_some();
         rest
     }
@@ -214,12 +196,8 @@ impl Walk<'_> {
             }
             self.path.pop();
         }
-        // The server keeps the old policy for an update that has none.
-        if owner == "ServiceSpec" && live.contains_key(POLICY) && !merged.contains_key(POLICY) {
-            let is_dual = merged.get("clusterIP").is_some_and(|it| it == "None") && !merged.contains_key("selector");
-            if merged.get("type").is_none_or(|it| it != "ExternalName") {
-                merged.insert(POLICY.to_owned(), if is_dual { "RequireDualStack" } else { "SingleStack" }.into());
-            }
+        if owner == "ServiceSpec" {
+            service::follow_type(live, wanted, &mut merged);
         }
         for (_, aliases) in ALIASES.iter().filter(|(name, _)| *name == owner) {
             let has_gone = |alias: &&str| live.contains_key(*alias) && !merged.contains_key(*alias);
@@ -279,6 +257,14 @@ impl Walk<'_> {
     }
 }
 
+/// Whether one of the paths in `owned` leads to something that is `present`.
+fn reaches(owned: &FieldSet, present: &FieldSet) -> bool {
+    let is_there = |(element, below): &(Element, FieldSet)| {
+        present.under(element).is_some_and(|present| below.is_member() || reaches(below, present))
+    };
+    owned.children().iter().any(is_there)
+}
+
 /// Whether `path` lies in the object's own metadata or status.
 fn is_the_servers(path: &[Element]) -> bool {
     matches!(path.first(), Some(Element::Field(name)) if name == "metadata" || name == "status")
@@ -289,11 +275,6 @@ fn is_renumbered(list: &Type, item: &Value, wanted: &Value) -> bool {
     list.items().is_some_and(|ty| matches!(type_name(ty), "ServicePort" | "ContainerPort"))
         && item["name"].is_string()
         && wanted.as_array().into_iter().flatten().any(|port| port["name"] == item["name"])
-}
-
-fn holds_empty_list(value: &Value) -> bool {
-    value.as_array().is_some_and(Vec::is_empty)
-        || value.as_object().is_some_and(|all| all.values().any(holds_empty_list))
 }
 
 fn holds_mirror(value: &Value) -> bool {

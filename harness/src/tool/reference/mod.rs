@@ -6,6 +6,8 @@ mod merge;
 mod normalise;
 mod ownership;
 mod render;
+mod service;
+mod shapes;
 mod unions;
 mod write;
 

@@ -9,8 +9,9 @@ use fake_apiserver::internal::schema::Type;
 use serde_json::{Value, json};
 
 use super::MANAGER;
-use super::merge::{Leeway, Merged, has_repeats, merge};
+use super::merge::{Leeway, Merged, merge};
 use super::ownership::{Ownership, claimed_by};
+use super::shapes::{has_empty_struct, has_repeats};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
 use crate::tool::Claim;
 use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
@@ -45,7 +46,8 @@ pub(super) fn write(client: &Client, endpoint: &Endpoint, ty: &Type, mut wanted:
         wanted["metadata"]["annotations"] = json!({});
     }
     let fields = claimed_by(ty, &wanted);
-    let can_apply = is_tracked && !repeats;
+    // On old servers, a second apply of an empty struct removes it.
+    let can_apply = is_tracked && !repeats && (release.since(22) || !has_empty_struct(ty, &wanted));
     let mut write = Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply, claim: None, overruled: None };
     let live = retrying(client, || write.attempt())?;
     Ok(Written { live, claim: write.claim.unwrap_or(Claim::Unchanged), overruled: write.overruled })
@@ -95,7 +97,9 @@ impl Write<'_> {
         let Some(live) = self.client.get(&self.endpoint.path)? else { return self.create() };
         let ownership = Ownership::of(self.ty, &live);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
-        let was_empty = self.is_tracked && !live.has("metadata.managedFields") && last_applied(&live).is_none();
+        let is_forgotten = self.client.profile.release().before(29) && has_repeats(self.ty, &live);
+        let was_empty =
+            self.is_tracked && !is_forgotten && !live.has("metadata.managedFields") && last_applied(&live).is_none();
         let leeway = Leeway { sweep: ownership.is_vague && !was_empty, overruled: None };
         let merged = merge(self.ty, &live, &self.wanted, &ownership, leeway);
         if !merged.conflicts.is_empty() {
