@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Number, Value};
+use serde_json::Value;
 
 use super::cel::Rule;
 use super::deeper;
@@ -109,33 +109,10 @@ impl Schema {
 
     pub(super) fn parse(source: &Value) -> Self {
         deeper(|| {
-            let properties = source["properties"].as_object().into_iter().flatten();
-            let mut schema = Self {
-                kind: source.text("type").to_owned(),
-                format: source.text("format").to_owned(),
-                nullable: source.flag("nullable"),
-                default: source.get("default").filter(|default| !default.is_null()).cloned(),
-                default_bytes: source.get("default").map_or(0, |default| json::to_string(default).len()),
-                properties: properties.map(|(name, property)| (name.clone(), Self::parse(property))).collect(),
-                additional: match &source["additionalProperties"] {
-                    Value::Bool(allowed) => Additional::Allowed(*allowed),
-                    values => Self::boxed(values).map_or(Additional::Unset, Additional::Schema),
-                },
-                items: Self::boxed(&source["items"]),
-                preserves_unknown: source.flag(PRESERVE_UNKNOWN),
-                embedded: source.flag(EMBEDDED),
-                int_or_string: source.flag(INT_OR_STRING),
-                list_type: match source.text(LIST_TYPE) {
-                    "set" => ListType::Set,
-                    "map" => ListType::Map(strings(source.list(LIST_KEYS))),
-                    _ => ListType::Atomic,
-                },
-                atomic_map: source.text(MAP_TYPE) == "atomic",
-                limits: Limits::parse(source),
-                rules: source.list(VALIDATIONS).iter().map(Rule::new).collect(),
-                is_resource: source.flag(EMBEDDED),
-                holds: Holds::default(),
-            };
+            let mut schema = Self::default();
+            for (keyword, value) in source.as_object().into_iter().flatten() {
+                schema.read(keyword, value, source);
+            }
             let own = Holds {
                 defaults: schema.default.is_some(),
                 embedded: schema.embedded,
@@ -150,6 +127,38 @@ impl Schema {
             });
             schema
         })
+    }
+
+    /// Takes in one keyword of `source`. A node has few of the thirty, so this is quicker than asking for each.
+    fn read(&mut self, keyword: &str, value: &Value, source: &Value) {
+        match keyword {
+            "type" => self.kind = value.text("").to_owned(),
+            "format" => self.format = value.text("").to_owned(),
+            "nullable" => self.nullable = value.flag(""),
+            "default" => {
+                self.default = Some(value).filter(|default| !default.is_null()).cloned();
+                self.default_bytes = json::to_string(value).len();
+            }
+            "properties" => {
+                let properties = value.as_object().into_iter().flatten();
+                self.properties = properties.map(|(name, property)| (name.clone(), Self::parse(property))).collect();
+            }
+            "additionalProperties" => {
+                self.additional = match value {
+                    Value::Bool(allowed) => Additional::Allowed(*allowed),
+                    values => Self::boxed(values).map_or(Additional::Unset, Additional::Schema),
+                }
+            }
+            "items" => self.items = Self::boxed(value),
+            PRESERVE_UNKNOWN => self.preserves_unknown = value.flag(""),
+            EMBEDDED => (self.embedded, self.is_resource) = (value.flag(""), value.flag("")),
+            INT_OR_STRING => self.int_or_string = value.flag(""),
+            LIST_TYPE if value == "set" => self.list_type = ListType::Set,
+            LIST_TYPE if value == "map" => self.list_type = ListType::Map(strings(source.list(LIST_KEYS))),
+            MAP_TYPE => self.atomic_map = value == "atomic",
+            VALIDATIONS => self.rules = value.list("").iter().map(Rule::new).collect(),
+            _ => self.limits.read(keyword, value, source),
+        }
     }
 
     fn boxed(source: &Value) -> Option<Box<Self>> {
@@ -175,25 +184,27 @@ impl Schema {
 }
 
 impl Limits {
-    fn parse(source: &Value) -> Self {
-        let number = |keyword: &str| source[keyword].as_number().and_then(Number::as_f64);
-        let bound = |keyword, flag| number(keyword).map(|value| Bound { value, exclusive: source.flag(flag) });
-        let range = |min, max| Range { min: source.int(min), max: source.int(max) };
-        let schemas = |keyword| source.list(keyword).iter().map(Schema::parse).collect();
-        Self {
-            required: strings(source.list("required")),
-            choices: source.list("enum").to_vec(),
-            minimum: bound("minimum", "exclusiveMinimum"),
-            maximum: bound("maximum", "exclusiveMaximum"),
-            multiple_of: number("multipleOf"),
-            pattern: source["pattern"].as_str().map(Pattern::new),
-            length: range("minLength", "maxLength"),
-            items: range("minItems", "maxItems"),
-            properties: range("minProperties", "maxProperties"),
-            all_of: schemas("allOf"),
-            any_of: schemas("anyOf"),
-            one_of: schemas("oneOf"),
-            not: Schema::boxed(&source["not"]),
+    fn read(&mut self, keyword: &str, value: &Value, source: &Value) {
+        let bound = |flag| value.as_f64().map(|value| Bound { value, exclusive: source.flag(flag) });
+        let schemas = || value.list("").iter().map(Schema::parse).collect();
+        match keyword {
+            "required" => self.required = strings(value.list("")),
+            "enum" => self.choices = value.list("").to_vec(),
+            "minimum" => self.minimum = bound("exclusiveMinimum"),
+            "maximum" => self.maximum = bound("exclusiveMaximum"),
+            "multipleOf" => self.multiple_of = value.as_f64(),
+            "pattern" => self.pattern = value.as_str().map(Pattern::new),
+            "minLength" => self.length.min = value.as_i64(),
+            "maxLength" => self.length.max = value.as_i64(),
+            "minItems" => self.items.min = value.as_i64(),
+            "maxItems" => self.items.max = value.as_i64(),
+            "minProperties" => self.properties.min = value.as_i64(),
+            "maxProperties" => self.properties.max = value.as_i64(),
+            "allOf" => self.all_of = schemas(),
+            "anyOf" => self.any_of = schemas(),
+            "oneOf" => self.one_of = schemas(),
+            "not" => self.not = Schema::boxed(value),
+            _ => {}
         }
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod selector;
 mod status;
 pub(crate) mod table;
 pub(crate) mod webhook;
+pub(crate) mod zone;
 
 pub(crate) use check::{Check, Findings};
 pub use edit::{Edit, is_zero};

@@ -208,6 +208,6 @@ fn in_zone(time: &DateTime<FixedOffset>, zone: &str) -> Option<DateTime<FixedOff
     match zone {
         "" => Some(time.to_utc().fixed_offset()),
         _ if zone.contains(':') => zone.parse::<FixedOffset>().ok().map(|offset| time.with_timezone(&offset)),
-        _ => zone.parse::<chrono_tz::Tz>().ok().map(|zone| time.with_timezone(&zone).fixed_offset()),
+        _ => Some(time.with_timezone(&FixedOffset::east_opt(crate::rules::zone::offset(zone, time.timestamp())?)?)),
     }
 }

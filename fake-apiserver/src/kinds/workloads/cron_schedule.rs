@@ -22,7 +22,7 @@ pub(super) fn parse(schedule: &str, release: Release) -> Result<(), String> {
     let zoned =
         schedule.strip_prefix("TZ=").or(schedule.strip_prefix("CRON_TZ=")).and_then(|rest| rest.split_once(' '));
     let schedule = match zoned.filter(|_| release.since(22)) {
-        Some((zone, _)) if !zone.is_empty() && !is_zone(zone) => {
+        Some((zone, _)) if !zone.is_empty() && !crate::rules::zone::exists(zone) => {
             return Err(format!("provided bad location {zone}: unknown time zone {zone}"));
         }
         Some((_, rest)) => rest.trim(),
@@ -115,10 +115,6 @@ fn duration(text: &str) -> Result<(), String> {
     }
 }
 
-fn is_zone(name: &str) -> bool {
-    name.parse::<chrono_tz::Tz>().is_ok()
-}
-
 pub(super) fn time_zone(zone: &Check<'_>) {
     let is_plain = |part: &str| {
         (1..=14).contains(&part.len())
@@ -135,7 +131,7 @@ pub(super) fn time_zone(zone: &Check<'_>) {
         if zone.str() != "Local" {
             zone.invalid(format!("unknown time zone {}", zone.str()));
         }
-    } else if !is_zone(zone.str()) {
+    } else if !crate::rules::zone::exists(zone.str()) {
         zone.invalid(format!("unknown time zone {}", zone.str()));
     }
 }

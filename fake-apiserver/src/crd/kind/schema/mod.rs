@@ -151,8 +151,9 @@ pub(super) fn warn_of_formats(spec: &Check<'_>, old: Option<&Value>) {
         let formats = nodes(spec).filter(|node| node.text("type") == "string").map(|node| node.text("format"));
         formats.filter(|name| !name.is_empty() && format::test(name).is_none()).collect()
     }
-    let mut known = old.map(unknown).unwrap_or_default();
-    for name in unknown(spec).into_iter().filter(|_| spec.release().since(34)) {
+    let found = if spec.release().since(34) { unknown(spec) } else { Vec::new() };
+    let mut known = old.filter(|_| !found.is_empty()).map(unknown).unwrap_or_default();
+    for name in found {
         if !known.contains(&name) {
             spec.warn_plainly(format!("unrecognized format {}", quote(name)));
             known.push(name);
