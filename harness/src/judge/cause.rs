@@ -47,6 +47,8 @@ pub(crate) enum Cause {
     AnnotationTooLong,
     NotAdopted,
     ZeroValue,
+    /// An empty map or list makes each apply a write.
+    EmptyCollection,
     Quantity,
     /// Defaults within a list that is replaced whole.
     DefaultsInList,
@@ -134,7 +136,7 @@ impl Cause {
         match kind {
             Kind::LeftBehind if was_plain && manifest.id.is_secret() => Self::StringData,
             _ if last == "serviceAccountName" && !past.foreign.iter().any(is_edit) => Self::ServiceAccountAlias,
-            Kind::LeftBehind if last == "ipFamilyPolicy" && !past.created => Self::Inherited,
+            Kind::LeftBehind if last == "ipFamilyPolicy" && (!past.created || is_recorded()) => Self::Inherited,
             Kind::Lost if written.is_some_and(|it| it.as_object().is_some_and(Map::is_empty)) => Self::Emptied,
             Kind::Lost if past.written.iter().any(|old| has_repeats(at(&old.value))) => Self::DuplicateKey,
             Kind::WrongValue if written.and_then(Value::as_i64).is_some_and(|it| it.unsigned_abs() > 1 << 53) => {

@@ -1,5 +1,6 @@
 //! Whether applying NEW a second time leaves things alone, and says so.
 
+use fake_apiserver::internal::is_zero;
 use fake_apiserver::internal::schema::{Field, Type};
 use serde_json::Value;
 
@@ -38,10 +39,13 @@ pub(super) fn finding(
         return None;
     }
     let (before, after) = (object.before.as_ref()?, object.after.as_ref()?);
+    let mut cause = object.moved().then_some(Cause::Unknown);
     let (message, difference) = if before["metadata"]["uid"] != after["metadata"]["uid"] {
         ("it deletes the object and creates it again", None)
     } else if object.moved() {
-        ("it writes the object", changed(&object.id, before, after, &mut Vec::new()))
+        let hollow =
+            || dropped_collection(&manifest.value, after, ty).inspect(|_| cause = Some(Cause::EmptyCollection));
+        ("it writes the object", changed(&object.id, before, after, &mut Vec::new()).or_else(hollow))
     } else {
         let patch = write().and_then(|write| serde_json::from_slice::<Value>(&write.body).ok());
         let difference = patch.filter(Value::is_object).and_then(|patch| in_vain(&patch, after, ty));
@@ -49,7 +53,7 @@ pub(super) fn finding(
     };
     let Difference(path, wanted, found) = difference.unwrap_or(Difference(Vec::new(), None, None));
     let (path, writes) = (Path(path), object.moved());
-    let cause = if writes { Cause::Unknown } else { Cause::of_repeat(&path, wanted.as_ref(), found.as_ref(), ty) };
+    let cause = cause.unwrap_or_else(|| Cause::of_repeat(&path, wanted.as_ref(), found.as_ref(), ty));
     let finding = Finding::new(Kind::NeverSettles, cause, manifest);
     Some(Finding {
         at: line::nearest(manifest, &path),
@@ -94,6 +98,14 @@ fn changed(id: &ObjectId, before: &Value, after: &Value, path: &mut Vec<Segment>
             Some(Difference(path.clone(), before, after))
         }
     }
+}
+
+/// An empty map or list of the manifest that the server did not keep.
+fn dropped_collection(manifest: &Value, live: &Value, ty: Option<&Type>) -> Option<Difference> {
+    let mut all = Vec::new();
+    unmet(manifest, Some(live), (ty, None), &mut Vec::new(), &mut all);
+    let is_empty = |sent: &Value| (sent.is_object() || sent.is_array()) && is_zero(sent);
+    all.into_iter().find(|Difference(_, sent, kept)| kept.is_none() && sent.as_ref().is_some_and(is_empty))
 }
 
 /// What a patch that changed nothing asks for. The object's own fields are told before its metadata and status.
@@ -154,7 +166,7 @@ fn unmet(
                 path.pop();
             }
         }
-        (_, Some(live)) if same(sent, live) => {}
+        (_, Some(live)) if same(sent, live) && !field.is_some_and(|field| field.patch_replace) => {}
         _ => all.push(Difference(path.clone(), Some(sent.clone()), live.cloned())),
     }
 }

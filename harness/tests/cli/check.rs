@@ -59,6 +59,17 @@ fn it_finds_the_crd_that_is_never_unchanged() {
 }
 
 #[test]
+fn an_empty_value_that_never_settles_is_named_with_its_cause() {
+    let policy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: []}}";
+    let budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {selector: {}}}";
+    for (manifest, path, scenario) in
+        [(policy, "spec.egress", "empty-map-writes-nothing"), (budget, "spec.selector", "budget-is-unchanged")]
+    {
+        Sandbox::new().write("it.yaml", manifest).reapply("check it.yaml it.yaml").exits(1).says(path).says(scenario);
+    }
+}
+
+#[test]
 fn a_note_leaves_the_exit_status_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("old/web.yaml", WEB.replace("web:1", "web:latest")).write("old/more.yml", sandbox.read("fewer.yaml"));
