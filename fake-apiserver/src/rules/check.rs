@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use serde_json::Value;
 
 use super::{Edit, Fault, FieldError, Shown, is_zero, quote};
+use crate::codec::json::Name;
 use crate::schema::Release;
 
 /// The errors and warnings found in one object, in the order found.
@@ -80,7 +81,8 @@ impl<'a> Check<'a> {
 
     /// A map's entry, reported as `[key]`.
     pub(crate) fn key<'b>(&'b self, key: &'b str) -> Check<'b> {
-        self.child(Step::Key(key), &self.value[key])
+        let entry = self.value.as_object().and_then(|members| members.get(Name::new(key)));
+        self.child(Step::Key(key), entry.unwrap_or(&Value::Null))
     }
 
     /// A list's item.
@@ -90,7 +92,7 @@ impl<'a> Check<'a> {
 
     /// A list's items.
     pub(crate) fn items(&self) -> impl Iterator<Item = Check<'_>> {
-        (0..self.value.list("").len()).map(|index| self.index(index))
+        (0..self.value.as_array().map_or(0, Vec::len)).map(|index| self.index(index))
     }
 
     /// A map's entries.

@@ -87,7 +87,7 @@ pub trait Edit {
 
 impl Edit for Value {
     fn at(&self, path: &str) -> &Value {
-        let (mut value, mut names) = (self, names(path));
+        let (mut value, mut names) = (self, Names(path));
         // Most paths that rules ask for are missing, so the rest of one is not even split.
         while let Value::Object(members) = value {
             let Some(name) = names.next() else { return value };
@@ -97,13 +97,13 @@ impl Edit for Value {
     }
 
     fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
-        names(path)
+        Names(path)
             .try_fold(self, |value, name| value.as_object_mut()?.get_mut(Name::new(name)))
             .filter(|value| !value.is_null())
     }
 
     fn place(&mut self, path: &str) -> &mut Value {
-        names(path).fold(self, |value, name| {
+        Names(path).fold(self, |value, name| {
             if !value.is_object() {
                 *value = Value::Object(Map::new());
             }
@@ -133,17 +133,25 @@ fn find(text: &str, byte: u8) -> Option<usize> {
     first.or_else(|| Some(bytes.len() - 8 + within(last)?))
 }
 
-fn names(mut path: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        while !path.is_empty() {
-            let (name, rest) = path.split_at(find(path, b'.').unwrap_or(path.len()));
-            path = rest.get(1..).unwrap_or_default();
+/// The names in what is left of a path.
+struct Names<'a>(&'a str);
+
+impl<'a> Iterator for Names<'a> {
+    type Item = &'a str;
+
+    // As a call of its own, this was a twentieth of a write.
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a str> {
+        while !self.0.is_empty() {
+            let Some(dot) = find(self.0, b'.') else { return Some(std::mem::take(&mut self.0)) };
+            let name;
+            (name, self.0) = (&self.0[..dot], &self.0[dot + 1..]);
             if !name.is_empty() {
                 return Some(name);
             }
         }
         None
-    })
+    }
 }
 
 fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) {

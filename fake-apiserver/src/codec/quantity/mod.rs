@@ -56,7 +56,7 @@ impl Quantity {
     pub(super) fn respell(text: &str) -> Result<Option<String>, QuantityError> {
         let trimmed = text.trim();
         let written = Written::parse(trimmed)?;
-        Ok((trimmed.len() < text.len() || !written.is_kept()).then(|| written.quantity().to_string()))
+        Ok((trimmed.len() < text.len() || !written.is_canonical()).then(|| written.quantity().to_string()))
     }
 
     /// Whether it is below zero.

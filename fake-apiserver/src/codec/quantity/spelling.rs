@@ -82,6 +82,15 @@ impl<'a> Written<'a> {
             }
     }
 
+    /// Whether it is plain to see that it is written back as it is. `64Mi` is, although it is not kept.
+    pub(super) fn is_canonical(&self) -> bool {
+        let is_plain = self.notation == Notation::Binary && self.is_small();
+        self.is_kept()
+            || is_plain
+                && self.text.len() == self.whole.len() + 2
+                && self.whole.parse::<u64>().is_ok_and(|whole| !whole.is_multiple_of(1024))
+    }
+
     pub(super) fn quantity(&self) -> Quantity {
         let kept = self.is_kept().then(|| self.text.into());
         if self.notation != Notation::Binary {
@@ -89,6 +98,9 @@ impl<'a> Written<'a> {
             return Quantity { amount, notation: self.notation, kept };
         }
         let amount = Decimal::parse(self.negative, self.whole, self.fraction, 0).times(1 << (10 * self.power));
+        if self.is_small() && !amount.is_zero() {
+            return Quantity { amount, notation: Notation::Binary, kept };
+        }
         let largest = Decimal::of(if self.negative { -i64::MAX } else { i64::MAX });
         let amount = std::cmp::min_by(amount.rounded_up(NANO), largest, Decimal::cmp_magnitude);
         let notation = if amount.is_zero() || amount.order() > 0 { Notation::Binary } else { Notation::Decimal };

@@ -61,6 +61,7 @@ proptest! {
     #[test]
     fn a_quantity_keeps_its_value_and_then_its_spelling(text in QUANTITY) {
         let quantity = Quantity::parse(&text)?;
+        prop_assert_eq!(Quantity::respell(&text)?.unwrap_or(text), quantity.to_string());
         let again = Quantity::parse(&quantity.to_string())?;
         prop_assert_eq!(again.to_string(), quantity.to_string());
         prop_assert_eq!(again, quantity);

@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                 Splice::InMetadata(raw) if field.name == "metadata" => Splice::Here(raw),
                 _ => Splice::Nothing,
             };
-            write_key(&field.name, self.out);
+            write_tag(&field.name, self.out);
             self.value(&field.ty, member, inner);
         }
         if has_undeclared {
@@ -95,6 +95,16 @@ impl<'a> Writer<'a> {
         }
         self.out.push(b'}');
     }
+}
+
+/// Starts the member for a Go field, whose name needs no escape.
+fn write_tag(name: &str, out: &mut Vec<u8>) {
+    if out.last() != Some(&b'{') {
+        out.push(b',');
+    }
+    out.push(b'"');
+    out.extend_from_slice(name.as_bytes());
+    out.extend_from_slice(b"\":");
 }
 
 fn write_managed_fields(raw: &[u8], out: &mut Vec<u8>) {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::form::{Form, Parts, identify};
+use crate::codec::json::Name;
 use crate::merge::Element;
 use crate::schema::{List, Release};
 
@@ -12,7 +13,7 @@ pub(super) fn overlay(form: Form<'_>, live: &Value, config: &mut Value, release:
         (Some(_), Value::Null) => *config = live.clone(),
         (Some(Parts::Members(live)), Value::Object(members)) => {
             for (name, kept) in live {
-                match members.get_mut(name) {
+                match members.get_mut(Name::new(name)) {
                     Some(applied) if kept.is_object() || kept.is_array() => {
                         overlay(form.field(name), kept, applied, release)
                     }
