@@ -1,6 +1,6 @@
 //! From what people have to manifests that a server takes: in order, each once, with no secret and no unknown kind.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fake_apiserver::internal::Edit;
 use fake_apiserver::internal::schema::Profile;
@@ -8,7 +8,7 @@ use fake_apiserver::internal::schema::Profile;
 use super::Addresses;
 use crate::Error;
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::judge::{StandIns, dump};
+use crate::judge::{Identity, StandIns, dump};
 
 /// What `--crds` takes from its files. Without a class, a Pod that names it is refused.
 const GIVEN: [&str; 3] = ["CustomResourceDefinition", "PriorityClass", "RuntimeClass"];
@@ -54,7 +54,8 @@ impl Input {
             *objects = each_once(std::mem::take(objects))?;
             objects.sort_by_key(|object| !object.id.is_crd() && !object.id.is_namespace());
         }
-        let is_in_new = |old: &&Manifest| new.iter().any(|new| is_same(&old.id, &new.id));
+        let in_new = identities(&new);
+        let is_in_new = |old: &&Manifest| in_new.contains(&Identity::of_placed(&old.id));
         let is_unowned = |old: &Manifest| dump::is_live(&old.value) && old.value["metadata"]["managedFields"].is_null();
         if !old.iter().any(|old| is_in_new(&old)) {
             remarks.push("OLD and NEW have no object in common, so nothing is upgraded".to_owned());
@@ -129,17 +130,16 @@ fn namespace_of_dump(old: &[Manifest], new: &[Manifest]) -> Option<String> {
     namespaces.pop_first().filter(|only| namespaces.is_empty() && only != "default")
 }
 
-pub(super) fn is_same(a: &ObjectId, b: &ObjectId) -> bool {
-    let namespace = |id: &'_ ObjectId| id.namespace.clone().filter(|name| name != "default");
-    let is_one_group = a.group() == b.group() || [a, b].iter().any(|id| id.group() == "extensions");
-    a.kind == b.kind && a.name == b.name && is_one_group && namespace(a) == namespace(b)
+pub(super) fn identities(objects: &[Manifest]) -> BTreeSet<Identity> {
+    objects.iter().map(|object| Identity::of_placed(&object.id)).collect()
 }
 
 /// Charts repeat an object, such as a Namespace. Two that differ leave it open which is wanted.
 fn each_once(objects: Vec<Manifest>) -> Result<Vec<Manifest>, Error> {
-    let mut once: Vec<Manifest> = Vec::new();
+    let (mut once, mut places): (Vec<Manifest>, _) = (Vec::new(), BTreeMap::new());
     for object in objects {
-        match once.iter().find(|other| is_same(&other.id, &object.id)) {
+        let place = *places.entry(Identity::of_placed(&object.id)).or_insert(once.len());
+        match once.get(place) {
             Some(other) if other.value == object.value => {}
             Some(other) => {
                 let cause = format!("{} is here a second time, and differs from {}", object.id, other.node.at);

@@ -1,15 +1,16 @@
 //! How OLD comes to be on the server: installed from manifests, or put back from a dump.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fake_apiserver::internal::crd::Definition;
 use fake_apiserver::internal::schema::group_version;
 use serde_json::{Value, json};
 
-use super::input::is_same;
+use super::input::identities;
 use crate::client::{Client, PatchType};
 use crate::input::{Manifest, Manifests};
-use crate::judge::{Move, PREREQUISITES, Write, dump};
+use crate::judge::{Identity, Move, PREREQUISITES, Write, dump};
 use crate::tool::Tool;
 
 /// What installed OLD's manifests.
@@ -32,13 +33,16 @@ pub(super) fn history(
     installer: &Installer,
 ) -> (Manifests, Vec<Move>) {
     let is_initial = |object: &Manifest| fresh.live(&object.id).is_ok_and(|live| live.is_some());
-    let has = |objects: &[Manifest], object: &Manifest| objects.iter().any(|it| is_same(&it.id, &object.id));
-    old.retain(|object| !dump::is_live(&object.value) || has(&new.objects, object) || !is_incidental(object));
+    let identity = |object: &Manifest| Identity::of_placed(&object.id);
+    let has = |objects: &BTreeSet<Identity>, object: &Manifest| objects.contains(&identity(object));
+    let in_new = identities(&new.objects);
+    old.retain(|object| !dump::is_live(&object.value) || has(&in_new, object) || !is_incidental(object));
+    let in_old = identities(&old);
     // OLD's custom resources need a CRD. Where NEW alone brings it, the cluster had that of --crds, or else NEW's own.
-    let is_missing = |crd: &&Manifest| !has(&old, crd) && old.iter().any(|object| crd.defines(&object.id));
-    let earlier = |crd: &Manifest| given.iter().find(|it| is_same(&it.id, &crd.id)).unwrap_or(crd).clone();
+    let is_missing = |crd: &&Manifest| !has(&in_old, crd) && old.iter().any(|object| crd.defines(&object.id));
+    let earlier = |crd: &Manifest| given.iter().find(|it| identity(it) == identity(crd)).unwrap_or(crd).clone();
     let crds: Vec<_> = new.objects.iter().filter(is_missing).map(earlier).collect();
-    given.retain(|object| !has(&old, object) && !has(&new.objects, object));
+    given.retain(|object| !has(&in_old, object) && !has(&in_new, object));
 
     let (mut dumped, mut written): (Vec<_>, Vec<_>) = old.into_iter().partition(|object| dump::is_live(&object.value));
     // A dumped custom resource may have a CRD that is a plain manifest.

@@ -33,13 +33,22 @@ pub(super) struct Past {
 impl Identity {
     pub fn of(id: &ObjectId, client: &Client) -> Self {
         let namespace = client.endpoint(id).map_or_else(|_| id.namespace.clone(), |endpoint| endpoint.namespace);
+        Self::in_namespace(id, namespace.as_deref())
+    }
+
+    /// For an `id` that has a namespace only if its kind has one, so that no server need be asked.
+    pub fn of_placed(id: &ObjectId) -> Self {
+        Self::in_namespace(id, id.namespace.as_deref())
+    }
+
+    fn in_namespace(id: &ObjectId, namespace: Option<&str>) -> Self {
         let group = match (id.group(), id.kind.as_str()) {
             ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
             ("extensions", "PodSecurityPolicy") => "policy",
             ("extensions", _) => "apps",
             (group, _) => group,
         };
-        Self([group.to_owned(), id.kind.clone(), namespace.unwrap_or_default(), id.name.clone()])
+        Self([group.to_owned(), id.kind.clone(), namespace.unwrap_or("default").to_owned(), id.name.clone()])
     }
 }
 
