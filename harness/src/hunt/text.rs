@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use fake_apiserver::internal::codec::yaml;
 use serde_json::Value;
 
 use super::{Bag, Catch, Hunt, Step};
@@ -41,6 +42,7 @@ fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
     let heading = format!("{} {}", finding.kind.to_string().to_uppercase(), finding.name());
     page.put(0, RED.bold(), &format!("{heading}  ({})", counted(group.cases, "case")));
     let mut last: Option<&Value> = None;
+    let is_edited = story.before.iter().any(|(step, old)| !matches!(step, Step::Patch(..)) && *old != story.new);
     let steps = story.before.iter().map(|(step, document)| (*step, document)).chain([(Step::Apply, &story.new)]);
     for (index, (step, document)) in steps.enumerate() {
         let title = |words: &str| format!("step {}: {words}", index + 1);
@@ -51,7 +53,13 @@ fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
         }
         let verb = if step == Step::Create { "create" } else { "apply" };
         match last.replace(document) {
-            None => page.put(2, BOLD, &title(&format!("{verb} {}", finding.object))),
+            None => {
+                page.put(2, BOLD, &title(&format!("{verb} {}", finding.object)));
+                // Where it is edited, the diffs show the part that matters.
+                if !is_edited {
+                    page.put(4, DIM, &transcript::excerpt(&yaml::to_string(document)));
+                }
+            }
             Some(last) if last == document => page.put(2, BOLD, &title("apply the same manifest")),
             Some(last) => {
                 page.put(2, BOLD, &title("apply it, edited"));

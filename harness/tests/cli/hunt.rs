@@ -59,6 +59,14 @@ fn it_rediscovers_the_loss_of_one_port_with_two_protocols() {
 }
 
 #[test]
+fn a_manifest_that_no_step_edits_is_shown() {
+    let sandbox = Sandbox::new();
+    let ran =
+        sandbox.tool("true", "").write("dns.yaml", DNS).reapply("hunt --tool tool.yaml --from dns.yaml --cases 8");
+    ran.exits(1).says("    kind: Service\n");
+}
+
+#[test]
 fn a_seed_gives_one_result_at_any_number_of_jobs() {
     let sandbox = Sandbox::new();
     let hunt = |more: &str| sandbox.reapply(&format!("hunt --tool client-side --kind svc --cases 25 {more}")).exits(1);
