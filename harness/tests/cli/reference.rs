@@ -1,6 +1,6 @@
 //! Rules of the reference tool that the catalogue does not ask of every tool.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{CRD, Sandbox};
 
 #[test]
 fn an_object_that_another_release_lists_is_pruned_only_by_the_last() {
@@ -86,4 +86,21 @@ steps:
   - apply: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: ExternalName, externalName: example.com}}
   - assert: {object: service/a, absent: [spec.clusterIP]}";
     Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn an_item_that_the_server_did_not_track_outlasts_a_second_apply() {
+    let list = "{type: array, x-kubernetes-list-type: set, items: {type: string}}";
+    for (ours, both) in [("[]", "[theirs]"), ("[ours]", "[theirs, ours]")] {
+        let scenario = format!(
+            "steps:
+  - create: crd.yaml
+  - create: {{apiVersion: example.com/v1, kind: Widget, metadata: {{name: a}}}}
+  - patch: {{object: widget/a, manager: controller, merge: {{spec: {{size: [theirs]}}}}}}
+  - apply: &it {{apiVersion: example.com/v1, kind: Widget, metadata: {{name: a}}, spec: {{size: {ours}}}}}
+  - {{apply: *it, expect: unchanged}}
+  - assert: {{object: widget/a, fields: {{spec.size: {both}}}}}"
+        );
+        Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", list)).play(&scenario, "reference").exits(0);
+    }
 }

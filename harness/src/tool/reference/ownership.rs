@@ -16,6 +16,9 @@ const INSTALLERS: [&str; 6] =
 /// Holds all that an object had before its first server-side apply, whoever wrote it.
 const BEFORE_TRACKING: &str = "before-first-apply";
 
+/// The server's own name for a writer that it cannot name.
+const UNKNOWN: &str = "unknown";
+
 /// A live object's fields, by who answers for them.
 #[derive(Default)]
 pub(super) struct Ownership {
@@ -61,6 +64,19 @@ impl Ownership {
         let is_vague = !adopted.iter().all(is_here)
             || is_untracked && recorded.is_none_or(|manifest| manifest["apiVersion"] != live["apiVersion"]);
         Self { ours: with_encoded_data(ours), theirs: with_encoded_data(all_of(&others)), others, is_vague, applied }
+    }
+
+    /// Gives an owner to what a custom resource with no record holds beside `fields`. With none, it would pass for a
+    /// default on the next run, and go.
+    pub fn credit_unknown(&mut self, ty: &Type, live: &Value, fields: &FieldSet) {
+        let mut content = live.clone();
+        content.remove_at("metadata");
+        content.remove_at("status");
+        let strays = claimed_by(ty, &content).difference(fields);
+        if ty.go_name.is_empty() && !strays.is_empty() {
+            self.theirs = self.theirs.union(&strays);
+            self.others.push(Entry::new(UNKNOWN, Operation::Update, live.text("apiVersion"), strays));
+        }
     }
 
     /// The managers that apply, and so have said that they want their fields as they are.

@@ -95,11 +95,14 @@ struct Write<'a> {
 impl Write<'_> {
     fn attempt(&mut self) -> Result<Value, Refusal> {
         let Some(live) = self.client.get(&self.endpoint.path)? else { return self.create() };
-        let ownership = Ownership::of(self.ty, &live);
+        let mut ownership = Ownership::of(self.ty, &live);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
         let is_forgotten = self.client.profile.release().before(29) && has_repeats(self.ty, &live);
         let was_empty =
             self.is_tracked && !is_forgotten && !live.has("metadata.managedFields") && last_applied(&live).is_none();
+        if was_empty {
+            ownership.credit_unknown(self.ty, &live, &self.fields);
+        }
         let leeway = Leeway { sweep: ownership.is_vague && !was_empty, overruled: None };
         let merged = merge(self.ty, &live, &self.wanted, &ownership, leeway);
         if !merged.conflicts.is_empty() {
