@@ -104,3 +104,23 @@ fn an_item_that_the_server_did_not_track_outlasts_a_second_apply() {
         Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", list)).play(&scenario, "reference").exits(0);
     }
 }
+
+#[test]
+fn the_one_stored_of_two_items_with_one_key_loses_its_old_fields() {
+    let deployment = |volumes: &str| {
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}, \
+         template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], volumes: VOLUMES}}}}"
+            .replace("VOLUMES", volumes)
+    };
+    // The server drops an image volume, whose feature is off.
+    let old = deployment("[{name: data, image: {}}, {name: data, secret: {secretName: a, optional: true}}]");
+    let new = deployment("[{name: data, secret: {secretName: a}}]");
+    let scenario = format!(
+        "steps:
+  - apply: {old}
+  - apply: &new {new}
+  - assert: {{object: deploy/a, absent: ['spec.template.spec.volumes[0].secret.optional']}}
+  - {{apply: *new, expect: unchanged}}"
+    );
+    Sandbox::new().play(&scenario, "reference").exits(0);
+}

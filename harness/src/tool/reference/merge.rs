@@ -242,8 +242,11 @@ impl Walk<'_> {
     }
 
     fn item(&mut self, list: Place, key: &Element, live: Option<&Value>, wanted: Option<&Value>) -> Option<Value> {
+        let mut place = list.under(key, list.ty.and_then(|ty| ty.items()));
+        // Of items that shared a key, only the key is on record. The server may have stored just one of them.
+        place.sweep |= place.ours.is_some_and(|ours| ours.children().is_empty());
         self.path.push(key.clone());
-        let item = self.value(list.under(key, list.ty.and_then(|ty| ty.items())), live, wanted);
+        let item = self.value(place, live, wanted);
         self.path.pop();
         item
     }
