@@ -124,3 +124,16 @@ fn the_one_stored_of_two_items_with_one_key_loses_its_old_fields() {
     );
     Sandbox::new().play(&scenario, "reference").exits(0);
 }
+
+#[test]
+fn what_the_server_does_not_store_takes_no_secret_from_a_controller() {
+    let scenario = "steps:
+  - apply: &bare {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}
+  - patch: {object: sa/a, manager: controller, merge: {secrets: [{name: token}]}}
+  - apply: {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, secrets: [{name: token, kind: Secret}]}
+  - apply: *bare
+  - assert: {object: sa/a, fields: {secrets: [{name: token}]}}
+  - apply: {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, secrets: [{name: token, knid: Secret}]}
+    expect: {sa/a: {error: knid}}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}

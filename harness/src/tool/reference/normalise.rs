@@ -66,6 +66,7 @@ fn tidy(ty: &Type, value: &mut Value) {
             match type_name(ty) {
                 "Secret" => encode_string_data(members),
                 "PodSpec" => spell_both_aliases(members),
+                "ServiceAccount" => keep_names_of_secrets(ty, members),
                 // Old releases key ports by protocol too, and do not publish its default.
                 "ServicePort" | "ContainerPort"
                     if declared.field("protocol").is_some_and(|it| it.default.is_none()) =>
@@ -119,4 +120,11 @@ fn spell_both_aliases(pod: &mut Map<String, Value>) {
     if let Some(account) = ACCOUNT_ALIASES.iter().find_map(|alias| pod.get(*alias)).cloned() {
         pod.extend(ACCOUNT_ALIASES.map(|alias| (alias.to_owned(), account.clone())));
     }
+}
+
+fn keep_names_of_secrets(ty: &Type, account: &mut Map<String, Value>) {
+    let reference = ty.member("secrets").and_then(|list| list.items());
+    let is_dropped = |field: &str| field != "name" && reference.is_some_and(|ty| ty.member(field).is_some());
+    let secrets = account.get_mut("secrets").and_then(Value::as_array_mut).into_iter().flatten();
+    secrets.filter_map(Value::as_object_mut).for_each(|secret| secret.retain(|field, _| !is_dropped(field)));
 }
