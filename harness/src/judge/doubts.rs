@@ -20,6 +20,7 @@ impl Witness<'_> {
     pub fn hear(&self, findings: Vec<Finding>) -> Vec<Finding> {
         let theirs: Vec<_> = findings.iter().filter(|finding| finding.is_theirs).collect();
         let hear = |finding: &Finding| match finding.kind {
+            Kind::Lost if finding.is_theirs && self.is_nulled(&finding.path) => None,
             Kind::Lost if finding.is_theirs => {
                 // Fields may need each other, so they are also tried together.
                 let could_stay = self.can_hold(finding, &[finding]) || self.can_hold(finding, &theirs);
@@ -56,6 +57,16 @@ impl Witness<'_> {
             Some(Err(error)) => error.code() != Some(422),
             None => true,
         }
+    }
+
+    /// Whether NEW puts a null there, or above, that the server stores: the value of a nullable field.
+    fn is_nulled(&self, path: &Path) -> bool {
+        let is_null = |depth: usize, object: &Value| {
+            matches!(Path(path.0[..depth].to_vec()).lookup(object), Lookup::Found(Value::Null, _))
+        };
+        let Evidence { manifest, wanted, .. } = self.evidence;
+        let is_custom = self.evidence.ty.is_some_and(|ty| ty.go_name.is_empty());
+        is_custom && (1..=path.0.len()).any(|depth| is_null(depth, &manifest.value) && is_null(depth, wanted))
     }
 
     /// Whether another manager has come to own it, or wrote something from which it follows as a default.

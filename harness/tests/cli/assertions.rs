@@ -1,4 +1,4 @@
-use crate::sandbox::Sandbox;
+use crate::sandbox::{CRD, Sandbox};
 
 /// `$C` in `assertion` stands for the path of the containers.
 fn assert_on_web(assertion: &str) -> crate::sandbox::Ran {
@@ -59,4 +59,16 @@ fn a_custom_kind_is_held_to_its_own_schema() {
     let sandbox = Sandbox::new();
     sandbox.play(&scenario("spec.size"), "client-side").exits(0);
     sandbox.play(&scenario("spec.sise"), "client-side").exits(2).says("case.yaml:3").says("did you mean `size`?");
+}
+
+#[test]
+fn a_null_that_the_server_stores_may_replace_another_managers_items() {
+    let list = "{type: array, nullable: true, x-kubernetes-list-type: set, items: {type: string}}";
+    let scenario = "steps:
+  - create: crd.yaml
+  - apply: &it {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: null}}
+  - patch: {object: widget/a, manager: controller, merge: {spec: {size: [theirs]}}}
+  - apply: *it
+  - assert: {object: widget/a, same-as-fresh: true}";
+    Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", list)).play(scenario, "reference").exits(0);
 }
