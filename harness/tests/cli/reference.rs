@@ -137,3 +137,16 @@ fn what_the_server_does_not_store_takes_no_secret_from_a_controller() {
     expect: {sa/a: {error: knid}}";
     Sandbox::new().play(scenario, "reference").exits(0);
 }
+
+#[test]
+fn an_embedded_object_that_stays_for_a_controller_keeps_its_type() {
+    let embedded = "{type: object, x-kubernetes-embedded-resource: true, properties: {spec: {type: string}}}";
+    let scenario = "steps:
+  - create: crd.yaml
+  - apply: {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: {apiVersion: v1, kind: A}}}
+  - patch: {object: widget/a, manager: controller, merge: {spec: {size: {spec: theirs}}}}
+  - apply: &new {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {}}
+  - {apply: *new, expect: unchanged}
+  - assert: {object: widget/a, fields: {spec.size: {apiVersion: v1, kind: A, spec: theirs}}}";
+    Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", embedded)).play(scenario, "reference").exits(0);
+}

@@ -196,6 +196,13 @@ impl Walk<'_> {
             }
             self.path.pop();
         }
+        // An embedded object that stays for another manager's sake is invalid without its type.
+        let is_resource = place.ty.and_then(|ty| ty.member("metadata")).is_some_and(|ty| type_name(ty) == "ObjectMeta");
+        if is_resource && place.is_custom() && wanted.is_empty() && !merged.is_empty() {
+            merged.extend(
+                ["apiVersion", "kind"].into_iter().filter_map(|key| Some((key.into(), live.get(key)?.clone()))),
+            );
+        }
         if owner == "ServiceSpec" {
             service::follow_type(live, wanted, &mut merged);
         }
