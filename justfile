@@ -1,4 +1,4 @@
-# `just` lists the recipes. Those that need a Kubernetes program install its pinned release with scripts/kube-tool.
+# `just` lists the recipes. Those that need a Kubernetes program install its pinned release with dev/scripts/kube-tool.
 # Set PUBLIC_MANIFESTS to a folder of public manifests (docs/architecture.md) to include the checks that read them.
 
 set positional-arguments
@@ -18,39 +18,39 @@ test:
 
 # Formatting and lints of Rust, scripts and workflows.
 lint:
-    scripts/lint
+    dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
 test-real: replay fixtures gate founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm
 
 # Real tools on the fake, held against reports/. kubectl 1.21 is slow, so it plays only the founding scenarios.
 gate: build
-    scripts/reports check {{ quote(reapply) }} --quick
+    dev/scripts/reports check {{ quote(reapply) }} --quick
 
 # The founding scenarios with real tools on real servers.
 founding: (reports "real" "--filter=founding")
 
 # `update` rewrites reports/, `check` holds all of it against the fake, and `real` against real servers.
 reports action *arguments: build
-    scripts/reports "$1" {{ quote(reapply) }} "${@:2}"
+    dev/scripts/reports "$1" {{ quote(reapply) }} "${@:2}"
 
 # Real clients against `serve --controllers`, and the example controller against a real server.
 controllers: build
-    scripts/test-controllers {{ quote(reapply) }}
+    dev/scripts/test-controllers {{ quote(reapply) }}
 
 # The findings of `check` on public upgrades, against a real server.
 confirm: build
     if [ -d "${PUBLIC_MANIFESTS:-}/argo-rollouts" ]; then \
-      scripts/real-apiserver with 1.34.3 scripts/confirm-upgrades {{ quote(reapply) }}; \
+      dev/scripts/real-apiserver with 1.34.3 dev/scripts/confirm-upgrades {{ quote(reapply) }}; \
     else echo "confirm: left out, since PUBLIC_MANIFESTS is not set"; fi
 
 # The HTML report in headless Chromium.
 browser: build
-    scripts/reports-in-browser {{ quote(reapply) }}
+    dev/scripts/reports-in-browser {{ quote(reapply) }}
 
 # Real clients against the fake, compared with their transcripts against the real server.
-replay cases="cases/*": build
-    scripts/replay check {{ quote(quote(reapply) + " serve") }} {{ cases }}
+replay transcripts="dev/transcripts/*": build
+    dev/scripts/replay check {{ quote(quote(reapply) + " serve") }} {{ transcripts }}
 
 # Upstream's protobuf fixtures, decoded and compared with their JSON.
 fixtures:
@@ -61,13 +61,13 @@ fixtures:
 # Generated requests to the fake and a real server, such as `just differential 1.21.2 --requests 5000`.
 differential version="1.34.3" *arguments="--requests=20000":
     cargo build --workspace --all-targets
-    shift; scripts/real-apiserver with {{ quote(version) }} sh -c \
+    shift; dev/scripts/real-apiserver with {{ quote(version) }} sh -c \
       'exec target/debug/differential --kubeconfig "$REAL/kubeconfig" --kubernetes "${0%.*}" "$@"' {{ quote(version) }} "$@"
 
 # Writes the profile of a Kubernetes release, such as `just profile 1.35.0`.
 profile version:
     cargo build -p profile-gen
-    scripts/real-apiserver with "$1" sh -c \
+    dev/scripts/real-apiserver with "$1" sh -c \
       'exec target/debug/profile-gen "$REAL/bin/kube-apiserver" "$REAL/kubeconfig" fake-apiserver/profiles'
 
 # Speed and memory, beside a real server.
@@ -76,10 +76,10 @@ bench: build
     target/release/bench --reapply {{ quote(reapply) }}
 
 # Fuzzes each target, or one, for some seconds. The parsers have no unsafe code, so no sanitizer is needed.
-fuzz seconds="60" targets=`ls fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
+fuzz seconds="60" targets=`ls dev/fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
     for target in $2; do \
-      mkdir -p "fuzz/corpus/$target"; cp -R "fuzz/seeds/$target" fuzz/corpus 2>/dev/null; \
-      cargo fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time="$1" -timeout=10 || exit; \
+      mkdir -p "dev/fuzz/corpus/$target"; cp -R "dev/fuzz/seeds/$target" dev/fuzz/corpus 2>/dev/null; \
+      cargo fuzz run --fuzz-dir dev/fuzz --sanitizer none --debug-assertions "$target" -- -max_total_time="$1" -timeout=10 || exit; \
     done
 
 [private]

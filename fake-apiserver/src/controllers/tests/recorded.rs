@@ -1,4 +1,4 @@
-//! Plays the stories that `scripts/record-controllers` played on a real controller manager, and compares every object.
+//! Plays the stories that `dev/scripts/record-controllers` played on a real controller manager, and compares every object.
 
 use std::collections::{BTreeMap, BTreeSet};
 

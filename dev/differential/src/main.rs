@@ -59,7 +59,7 @@ struct Options {
     #[arg(long, value_name = "NAME", conflicts_with = "from")]
     record_round: Option<String>,
     /// The folder of recordings
-    #[arg(long, default_value = "differential/recordings", value_name = "DIR")]
+    #[arg(long, default_value = "dev/differential/recordings", value_name = "DIR")]
     recordings: PathBuf,
 }
 

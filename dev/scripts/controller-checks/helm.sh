@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # helm.sh HELM: install, upgrade, roll back and uninstall, each with --wait.
-# shellcheck source=scripts/controller-checks/expect.sh
+# shellcheck source=dev/scripts/controller-checks/expect.sh
 . "$(dirname "$0")/expect.sh"
 helm=$1
 waiting=(--wait --timeout 60s)

@@ -79,7 +79,7 @@ pub struct Real {
 impl Real {
     pub fn start() -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let status = Command::new("scripts/real-apiserver")
+        let status = Command::new("dev/scripts/real-apiserver")
             .args(["up", "1.34.3"])
             .arg(folder.path())
             .stdout(Stdio::null())
@@ -100,7 +100,7 @@ impl Real {
 
 impl Drop for Real {
     fn drop(&mut self) {
-        _ = Command::new("scripts/real-apiserver").arg("down").arg(self.folder.path()).status();
+        _ = Command::new("dev/scripts/real-apiserver").arg("down").arg(self.folder.path()).status();
     }
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The example controller's test, on the real server in $REAL and with a real garbage collector.
 set -euo pipefail
-cd "$(dirname "$(realpath "$0")")/../.."
+cd "$(dirname "$(realpath "$0")")/../../.."
 
 "$REAL/bin/kube-controller-manager" --kubeconfig "$REAL/kubeconfig" --controllers garbagecollector \
   --secure-port 0 --leader-elect=false >"$REAL/controller-manager.log" 2>&1 &

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # kubectl delete in its three modes, and of a namespace.
-# shellcheck source=scripts/controller-checks/expect.sh
+# shellcheck source=dev/scripts/controller-checks/expect.sh
 . "$(dirname "$0")/expect.sh"
 
 for cascade in background foreground; do

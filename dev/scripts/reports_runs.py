@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 REPORTS = ROOT / "reports"
 # The real server of each release that a scenario can run on.
 SERVERS = {"1.34": "1.34.3", "1.21": "1.21.2", "1.15": "1.15.4"}
@@ -27,7 +27,7 @@ class Run:
     name: str
     # What --tool takes. With none, the built-in tools run, and their report is the embedded baseline.
     tool: str | None
-    # Programs and their versions, as scripts/kube-tool takes them.
+    # Programs and their versions, as dev/scripts/kube-tool takes them.
     programs: tuple[tuple[str, str], ...] = ()
     kubernetes: str = "1.34"
     # Only the scenarios with this tag.

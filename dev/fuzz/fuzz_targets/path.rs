@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../harness/src/assert/path.rs"]
+#[path = "../../../harness/src/assert/path.rs"]
 mod path;
 
 /// The parser is private to the harness, so it is compiled in here, with the one thing that it takes from there.

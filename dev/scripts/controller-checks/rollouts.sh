@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # kubectl rollout status, undo and restart.
-# shellcheck source=scripts/controller-checks/expect.sh
+# shellcheck source=dev/scripts/controller-checks/expect.sh
 . "$(dirname "$0")/expect.sh"
 
 kubectl apply -f "$workloads"
