@@ -22,6 +22,7 @@ mod judge;
 mod report;
 mod runner;
 mod scenario;
+mod stage;
 mod suite;
 mod tool;
 

@@ -18,7 +18,7 @@ use crate::assert::Mismatch;
 use crate::input::ObjectId;
 use crate::judge::{Finding, Judge, Kind, Trial, Upgrade};
 use crate::report::transcript;
-use crate::runner::{Cluster, side_by_side};
+use crate::stage::{Cluster, side_by_side};
 use crate::tool::{self, Tool};
 
 pub(crate) struct Check {

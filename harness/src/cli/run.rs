@@ -16,7 +16,8 @@ use super::{note, profile};
 use crate::input::Source;
 use crate::report::text::{self, Known};
 use crate::report::{Baseline, CaseResult, Report};
-use crate::runner::{Plan, RealServer, Servers};
+use crate::runner::{Plan, Servers};
+use crate::stage::RealServer;
 use crate::tool::{self, Tool, process};
 use crate::{Error, scenario};
 

@@ -19,7 +19,7 @@ use self::subject::Subject;
 pub(crate) use self::subject::Subjects;
 use crate::Error;
 use crate::judge::{Finding, Unfit};
-use crate::runner::side_by_side;
+use crate::stage::side_by_side;
 use crate::tool::Tool;
 
 pub(crate) struct Hunt<'a> {

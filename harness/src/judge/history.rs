@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::dump;
 use crate::client::Client;
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::runner::Act;
+use crate::stage::Act;
 
 #[derive(Clone, Default)]
 pub(crate) struct History(BTreeMap<Identity, Past>);

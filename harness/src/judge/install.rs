@@ -9,8 +9,8 @@ use super::upgrade::{Apply, Step};
 use super::{History, Identity, Judge, Rejection, Unfit, Upgrade, Write, refusal};
 use crate::client::ObjectName;
 use crate::input::Location;
-use crate::runner::{Cluster, Stage};
 use crate::scenario::{Patch, Target};
+use crate::stage::{Cluster, Stage};
 use crate::tool::Tool;
 
 /// A cluster as it is just before the upgrade.

@@ -31,7 +31,7 @@ pub(crate) use trial::Trial;
 pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write};
 
 use crate::input::{Location, Manifests, ObjectId};
-use crate::runner::{Cluster, Stage, Stop};
+use crate::stage::{Cluster, Stage, Stop};
 use crate::tool::Tool;
 
 /// Judges upgrades, each on servers of its own. Threads may share one.

@@ -9,7 +9,7 @@ use super::{Cause, Finding, Kind, line};
 use crate::assert::Path;
 use crate::client::{ApiError, Client, Exchange};
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::runner::Act;
+use crate::stage::Act;
 
 /// The field that a validation error or a conflict names first.
 static FIELD: LazyLock<Option<Regex>> = LazyLock::new(|| {

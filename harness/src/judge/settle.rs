@@ -9,7 +9,7 @@ use super::{Cause, Finding, Kind, bookkeeping, cause, line, refusal};
 use crate::assert::{Path, Segment, same, selected};
 use crate::client::Client;
 use crate::input::{Manifest, ObjectId, SERVERS_OWN};
-use crate::runner::{Act, Transition, is_about};
+use crate::stage::{Act, Transition, is_about};
 use crate::tool::{Claim, LAST_APPLIED};
 
 /// A place where two values differ, with each one's side.

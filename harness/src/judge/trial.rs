@@ -12,7 +12,7 @@ use super::install::Installed;
 use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, refusal, settle};
 use crate::client::{ApiError, Client, PatchType};
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::runner::{Act, Stage, Transition};
+use crate::stage::{Act, Stage, Transition};
 use crate::tool::Tool;
 
 /// An upgrade whose NEW the server accepts. Several tools can be tried on it.

@@ -2,12 +2,11 @@
 
 use serde_json::Value;
 
-use super::stage::Transition;
-use super::{Act, Stop};
 use crate::assert::{Mismatch, diff};
 use crate::client::{Client, ObjectName};
-use crate::input::{Location, ObjectId};
+use crate::input::Location;
 use crate::scenario::{Effect, Expectation};
+use crate::stage::{Act, Stop, Transition, is_about};
 use crate::tool::{Claim, Outcome};
 
 /// With no `expect`, a step must succeed.
@@ -130,17 +129,4 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
         diffs.extend(objects.iter().filter(|object| object.before.is_some()).map(|object| change(object)));
     }
     if mismatches.is_empty() { Ok(()) } else { Err(Stop::Failed(mismatches, diffs)) }
-}
-
-/// A line is about an object if it has its name as a word, and also its kind if another object shares that name.
-pub(crate) fn is_about(line: &str, id: &ObjectId, act: &Act) -> bool {
-    let words =
-        || line.split(|c: char| !c.is_alphanumeric() && !"-._:".contains(c)).map(|word| word.trim_matches(['.', ':']));
-    let kind = id.kind.to_lowercase();
-    let is_kind = |word: &str| {
-        let word = word.to_lowercase();
-        word.split(['.', ':']).any(|part| part == kind || part.strip_suffix('s') == Some(&kind))
-    };
-    let is_shared = act.objects.iter().any(|other| other.id.name == id.name && other.id.kind != id.kind);
-    words().any(|word| word == id.name) && (!is_shared || words().any(is_kind))
 }

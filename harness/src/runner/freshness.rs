@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Act, Stop, Transition};
 use crate::assert::Mismatch;
 use crate::client::Client;
 use crate::input::{Location, Manifests, ObjectId};
 use crate::judge::{History, Identity, Judge, Move, Trial, Unfit, Upgrade};
 use crate::scenario::{Action, Desired, Scenario};
+use crate::stage::{Act, Stop, Transition};
 use crate::tool::Tool;
 
 pub(super) struct Freshness<'a> {

@@ -3,12 +3,13 @@
 use fake_apiserver::internal::schema::{Profile, Type};
 use serde_json::Value;
 
+use super::expect;
 use super::play::Play;
-use super::{Stop, expect};
 use crate::assert::{Mismatch, diff, with_wishes_met};
 use crate::client::ObjectName;
 use crate::input::{Manifest, ObjectId};
 use crate::scenario::{Assertion, Selection, Target};
+use crate::stage::Stop;
 
 /// What an assertion looks at.
 struct Subject {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use fake_apiserver::internal::schema::{Profile, Release};
 
-use super::{RealServer, side_by_side};
 use crate::Error;
 use crate::report::CaseResult;
 use crate::scenario::Scenario;
+use crate::stage::{RealServer, side_by_side};
 use crate::tool::{self, Tool};
 
 pub(crate) enum Servers {

@@ -2,13 +2,13 @@
 
 use fake_apiserver::Server;
 
-use super::faults::Faults;
 use super::freshness::Freshness;
-use super::{Act, Case, Cluster, Plan, Servers, Stage, Stop, expect};
+use super::{Case, Plan, Servers, expect};
 use crate::assert::Mismatch;
 use crate::input::{Location, Manifest, Manifests};
 use crate::report::{CaseResult, Details, Status, transcript};
 use crate::scenario::{Action, Desired, Scenario, Step};
+use crate::stage::{Act, Cluster, Faults, Stage, Stop};
 use crate::tool::Tool;
 
 /// A scenario under way.

@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub(crate) use kubectl::{LAST_APPLIED, for_creation};
 pub use outcome::{Claim, Outcome, ToolError};
 pub use task::Task;
-pub(crate) use task::Workspace;
+pub(crate) use task::{Reachable, Workspace};
 
 use crate::input::{InputError, Location, Node, Source};
 

@@ -10,7 +10,12 @@ use tempfile::TempDir;
 
 use crate::client::Client;
 use crate::input::{Manifests, Source};
-use crate::runner::Cluster;
+
+/// A cluster that a program can be pointed at.
+pub(crate) trait Reachable {
+    /// The text of a kubeconfig.
+    fn kubeconfig(&self) -> io::Result<String>;
+}
 
 /// One tool's folders, for one scenario. Nothing touches the disk until a path is asked for.
 #[derive(Default)]
@@ -35,7 +40,7 @@ impl Workspace {
 /// One step's manifests and server. Files are written, and a port is opened, only when they are asked for.
 pub struct Task<'a> {
     pub(crate) client: Client,
-    pub(crate) cluster: &'a Cluster,
+    pub(crate) cluster: &'a dyn Reachable,
     pub(crate) workspace: &'a Workspace,
     pub(crate) manifests: &'a Manifests,
     /// What a `render` step builds.

@@ -1,15 +1,26 @@
 //! Having tools act on a cluster, and watching what they do to it.
 
+pub(crate) mod actors;
+mod claims;
+mod cluster;
+mod faults;
+mod lease;
+mod parallel;
+mod stop;
+
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::Value;
 
-use super::faults::Faults;
-use super::{Cluster, Stop};
+pub(crate) use self::claims::is_about;
+pub(crate) use self::cluster::{Cluster, RealServer};
+pub(crate) use self::faults::Faults;
+pub(crate) use self::parallel::side_by_side;
+pub(crate) use self::stop::Stop;
 use crate::client::{Client, Exchange};
 use crate::input::{Manifests, ObjectId, Source};
-use crate::tool::{Outcome, Task, Tool, ToolError, Workspace};
+use crate::tool::{Outcome, Reachable, Task, Tool, ToolError, Workspace};
 
 /// A cluster, and the folders of the tools that have acted on it.
 pub(crate) struct Stage {
@@ -52,7 +63,7 @@ impl Stage {
         self.apply_amid(&mut Faults::default(), tool, manifests, release)
     }
 
-    pub(super) fn apply_amid(
+    pub fn apply_amid(
         &mut self,
         faults: &mut Faults,
         tool: &dyn Tool,
@@ -113,6 +124,12 @@ impl Stage {
     ) -> Task<'a> {
         let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
         Task { client: cluster.client.fresh(), cluster, workspace, manifests, overlay, release }
+    }
+}
+
+impl Reachable for Cluster {
+    fn kubeconfig(&self) -> std::io::Result<String> {
+        Self::kubeconfig(self)
     }
 }
 

@@ -9,14 +9,14 @@ use crate::scenario::Patch;
 use crate::tool::{Outcome, for_creation};
 
 /// As `kubectl create`, which leaves no last-applied annotation.
-pub(super) fn create(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+pub(crate) fn create(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
     let endpoint = client.endpoint(&manifest.id)?;
     let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
     client.create(&endpoint.collection, &query, &for_creation(endpoint.scoped(&manifest.value)))
 }
 
 /// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.
-pub(super) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+pub(crate) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
     let endpoint = client.endpoint(&manifest.id)?;
     let mut object = endpoint.scoped(&manifest.value);
     if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null()) {
@@ -25,7 +25,7 @@ pub(super) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, Api
     client.replace(&endpoint.path, &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")], &object)
 }
 
-pub(super) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Value, ApiError> {
+pub(crate) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Value, ApiError> {
     let endpoint = client.endpoint(id)?;
     let path = [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
     let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
@@ -38,7 +38,7 @@ pub(super) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Val
 }
 
 /// As `kubectl delete --wait=false`.
-pub(super) fn delete(client: &Client, id: &ObjectId) -> Result<Value, ApiError> {
+pub(crate) fn delete(client: &Client, id: &ObjectId) -> Result<Value, ApiError> {
     client.delete(&client.endpoint(id)?.path, &[("propagationPolicy", "Background")])
 }
 
