@@ -68,7 +68,7 @@ differential version="1.34.3" *arguments="--requests=20000":
 profile version:
     cargo build -p profile-gen
     dev/scripts/real-apiserver with "$1" sh -c \
-      'exec target/debug/profile-gen "$REAL/bin/kube-apiserver" "$REAL/kubeconfig" fake-apiserver/profiles'
+      'exec target/debug/profile-gen "$REAL/bin/kube-apiserver" "$REAL/kubeconfig" model/profiles'
 
 # Speed and memory, beside a real server.
 bench: build

@@ -48,42 +48,16 @@
 //! | see what a client did | [`Server::requests`], [`Server::assert_wrote_nothing`], [`Server::assert_requests`] |
 //! | make things go wrong | [`Server::inject`] with a [`Fault`] |
 
-mod codec;
 mod controllers;
 mod crd;
 mod http;
 mod kinds;
-mod merge;
 mod registry;
 mod rules;
-mod schema;
 mod server;
 mod store;
 
+use reapply_model::{codec, merge, schema};
+
 pub use crate::http::{Body, Fault, Injected, LoggedRequest, Requests, Verb};
 pub use crate::server::{Builder, Error, Listener, Server, Snapshot};
-
-/// What the other crates of this workspace share. It is not public API, and changes in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::rules::selector::Selector;
-    pub use crate::rules::{Edit, is_zero};
-
-    /// Stops the server's clock at a time in Unix seconds.
-    pub fn stop_clock(server: &crate::Server, seconds: i64) {
-        server.stop_clock(seconds);
-    }
-
-    pub mod codec {
-        pub use crate::codec::*;
-    }
-    pub mod crd {
-        pub use crate::crd::*;
-    }
-    pub mod merge {
-        pub use crate::merge::*;
-    }
-    pub mod schema {
-        pub use crate::schema::*;
-    }
-}

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use fake_apiserver::internal::schema::Profile;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use reapply_model::schema::Profile;
 
 use crate::input::Source;
 use crate::report::{Baseline, Report, Status, text};

@@ -24,7 +24,7 @@ impl Fake {
 
 impl Endpoint for Fake {
     fn set_clock(&mut self, seconds: i64) {
-        fake_apiserver::internal::stop_clock(&self.0, seconds);
+        self.0.stop_clock(seconds);
     }
 
     fn pause(&mut self) {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 use std::path::Path;
 
-use fake_apiserver::internal::schema::TypedResource;
 use reapply_generator::Reach;
+use reapply_model::schema::TypedResource;
 
 use crate::compare::{cut, gist};
 use crate::round::Played;

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use fake_apiserver::internal::schema::{Profile, Resource, TypedResource};
 use reapply_generator::KINDS;
+use reapply_model::schema::{Profile, Resource, TypedResource};
 
 use crate::compare::{Difference, Judge};
 use crate::script::{Script, Step};

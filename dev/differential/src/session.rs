@@ -1,6 +1,6 @@
 //! One case's conversation with one server.
 
-use fake_apiserver::internal::merge::merge_patch;
+use reapply_model::merge::merge_patch;
 use serde_json::Value;
 
 use crate::{Answer, Error, Request};

@@ -1,7 +1,7 @@
 #![no_main]
 
-use fake_apiserver::internal::codec::{may_be_deep, typed};
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::codec::{may_be_deep, typed};
+use reapply_model::schema::Profile;
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let pod = Profile::latest().type_of("v1", "Pod").expect("every release has pods");

@@ -1,7 +1,7 @@
 #![no_main]
 
-use fake_apiserver::internal::codec::protobuf;
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::codec::protobuf;
+use reapply_model::schema::Profile;
 
 libfuzzer_sys::fuzz_target!(|raw: &[u8]| {
     let _ = protobuf::unwrap(raw);

@@ -1,6 +1,6 @@
 #![no_main]
 
-use fake_apiserver::internal::codec::Quantity;
+use reapply_model::codec::Quantity;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(quantity) = Quantity::parse(text) {

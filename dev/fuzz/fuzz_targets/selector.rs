@@ -1,7 +1,7 @@
 #![no_main]
 
-use fake_apiserver::internal::Selector;
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::Selector;
+use reapply_model::schema::Profile;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = Selector::parse(text, Profile::latest().release());

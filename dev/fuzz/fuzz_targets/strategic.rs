@@ -1,8 +1,8 @@
 #![no_main]
 
-use fake_apiserver::internal::codec::{json, may_be_deep};
-use fake_apiserver::internal::merge::strategic;
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::codec::{json, may_be_deep};
+use reapply_model::merge::strategic;
+use reapply_model::schema::Profile;
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let live =

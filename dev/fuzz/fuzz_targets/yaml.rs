@@ -1,6 +1,6 @@
 #![no_main]
 
-use fake_apiserver::internal::codec::{may_be_deep, yaml};
+use reapply_model::codec::{may_be_deep, yaml};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = yaml::documents(text);

@@ -12,5 +12,5 @@ pub(super) fn errors_of(value: &Check<'_>, check: impl FnOnce(&Check<'_>)) -> Ve
 }
 
 pub(super) fn report(value: &Check<'_>, errors: Vec<FieldError>) {
-    errors.into_iter().for_each(|error| value.rooted(&error.field).report(error.fault, error.value, error.detail));
+    errors.into_iter().for_each(|error| value.rooted(&error.field).report(error.reason, error.value, error.detail));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+pub(super) use reapply_model::crd::{META_FIELDS, strings};
 use serde_json::Value;
 
 use super::cel::Rule;
@@ -17,9 +18,6 @@ pub(super) const LIST_TYPE: &str = "x-kubernetes-list-type";
 pub(super) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 pub(super) const MAP_TYPE: &str = "x-kubernetes-map-type";
 pub(super) const VALIDATIONS: &str = "x-kubernetes-validations";
-
-/// The fields that every resource has, declared or not.
-pub(super) const META_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// One node of a schema.
 #[derive(Debug, Default)]
@@ -38,7 +36,6 @@ pub(super) struct Schema {
     pub(super) embedded: bool,
     pub(super) int_or_string: bool,
     pub(super) list_type: ListType,
-    pub(super) atomic_map: bool,
     pub(super) limits: Limits,
     pub(super) rules: Vec<Rule>,
     /// Whether it describes a whole resource: it is the root, or is embedded.
@@ -155,7 +152,6 @@ impl Schema {
             INT_OR_STRING => self.int_or_string = value.flag(""),
             LIST_TYPE if value == "set" => self.list_type = ListType::Set,
             LIST_TYPE if value == "map" => self.list_type = ListType::Map(strings(source.list(LIST_KEYS))),
-            MAP_TYPE => self.atomic_map = value == "atomic",
             VALIDATIONS => self.rules = value.list("").iter().map(Rule::new).collect(),
             _ => self.limits.read(keyword, value, source),
         }
@@ -207,8 +203,4 @@ impl Limits {
             _ => {}
         }
     }
-}
-
-pub(super) fn strings(items: &[Value]) -> Vec<String> {
-    items.iter().map(|item| item.text("").to_owned()).collect()
 }

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::deeper;
-pub(super) use crate::merge::type_name as go_type;
 use crate::rules::{Shown, quote};
 use crate::schema::Release;
+pub(super) use reapply_model::go_syntax::type_name as go_type;
 
 /// The offending value of an error. Lists and objects are JSON since 1.34, and Go syntax before.
 pub(super) fn shown(value: &Value, release: Release) -> Shown {

@@ -14,7 +14,7 @@ use super::negotiate::Form;
 use super::requests::Intent;
 use super::{Body, Requests, Verb};
 use crate::crd::Definition;
-use crate::rules::{Details, Edit, Status, Subject};
+use crate::rules::{Details, Edit, Reason, Status, Subject};
 use crate::schema::Profile;
 
 type Writer = Arc<dyn Fn(Arc<Handler>) + Send + Sync>;
@@ -204,9 +204,11 @@ impl Refusal {
                 .conflict(
                     "the object has been modified; please apply your changes to the latest version and try again",
                 ),
-            Self::Gone => Status::new(410, "Expired", "too old resource version"),
-            Self::TooManyRequests => Status::new(429, "TooManyRequests", "Too many requests, please try again later.")
-                .with_details(Details { retry_after_seconds: Some(1), ..Details::default() }),
+            Self::Gone => Status::new(410, Reason::Expired, "too old resource version"),
+            Self::TooManyRequests => {
+                Status::new(429, Reason::TooManyRequests, "Too many requests, please try again later.")
+                    .with_details(Details { retry_after_seconds: Some(1), ..Details::default() })
+            }
             Self::InternalError => Status::internal("injected fault"),
         };
         if status.code == 410 && intent.is_some_and(|intent| intent.verb == Verb::Watch) {

@@ -21,7 +21,7 @@ use super::{Body, Log};
 use crate::codec::may_be_deep;
 use crate::controllers::Controllers;
 use crate::registry::{Registry, Target, parse_revision};
-use crate::rules::{Cluster, Status};
+use crate::rules::{Cluster, Reason, Status};
 use crate::schema::Profile;
 use crate::store::Shelf;
 
@@ -184,7 +184,7 @@ impl Handler {
             && from < epoch
         {
             return failed_watch(
-                &Status::new(410, "Expired", format!("too old resource version: {from} ({epoch})")),
+                &Status::new(410, Reason::Expired, format!("too old resource version: {from} ({epoch})")),
                 self.profile,
             );
         }

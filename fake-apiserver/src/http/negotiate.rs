@@ -5,7 +5,7 @@ use http::header::{ACCEPT, CONTENT_TYPE, HeaderName, USER_AGENT};
 
 use super::query::Query;
 use crate::registry::{Format, Version};
-use crate::rules::{Details, Status};
+use crate::rules::{Details, Reason, Status};
 
 const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
 
@@ -52,7 +52,7 @@ pub(super) fn unsupported(accepted: &[&str]) -> Status {
         "the body of the request was in an unknown format - accepted media types include: {}",
         accepted.join(", ")
     );
-    Status::new(415, "UnsupportedMediaType", message)
+    Status::new(415, Reason::UnsupportedMediaType, message)
 }
 
 /// The first form in `Accept` that we can write. Protobuf is passed over: clients list JSON after it.
@@ -69,7 +69,7 @@ pub(super) fn form(headers: &HeaderMap, query: &Query<'_>, version: Option<&Vers
         return Ok(Form { pretty, ..form });
     }
     let available = format!("application/json, application/yaml, {PROTOBUF}");
-    let refuse = |message: String| Status::new(406, "NotAcceptable", message);
+    let refuse = |message: String| Status::new(406, Reason::NotAcceptable, message);
     Err(if accept.contains(PROTOBUF) {
         Status::not_implemented("answers in protobuf; list application/json in Accept too")
     } else if accept.contains("application/json") || version.is_some_and(|version| version.custom().is_some()) {

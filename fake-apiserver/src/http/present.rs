@@ -10,7 +10,7 @@ use super::answer::Json;
 use super::negotiate::{Form, View};
 use crate::codec::{json, typed};
 use crate::registry::{Page, Registry, Served, go_package};
-use crate::rules::{Column, Edit, Status, quote, table};
+use crate::rules::{Column, Edit, Reason, Status, quote, table};
 use crate::store::Object;
 
 pub(super) struct Presenter<'a> {
@@ -112,7 +112,7 @@ impl Presenter<'_> {
         let go_type = format!("*{}.{kind}", go_package(&self.served.resource.group));
         Status::new(
             406,
-            "NotAcceptable",
+            Reason::NotAcceptable,
             format!("you requested {wanted}, but the requested object {fault} ({go_type})"),
         )
     }

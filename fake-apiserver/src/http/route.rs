@@ -4,7 +4,7 @@ use http::Method;
 use percent_encoding::percent_decode_str;
 
 use crate::registry::{Catalog, Target};
-use crate::rules::{Details, Status, quote};
+use crate::rules::{Details, Reason, Status, quote};
 
 /// What a request does to a resource.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -150,7 +150,7 @@ fn custom_verb(method: &Method, target: &Target, watch: bool) -> Result<Verb, St
     let subject = target.subject();
     let message = format!("{refused} is not supported on resources of kind {}", quote(&subject.qualified_kind()));
     let details = Details { group: subject.group.to_owned(), kind: subject.kind.to_owned(), ..Details::default() };
-    Err(Status::new(405, "MethodNotAllowed", message).with_details(details))
+    Err(Status::new(405, Reason::MethodNotAllowed, message).with_details(details))
 }
 
 fn check_name(name: &str) -> Result<(), Status> {
@@ -163,10 +163,11 @@ fn check_name(name: &str) -> Result<(), Status> {
 }
 
 fn not_found() -> Status {
-    Status::new(404, "NotFound", "the server could not find the requested resource").with_details(Details::default())
+    Status::new(404, Reason::NotFound, "the server could not find the requested resource")
+        .with_details(Details::default())
 }
 
 fn method_not_allowed() -> Status {
-    Status::new(405, "MethodNotAllowed", "the server does not allow this method on the requested resource")
+    Status::new(405, Reason::MethodNotAllowed, "the server does not allow this method on the requested resource")
         .with_details(Details::default())
 }

@@ -21,7 +21,7 @@ use super::tls::{TlsListener, certify};
 use super::verbs::MAX_BODY;
 use super::{Body, Handler};
 use crate::registry::DEEP_STACK;
-use crate::rules::Status;
+use crate::rules::{Reason, Status};
 
 /// How much of an oversized body is read and thrown away, so that its sender gets to see the 413.
 const MAX_DRAINED: usize = 64 << 20;
@@ -100,7 +100,7 @@ impl Gate {
 
     async fn respond(&self, request: Request) -> Response<Body> {
         if !self.admits(header(request.headers(), &AUTHORIZATION)) {
-            return self.handler.refuse(&Status::new(401, "Unauthorized", "Unauthorized"), Form::default());
+            return self.handler.refuse(&Status::new(401, Reason::Unauthorized, "Unauthorized"), Form::default());
         }
         let (head, body) = request.into_parts();
         match read(body).await {

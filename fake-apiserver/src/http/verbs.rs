@@ -9,7 +9,7 @@ use super::negotiate::{self, Form};
 use super::present::Presenter;
 use super::query::Query;
 use crate::registry::{Deleted, Format, Proposal, Registry, Served, Target, Written, check_name, parse_revision};
-use crate::rules::{Details, Edit, Status};
+use crate::rules::{Details, Edit, Reason, Status};
 
 pub(super) const MAX_BODY: usize = 3 << 20;
 
@@ -70,7 +70,8 @@ impl Call<'_> {
                     &accepted.iter().filter(|(_, served)| *served).map(|(name, _)| *name).collect::<Vec<_>>(),
                 )
             } else {
-                Status::new(415, "UnsupportedMediaType", "415: Unsupported Media Type").with_details(Details::default())
+                Status::new(415, Reason::UnsupportedMediaType, "415: Unsupported Media Type")
+                    .with_details(Details::default())
             });
         }
         let body = self.body()?;
@@ -127,7 +128,7 @@ impl Call<'_> {
         if self.request.body().len() > MAX_BODY {
             return Err(Status::new(
                 413,
-                "RequestEntityTooLarge",
+                Reason::RequestEntityTooLarge,
                 format!("Request entity too large: limit is {MAX_BODY}"),
             ));
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Filter, Registry, Target};
 use crate::codec::json;
-use crate::rules::{Cause, Details, Status, quote};
+use crate::rules::{Cause, CauseType, Details, Reason, Status, quote};
 use crate::store::{self, Object};
 
 #[derive(Default)]
@@ -96,12 +96,12 @@ impl Registry {
         }
         let message = format!("Timeout: Too large resource version: {revision}, current: {}", self.revision());
         let cause = Cause {
-            reason: "ResourceVersionTooLarge",
+            reason: CauseType::ResourceVersionTooLarge,
             message: "Too large resource version".to_owned(),
             ..Cause::default()
         };
         let details = Details { causes: vec![cause], retry_after_seconds: Some(1), ..Details::default() };
-        Err(Status::new(504, "Timeout", message).with_details(details))
+        Err(Status::new(504, Reason::Timeout, message).with_details(details))
     }
 }
 
@@ -136,5 +136,5 @@ fn expired(options: &ListOptions) -> Status {
         "The provided continue parameter is too old to display a consistent list result. You can start a new list \
          without the continue parameter."
     };
-    Status::new(410, "Expired", message)
+    Status::new(410, Reason::Expired, message)
 }

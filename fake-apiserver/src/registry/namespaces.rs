@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Family, Registry, Target};
-use crate::rules::{Cause, Cluster, Edit, Status, Subject};
+use crate::rules::{Cause, CauseType, Cluster, Edit, Status, Subject};
 
 impl Registry {
     /// New objects need a namespace that exists and is not being deleted.
@@ -20,7 +20,7 @@ impl Registry {
         let refusal = subject
             .forbidden(&format!("unable to create new content in namespace {name} because it is being terminated"));
         let message = format!("namespace {name} is being terminated");
-        let cause = Cause { reason: "NamespaceTerminating", message, field: "metadata.namespace".to_owned() };
+        let cause = Cause { reason: CauseType::NamespaceTerminating, message, field: "metadata.namespace".to_owned() };
         Err(if self.release().since(17) { refusal.with_causes(vec![cause]) } else { refusal })
     }
 }

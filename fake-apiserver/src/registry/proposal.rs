@@ -6,7 +6,7 @@ use super::decode::{MANAGED_FIELDS, clears_managers, not_a_map, yaml_errors};
 use super::{FieldValidation, Registry, Target, WriteOptions, patched};
 use crate::codec::{Decoded, json, typed};
 use crate::merge::{json_patch, merge_patch, strategic};
-use crate::rules::{Edit, Fault, FieldError, Status, Subject};
+use crate::rules::{CauseType, Edit, FieldError, Status, Subject};
 use crate::schema::group_version;
 use crate::store::Object;
 
@@ -158,7 +158,7 @@ impl Registry {
     }
 
     fn invalid_patch(&self, shown: String, cause: String) -> Status {
-        Subject::default().invalid(&[FieldError::new(Fault::Invalid, "patch", shown, cause)], self.release())
+        Subject::default().invalid(&[FieldError::new(CauseType::Invalid, "patch", shown, cause)], self.release())
     }
 }
 

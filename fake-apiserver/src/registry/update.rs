@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::codec::Decoded;
 use crate::codec::json::members_match;
-use crate::rules::{Edit, Fault, FieldError, Shown, Status, Write, quote};
+use crate::rules::{CauseType, Edit, FieldError, Shown, Status, Write, quote};
 use crate::store::Object;
 
 const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
@@ -102,7 +102,7 @@ impl Registry {
             Ok(0) => {
                 let zero = Shown::Verbatim(if self.release().since(34) { "0" } else { "0x0" }.to_owned());
                 let error = FieldError::new(
-                    Fault::Invalid,
+                    CauseType::Invalid,
                     "metadata.resourceVersion",
                     zero,
                     "must be specified for an update",

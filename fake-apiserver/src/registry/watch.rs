@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Filter, Registry, Target};
-use crate::rules::{Edit, Status};
+use crate::rules::{Edit, Reason, Status};
 use crate::store::{self, Edition, Expired, Object};
 
 /// How many changes one read looks at, so that it never holds the server for long.
@@ -30,7 +30,7 @@ impl Registry {
     pub(crate) fn advance(&self, cursor: &mut Cursor) -> Result<Vec<Event>, Status> {
         let Cursor { target, filter, revision } = cursor;
         let changes = self.collection(&target.served.family).history.since(*revision).map_err(|Expired(oldest)| {
-            Status::new(410, "Expired", format!("too old resource version: {revision} ({oldest})"))
+            Status::new(410, Reason::Expired, format!("too old resource version: {revision} ({oldest})"))
         })?;
         let visible = |edition: &Option<Edition>| -> Result<_, Status> {
             let object = edition.as_ref().map(|edition| self.read(&edition.object(), &target.served)).transpose()?;

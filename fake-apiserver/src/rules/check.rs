@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde_json::Value;
 
-use super::{Edit, Fault, FieldError, Shown, is_zero, quote};
+use super::{CauseType, Edit, FieldError, Shown, is_zero, quote};
 use crate::codec::json::Name;
 use crate::schema::Release;
 
@@ -149,7 +149,7 @@ impl<'a> Check<'a> {
 
 /// Reporting.
 impl Check<'_> {
-    pub(crate) fn report(&self, fault: Fault, value: impl Into<Shown>, detail: impl Into<String>) {
+    pub(crate) fn report(&self, fault: CauseType, value: impl Into<Shown>, detail: impl Into<String>) {
         let path = Some(self.path()).filter(|path| !path.is_empty()).unwrap_or_else(|| "<nil>".to_owned());
         self.findings.errors.borrow_mut().push(FieldError::new(fault, path, value, detail));
     }
@@ -160,11 +160,11 @@ impl Check<'_> {
     }
 
     pub(crate) fn required(&self, detail: impl Into<String>) {
-        self.report(Fault::Required, Shown::Nothing, detail);
+        self.report(CauseType::Required, Shown::Nothing, detail);
     }
 
     pub(crate) fn forbidden(&self, detail: impl Into<String>) {
-        self.report(Fault::Forbidden, Shown::Nothing, detail);
+        self.report(CauseType::Forbidden, Shown::Nothing, detail);
     }
 
     /// Shows the field's own value. Use [`Self::invalid_as`] where a missing field should show as `""` or 0.
@@ -173,21 +173,21 @@ impl Check<'_> {
     }
 
     pub(crate) fn invalid_as(&self, value: impl Into<Shown>, detail: impl Into<String>) {
-        self.report(Fault::Invalid, value, detail);
+        self.report(CauseType::Invalid, value, detail);
     }
 
     pub(crate) fn duplicate(&self, value: impl Into<Shown>) {
-        self.report(Fault::Duplicate, value, "");
+        self.report(CauseType::Duplicate, value, "");
     }
 
     pub(crate) fn not_found(&self) {
-        self.report(Fault::NotFound, self.str(), "");
+        self.report(CauseType::NotFound, self.str(), "");
     }
 
     pub(crate) fn unsupported(&self, value: impl Into<Shown>, supported: &[&str]) {
         let supported = supported.iter().map(|choice| quote(choice)).collect::<Vec<_>>().join(", ");
         let detail = if supported.is_empty() { supported } else { format!("supported values: {supported}") };
-        self.report(Fault::NotSupported, value, detail);
+        self.report(CauseType::NotSupported, value, detail);
     }
 
     pub(crate) fn too_long(&self, limit: usize) {
@@ -197,12 +197,12 @@ impl Check<'_> {
             17.. => format!("must have at most {limit} bytes"),
             _ => format!("must have at most {limit} characters"),
         };
-        self.report(Fault::TooLong, Shown::Nothing, detail);
+        self.report(CauseType::TooLong, Shown::Nothing, detail);
     }
 
     pub(crate) fn too_many(&self, count: usize, limit: usize) {
         let unit = if limit == 1 && self.release().since(32) { "item" } else { "items" };
-        self.report(Fault::TooMany, count, format!("must have at most {limit} {unit}"));
+        self.report(CauseType::TooMany, count, format!("must have at most {limit} {unit}"));
     }
 
     /// A warning that starts with this path.

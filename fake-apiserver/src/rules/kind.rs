@@ -68,9 +68,6 @@ impl Write<'_> {
     }
 }
 
-/// Complaints about a name. The flag says that it is a `generateName` prefix.
-pub(crate) type NameRule = fn(&str, bool, Release) -> Vec<String>;
-
 /// Facts about a kind that need no code.
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {

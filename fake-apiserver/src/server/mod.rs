@@ -69,7 +69,8 @@ impl Server {
         state.faults.arm(fault, &state.registry.catalog.definitions())
     }
 
-    pub(crate) fn stop_clock(&self, seconds: i64) {
+    /// Stops the clock at a time in Unix seconds, until it is stopped at another.
+    pub fn stop_clock(&self, seconds: i64) {
         self.handler.state.lock().registry.stopped_at = Some(seconds);
     }
 

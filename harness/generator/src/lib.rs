@@ -10,8 +10,8 @@ mod references;
 mod table;
 mod values;
 
-use fake_apiserver::internal::schema::Type;
 use fastrand::Rng;
+use reapply_model::schema::Type;
 use serde_json::Value;
 
 pub use edit::Edit;

@@ -1,7 +1,7 @@
 //! What the tables say about one struct, once an alternative of each of its rules is chosen.
 
-use fake_apiserver::internal::schema::{Field, Node, Shape};
 use fastrand::Rng;
+use reapply_model::schema::{Field, Node, Shape};
 use serde_json::Value;
 
 use crate::table::{Presence, Rule, TABLE, Term, Word};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fake_apiserver::internal::schema::{Node, Shape, Type};
+use reapply_model::schema::{Node, Shape, Type};
 use serde_json::Value;
 
 use crate::plan::type_name;

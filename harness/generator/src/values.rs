@@ -1,6 +1,6 @@
 //! Fresh values: the schema gives the structure, and the tables what is plausible.
 
-use fake_apiserver::internal::schema::{Field, List, ListRelation, Node, Profile, Shape, Special};
+use reapply_model::schema::{Field, List, ListRelation, Node, Profile, Shape, Special};
 use serde_json::{Map, Value, json};
 
 use crate::plan::{self, Plan, type_name};

@@ -1,8 +1,8 @@
 //! What callers rely on, as far as it shows without a server.
 
-use fake_apiserver::internal::codec::typed;
-use fake_apiserver::internal::schema::{Profile, Type};
 use reapply_generator::{Edit, Generator, KINDS, Reach};
+use reapply_model::codec::typed;
+use reapply_model::schema::{Profile, Type};
 use serde_json::{Value, json};
 
 fn type_of(kind: &str) -> (Type, String) {

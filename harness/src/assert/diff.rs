@@ -1,6 +1,6 @@
 //! Two states of an object, as a unified diff of their YAML.
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 use serde_json::Value;
 use similar::TextDiff;
 

@@ -5,7 +5,7 @@ mod owners;
 mod partial;
 mod path;
 
-use fake_apiserver::internal::schema::Type;
+use reapply_model::schema::Type;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! Who owns a field, by the object's managedFields.
 
-use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
+use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::Value;
 
 use super::{Path, Segment};

@@ -1,6 +1,6 @@
 //! `matches`: an object holds at least what is written.
 
-use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
+use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::Value;
 
 use super::path::{scalar_text, selected};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fake_apiserver::internal::schema::{Shape, Type};
+use reapply_model::schema::{Shape, Type};
 use serde_json::Value;
 
 use crate::input::closest;

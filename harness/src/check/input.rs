@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::Edit;
+use reapply_model::schema::Profile;
 
 use super::Addresses;
 use crate::Error;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fake_apiserver::internal::crd::Definition;
-use fake_apiserver::internal::schema::group_version;
+use reapply_model::crd::Definition;
+use reapply_model::schema::group_version;
 use serde_json::{Value, json};
 
 use super::input::identities;

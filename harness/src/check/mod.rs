@@ -8,7 +8,7 @@ pub(crate) mod text;
 
 use std::sync::Arc;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 use self::addresses::Addresses;
 pub(crate) use self::input::Input;

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 use super::found::Found;
 use super::report::Output;

@@ -8,8 +8,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use fake_apiserver::internal::schema::Profile;
 use indicatif::{ProgressBar, ProgressStyle};
+use reapply_model::schema::Profile;
 
 use super::found::Found;
 use super::{note, print, profile};

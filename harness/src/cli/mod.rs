@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 use crate::Error;
 use crate::report::text;

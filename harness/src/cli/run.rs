@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use fake_apiserver::internal::schema::Profile;
 use indicatif::{ProgressBar, ProgressStyle};
+use reapply_model::schema::Profile;
 
 use super::report::{Output, obstacle};
 use super::selection::Selection;

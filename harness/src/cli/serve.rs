@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use fake_apiserver::Server;
-use fake_apiserver::internal::codec::json;
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::codec::json;
+use reapply_model::schema::Profile;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;

@@ -64,7 +64,7 @@ impl Kubeconfig {
             user.insert("client-certificate-data".to_owned(), STANDARD.encode(certificate).into());
             user.insert("client-key-data".to_owned(), STANDARD.encode(key).into());
         }
-        fake_apiserver::internal::codec::yaml::to_string(&json!({
+        reapply_model::codec::yaml::to_string(&json!({
             "apiVersion": "v1",
             "kind": "Config",
             "clusters": [{"name": "reapply", "cluster": cluster}],

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
-use fake_apiserver::internal::codec::json;
-use fake_apiserver::internal::schema::Profile;
 use http::Method;
+use reapply_model::codec::json;
+use reapply_model::schema::Profile;
 use serde_json::Value;
 
 pub(crate) use kubeconfig::Kubeconfig;

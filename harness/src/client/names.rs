@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use fake_apiserver::internal::schema::{Profile, Resource, TypedResource, group_version};
+use reapply_model::schema::{Profile, Resource, TypedResource, group_version};
 
 use crate::input::ObjectId;
 

@@ -1,8 +1,8 @@
 //! From an object to its URL and its type.
 
-use fake_apiserver::internal::crd::Definition;
-use fake_apiserver::internal::schema::{Resource, Type, TypedResource};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reapply_model::crd::Definition;
+use reapply_model::schema::{Resource, Type, TypedResource};
 use serde_json::Value;
 
 use super::{ApiError, Client, ObjectName};

@@ -1,6 +1,6 @@
 //! Making a story's CRD as short as it can be.
 
-use fake_apiserver::internal::Edit;
+use reapply_model::Edit;
 use serde_json::Value;
 
 use super::story::Story;

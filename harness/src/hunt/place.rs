@@ -1,7 +1,7 @@
 //! A place that is the same in every version of a manifest, wherever an edit has moved it.
 
-use fake_apiserver::internal::merge::{Element, path_to};
-use fake_apiserver::internal::schema::Type;
+use reapply_model::merge::{Element, path_to};
+use reapply_model::schema::Type;
 use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,6 +1,6 @@
 //! Making a story as short as it can be while it still shows its finding.
 
-use fake_apiserver::internal::schema::Type;
+use reapply_model::schema::Type;
 
 use super::definition::CUTS;
 use super::place::Place;

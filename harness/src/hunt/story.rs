@@ -1,10 +1,10 @@
 //! The life of one object: how it is installed, edited and written to by others, up to the apply that is judged.
 
-use fake_apiserver::internal::codec::yaml;
-use fake_apiserver::internal::merge::{merge_patch, strategic};
-use fake_apiserver::internal::schema::Type;
 use fastrand::Rng;
 use reapply_generator::{Edit, Generator};
+use reapply_model::codec::yaml;
+use reapply_model::merge::{merge_patch, strategic};
+use reapply_model::schema::Type;
 use serde_json::{Value, json};
 
 use super::subject::Subject;

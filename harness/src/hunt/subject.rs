@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use fake_apiserver::internal::crd::Definition;
-use fake_apiserver::internal::merge::{Element, FieldSet, fields_of};
-use fake_apiserver::internal::schema::{Profile, Resource, Type, TypedResource};
 use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
+use reapply_model::crd::Definition;
+use reapply_model::merge::{Element, FieldSet, fields_of};
+use reapply_model::schema::{Profile, Resource, Type, TypedResource};
 use serde_json::Value;
 
 use super::story::{Story, manifests};

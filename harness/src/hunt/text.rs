@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 use serde_json::Value;
 
 use super::{Bag, Catch, Hunt, Step};

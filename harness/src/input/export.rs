@@ -1,6 +1,6 @@
 //! Objects that a server wrote out.
 
-use fake_apiserver::internal::Edit;
+use reapply_model::Edit;
 use serde_json::Value;
 
 use crate::tool::LAST_APPLIED;

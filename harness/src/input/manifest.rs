@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use fake_apiserver::internal::codec::yaml;
-use fake_apiserver::internal::schema::group_version;
+use reapply_model::codec::yaml;
+use reapply_model::schema::group_version;
 use serde_json::Value;
 
 use super::{InputError, Location, Node, Source, decode};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 use regex::Regex;
 use serde_json::Value;
 

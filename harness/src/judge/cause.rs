@@ -1,7 +1,7 @@
 //! The likely cause of a finding, from the evidence alone.
 
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Shape, Type};
+use reapply_model::is_zero;
+use reapply_model::schema::{Shape, Type};
 use serde_json::{Map, Value};
 
 use super::Kind;

@@ -1,7 +1,7 @@
 //! Objects as `kubectl get` prints them: telling what the installer wrote from what others did.
 
-use fake_apiserver::internal::merge::{Entry, FieldSet, Managers, Operation, fields_of};
-use fake_apiserver::internal::schema::Type;
+use reapply_model::merge::{Entry, FieldSet, Managers, Operation, fields_of};
+use reapply_model::schema::Type;
 use serde_json::{Map, Value};
 
 use super::bookkeeping;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::merge::FieldSet;
+use reapply_model::Edit;
+use reapply_model::merge::FieldSet;
 use serde_json::Value;
 
 use super::dump;

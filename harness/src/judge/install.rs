@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 use super::trial::{create_plainly, rejection};
 use super::upgrade::{Apply, Step};

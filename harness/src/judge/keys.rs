@@ -1,7 +1,7 @@
 //! Telling the items of a list apart.
 
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Field, ListRelation, Shape, Type};
+use reapply_model::is_zero;
+use reapply_model::schema::{Field, ListRelation, Shape, Type};
 use serde_json::Value;
 
 use crate::assert::{Segment, scalar_text};

@@ -21,7 +21,7 @@ mod settle;
 mod trial;
 mod upgrade;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 pub(crate) use cause::Cause;
 pub(crate) use finding::{Finding, Kind};

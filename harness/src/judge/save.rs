@@ -1,7 +1,7 @@
 //! A finding as a scenario that fails on replay.
 
-use fake_apiserver::internal::codec::yaml;
-use fake_apiserver::internal::schema::group_version;
+use reapply_model::codec::yaml;
+use reapply_model::schema::group_version;
 use serde_json::{Value, json};
 
 use super::upgrade::{Apply, Step};

@@ -1,7 +1,7 @@
 //! Whether applying NEW a second time leaves things alone, and says so.
 
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Field, Type};
+use reapply_model::is_zero;
+use reapply_model::schema::{Field, Type};
 use serde_json::Value;
 
 use super::keys::Keys;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fake_apiserver::internal::schema::{Type, TypedResource};
+use reapply_model::schema::{Type, TypedResource};
 use serde_json::Value;
 
 use super::compare::{Evidence, compare};

@@ -1,6 +1,6 @@
 //! Finding the object that a step names, and holding it against an assertion.
 
-use fake_apiserver::internal::schema::{Profile, Type};
+use reapply_model::schema::{Profile, Type};
 use serde_json::Value;
 
 use super::expect;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fake_apiserver::internal::schema::{Profile, Release};
+use reapply_model::schema::{Profile, Release};
 
 use crate::Error;
 use crate::report::CaseResult;

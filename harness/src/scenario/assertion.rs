@@ -1,7 +1,7 @@
 //! The `assert` step.
 
-use fake_apiserver::internal::Selector;
-use fake_apiserver::internal::schema::{Profile, group_version};
+use reapply_model::Selector;
+use reapply_model::schema::{Profile, group_version};
 
 use crate::assert::{Check, Path, Wish};
 use crate::client::ObjectName;

@@ -8,7 +8,7 @@ pub(crate) mod fault;
 mod find;
 pub(crate) mod step;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 pub(crate) use assertion::{Assertion, Selection, Target};
 pub(crate) use expectation::{Effect, Expectation};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use fake_apiserver::internal::schema::{Profile, Release};
 use fake_apiserver::{Builder, Listener, Server};
+use reapply_model::schema::{Profile, Release};
 use serde_json::Value;
 
 use super::Stop;

@@ -1,7 +1,7 @@
 //! `client-side`: `kubectl apply`, faults included.
 
-use fake_apiserver::internal::codec::json;
-use fake_apiserver::internal::merge::{merge_patch, strategic};
+use reapply_model::codec::json;
+use reapply_model::merge::{merge_patch, strategic};
 use serde_json::Value;
 
 use super::kubectl::{self, Item, LAST_APPLIED, Refusal};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use fake_apiserver::internal::codec::json;
+use reapply_model::codec::json;
 use serde_json::{Map, Value};
 
 use super::{Claim, Outcome, Task, ToolError};

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::path::Path;
 use std::time::Duration;
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 
 use crate::{Answer, Error, Request};
 

@@ -1,6 +1,6 @@
 //! The requests that define a custom kind, and change it under its stored object.
 
-use fake_apiserver::internal::crd::Definition;
+use reapply_model::crd::Definition;
 use serde_json::{Value, json};
 
 use super::{Script, Step};

@@ -4,9 +4,9 @@ mod definition;
 mod patches;
 mod verbs;
 
-use fake_apiserver::internal::schema::{Profile, TypedResource};
 use fastrand::Rng;
 use reapply_generator::{Edit, Generator};
+use reapply_model::schema::{Profile, TypedResource};
 use serde_json::Value;
 
 use crate::exchange::{CASE, NAMESPACE};

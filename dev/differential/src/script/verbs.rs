@@ -1,7 +1,7 @@
 //! The requests that a script chooses from.
 
-use fake_apiserver::internal::merge::{merge_patch, strategic};
-use fake_apiserver::internal::schema::TypedResource;
+use reapply_model::merge::{merge_patch, strategic};
+use reapply_model::schema::TypedResource;
 use serde_json::{Value, json};
 
 use super::{Script, Step, collection, object, patches};

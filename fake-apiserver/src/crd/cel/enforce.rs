@@ -7,7 +7,7 @@ use super::{Refusal, Rule, check};
 use crate::crd::deeper;
 use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
-use crate::rules::{Check, Fault, FieldError, Shown};
+use crate::rules::{CauseType, Check, FieldError, Shown};
 
 /// The real server's limit for all the rules of one write.
 const BUDGET: u64 = 10_000_000;
@@ -165,10 +165,10 @@ impl Enforcer {
         }
         let kind = place.schema.kind.as_str();
         let (fault, value, detail) = match rule.reason.as_str() {
-            "FieldValueForbidden" => (Fault::Forbidden, Shown::Nothing, message),
-            "FieldValueRequired" => (Fault::Required, Shown::Nothing, message),
-            "FieldValueDuplicate" => (Fault::Duplicate, kind.into(), String::new()),
-            _ => (Fault::Invalid, kind.into(), message),
+            "FieldValueForbidden" => (CauseType::Forbidden, Shown::Nothing, message),
+            "FieldValueRequired" => (CauseType::Required, Shown::Nothing, message),
+            "FieldValueDuplicate" => (CauseType::Duplicate, kind.into(), String::new()),
+            _ => (CauseType::Invalid, kind.into(), message),
         };
         let suffix = field_path(&rule.field_path, place.schema, true).map(|(path, _)| path).unwrap_or_default();
         let field = place.value.at_as("", &suffix);

@@ -1,15 +1,14 @@
 //! The rules of the CustomResourceDefinition kind itself.
 
-mod forms;
 mod schema;
 mod serving;
 mod settle;
 mod validate;
 
+use reapply_model::crd::{to_v1, to_v1beta1};
 use serde_json::{Value, json};
 
-pub(super) use self::forms::to_v1;
-pub(crate) use self::settle::{condition, set_condition, settle};
+pub(crate) use self::settle::{set_condition, settle};
 use crate::rules::{Api, Check, Edit, Facts, Rules, Status, Write};
 
 /// The rules of a kind in `apiextensions.k8s.io`.
@@ -45,7 +44,7 @@ impl Rules for CustomResourceDefinition {
     fn convert(&self, crd: &mut Value, from: Api<'_>, to: Api<'_>) -> Result<(), Status> {
         match (from.resource.version.as_str(), to.resource.version.as_str()) {
             ("v1beta1", "v1") => to_v1(crd),
-            ("v1", "v1beta1") => forms::to_v1beta1(crd),
+            ("v1", "v1beta1") => to_v1beta1(crd),
             _ => {}
         }
         Ok(())

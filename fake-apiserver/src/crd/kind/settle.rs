@@ -1,8 +1,9 @@
 //! What the real server's own controllers write into a definition's status.
 
+use reapply_model::crd::{condition, to_v1};
 use serde_json::{Value, json};
 
-use super::{forms, schema};
+use super::schema;
 use crate::crd::uri::Uri;
 use crate::rules::{Edit, Findings, aggregate, quote};
 use crate::schema::Release;
@@ -25,11 +26,6 @@ pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Rel
         next["status"] != crd["status"]
     })?;
     Some(next["status"].take())
-}
-
-/// The condition of this type, or null.
-pub(crate) fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
-    crd.list("status.conditions").iter().find(|condition| condition.text("type") == kind).unwrap_or(&Value::Null)
 }
 
 /// Sets a condition from its type, status, reason and message. Its time moves only when its status does.
@@ -107,7 +103,7 @@ fn judge_structure(crd: &Value, next: &mut Value, now: &str, release: Release) {
     }
     let mut crd = crd.clone();
     if crd.text("apiVersion").ends_with("/v1beta1") && release.since(16) {
-        forms::to_v1(&mut crd);
+        to_v1(&mut crd);
     }
     let findings = Findings::new(release);
     let crd = findings.on(&crd);

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use reapply_model::crd::{condition, to_v1beta1};
 use serde_json::Value;
 
 use super::schema::{self, Demands};
-use super::settle::{APPROVAL, Approval, condition};
-use super::{forms, serving};
+use super::serving;
+use super::settle::{APPROVAL, Approval};
 use crate::codec::json;
 use crate::crd::object::structure::validate_kind;
 use crate::rules::{Check, Edit, Shown, Write, metadata, names};
@@ -23,7 +24,7 @@ pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
     let internal = |crd: &Value| {
         let mut crd = crd.clone();
         if is_v1 {
-            forms::to_v1beta1(&mut crd);
+            to_v1beta1(&mut crd);
         }
         crd
     };

@@ -1,5 +1,6 @@
 //! What decoding does to a custom resource: typed metadata, and pruning.
 
+use reapply_model::crd::metadata_type;
 use serde_json::Value;
 
 use super::{defaults, prune};
@@ -7,8 +8,8 @@ use crate::codec::{Decoded, json, typed};
 use crate::crd::schema::Schema;
 use crate::crd::show::shown;
 use crate::crd::{Version, deeper};
-use crate::rules::{Edit, Fault, FieldError};
-use crate::schema::{Profile, Release, Shape, Type};
+use crate::rules::{CauseType, Edit, FieldError};
+use crate::schema::{Profile, Release, Type};
 
 impl Version {
     /// Coerces metadata, prunes, and drops nulls that are not allowed. The error is the cause alone, without the
@@ -27,10 +28,6 @@ impl Version {
         }
         Ok(Decoded { value, strict: coercion.unknown.iter().map(|path| format!("unknown field \"{path}\"")).collect() })
     }
-}
-
-pub(in crate::crd) fn metadata_type(profile: &'static Profile) -> Type {
-    profile.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta").unwrap_or_else(|| Type::of(Shape::Any))
 }
 
 /// Sends metadata through `ObjectMeta`.
@@ -91,7 +88,7 @@ impl Coercion {
             "metadata" => self.metadata(value, path),
             _ => Ok(()),
         };
-        outcome.map_err(|why| FieldError::new(Fault::Invalid, path, shown(value, self.release), why))?;
+        outcome.map_err(|why| FieldError::new(CauseType::Invalid, path, shown(value, self.release), why))?;
         if key == "metadata" && !value.has("creationTimestamp") {
             value.remove_at("creationTimestamp");
         }

@@ -1,6 +1,5 @@
 //! The rules of a custom kind.
 
-mod apply_type;
 mod columns;
 mod decode;
 mod defaults;
@@ -13,8 +12,7 @@ pub(super) mod values;
 
 use serde_json::Value;
 
-pub(super) use self::apply_type::apply_type;
-pub(super) use self::decode::{Coercion, metadata_type};
+pub(super) use self::decode::Coercion;
 pub(crate) use self::numbers::store_numbers;
 pub(super) use self::prune::prune;
 use super::Version;

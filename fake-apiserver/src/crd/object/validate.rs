@@ -9,16 +9,17 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
 use crate::crd::show::{go_type, plain};
 use crate::crd::{Version, apart, cel};
-use crate::rules::{Check, Edit, Fault, Findings, Write, metadata, names, quote};
+use crate::rules::{CauseType, Check, Edit, Findings, Write, metadata, names, quote};
 
 /// The errors after which CEL rules are not run, as they could meet values of the wrong type or size.
-const BLOCKING: [Fault; 5] = [Fault::NotSupported, Fault::Required, Fault::TooLong, Fault::TooMany, Fault::TypeInvalid];
+const BLOCKING: [CauseType; 5] =
+    [CauseType::NotSupported, CauseType::Required, CauseType::TooLong, CauseType::TooMany, CauseType::TypeInvalid];
 const RULES_SKIPPED: &str = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
 
 impl Version {
     pub(super) fn check(&self, object: &Check<'_>, write: &Write<'_>) {
         let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, write));
-        let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.fault));
+        let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.reason));
         apart::report(object, errors);
         match self.schema.as_ref().filter(|schema| schema.holds.rules) {
             Some(_) if is_blocked => object.invalid_as(Value::Null, RULES_SKIPPED),

@@ -11,7 +11,7 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::{Additional, Range, Schema};
 use crate::crd::show::shown;
 use crate::crd::{deeper, format};
-use crate::rules::{Check, Fault, FieldError, Shown, quote};
+use crate::rules::{CauseType, Check, FieldError, Shown, quote};
 use crate::schema::Release;
 
 /// Reports what `schema` refuses in a value. With a `prior`, errors in unchanged parts are dropped.
@@ -28,7 +28,7 @@ fn report(value: &Check<'_>, place: Place<'_>, schema: &Schema) {
     let mut seen = HashSet::new();
     for error in place.against(schema).errors {
         if seen.insert(error.message(value.release())) {
-            value.at_as("", &error.field).report(error.fault, error.value, error.detail);
+            value.at_as("", &error.field).report(error.reason, error.value, error.detail);
         }
     }
 }
@@ -95,16 +95,16 @@ impl Place<'_> {
         outcome
     }
 
-    fn error(&self, fault: Fault, value: impl Into<Shown>, detail: impl Into<String>) -> FieldError {
+    fn error(&self, fault: CauseType, value: impl Into<Shown>, detail: impl Into<String>) -> FieldError {
         FieldError::new(fault, self.path.to_string(), value, detail)
     }
 
     fn should(&self, value: &Value, wish: impl fmt::Display) -> FieldError {
-        self.error(Fault::Invalid, shown(value, self.release), format!("{} in body should {wish}", self.path))
+        self.error(CauseType::Invalid, shown(value, self.release), format!("{} in body should {wish}", self.path))
     }
 
     fn wrong_type(&self, wanted: &str, found: &str) -> FieldError {
-        let fault = if self.release.since(25) { Fault::TypeInvalid } else { Fault::Invalid };
+        let fault = if self.release.since(25) { CauseType::TypeInvalid } else { CauseType::Invalid };
         self.error(fault, found, format!("{} in body must be of type {wanted}: {}", self.path, quote(found)))
     }
 
@@ -143,7 +143,7 @@ impl Place<'_> {
         let limits = &schema.limits;
         let mut conclude = |demand: Option<String>, details: Vec<Outcome>| {
             let detail = demand.map(|demand| format!("{} must {demand}", quote(&self.path.to_string())));
-            outcome.errors.extend(detail.map(|detail| FieldError::new(Fault::Invalid, "", "", detail)));
+            outcome.errors.extend(detail.map(|detail| FieldError::new(CauseType::Invalid, "", "", detail)));
             details.into_iter().for_each(|details| outcome.merge(details));
         };
         let judge = |schemas: &[Schema]| -> (Vec<_>, Vec<_>) {
@@ -194,7 +194,7 @@ impl Place<'_> {
                         numbers::Complaint::Factor(factor) => {
                             let detail =
                                 format!("factor MultipleOf declared for {} must be positive: {factor}", self.path);
-                            self.error(Fault::Invalid, Shown::Verbatim(factor), detail)
+                            self.error(CauseType::Invalid, Shown::Verbatim(factor), detail)
                         }
                     });
                 }
@@ -219,12 +219,12 @@ impl Place<'_> {
                         outcome.merge(Place { value, path, prior, ..*self }.against(schema));
                     } else if matches!(schema.additional, Additional::Allowed(false)) {
                         let detail = format!("{}.{key} in body is a forbidden property", self.path);
-                        outcome.errors.push(self.error(Fault::Invalid, key.as_str(), detail));
+                        outcome.errors.push(self.error(CauseType::Invalid, key.as_str(), detail));
                     }
                 }
                 for missing in schema.limits.required.iter().filter(|name| !members.contains_key(*name)) {
                     let path = Path::Member(&self.path, missing).to_string();
-                    outcome.errors.push(FieldError::new(Fault::Required, path, Shown::Nothing, ""));
+                    outcome.errors.push(FieldError::new(CauseType::Required, path, Shown::Nothing, ""));
                 }
                 outcome.score += 1;
             }
@@ -237,7 +237,7 @@ impl Place<'_> {
         if let Some(max) = max.filter(|max| length() > *max) {
             let unit = if max == 1 { "byte" } else { "bytes" };
             return Some(match self.release.since(32) {
-                true => self.error(Fault::TooLong, Shown::Nothing, format!("may not be more than {max} {unit}")),
+                true => self.error(CauseType::TooLong, Shown::Nothing, format!("may not be more than {max} {unit}")),
                 false => self.should(self.value, format!("be at most {max} chars long")),
             });
         }
@@ -260,7 +260,7 @@ impl Place<'_> {
             min.filter(|min| count < *min).map(|min| self.should(&count.into(), format!("have at least {min} {unit}")));
         let too_many = max.filter(|max| count > *max).map(|max| match self.release.since(25) {
             true => self.error(
-                Fault::TooMany,
+                CauseType::TooMany,
                 count,
                 format!("must have at most {max} item{}", if max == 1 { "" } else { "s" }),
             ),
@@ -275,7 +275,11 @@ impl Place<'_> {
         }
         let spell = |choice: &Value| quote(&choice.as_str().map_or_else(|| json::to_string(choice), str::to_owned));
         let supported = choices.iter().map(spell).collect::<Vec<_>>().join(", ");
-        Some(self.error(Fault::NotSupported, shown(self.value, self.release), format!("supported values: {supported}")))
+        Some(self.error(
+            CauseType::NotSupported,
+            shown(self.value, self.release),
+            format!("supported values: {supported}"),
+        ))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::JSON;
 use crate::codec::yaml;
-use crate::rules::Status;
+use crate::rules::{Reason, Status};
 use crate::schema::Release;
 
 const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
@@ -94,7 +94,7 @@ impl<'a> Accepted<'a> {
             return Err(Status::not_implemented("discovery in protobuf"));
         }
         let message = format!("only the following media types are accepted: {JSON}, application/yaml, {PROTOBUF}");
-        Err(Status::new(406, "NotAcceptable", message))
+        Err(Status::new(406, Reason::NotAcceptable, message))
     }
 
     pub(super) fn content_type(&self) -> String {

@@ -24,7 +24,7 @@ use self::accept::{Accepted, Encoding};
 use self::cache::{Cache, Document};
 use crate::codec::json;
 use crate::crd::Definition;
-use crate::rules::Status;
+use crate::rules::{Reason, Status};
 use crate::schema::{Profile, Resource};
 
 const JSON: &str = "application/json";
@@ -182,7 +182,7 @@ fn address(request: &Request<Bytes>) -> &str {
 }
 
 fn method_not_allowed() -> Status {
-    Status::new(405, "MethodNotAllowed", "the server does not allow this method on the requested resource")
+    Status::new(405, Reason::MethodNotAllowed, "the server does not allow this method on the requested resource")
         .with_causes(Vec::new())
 }
 

@@ -10,7 +10,7 @@ use crate::kinds::network::address;
 use crate::kinds::pod::go_value::shown;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
 use crate::kinds::quantities;
-use crate::rules::{Api, Check, Edit, Facts, Fault, Status, Write, names};
+use crate::rules::{Api, CauseType, Check, Edit, Facts, Status, Write, names};
 
 const UNKNOWN: &str = "<unknown>";
 
@@ -81,7 +81,7 @@ fn taints(node: &Check) {
         taint.at("effect").required_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
         if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
             taint.report(
-                Fault::Duplicate,
+                CauseType::Duplicate,
                 shown(&taint, "core.v1.Taint"),
                 "taints must be unique by key and effect pair",
             );

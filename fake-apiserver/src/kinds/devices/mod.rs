@@ -42,6 +42,6 @@ fn attribute_name(name: &str, at: &Check) {
         at.too_long(32);
     }
     for complaint in names::c_identifier(identifier, at.release()) {
-        at.report(crate::rules::Fault::TypeInvalid, identifier, complaint);
+        at.report(crate::rules::CauseType::TypeInvalid, identifier, complaint);
     }
 }

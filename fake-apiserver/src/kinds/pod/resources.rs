@@ -8,7 +8,7 @@ use super::is_sidecar;
 use super::rule::{Follow, Rule::*, members};
 use crate::codec::Quantity;
 use crate::kinds::quantities;
-use crate::rules::{Check, Edit, Fault, names};
+use crate::rules::{CauseType, Check, Edit, names};
 use crate::schema::Release;
 
 /// Amounts by resource name.
@@ -93,7 +93,11 @@ fn claim_uses(uses: &Check<'_>, claims: &[Value]) {
             known.dedup();
             let listed =
                 if known.is_empty() { " which is empty".to_owned() } else { format!(": {}", known.join(", ")) };
-            used.report(Fault::NotFound, name, format!("must be one of the names in pod.spec.resourceClaims{listed}"));
+            used.report(
+                CauseType::NotFound,
+                name,
+                format!("must be one of the names in pod.spec.resourceClaims{listed}"),
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::rule::{Follow, Rule::*};
 use super::{gates, go_value, is_sidecar};
 use crate::kinds::network::address::warn_of_ip;
-use crate::rules::{Check, Edit, Fault, Shown, names};
+use crate::rules::{CauseType, Check, Edit, Shown, names};
 use crate::schema::Release;
 
 pub(super) fn scheduling_gated(now: &str) -> Value {
@@ -127,7 +127,11 @@ fn addresses(addresses: &Check<'_>, definition: &str) {
     };
     let parsed: Result<Vec<_>, _> = all.iter().enumerate().map(parse).collect();
     if let Err(why) = &parsed {
-        addresses.report(Fault::Internal, Shown::Nothing, format!("failed to check for dual stack with error:{why}"));
+        addresses.report(
+            CauseType::Internal,
+            Shown::Nothing,
+            format!("failed to check for dual stack with error:{why}"),
+        );
     }
     if !matches!(parsed.as_deref(), Ok([one, other]) if one.is_ipv4() != other.is_ipv4()) {
         addresses

@@ -1,6 +1,6 @@
 //! CustomResourceDefinitions. Their conversion strategy is always `None`.
 
-use fake_apiserver::internal::schema::Release;
+use reapply_model::schema::Release;
 use serde_json::{Value, json};
 
 use super::schema::Place;

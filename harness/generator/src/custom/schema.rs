@@ -1,6 +1,6 @@
 //! Structural schemas, and changes to them.
 
-use fake_apiserver::internal::schema::Release;
+use reapply_model::schema::Release;
 use serde_json::{Value, json};
 
 use super::property::{PROPERTIES, Property, sample};

@@ -1,6 +1,6 @@
 //! Edits that a server should refuse, or warn about.
 
-use fake_apiserver::internal::schema::{Node, Shape};
+use reapply_model::schema::{Node, Shape};
 use serde_json::{Map, Value, json};
 
 use super::Edit;

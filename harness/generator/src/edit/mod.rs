@@ -4,7 +4,7 @@ mod faulty;
 mod site;
 mod sound;
 
-use fake_apiserver::internal::schema::Type;
+use reapply_model::schema::Type;
 use serde_json::Value;
 
 use crate::{Generator, references};

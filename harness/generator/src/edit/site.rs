@@ -1,7 +1,7 @@
 //! The places in an object where an edit can be made.
 
-use fake_apiserver::internal::schema::{Field, Shape, Type};
 use fastrand::Rng;
+use reapply_model::schema::{Field, Shape, Type};
 use serde_json::Value;
 
 use crate::plan::Plan;

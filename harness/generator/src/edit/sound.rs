@@ -1,6 +1,6 @@
 //! Edits that keep to the tables' constraints.
 
-use fake_apiserver::internal::schema::{ListRelation, Shape};
+use reapply_model::schema::{ListRelation, Shape};
 use serde_json::{Map, Value, json};
 
 use super::Edit;

@@ -1,7 +1,7 @@
 //! What NEW says and the server itself does not store, so that every install lacks it.
 
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Field, Type};
+use reapply_model::is_zero;
+use reapply_model::schema::{Field, Type};
 use serde_json::Value;
 
 use super::Walk;

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use fake_apiserver::internal::schema::Type;
+use reapply_model::schema::Type;
 use serde_json::Value;
 
 use self::views::{Views, alike, is_hollow, solid};

@@ -1,8 +1,8 @@
 //! One place in an object, as each party has it.
 
-use fake_apiserver::internal::codec::typed;
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Field, Shape, Type};
+use reapply_model::codec::typed;
+use reapply_model::is_zero;
+use reapply_model::schema::{Field, Shape, Type};
 use serde_json::Value;
 
 use crate::assert::same;

@@ -5,7 +5,7 @@ mod faulty_tools;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fake_apiserver::internal::schema::Profile;
+use reapply_model::schema::Profile;
 
 use self::faulty_tools::{Faulty, Idle, Refuser};
 use super::{Scenario, find};

@@ -1,6 +1,6 @@
 //! kustomize's strategic merge, which is not the server's.
 
-use fake_apiserver::internal::schema::{Field, List, ListRelation, Profile, Shape, Type};
+use reapply_model::schema::{Field, List, ListRelation, Profile, Shape, Type};
 use serde_json::{Map, Value};
 
 use crate::input::ObjectId;

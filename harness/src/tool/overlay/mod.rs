@@ -4,7 +4,7 @@ mod images;
 mod merge;
 mod patches;
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 use serde_json::Value;
 
 use super::{Outcome, Task, ToolError};

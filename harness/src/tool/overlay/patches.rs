@@ -1,6 +1,6 @@
 //! A kustomization's patches: reading each, and finding its targets.
 
-use fake_apiserver::internal::schema::group_version;
+use reapply_model::schema::group_version;
 use regex::Regex;
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fake_apiserver::internal::Edit;
+use reapply_model::Edit;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -2,9 +2,9 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::crd::Definition;
-use fake_apiserver::internal::schema::{Shape, Type, group_version};
+use reapply_model::Edit;
+use reapply_model::crd::Definition;
+use reapply_model::schema::{Shape, Type, group_version};
 use serde_json::Value;
 
 use crate::client::{ApiError, Client, Endpoint};

@@ -1,7 +1,7 @@
 //! What a live object should become: the manifest, with what other managers and the server put there.
 
-use fake_apiserver::internal::merge::{Element, FieldSet, fields_of};
-use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
+use reapply_model::merge::{Element, FieldSet, fields_of};
+use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
 use super::kind::type_name;

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::fmt::{Display, Write};
 use std::time::Duration;
 
-use fake_apiserver::internal::codec::yaml;
+use reapply_model::codec::yaml;
 
 use self::inventory::{Inventory, Member};
 use self::kind::Kinds;

@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::schema::{Field, ListRelation, Shape, Type};
+use reapply_model::Edit;
+use reapply_model::schema::{Field, ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
 use super::kind::{Kind, type_name};

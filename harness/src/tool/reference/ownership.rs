@@ -1,9 +1,9 @@
 //! Which of a live object's fields are the tool's to remove.
 
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::codec::json;
-use fake_apiserver::internal::merge::{Element, Entry, FieldSet, Managers, Operation, fields_of};
-use fake_apiserver::internal::schema::Type;
+use reapply_model::Edit;
+use reapply_model::codec::json;
+use reapply_model::merge::{Element, Entry, FieldSet, Managers, Operation, fields_of};
+use reapply_model::schema::Type;
 use serde_json::Value;
 
 use super::MANAGER;

@@ -1,8 +1,8 @@
 //! Overlays, merged by the keys that the object's kind has in any API version.
 
-use fake_apiserver::internal::crd::Definition;
-use fake_apiserver::internal::is_zero;
-use fake_apiserver::internal::schema::{Field, ListRelation, Profile, Shape, Type};
+use reapply_model::crd::Definition;
+use reapply_model::is_zero;
+use reapply_model::schema::{Field, ListRelation, Profile, Shape, Type};
 use serde_json::{Map, Value};
 
 use super::unions;

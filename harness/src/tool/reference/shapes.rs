@@ -1,7 +1,7 @@
 //! Shapes of a value that field sets record badly.
 
-use fake_apiserver::internal::merge::{Element, path_to};
-use fake_apiserver::internal::schema::{ListRelation, Shape, Type};
+use reapply_model::merge::{Element, path_to};
+use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::Value;
 
 /// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.

@@ -1,6 +1,6 @@
 //! Fields of built-in kinds that exclude each other. No published schema says which they are.
 
-use fake_apiserver::internal::schema::Type;
+use reapply_model::schema::Type;
 use serde_json::{Map, Value};
 
 use super::kind::type_name;

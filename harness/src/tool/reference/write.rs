@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use fake_apiserver::internal::Edit;
-use fake_apiserver::internal::codec::typed;
-use fake_apiserver::internal::merge::{FieldSet, Managers};
-use fake_apiserver::internal::schema::Type;
+use reapply_model::Edit;
+use reapply_model::codec::typed;
+use reapply_model::merge::{FieldSet, Managers};
+use reapply_model::schema::Type;
 use serde_json::{Value, json};
 
 use super::MANAGER;

@@ -7,7 +7,7 @@ use crate::crd::cel::{self, Refusal};
 use crate::crd::deeper;
 use crate::crd::kind::validate::go_struct;
 use crate::crd::schema::{ListType, Schema, VALIDATIONS};
-use crate::rules::{Check, Edit, Fault, Shown};
+use crate::rules::{CauseType, Check, Edit, Shown};
 
 const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
@@ -121,7 +121,7 @@ impl Compiler<'_> {
         if !cel::is_visible(schema, place.is_root) {
             let why = "unable to convert structural schema to CEL declarations";
             let detail = format!("internal error: failed to construct type information for {VALIDATIONS} rules: {why}");
-            return entries.report(Fault::Internal, Shown::Nothing, detail);
+            return entries.report(CauseType::Internal, Shown::Nothing, detail);
         }
         entries.items().for_each(|entry| self.compile(&entry, schema, place));
     }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Spec, addresses};
 use crate::kinds::kind::old;
 use crate::rules::names::parse_ip;
-use crate::rules::{Check, Edit, Fault, FieldError, Findings, Status, Subject, Write};
+use crate::rules::{CauseType, Check, Edit, FieldError, Findings, Status, Subject, Write};
 
 const NETWORK: Ipv4Addr = Ipv4Addr::new(10, 96, 0, 0);
 const HOSTS: RangeInclusive<i64> = 1..=65534;
@@ -155,7 +155,7 @@ impl Allocator<'_> {
             20.. => ("clusterIPs", format!("failed to allocated ip:{asked} with error:{why}")),
             _ => ("clusterIP", why.to_owned()),
         };
-        self.refuse(&[FieldError::new(Fault::Invalid, format!("spec.{field}"), spec[field].clone(), detail)])
+        self.refuse(&[FieldError::new(CauseType::Invalid, format!("spec.{field}"), spec[field].clone(), detail)])
     }
 
     /// A dry run is given numbers past the end of the range.
@@ -181,7 +181,7 @@ impl Allocator<'_> {
     }
 
     fn take_node_port(&mut self, index: usize, port: i64) -> Result<i64, Status> {
-        let refusal = |why| FieldError::new(Fault::Invalid, format!("spec.ports[{index}].nodePort"), port, why);
+        let refusal = |why| FieldError::new(CauseType::Invalid, format!("spec.ports[{index}].nodePort"), port, why);
         self.take_port(port).map(|()| port).map_err(|why| self.refuse(&[refusal(why)]))
     }
 

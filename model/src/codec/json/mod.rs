@@ -1,0 +1,45 @@
+//! JSON as Go reads and writes it. `serde_json` differs in its errors, its limits and what it escapes.
+
+mod members;
+mod reader;
+mod tree;
+mod type_meta;
+mod writer;
+
+pub use members::{Name, members_match};
+pub(super) use reader::{Reader, Token, replace_invalid};
+pub(super) use tree::{Dialect, Plain, read};
+pub use tree::{parse, parse_strict};
+pub use type_meta::type_meta;
+pub(super) use writer::{each_sorted, rewritten, write_key};
+pub use writer::{to_string, write, write_string};
+
+/// Why a body is not JSON, in Go's words.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text stops short.
+    #[error("unexpected end of JSON input")]
+    End,
+    /// A character is out of place.
+    #[error("invalid character '{found}' {context}")]
+    Character {
+        /// The character, escaped.
+        found: String,
+        /// What was being read.
+        context: String,
+    },
+    /// A bracket opens more than [`MAX_DEPTH`](super::MAX_DEPTH) deep.
+    #[error("invalid character '{0}' exceeded max depth")]
+    TooDeep(char),
+    /// A number is beyond the range of a float.
+    #[error("json: cannot unmarshal number {0} into Go value of type float64")]
+    Range(String),
+}
+
+/// Checks the syntax alone.
+pub fn check(body: &[u8]) -> Result<(), Error> {
+    let mut reader = Reader::new(body);
+    reader.skip()?;
+    reader.finish()
+}

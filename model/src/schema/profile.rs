@@ -1,0 +1,149 @@
+//! The embedded profiles: what each Kubernetes release serves. Nothing is parsed until it is asked for.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{LazyLock, OnceLock};
+
+use serde_json::Value;
+
+use super::catalogue::Catalogue;
+use super::table::{Table, parse};
+use super::{Release, Resource, Type};
+
+macro_rules! embedded {
+    ($minor:literal, $name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/profiles/1.", $minor, "/", $name))
+    };
+}
+
+macro_rules! embed {
+    ($($minor:literal),*) => {
+        vec![$(Profile {
+            release: Release($minor),
+            discovery: Table(embedded!($minor, "discovery.txt")),
+            openapi_v2: Table(embedded!($minor, "openapi-v2.txt")),
+            openapi_v3: Table(embedded!($minor, "openapi-v3.txt")),
+            objects: Table(embedded!($minor, "objects.txt")),
+            types: Catalogue::new(Table(embedded!($minor, "types.txt"))),
+            kind_table: Table(embedded!($minor, "kinds.txt")),
+            kinds: OnceLock::new(),
+            resource_lines: embedded!($minor, "resources.jsonl"),
+            resources: OnceLock::new(),
+        }),*]
+    };
+}
+
+/// Oldest first.
+static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| include!("../../profiles/releases.rs"));
+
+/// What one Kubernetes release serves.
+pub struct Profile {
+    release: Release,
+    /// `/version` and the discovery documents, by path.
+    pub discovery: Table,
+    /// The published schemas, by definition.
+    pub openapi_v2: Table,
+    /// The same in OpenAPI v3. Empty if the release does not serve that.
+    pub openapi_v3: Table,
+    objects: Table,
+    types: Catalogue,
+    kind_table: Table,
+    /// By API version and kind.
+    kinds: OnceLock<HashMap<&'static str, HashMap<&'static str, Kind>>>,
+    resource_lines: &'static str,
+    resources: OnceLock<Vec<Resource>>,
+}
+
+struct Kind {
+    definition: &'static str,
+    ty: OnceLock<Type>,
+}
+
+/// A Kubernetes release that has no profile.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("unknown Kubernetes release {asked:?}; the known ones are {}", known())]
+#[non_exhaustive]
+pub struct UnknownRelease {
+    /// The release as it was given.
+    pub asked: String,
+}
+
+fn known() -> String {
+    Profile::releases().iter().map(Release::to_string).collect::<Vec<_>>().join(", ")
+}
+
+impl Profile {
+    /// The profile of `1.34` or `v1.34.3`. Every patch release has that of its minor release.
+    pub fn of(release: &str) -> Result<&'static Self, UnknownRelease> {
+        let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        let minor = match release.strip_prefix('v').unwrap_or(release).split('.').collect::<Vec<_>>()[..] {
+            ["1", minor] => Some(minor),
+            ["1", minor, patch] if is_number(patch) => Some(minor),
+            _ => None,
+        };
+        let found = PROFILES.iter().find(|profile| minor == Some(&profile.release.0.to_string()));
+        found.ok_or_else(|| UnknownRelease { asked: release.to_owned() })
+    }
+
+    /// The profile of the newest release.
+    pub fn latest() -> &'static Self {
+        PROFILES.last().expect("a profile is embedded")
+    }
+
+    /// The releases that have a profile, oldest first.
+    pub fn releases() -> Vec<Release> {
+        PROFILES.iter().map(Self::release).collect()
+    }
+
+    /// Its release.
+    pub fn release(&self) -> Release {
+        self.release
+    }
+
+    /// Every served version of every resource, in discovery order.
+    pub fn resources(&self) -> &[Resource] {
+        self.resources.get_or_init(|| self.resource_lines.lines().map(parse).collect())
+    }
+
+    /// The type of a kind, be it a resource's, a list's or a subresource's. `Status` and `DeleteOptions` are in every
+    /// API version.
+    pub fn type_of(&'static self, api_version: &str, kind: &str) -> Option<Type> {
+        let kind = self.kind(api_version, kind)?;
+        Some(kind.ty.get_or_init(|| self.types.named(kind.definition)).clone())
+    }
+
+    /// The name of a kind's OpenAPI definition.
+    pub fn definition_name(&self, api_version: &str, kind: &str) -> Option<&'static str> {
+        Some(self.kind(api_version, kind)?.definition)
+    }
+
+    fn kind(&self, api_version: &str, kind: &str) -> Option<&Kind> {
+        let kinds = self.kinds.get_or_init(|| {
+            let mut kinds = HashMap::<_, HashMap<_, _>>::new();
+            for (key, definition) in self.kind_table.entries() {
+                let (api_version, kind) = key.rsplit_once('/').unwrap_or_default();
+                let entry = Kind { definition: definition.trim_matches('"'), ty: OnceLock::new() };
+                kinds.entry(api_version).or_default().insert(kind, entry);
+            }
+            kinds
+        });
+        [api_version, "meta.k8s.io/v1"].into_iter().find_map(|api_version| kinds.get(api_version)?.get(kind))
+    }
+
+    /// The type with this OpenAPI name, such as `io.k8s.api.core.v1.Container`.
+    pub fn definition(&'static self, name: &str) -> Option<Type> {
+        self.types.contains(name).then(|| self.types.named(name))
+    }
+
+    /// What a fresh real server holds, in its storage version, with managedFields but no uid, resourceVersion or
+    /// creationTimestamp. Every time in them is that of the release's build.
+    pub fn initial_objects(&self, group: &str, plural: &str) -> Vec<Value> {
+        self.objects.parse(&format!("{group}/{plural}")).unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Profile({})", self.release)
+    }
+}

@@ -1,0 +1,81 @@
+//! One cause of an `Invalid` answer.
+
+use serde_json::Value;
+
+use super::CauseType;
+use crate::go_syntax::quote;
+use crate::schema::Release;
+
+/// The offending value, as a message shows it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shown {
+    /// Left out.
+    Nothing,
+    /// Printed the way that the release prints such a value.
+    Value(Value),
+    /// Printed as it is, for Go structs, whose fields are not in alphabetical order.
+    Verbatim(String),
+}
+
+impl<T: Into<Value>> From<T> for Shown {
+    fn from(value: T) -> Self {
+        Self::Value(value.into())
+    }
+}
+
+/// One cause of an `Invalid` answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FieldError {
+    /// What is wrong.
+    pub reason: CauseType,
+    /// The path of the field.
+    pub field: String,
+    /// What it holds.
+    pub value: Shown,
+    /// Why that is wrong.
+    pub detail: String,
+}
+
+impl FieldError {
+    /// An error of one field.
+    pub fn new(
+        reason: CauseType,
+        field: impl Into<String>,
+        value: impl Into<Shown>,
+        detail: impl Into<String>,
+    ) -> Self {
+        Self { reason, field: field.into(), value: value.into(), detail: detail.into() }
+    }
+
+    /// The message without the field's name.
+    pub fn body(&self, release: Release) -> String {
+        let shown = match &self.value {
+            Shown::Nothing => String::new(),
+            Shown::Verbatim(text) => text.clone(),
+            Shown::Value(value) => show(value, release),
+        };
+        let parts = [self.reason.wording(), &shown, &self.detail];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+    }
+
+    /// The message with the field's name.
+    pub fn message(&self, release: Release) -> String {
+        format!("{}: {}", self.field, self.body(release))
+    }
+}
+
+/// 1.34 prints values as JSON. Earlier releases print Go syntax, which is copied for the simple types.
+fn show(value: &Value, release: Release) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Null if release.before(34) => quote("null"),
+        Value::Array(items) if release.before(34) && items.iter().all(Value::is_string) => {
+            format!("[]string{{{}}}", items.iter().map(|item| show(item, release)).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(members) if release.before(34) && members.values().all(Value::is_string) => {
+            let members = members.iter().map(|(key, value)| format!("{}:{}", quote(key), show(value, release)));
+            format!("map[string]string{{{}}}", members.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
