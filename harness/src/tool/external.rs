@@ -1,18 +1,16 @@
 //! A tool that is a program.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use regex::Regex;
 
+use super::environment::Surroundings;
 use super::process::{self, Finished};
 use super::{Claim, Outcome, Task, Tool, ToolError, Workspace};
 
 pub(super) const PLACEHOLDERS: [&str; 7] = ["dir", "file", "work", "namespace", "kubeconfig", "release", "here"];
-/// Inherited variables that could lead a client to another cluster, or to the user's own settings and caches.
-const WITHHELD: [&str; 7] = ["KUBE_", "KUBECACHEDIR", "KUBECTL_", "KUBERC", "KUBERNETES_", "HELM_", "XDG_"];
 
 pub(super) struct Argv {
     pub program: String,
@@ -28,6 +26,8 @@ pub(super) struct External {
     pub setup: Option<Argv>,
     pub render: Option<Argv>,
     pub env: Vec<(String, String)>,
+    /// The variables that it takes over from this process.
+    pub inherited: Vec<String>,
     pub files: Vec<(PathBuf, String)>,
     pub manifests: PathBuf,
     pub capabilities: Vec<String>,
@@ -57,18 +57,14 @@ impl Tool for External {
         // Scaffolding may lie among the manifests, which have just been replaced.
         self.scaffold(&places.work, &self.manifests)?;
         let finished = self.run(&self.apply, &places)?;
-        let lines = finished.stdout.lines().chain(finished.stderr.lines()).filter(|_| !finished.is_cut);
+        let lines = finished.stdout.lines().chain(finished.stderr.lines());
         let claims = lines.filter_map(|line| Some((line.to_owned(), self.claim_in(line)?)));
         Ok(Outcome { claims: (!self.outcomes.is_empty()).then(|| claims.collect()), ..outcome(&finished) })
     }
 
     fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
         let render = self.render.as_ref().ok_or_else(|| ToolError::Unsupported("it has no `render`".to_owned()))?;
-        let finished = self.run(render, &self.places(task)?)?;
-        if finished.is_cut {
-            return Err(ToolError::Broken(format!("it printed more than {} MiB", process::KEPT >> 20)));
-        }
-        Ok(outcome(&finished))
+        Ok(outcome(&self.run(render, &self.places(task)?)?))
     }
 
     fn setup(&self, task: &Task) -> Result<(), ToolError> {
@@ -86,12 +82,8 @@ impl Tool for External {
     }
 
     fn version(&self) -> Option<String> {
-        let (version, workspace) = (self.version.as_ref()?, Workspace::default());
-        let home = workspace.folder("home").ok()?;
-        let places = Places { work: home.clone(), kubeconfig: home.join("none"), home, ..Places::default() };
-        let finished = self.run(version, &places).ok().filter(|finished| finished.status.success())?;
-        let mut lines = finished.stdout.lines().chain(finished.stderr.lines()).map(str::trim);
-        lines.find(|line| !line.is_empty()).map(|line| line.chars().take(200).collect())
+        let version = self.ask(self.version.as_ref()?);
+        Some(version.unwrap_or_else(|_| "unknown, since its `version` command gave none".to_owned()))
     }
 }
 
@@ -119,20 +111,28 @@ impl External {
     }
 
     fn run(&self, argv: &Argv, places: &Places) -> Result<Finished, ToolError> {
-        let mut command = Command::new(self.expand(&argv.program, places));
-        command.args(argv.arguments.iter().map(|argument| self.expand(argument, places))).current_dir(&places.work);
-        for (name, _) in env::vars_os() {
-            if WITHHELD.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
-                command.env_remove(name);
-            }
+        let surroundings = Surroundings {
+            work: &places.work,
+            home: &places.home,
+            kubeconfig: &places.kubeconfig,
+            inherited: &self.inherited,
+            set: self.env.iter().map(|(name, value)| (name.clone(), self.expand(value, places))).collect(),
+        };
+        let arguments: Vec<_> = argv.arguments.iter().map(|argument| self.expand(argument, places)).collect();
+        process::run(&self.expand(&argv.program, places), &arguments, &surroundings, self.timeout)
+    }
+
+    /// The first line that `command` prints.
+    fn ask(&self, command: &Argv) -> Result<String, ToolError> {
+        let workspace = Workspace::default();
+        let (work, home) = (workspace.folder("work")?, workspace.folder("home")?);
+        self.scaffold(&work, Path::new(""))?;
+        let finished = self.run(command, &Places { work, kubeconfig: home.join("none"), home, ..Places::default() })?;
+        let mut lines = finished.stdout.lines().chain(finished.stderr.lines()).map(str::trim);
+        match lines.find(|line| !line.is_empty()) {
+            Some(line) if finished.status.success() => Ok(line.chars().take(200).collect()),
+            _ => Err(ToolError::Broken(finished.status.to_string())),
         }
-        for name in ["NO_PROXY", "no_proxy"] {
-            let inherited = env::var(name).map(|hosts| format!(",{hosts}")).unwrap_or_default();
-            command.env(name, format!("127.0.0.1,localhost{inherited}"));
-        }
-        command.envs(self.env.iter().map(|(name, value)| (name, self.expand(value, places))));
-        command.env("KUBECONFIG", &places.kubeconfig).env("HOME", &places.home).env("PWD", &places.work);
-        process::run(&mut command, self.timeout)
     }
 
     /// One pass, so that a value that looks like a placeholder stays text. A shell's `${dir}` is left alone.

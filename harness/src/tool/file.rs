@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use super::Claim;
 use super::external::{Argv, External, PLACEHOLDERS};
+use super::{Claim, environment};
 use crate::input::{Fields, InputError, Node};
 
 pub(crate) const KEYS: &[&str] = &[
@@ -18,6 +18,7 @@ pub(crate) const KEYS: &[&str] = &[
     "setup",
     "render",
     "env",
+    "inherit-env",
     "files",
     "manifests",
     "capabilities",
@@ -61,6 +62,7 @@ pub(super) fn parse(root: &Node, folder: Option<&Path>) -> Result<External, Inpu
         setup: fields.read("setup", command)?,
         render: fields.read("render", command)?,
         env,
+        inherited: fields.read("inherit-env", inherited)?.unwrap_or_default(),
         files,
         manifests,
         outcomes,
@@ -110,16 +112,21 @@ fn argument(node: &Node) -> Result<String, InputError> {
 }
 
 fn variables(node: &Node) -> Result<Vec<(String, String)>, InputError> {
-    let variable = |(name, value): &(String, Node)| match name.as_str() {
-        "KUBECONFIG" | "HOME" => {
-            Err(value.error(format_args!("{name} cannot be set: each scenario gives the tool its own")))
-        }
-        _ if name.is_empty() || name.contains('=') => {
-            Err(value.error(format_args!("`{name}` is not a variable's name")))
-        }
-        _ => Ok((name.clone(), argument(value)?)),
-    };
-    node.entries()?.iter().map(variable).collect()
+    node.entries()?.iter().map(|(name, value)| Ok((variable(name, value)?, argument(value)?))).collect()
+}
+
+fn inherited(node: &Node) -> Result<Vec<String>, InputError> {
+    node.one_or_many().iter().map(|name| variable(name.text()?, name)).collect()
+}
+
+fn variable(name: &str, node: &Node) -> Result<String, InputError> {
+    if environment::OWN.contains(&name) {
+        return Err(node.error(format_args!("{name} cannot be set: each scenario gives the tool its own")));
+    }
+    if name.is_empty() || name.contains(['=', '*', '$', ',', ' ', '\0']) {
+        return Err(node.error(format_args!("`{name}` is not a variable's name")));
+    }
+    Ok(name.to_owned())
 }
 
 fn inside_work(path: &str, node: &Node) -> Result<PathBuf, InputError> {

@@ -1,6 +1,7 @@
 //! Apply tools: the trait, the built-in ones, and those that a tool file describes.
 
 mod client_side;
+pub(crate) mod environment;
 mod external;
 pub(crate) mod file;
 mod kubectl;

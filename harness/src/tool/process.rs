@@ -1,36 +1,47 @@
 //! Running a program so that neither it nor its children outlive their step.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGKILL, SIGSEGV, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::environment::Surroundings;
 use super::{ToolError, strays};
 
-/// How many bytes of each output stream are kept: the last ones.
-pub(super) const KEPT: usize = 16 << 20;
-/// How long to wait for output that a process which left its group may hold open for ever.
-const STRAGGLERS: Duration = Duration::from_secs(1);
+/// How many bytes a program may print. No verdict rests on a part of its output, so past this it is stopped.
+const OUTPUT_LIMIT: usize = 64 << 20;
+/// The most that a pipe holds.
+const PIPE_SIZE: u64 = 1 << 20;
+/// How long a quiet program is left alone.
+const PAUSE: Duration = Duration::from_millis(4);
+/// A shell that runs a program which dies of one of these exits with 128 more than its number.
+const CRASHES: [i32; 7] = [SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGTERM];
 
 /// The process groups now running.
 static GROUPS: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
 /// The signal that interrupted this process, or 0.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
-pub(super) struct Finished {
+/// A program that came to its own end, with all that it printed.
+pub(crate) struct Finished {
     pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
-    /// Whether the start of either stream was dropped.
-    pub is_cut: bool,
+}
+
+enum End {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
 }
 
 /// From now on, Ctrl-C and the like end every running tool and make [`interrupted`] say so, which lets the run clean
@@ -55,10 +66,15 @@ pub(crate) fn interrupted() -> Option<u8> {
     u8::try_from(INTERRUPT.load(Ordering::SeqCst)).ok().filter(|signal| *signal != 0).map(|signal| 128 + signal)
 }
 
-/// Runs `command` in a process group of its own, and ends the whole group when it exits or its time is up.
-pub(super) fn run(command: &mut Command, timeout: Duration) -> Result<Finished, ToolError> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    let program = command.get_program().to_string_lossy().into_owned();
+/// Runs a program in a process group of its own, and ends the whole group when it exits or its time is up.
+pub(crate) fn run(
+    program: &str,
+    arguments: &[String],
+    surroundings: &Surroundings,
+    timeout: Duration,
+) -> Result<Finished, ToolError> {
+    let mut command = surroundings.command(program);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     // The lock is held from the check to the entry, so that no tool starts unseen by an interrupt.
     let mut groups = lock(&GROUPS);
     if interrupted().is_some() {
@@ -71,28 +87,67 @@ pub(super) fn run(command: &mut Command, timeout: Duration) -> Result<Finished, 
     groups.insert(group);
     drop(groups);
 
-    let (stdout, stderr) = (Capture::start(child.stdout.take()), Capture::start(child.stderr.take()));
-    let (sender, exit) = mpsc::channel();
-    thread::spawn(move || sender.send(child.wait()));
-    let in_time = exit.recv_timeout(timeout);
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let end = follow(&mut child, timeout, &mut stdout, &mut stderr);
     kill_group(group);
     lock(&GROUPS).remove(&group);
-    let ((stdout, stdout_is_cut), (stderr, stderr_is_cut)) = (stdout.finish(), stderr.finish());
+    // It may have moved to another group.
+    child.kill()?;
+    child.wait()?;
 
-    let last_words = || {
+    // Of a program that was stopped, only the last words are shown.
+    let kept = if matches!(end, Ok(End::Exited(_))) { OUTPUT_LIMIT } else { 4096 };
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| {
+        anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(kept)..])).to_string()
+    });
+    let with_last_words = |cause: String| {
         let lines: Vec<_> = if stderr.trim().is_empty() { &stdout } else { &stderr }.lines().rev().take(5).collect();
-        lines.iter().rev().fold(String::new(), |all, line| all + "\n" + &line.chars().take(300).collect::<String>())
+        lines.iter().rev().fold(cause, |all, line| all + "\n" + &line.chars().take(300).collect::<String>())
     };
-    let Ok(status) = in_time else {
-        let _ = exit.recv_timeout(STRAGGLERS);
-        let timeout = humantime::format_duration(timeout);
-        return Err(ToolError::Broken(format!("it timed out after {timeout}, and was stopped{}", last_words())));
-    };
-    let status = status?;
-    if status.signal().is_some() {
-        return Err(ToolError::Broken(format!("it crashed ({status}){}", last_words())));
+    let broken = |cause| Err(ToolError::Broken(with_last_words(cause)));
+    match end? {
+        End::TimedOut => broken(format!("it timed out after {}, and was stopped", humantime::format_duration(timeout))),
+        End::Flooded => broken(format!("it printed more than {} MiB, and was stopped", OUTPUT_LIMIT >> 20)),
+        End::Exited(status) if has_crashed(status) => broken(format!("it crashed ({status})")),
+        // So shells and `env` say that a program is not executable, or not there.
+        End::Exited(status) if matches!(status.code(), Some(126 | 127)) => {
+            Err(ToolError::Unavailable(with_last_words(format!("{program} could not run a program ({status})"))))
+        }
+        End::Exited(status) => Ok(Finished { status, stdout, stderr }),
     }
-    Ok(Finished { status, stdout, stderr, is_cut: stdout_is_cut || stderr_is_cut })
+}
+
+fn has_crashed(status: ExitStatus) -> bool {
+    status.signal().is_some() || status.code().is_some_and(|code| CRASHES.contains(&(code - 128)))
+}
+
+/// Collects output until the program ends. It never waits for a pipe to close, which a daemon may hold for ever.
+fn follow(child: &mut Child, timeout: Duration, stdout: &mut Vec<u8>, stderr: &mut Vec<u8>) -> io::Result<End> {
+    let began = Instant::now();
+    loop {
+        // Asked first, so that what is then read is all that it printed.
+        let status = child.try_wait()?;
+        let before = stdout.len() + stderr.len();
+        child.stdout.iter_mut().try_for_each(|pipe| drain(pipe, stdout))?;
+        child.stderr.iter_mut().try_for_each(|pipe| drain(pipe, stderr))?;
+        let printed = stdout.len() + stderr.len();
+        match status {
+            _ if printed > OUTPUT_LIMIT => return Ok(End::Flooded),
+            Some(status) => return Ok(End::Exited(status)),
+            None if began.elapsed() > timeout => return Ok(End::TimedOut),
+            None if printed == before => thread::sleep(PAUSE),
+            None => {}
+        }
+    }
+}
+
+/// Reads what is in the pipe now.
+fn drain(pipe: &mut (impl Read + AsFd), into: &mut Vec<u8>) -> io::Result<()> {
+    rustix::io::ioctl_fionbio(&*pipe, true)?;
+    match pipe.take(PIPE_SIZE).read_to_end(into) {
+        Err(error) if error.kind() != io::ErrorKind::WouldBlock => Err(error),
+        _ => Ok(()),
+    }
 }
 
 fn kill_group(group: i32) {
@@ -102,37 +157,4 @@ fn kill_group(group: i32) {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Drains a pipe as fast as it fills, so that a tool never blocks on it, and keeps its end.
-struct Capture {
-    kept: Arc<Mutex<(VecDeque<u8>, bool)>>,
-    closed: mpsc::Receiver<()>,
-}
-
-impl Capture {
-    fn start(pipe: Option<impl Read + Send + 'static>) -> Self {
-        let (open, closed) = mpsc::channel();
-        let capture = Self { kept: Arc::default(), closed };
-        let kept = capture.kept.clone();
-        thread::spawn(move || {
-            let (_open, Some(mut pipe)) = (open, pipe) else { return };
-            let mut chunk = vec![0; 64 << 10];
-            // Once nobody waits for it, the pipe is closed on a straggler that goes on writing.
-            while let (2, Ok(count @ 1..)) = (Arc::strong_count(&kept), pipe.read(&mut chunk)) {
-                let (bytes, is_cut) = &mut *lock(&kept);
-                let excess = (bytes.len() + count).saturating_sub(KEPT);
-                bytes.drain(..excess);
-                bytes.extend(&chunk[..count]);
-                *is_cut |= excess > 0;
-            }
-        });
-        capture
-    }
-
-    fn finish(self) -> (String, bool) {
-        let _ = self.closed.recv_timeout(STRAGGLERS);
-        let (bytes, is_cut) = std::mem::take(&mut *lock(&self.kept));
-        (anstream::adapter::strip_str(&String::from_utf8_lossy(&Vec::from(bytes))).to_string(), is_cut)
-    }
 }

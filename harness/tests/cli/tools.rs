@@ -36,6 +36,60 @@ fn a_tool_gets_its_own_cluster_home_and_folder() {
 }
 
 #[test]
+fn every_command_inherits_only_a_short_list_and_what_its_file_names() {
+    let sandbox = Sandbox::new();
+    let show = |file| format!("env > \"$OUT/{file}\"");
+    let more = format!(
+        "setup: [sh, -c, '{}']\nversion: [sh, -c, '{}']\ninherit-env: [LICENCE, UNSET, NO_PROXY]",
+        show("setup"),
+        show("version")
+    );
+    sandbox.tool(&show("apply"), &more).write("case.yaml", SUCCEEDS);
+    let mut command = sandbox.command("run case.yaml --tool tool.yaml");
+    let withheld = ["K8S_AUTH_KUBECONFIG", "TF_VAR_host", "AWS_PROFILE", "HTTPS_PROXY", "A_FUTURE_CLIENTS_CLUSTER"];
+    command.envs(withheld.map(|name| (name, "canary")));
+    Ran::of(command.envs([("LICENCE", "mine"), ("TZ", "UTC"), ("NO_PROXY", "example.com")])).exits(0);
+    for seen in ["setup", "apply", "version"].map(|file| sandbox.read(file)) {
+        for kept in ["LICENCE=mine", "TZ=UTC", "NO_PROXY=example.com,127.0.0.1,localhost"] {
+            assert!(seen.lines().any(|line| line == kept), "no {kept} in {seen}");
+        }
+        assert!(!["canary", "UNSET", "no-cluster"].iter().any(|word| seen.contains(word)), "{seen}");
+    }
+    sandbox.tool("true", "inherit-env: [KUBECONFIG]").play(SUCCEEDS, "tool.yaml").exits(2).says("tool.yaml:4");
+    sandbox.tool("true", "inherit-env: AWS_*").play(SUCCEEDS, "tool.yaml").exits(2).says("not a variable's name");
+}
+
+#[test]
+fn a_program_that_a_script_cannot_find_is_no_refusal() {
+    let refuses = "steps: [{apply: settings.yaml, expect: error}]";
+    Sandbox::new().tool("no-such-program", "").play(refuses, "tool.yaml").exits(2).says("no-such-program");
+}
+
+#[test]
+fn endless_output_is_stopped_and_gives_no_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.tool(&format!("{LINGER}; yes 'a line of a flood'"), "timeout: 10m");
+    sandbox.play(SUCCEEDS, "tool.yaml").exits(1).says("printed more than 64 MiB");
+    assert_eq!(sandbox.results("out.json"), ["case mine error 1"]);
+    assert_nothing_is_left(&sandbox);
+}
+
+#[test]
+fn a_claim_is_not_lost_in_long_output() {
+    let sandbox = Sandbox::new();
+    let script = "echo settings changed; head -c 17000000 /dev/zero; echo; echo settings unchanged";
+    sandbox.tool(script, "outcomes: {unchanged: ' unchanged$', changed: ' changed$'}");
+    sandbox.play("steps: [{apply: settings.yaml, reports: unchanged}]", "tool.yaml").exits(1).says("reported changed");
+}
+
+#[test]
+fn a_version_command_that_fails_shows_in_the_report() {
+    let sandbox = Sandbox::new();
+    sandbox.tool("true", "version: [sh, -c, 'echo usage; exit 2']").play(SUCCEEDS, "tool.yaml").exits(0);
+    assert!(sandbox.read("out.json").contains(r#""mine": "unknown, since"#));
+}
+
+#[test]
 fn manifests_are_replaced_at_each_step_byte_for_byte_in_a_scaffold_that_is_set_up_once() {
     let sandbox = Sandbox::new();
     let odd = "\u{feff}# {{ kept }}\r\napiVersion: v1\r\nkind:   ConfigMap\r\nmetadata: {name: odd}";
@@ -84,7 +138,9 @@ fn a_tool_that_does_nothing_leaves_nothing_unchanged() {
 fn a_refusal_can_be_expected_but_a_hang_or_a_crash_is_an_error() {
     let refuses = "steps: [{apply: settings.yaml, expect: error}]";
     Sandbox::new().tool("echo no >&2; exit 3", "").play(refuses, "tool.yaml").exits(0);
-    for (end, cause) in [("wait", "timed out after 2s"), ("yes", "timed out after 2s"), ("kill -KILL $$", "crashed")] {
+    for (end, cause) in
+        [("wait", "timed out after 2s"), ("kill -KILL $$", "crashed"), ("sh -c 'kill -SEGV $$'; exit $?", "crashed")]
+    {
         let sandbox = Sandbox::new();
         sandbox.tool(&format!("{LINGER}; {end}"), "timeout: 2s").play(refuses, "tool.yaml").exits(1).says(cause);
         assert_eq!(sandbox.results("out.json"), ["case mine error 1"]);

@@ -12,6 +12,7 @@ properties:
   setup: {$ref: "#/definitions/command"}
   render: {$ref: "#/definitions/command"}
   env: {type: object, additionalProperties: {type: [string, number, boolean]}}
+  inherit-env: {type: [string, array], items: {type: string}, description: Variables to take over from the caller.}
   files: {type: object, additionalProperties: {type: string}, description: "A fixed scaffold in {work}."}
   manifests: {type: string, default: manifests, description: "Where in {work} {dir} lies."}
   capabilities: {type: [string, array], items: {type: string}}
