@@ -16,6 +16,7 @@ use super::{note, profile};
 use crate::input::Source;
 use crate::report::text::{self, Known};
 use crate::report::{Baseline, CaseResult, Report};
+use crate::runner::trial::{self, Diagnosis};
 use crate::runner::{Plan, Servers};
 use crate::stage::RealServer;
 use crate::tool::{self, Tool, process};
@@ -71,6 +72,7 @@ impl Run {
         let plan = Plan::new(scenarios, &tools, self.servers()?)?;
 
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        self.try_tool_files(&plan, &tools)?;
         let report = self.play(&plan, &tools)?;
         if let Some(status) = process::interrupted() {
             note("interrupted; no report or baseline was written");
@@ -83,6 +85,29 @@ impl Run {
             }
             None => self.output.finish(&report, &baseline, known),
         }
+    }
+
+    /// The catalogue is not played with a file that is unusable. The user's own scenarios may ask nothing that the
+    /// trial does, and a baseline may know the failures, so there the diagnosis is only told.
+    fn try_tool_files(&self, plan: &Plan, tools: &[Arc<dyn Tool>]) -> Result<(), Error> {
+        // With one scenario, a mistake shows once anyway.
+        if plan.cases.len() == tools.len() {
+            return Ok(());
+        }
+        let may_stop = self.selection.paths.is_empty() && !self.output.baseline.as_deref().is_some_and(Path::exists);
+        for (file, tool) in self.tools.iter().zip(tools).filter(|(name, _)| !tool::is_named(name)) {
+            match trial::try_out(&**tool, self.kubernetes.unwrap_or_else(Profile::latest)) {
+                _ if process::interrupted().is_some() => break,
+                Some(Diagnosis::Unusable(cause)) if may_stop => {
+                    return Err(Error::Usage(format!("{}: no scenario was played, since {cause}", file.display())));
+                }
+                Some(Diagnosis::Unusable(cause) | Diagnosis::Doubtful(cause)) => {
+                    note(&format!("{} may have a mistake: {cause}", file.display()));
+                }
+                None => {}
+            }
+        }
+        Ok(())
     }
 
     fn servers(&self) -> Result<Servers, Error> {

@@ -112,6 +112,9 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
         let mut said: Vec<_> = claims.iter().collect();
         if name.is_some() {
             said.retain(|(line, _)| objects.iter().any(|object| is_about(line, &object.id, act)));
+            if said.is_empty() && act.outcome.is_vague {
+                return Err(Stop::Unsupported("it does not report which object it changed".to_owned()));
+            }
         }
         let has = |claim| said.iter().any(|(_, said)| *said == claim);
         let verdict = [Claim::Changed, Claim::Created, Claim::Unchanged].into_iter().find(|claim| has(*claim));

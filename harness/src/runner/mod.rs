@@ -6,5 +6,6 @@ mod freshness;
 mod inspect;
 mod plan;
 mod play;
+pub(crate) mod trial;
 
 pub(crate) use plan::{Case, Plan, Servers};

@@ -8,6 +8,7 @@ mod lease;
 mod parallel;
 mod stop;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -73,7 +74,10 @@ impl Stage {
         self.set_up(tool, release)?;
         let task = self.task(tool, manifests, None, release);
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
-        self.watch(ids, &task.client, || Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??))
+        self.watch_knowing(ids, &task.client, |objects| {
+            task.existing.get_or_init(|| objects.iter().flat_map(|object| &object.before).map(ObjectId::of).collect());
+            Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??)
+        })
     }
 
     pub fn render(&mut self, tool: &dyn Tool, overlay: &Source) -> Result<Act, Stop> {
@@ -90,6 +94,16 @@ impl Stage {
         client: &Client,
         act: impl FnOnce() -> Result<Outcome, Stop>,
     ) -> Result<Act, Stop> {
+        self.watch_knowing(ids, client, |_| act())
+    }
+
+    /// As [`Stage::watch`], with `act` told how the objects were before.
+    fn watch_knowing(
+        &self,
+        ids: Vec<ObjectId>,
+        client: &Client,
+        act: impl FnOnce(&[Transition]) -> Result<Outcome, Stop>,
+    ) -> Result<Act, Stop> {
         let cluster = &self.cluster;
         let mut objects = Vec::new();
         for id in ids {
@@ -97,7 +111,7 @@ impl Stage {
             objects.push(Transition { before: cluster.client.live(&id)?, after: None, id });
         }
         cluster.advance_clock();
-        let (outcome, requests) = cluster.logging(client, act);
+        let (outcome, requests) = cluster.logging(client, || act(&objects));
         let outcome = outcome?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
@@ -123,7 +137,15 @@ impl Stage {
         release: &'a str,
     ) -> Task<'a> {
         let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
-        Task { client: cluster.client.fresh(), cluster, workspace, manifests, overlay, release }
+        Task {
+            client: cluster.client.fresh(),
+            cluster,
+            workspace,
+            manifests,
+            overlay,
+            release,
+            existing: OnceCell::new(),
+        }
     }
 }
 

@@ -4,13 +4,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use regex::Regex;
-
+use super::custody::Custody;
+use super::disclaimer::{Disclaimer, Step};
 use super::environment::Surroundings;
+use super::patterns::Patterns;
 use super::process::{self, Finished};
-use super::{Claim, Outcome, Task, Tool, ToolError, Workspace};
+use super::{Outcome, Task, Tool, ToolError, Workspace};
+use crate::input::ObjectId;
 
 pub(super) const PLACEHOLDERS: [&str; 7] = ["dir", "file", "work", "namespace", "kubeconfig", "release", "here"];
+/// Those that `import` has besides.
+pub(super) const OBJECT_PLACEHOLDERS: [&str; 4] = ["api-version", "kind", "name", "object-namespace"];
 
 pub(super) struct Argv {
     pub program: String,
@@ -25,13 +29,15 @@ pub(super) struct External {
     pub version: Option<Argv>,
     pub setup: Option<Argv>,
     pub render: Option<Argv>,
+    pub import: Option<Argv>,
     pub env: Vec<(String, String)>,
     /// The variables that it takes over from this process.
     pub inherited: Vec<String>,
     pub files: Vec<(PathBuf, String)>,
     pub manifests: PathBuf,
     pub capabilities: Vec<String>,
-    pub outcomes: Vec<(Claim, Regex)>,
+    pub unsupported: Vec<Disclaimer>,
+    pub outcomes: Option<Patterns>,
     pub timeout: Duration,
 }
 
@@ -45,6 +51,8 @@ struct Places {
     kubeconfig: PathBuf,
     namespace: String,
     release: String,
+    /// What `import` is run for.
+    object: Option<ObjectId>,
 }
 
 impl Tool for External {
@@ -53,13 +61,32 @@ impl Tool for External {
     }
 
     fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
-        let places = self.places(task)?;
+        let mut places = self.places(task)?;
         // Scaffolding may lie among the manifests, which have just been replaced.
         self.scaffold(&places.work, &self.manifests)?;
-        let finished = self.run(&self.apply, &places)?;
-        let lines = finished.stdout.lines().chain(finished.stderr.lines());
-        let claims = lines.filter_map(|line| Some((line.to_owned(), self.claim_in(line)?)));
-        Ok(Outcome { claims: (!self.outcomes.is_empty()).then(|| claims.collect()), ..outcome(&finished) })
+        let custody = Custody::of(task)?;
+        let foreign = custody.foreign();
+        let mut left = foreign.clone();
+        let finished = match self.import(&mut left, &mut places)? {
+            Some(refusal) => refusal,
+            None => self.run(&self.apply, &places)?,
+        };
+        custody.take_all_but(if finished.status.success() { &[] } else { &left })?;
+        // Only a refusal is excused: a tool that says it succeeded is held to that.
+        let step = Step { task, foreign: &foreign };
+        let mut excuses = self.unsupported.iter().filter_map(|disclaimer| disclaimer.excuse(&step));
+        if let Some(excuse) = excuses.next().filter(|_| !finished.status.success()) {
+            return Err(ToolError::Unsupported(excuse));
+        }
+        let mut outcome = outcome(&finished);
+        if let Some(patterns) = &self.outcomes {
+            patterns.read(
+                finished.stdout.lines().chain(finished.stderr.lines()),
+                &task.manifests.objects,
+                &mut outcome,
+            );
+        }
+        Ok(outcome)
     }
 
     fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
@@ -97,7 +124,23 @@ impl External {
             kubeconfig: task.kubeconfig()?,
             namespace: task.namespace().to_owned(),
             release: task.release().to_owned(),
+            object: None,
         })
+    }
+
+    /// Imports `objects` one by one, and leaves those that were not. Gives the command that failed, if one did.
+    fn import(&self, objects: &mut Vec<ObjectId>, places: &mut Places) -> Result<Option<Finished>, ToolError> {
+        let Some(import) = &self.import else { return Ok(None) };
+        while let Some(object) = objects.first() {
+            places.object = Some(object.clone());
+            let finished = self.run(import, places)?;
+            places.object = None;
+            if !finished.status.success() {
+                return Ok(Some(finished));
+            }
+            objects.remove(0);
+        }
+        Ok(None)
     }
 
     /// Writes those of `files` that lie under `within`.
@@ -149,6 +192,10 @@ impl External {
                     "here" => self.folder.to_string_lossy(),
                     "namespace" => places.namespace.as_str().into(),
                     "release" => places.release.as_str().into(),
+                    "api-version" => places.object.as_ref()?.api_version.as_str().into(),
+                    "kind" => places.object.as_ref()?.kind.as_str().into(),
+                    "name" => places.object.as_ref()?.name.as_str().into(),
+                    "object-namespace" => places.object.as_ref()?.namespace.as_deref().unwrap_or_default().into(),
                     _ => return None,
                 };
                 Some(format!("{value}{rest}"))
@@ -156,16 +203,6 @@ impl External {
             text.push_str(&filled.unwrap_or_else(|| format!("{{{piece}")));
         }
         text
-    }
-
-    /// A match that lies inside another does not count: the pattern `changed$` also matches "unchanged".
-    fn claim_in(&self, line: &str) -> Option<Claim> {
-        let matches = self.outcomes.iter().filter_map(|(claim, pattern)| Some((*claim, pattern.find(line)?.range())));
-        let matches: Vec<_> = matches.collect();
-        let lies_in_another = |range: &std::ops::Range<usize>| {
-            matches.iter().any(|(_, other)| other != range && other.start <= range.start && range.end <= other.end)
-        };
-        matches.iter().find(|(_, range)| !lies_in_another(range)).map(|(claim, _)| *claim)
     }
 }
 
@@ -176,7 +213,7 @@ fn outcome(finished: &Finished) -> Outcome {
     Outcome {
         error: (!succeeded).then(|| format!("{}\n({})", said.trim(), finished.status).trim().to_owned()),
         warnings: finished.stderr.lines().chain(warned).filter(|_| succeeded).map(str::to_owned).collect(),
-        claims: None,
         output: if succeeded { finished.stdout.clone() } else { String::new() },
+        ..Outcome::default()
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use super::external::{Argv, External, PLACEHOLDERS};
-use super::{Claim, environment};
+use super::disclaimer::Disclaimer;
+use super::environment;
+use super::external::{Argv, External, OBJECT_PLACEHOLDERS, PLACEHOLDERS};
+use super::patterns::Patterns;
 use crate::input::{Fields, InputError, Node};
 
 pub(crate) const KEYS: &[&str] = &[
@@ -17,11 +19,13 @@ pub(crate) const KEYS: &[&str] = &[
     "version",
     "setup",
     "render",
+    "import",
     "env",
     "inherit-env",
     "files",
     "manifests",
     "capabilities",
+    "unsupported",
     "outcomes",
     "timeout",
 ];
@@ -37,7 +41,7 @@ pub(super) fn parse(root: &Node, folder: Option<&Path>) -> Result<External, Inpu
     }
     let env = fields.read("env", variables)?.unwrap_or_default();
     let has_own_path = env.iter().any(|(name, _)| name == "PATH");
-    let command = |node: &Node| argv(node, folder, has_own_path);
+    let command = |node: &Node| argv(node, &PLACEHOLDERS, folder, has_own_path);
     let manifests = fields.read("manifests", |node| inside_work(node.text()?, node))?;
     let manifests = manifests.unwrap_or_else(|| "manifests".into());
     let mut files = Vec::new();
@@ -45,13 +49,8 @@ pub(super) fn parse(root: &Node, folder: Option<&Path>) -> Result<External, Inpu
         let path = inside_work(path, contents)?;
         files.push((path, contents.text()?.to_owned()));
     }
-    let mut outcomes = Vec::new();
-    if let Some(node) = fields.get("outcomes") {
-        let patterns = Fields::of(node, "`outcomes`", &["created", "changed", "unchanged"])?;
-        for claim in Claim::ALL {
-            outcomes.extend(patterns.read(&claim.to_string(), Node::regex)?.map(|pattern| (claim, pattern)));
-        }
-    }
+    let import = |node: &Node| argv(node, &[&PLACEHOLDERS[..], &OBJECT_PLACEHOLDERS].concat(), folder, has_own_path);
+    let disclaimers = |node: &Node| node.one_or_many().iter().map(Disclaimer::parse).collect();
     Ok(External {
         name: name.text()?.to_owned(),
         folder: folder.map(Path::to_owned).unwrap_or_default(),
@@ -65,16 +64,18 @@ pub(super) fn parse(root: &Node, folder: Option<&Path>) -> Result<External, Inpu
         inherited: fields.read("inherit-env", inherited)?.unwrap_or_default(),
         files,
         manifests,
-        outcomes,
+        import: fields.read("import", import)?,
+        unsupported: fields.read("unsupported", disclaimers)?.unwrap_or_default(),
+        outcomes: fields.read("outcomes", Patterns::parse)?.flatten(),
     })
 }
 
-fn argv(node: &Node, folder: Option<&Path>, has_own_path: bool) -> Result<Argv, InputError> {
+fn argv(node: &Node, placeholders: &[&str], folder: Option<&Path>, has_own_path: bool) -> Result<Argv, InputError> {
     let Ok([program, arguments @ ..]) = node.items() else {
         return Err(node.error("a command is a list, as in [my-tool, sync, \"{dir}\"]; no shell splits it"));
     };
-    let arguments = arguments.iter().map(argument).collect::<Result<_, _>>()?;
-    let name = argument(program)?;
+    let arguments = arguments.iter().map(|node| argument(node, placeholders)).collect::<Result<_, _>>()?;
+    let name = argument(program, placeholders)?;
     if name.contains('{') || has_own_path && !name.contains('/') {
         return Ok(Argv { program: name, arguments });
     }
@@ -96,23 +97,23 @@ fn argv(node: &Node, folder: Option<&Path>, has_own_path: bool) -> Result<Argv, 
     }
 }
 
-fn argument(node: &Node) -> Result<String, InputError> {
+fn argument(node: &Node, placeholders: &[&str]) -> Result<String, InputError> {
     if node.is_map() {
         return Err(node.error("YAML reads braces as a map; put a placeholder in quotes, as in \"{dir}\""));
     }
     let text = node.text()?;
     let lone = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
-    match lone.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !PLACEHOLDERS.contains(word))
+    match lone.filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && !placeholders.contains(word))
     {
         Some(word) => {
-            Err(node.error(format_args!("unknown placeholder {{{word}}}; there are {}", PLACEHOLDERS.join(", "))))
+            Err(node.error(format_args!("unknown placeholder {{{word}}}; there are {}", placeholders.join(", "))))
         }
         None => Ok(text.to_owned()),
     }
 }
 
 fn variables(node: &Node) -> Result<Vec<(String, String)>, InputError> {
-    node.entries()?.iter().map(|(name, value)| Ok((variable(name, value)?, argument(value)?))).collect()
+    node.entries()?.iter().map(|(name, value)| Ok((variable(name, value)?, argument(value, &PLACEHOLDERS)?))).collect()
 }
 
 fn inherited(node: &Node) -> Result<Vec<String>, InputError> {

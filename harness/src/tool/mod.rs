@@ -1,12 +1,15 @@
 //! Apply tools: the trait, the built-in ones, and those that a tool file describes.
 
 mod client_side;
+mod custody;
+mod disclaimer;
 pub(crate) mod environment;
 mod external;
 pub(crate) mod file;
 mod kubectl;
 mod outcome;
 pub(crate) mod overlay;
+mod patterns;
 pub(crate) mod process;
 mod reference;
 mod server_side;
@@ -84,6 +87,11 @@ pub(crate) fn named(name: &str) -> Result<Option<Arc<dyn Tool>>, InputError> {
     };
     let root = Node::document(text, &Location::file(format_args!("preset {name}")))?;
     Ok(Some(Arc::new(file::parse(&root, None)?)))
+}
+
+/// Whether [`load`] takes this as a name, and not as a path.
+pub(crate) fn is_named(name_or_file: &Path) -> bool {
+    !matches!(named(&name_or_file.to_string_lossy()), Ok(None))
 }
 
 /// What `--tool` takes: a name, or the path of a tool file.

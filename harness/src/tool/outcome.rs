@@ -41,6 +41,8 @@ pub struct Outcome {
     pub(crate) warnings: Vec<String>,
     /// Each claim with the text that names its object. `None` if the tool makes none.
     pub(crate) claims: Option<Vec<(String, Claim)>>,
+    /// Whether it said that something changed, and not which object.
+    pub(crate) is_vague: bool,
     /// What it printed; for `render`, the manifests.
     pub(crate) output: String,
 }

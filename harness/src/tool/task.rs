@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::client::Client;
-use crate::input::{Manifests, Source};
+use crate::input::{Manifests, ObjectId, Source};
 
 /// A cluster that a program can be pointed at.
 pub(crate) trait Reachable {
@@ -46,6 +46,8 @@ pub struct Task<'a> {
     /// What a `render` step builds.
     pub(crate) overlay: Option<&'a Source>,
     pub(crate) release: &'a str,
+    /// Those of the objects that were on the server as the step began.
+    pub(crate) existing: OnceCell<Vec<ObjectId>>,
 }
 
 impl Task<'_> {

@@ -16,4 +16,5 @@ mod selectors;
 mod serve;
 mod server;
 mod steps;
+mod tool_files;
 mod tools;

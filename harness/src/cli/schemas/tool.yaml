@@ -11,16 +11,29 @@ properties:
   version: {$ref: "#/definitions/command"}
   setup: {$ref: "#/definitions/command"}
   render: {$ref: "#/definitions/command"}
+  import: {$ref: "#/definitions/command"}
   env: {type: object, additionalProperties: {type: [string, number, boolean]}}
   inherit-env: {type: [string, array], items: {type: string}, description: Variables to take over from the caller.}
   files: {type: object, additionalProperties: {type: string}, description: "A fixed scaffold in {work}."}
   manifests: {type: string, default: manifests, description: "Where in {work} {dir} lies."}
   capabilities: {type: [string, array], items: {type: string}}
+  unsupported:
+    description: What the tool does not claim to do.
+    type: [string, array]
+    items: {enum: [adopt, old-api-versions, crd-with-resources, generate-name, status]}
   outcomes:
     description: Regular expressions, tried on each line of output.
     type: object
     additionalProperties: false
-    properties: {created: {type: string}, changed: {type: string}, unchanged: {type: string}}
+    properties:
+      created: {type: string}
+      changed: {type: string}
+      unchanged: {type: string}
+      summary:
+        description: The same, for lines that speak of the whole step.
+        type: object
+        additionalProperties: false
+        properties: {created: {type: string}, changed: {type: string}, unchanged: {type: string}}
   timeout: {type: string, default: 30s}
 definitions:
   command:
