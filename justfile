@@ -71,9 +71,9 @@ profile version:
       'exec target/debug/profile-gen "$REAL/bin/kube-apiserver" "$REAL/kubeconfig" model/profiles'
 
 # Speed and memory, beside a real server.
-bench: build
-    cargo build --release --workspace --bin bench
-    target/release/bench --reapply {{ quote(reapply) }}
+bench:
+    cargo build --profile dist --locked --workspace --bin bench --bin reapply
+    target/dist/bench --reapply {{ quote(if given == "" { "target/dist/reapply" } else { given }) }}
 
 # Fuzzes each target, or one, for some seconds. The parsers have no unsafe code, so no sanitizer is needed.
 fuzz seconds="60" targets=`ls dev/fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:

@@ -22,8 +22,8 @@ type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Resu
 /// Run it from the repository's root.
 #[derive(Parser)]
 struct Arguments {
-    /// The release build of reapply.
-    #[arg(long, default_value = "target/release/reapply")]
+    /// The `dist` build of reapply.
+    #[arg(long, default_value = "target/dist/reapply")]
     reapply: PathBuf,
     /// How long each server is under load, in each of nine rounds.
     #[arg(long, default_value_t = 2)]

@@ -5,19 +5,24 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
-use axum::extract::Request;
-use axum::handler::HandlerWithoutStateExt;
 use bytes::Bytes;
-use http::Response;
 use http::header::AUTHORIZATION;
+use http::{Request, Response};
 use http_body::Body as _;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
 use ring::rand::SystemRandom;
+use tokio::net::TcpStream;
 use tokio::sync::oneshot;
+use tokio_rustls::TlsAcceptor;
 
 use super::handler::Sender;
 use super::negotiate::{Form, header};
-use super::tls::{TlsListener, certify};
+use super::tls::certify;
 use super::verbs::MAX_BODY;
 use super::{Body, Handler};
 use crate::registry::DEEP_STACK;
@@ -25,6 +30,8 @@ use crate::rules::{Reason, Status};
 
 /// How much of an oversized body is read and thrown away, so that its sender gets to see the 413.
 const MAX_DRAINED: usize = 64 << 20;
+
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 const STACK: usize = DEEP_STACK + (8 << 20);
 
@@ -48,7 +55,7 @@ impl Socket {
             .expose();
         let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
 
-        let gate = Arc::new(Gate { handler, token: token.clone() });
+        let gate = Arc::new(Gate { handler, acceptor, token: token.clone() });
         let (stop, stopped) = oneshot::channel();
         let (report, reported) = std::sync::mpsc::channel();
         // On a thread of its own, the runtime can be started and stopped from async code too.
@@ -56,13 +63,10 @@ impl Socket {
             std::thread::Builder::new().name("fake-apiserver".to_owned()).stack_size(STACK).spawn(move || {
                 let served = runtime().and_then(|runtime| {
                     runtime.block_on(async {
-                        let listener = TlsListener::new(tokio::net::TcpListener::from_std(tcp)?, acceptor);
+                        tokio::spawn(gate.accept(tokio::net::TcpListener::from_std(tcp)?));
                         _ = report.send(Ok(()));
-                        let service = (move |request: Request| gate.clone().answer(request)).into_make_service();
-                        tokio::select! {
-                            ended = axum::serve(listener, service).into_future() => ended,
-                            _ = stopped => Ok(()),
-                        }
+                        _ = stopped.await;
+                        Ok(())
                     })
                 });
                 _ = report.send(served);
@@ -90,22 +94,38 @@ impl Drop for Socket {
 
 struct Gate {
     handler: Arc<Handler>,
+    acceptor: TlsAcceptor,
     token: String,
 }
 
 impl Gate {
-    async fn answer(self: Arc<Self>, request: Request) -> Response<axum::body::Body> {
-        self.respond(request).await.map(axum::body::Body::new)
+    /// Each connection is a task, so that a silent client keeps nobody waiting.
+    async fn accept(self: Arc<Self>, tcp: tokio::net::TcpListener) {
+        loop {
+            match tcp.accept().await {
+                Ok((stream, _)) => _ = tokio::spawn(self.clone().converse(stream)),
+                // Such as too many open files, which only time mends.
+                Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
+            }
+        }
     }
 
-    async fn respond(&self, request: Request) -> Response<Body> {
+    async fn converse(self: Arc<Self>, stream: TcpStream) -> io::Result<()> {
+        stream.set_nodelay(true)?;
+        let stream = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.acceptor.accept(stream)).await??;
+        let gate = &*self;
+        let service = service_fn(|request| async move { io::Result::Ok(gate.respond(request).await) });
+        http1::Builder::new().serve_connection(TokioIo::new(stream), service).await.map_err(io::Error::other)
+    }
+
+    async fn respond(&self, request: Request<Incoming>) -> Response<Body> {
         if !self.admits(header(request.headers(), &AUTHORIZATION)) {
             return self.handler.refuse(&Status::new(401, Reason::Unauthorized, "Unauthorized"), Form::default());
         }
         let (head, body) = request.into_parts();
         match read(body).await {
             Ok(body) => {
-                let (handler, request) = (self.handler.clone(), http::Request::from_parts(head, body));
+                let (handler, request) = (self.handler.clone(), Request::from_parts(head, body));
                 let handled = tokio::task::spawn_blocking(move || handler.take_effect(Sender::Client, &request)).await;
                 handled
                     .map(|response| response.map(Body::finished))
@@ -125,7 +145,7 @@ impl Gate {
 }
 
 /// The body, cut just past the limit.
-async fn read(mut body: axum::body::Body) -> Result<Bytes, axum::Error> {
+async fn read(mut body: Incoming) -> hyper::Result<Bytes> {
     let (mut kept, mut seen) = (Vec::new(), 0);
     while let Some(frame) = std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
         let Ok(data) = frame?.into_data() else { continue };
