@@ -75,6 +75,15 @@ impl Check {
         verified.map_err(|(path, cause)| self.at.error(format_args!("a {kind} has no `{path}`: {cause}")))
     }
 
+    /// The paths at which it wishes that there is nothing.
+    pub fn denied_paths(&self) -> Vec<Path> {
+        match &self.wish {
+            Wish::Absent | Wish::Count(0) => vec![self.path.clone()],
+            Wish::Matches(wanted) => partial::nulls(wanted, &self.path),
+            _ => Vec::new(),
+        }
+    }
+
     /// Empty if `object` meets the wish.
     pub fn mismatches(&self, object: &Value, ty: Option<&Type>) -> Vec<Mismatch> {
         let lookup = self.path.lookup(object);

@@ -22,6 +22,20 @@ pub(super) fn verify(wanted: &Value, path: &Path, root: &Type) -> Result<(), (Pa
     }
 }
 
+/// Where `wanted` has a `null`, which means absent.
+pub(super) fn nulls(wanted: &Value, path: &Path) -> Vec<Path> {
+    match wanted {
+        Value::Null => vec![path.clone()],
+        Value::Object(map) => {
+            map.iter().flat_map(|(key, inner)| nulls(inner, &path.child(Segment::Key(key.clone())))).collect()
+        }
+        Value::Array(list) => {
+            list.iter().enumerate().flat_map(|(index, item)| nulls(item, &path.child(Segment::Index(index)))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<&Type>) -> Vec<Mismatch> {
     match (wanted, found) {
         (Value::Object(map), Value::Object(_)) => {

@@ -92,6 +92,26 @@ impl Path {
         Lookup::Found(value, Self(exact))
     }
 
+    /// The words in it for which no schema vouches: the keys of maps and of untyped values, and what selectors seek.
+    pub fn free_words<'a>(&'a self, mut ty: Option<&Type>) -> Vec<&'a str> {
+        let mut words = Vec::new();
+        let declares = |ty: Option<&Type>, key| matches!(ty.map(|ty| &ty.shape), Some(Shape::Struct(it)) if it.field(key).is_some());
+        for segment in &self.0 {
+            if let Segment::Key(key) = segment {
+                words.extend((!declares(ty, key)).then_some(key.as_str()));
+                ty = ty.and_then(|ty| ty.member(key));
+                continue;
+            }
+            ty = ty.and_then(|ty| ty.items());
+            let Segment::Select(keys) = segment else { continue };
+            for (key, value) in keys {
+                words.extend(key.split('.').next().filter(|key| !declares(ty, key)));
+                words.push(value);
+            }
+        }
+        words
+    }
+
     /// The type at this path, or `None` where anything may lie. An error if the type has no such path.
     pub fn type_in(&self, root: &Type) -> Result<Option<Type>, String> {
         let mut ty = root.clone();

@@ -51,7 +51,7 @@ impl Told {
 impl Check {
     pub(super) fn result(&self, scenario: String, status: Status, details: Option<Details>) -> CaseResult {
         let (tool, kubernetes) = (self.tool.name().to_owned(), self.profile.release().to_string());
-        CaseResult { scenario, tool, kubernetes, status, step: None, details }
+        CaseResult { scenario, tool, kubernetes, status, step: None, level: None, details }
     }
 
     /// A note is a result that passed.

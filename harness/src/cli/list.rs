@@ -10,7 +10,9 @@ use crate::tool;
 
 /// List scenarios, or the tools that have names
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  reapply list --tag removal\n  reapply list scenarios/\n  reapply list --tools")]
+#[command(
+    after_help = "Examples:\n  reapply list --tag removal\n  reapply list --level core\n  reapply list scenarios/\n  reapply list --tools"
+)]
 pub(super) struct List {
     #[command(flatten)]
     selection: Selection,

@@ -26,6 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   reapply run                                     The catalogue, with the built-in tools
   reapply run --filter args-survive-create        One bug, with its diff and requests
+  reapply run --tool my-tool.yaml --level core    What any sound declarative tool passes
   reapply run scenarios/ --tool helm              Your own scenarios, with a preset
   reapply run --tool my-tool.yaml --baseline known.json --update-baseline
                                                   Record what your tool does today

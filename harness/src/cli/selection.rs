@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::Error;
 use crate::input::Source;
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Level, Scenario};
 
 #[derive(clap::Args)]
 pub(super) struct Selection {
@@ -18,6 +18,9 @@ pub(super) struct Selection {
     /// Only scenarios with this tag; repeat it for any of several
     #[arg(long)]
     tag: Vec<String>,
+    /// Only scenarios of this level and those before it
+    #[arg(long, value_enum)]
+    level: Option<Level>,
     /// Only the I-th of N equal shares, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -50,12 +53,13 @@ impl Selection {
             let has_tag = |tag: &String| scenario.about.tags.contains(tag);
             (self.filter.is_empty() || self.filter.iter().any(|text| scenario.name.contains(text) || has_tag(text)))
                 && (self.tag.is_empty() || self.tag.iter().any(has_tag))
+                && self.level.is_none_or(|most| scenario.level.is_some_and(|level| level <= most))
         };
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
         let chosen: Vec<_> = all.into_iter().filter(is_chosen).skip(index - 1).step_by(count).collect();
         if chosen.is_empty() {
             return Err(Error::Usage(format!(
-                "no scenario is selected: --filter, --tag and --shard leave none of {total}"
+                "no scenario is selected: --filter, --tag, --level and --shard leave none of {total}"
             )));
         }
         Ok(chosen)
@@ -65,6 +69,7 @@ impl Selection {
     pub fn is_whole(&self) -> bool {
         self.filter.is_empty()
             && self.tag.is_empty()
+            && self.level.is_none()
             && self.shard.is_none()
             && self.paths.iter().all(|path| path.is_dir())
     }

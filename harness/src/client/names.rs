@@ -30,7 +30,8 @@ impl ObjectName {
         self.kind.split_once('.').unwrap_or((&self.kind, ""))
     }
 
-    fn admits(&self, group: &str, version: &str) -> bool {
+    /// Whether the group and version, as far as it names them, are these.
+    pub fn admits(&self, group: &str, version: &str) -> bool {
         let rest = self.parts().1;
         let (first, after) = rest.split_once('.').unwrap_or((rest, ""));
         let abbreviated = group.strip_prefix(rest).is_some_and(|more| more.is_empty() || more.starts_with('.'));

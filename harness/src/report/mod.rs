@@ -70,11 +70,12 @@ impl Report {
         let line = |result: &CaseResult| {
             let (scenario, tool, kubernetes) = (text(&result.scenario), text(&result.tool), text(&result.kubernetes));
             let step = result.step.map(|step| format!(", \"step\": {step}")).unwrap_or_default();
+            let level = result.level.map(|level| format!(", \"level\": \"{level}\"")).unwrap_or_default();
             let more =
                 result.details.as_ref().filter(|_| details).and_then(|details| serde_json::to_string(details).ok());
             let (status, more) = (result.status, more.map(|more| format!(", \"details\": {more}")).unwrap_or_default());
             format!(
-                "\n  {{\"scenario\": {scenario}, \"tool\": {tool}, \"kubernetes\": {kubernetes}, \"status\": \"{status}\"{step}{more}}}"
+                "\n  {{\"scenario\": {scenario}, \"tool\": {tool}, \"kubernetes\": {kubernetes}, \"status\": \"{status}\"{step}{level}{more}}}"
             )
         };
         let versions: Vec<_> =

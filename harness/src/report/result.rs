@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::assert::Mismatch;
-use crate::scenario::{About, Scenario};
+use crate::scenario::{About, Level, Scenario};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +43,8 @@ pub(crate) struct CaseResult {
     pub status: Status,
     /// Where it failed, from 1.
     pub step: Option<usize>,
+    /// The level that it counts towards. A scenario with a `limit` has none, and nor has a finding.
+    pub level: Option<Level>,
     pub details: Option<Details>,
 }
 

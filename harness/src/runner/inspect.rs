@@ -12,9 +12,9 @@ use crate::scenario::{Assertion, Selection, Target};
 use crate::stage::Stop;
 
 /// What an assertion looks at.
-struct Subject {
+pub(super) struct Subject {
     kind: String,
-    objects: Vec<Value>,
+    pub objects: Vec<Value>,
     ty: Option<Type>,
 }
 
@@ -28,15 +28,12 @@ impl Play<'_> {
     pub(super) fn assert(&self, assertions: &[Assertion]) -> Result<(), Stop> {
         let (mut mismatches, mut diffs) = (Vec::new(), String::new());
         for assertion in assertions {
-            let Assertion { target, selection, checks, .. } = assertion;
-            let Subject { kind, mut objects, ty } =
-                if assertion.rendered { self.rendered(target)? } else { self.live(target)? };
+            let Assertion { target, checks, .. } = assertion;
+            let Subject { kind, objects, ty } = self.subject(assertion)?;
             if let Some(ty) = &ty {
                 checks.iter().try_for_each(|check| check.verify(&kind, ty))?;
             }
-            if let Some(Selection { selector, .. }) = selection {
-                objects.retain(|object| selector.matches(&object["metadata"]["labels"]));
-            }
+            let earlier = mismatches.len();
             mismatches.extend(miscount(assertion, &objects));
             // Replicas fail alike, so the first object that fails stands for the rest.
             for object in &objects {
@@ -51,8 +48,19 @@ impl Play<'_> {
                     break;
                 }
             }
+            if mismatches.len() == earlier {
+                self.refuse_vacuous(assertion, &kind, ty.as_ref())?;
+            }
         }
         if mismatches.is_empty() { Ok(()) } else { Err(Stop::Failed(mismatches, diffs)) }
+    }
+
+    pub(super) fn subject(&self, Assertion { target, selection, rendered, .. }: &Assertion) -> Result<Subject, Stop> {
+        let mut subject = if *rendered { self.rendered(target)? } else { self.live(target)? };
+        if let Some(Selection { selector, .. }) = selection {
+            subject.objects.retain(|object| selector.matches(&object["metadata"]["labels"]));
+        }
+        Ok(subject)
     }
 
     /// The object as wanted against the object as found; or, if the wishes give no values, what the last step did to it.
@@ -135,7 +143,12 @@ impl Play<'_> {
     pub(super) fn definition_of(&self, target: &Target) -> Option<&Manifest> {
         let word = target.object.kind.split('.').next().unwrap_or_default();
         self.written().filter(|manifest| manifest.id.is_crd()).find(|crd| {
-            let names = &crd.value["spec"]["names"];
+            let (spec, names) = (&crd.value["spec"], &crd.value["spec"]["names"]);
+            let versions = spec["versions"].as_array().into_iter().flatten().map(|version| &version["name"]);
+            let mut versions = versions.chain([&spec["version"]]).filter_map(Value::as_str);
+            if !versions.any(|version| target.object.admits(spec["group"].as_str().unwrap_or_default(), version)) {
+                return false;
+            }
             let short = names["shortNames"].as_array().into_iter().flatten();
             let mut all = ["kind", "plural", "singular"].into_iter().map(|key| &names[key]).chain(short);
             all.any(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case(word)))

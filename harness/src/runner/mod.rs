@@ -6,6 +6,8 @@ mod freshness;
 mod inspect;
 mod plan;
 mod play;
+mod recreation;
+mod slips;
 pub(crate) mod trial;
 
 pub(crate) use plan::{Case, Plan, Servers};

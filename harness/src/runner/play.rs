@@ -3,18 +3,19 @@
 use fake_apiserver::Server;
 
 use super::freshness::Freshness;
+use super::slips::Seen;
 use super::{Case, Plan, Servers, expect};
 use crate::assert::Mismatch;
 use crate::input::{Location, Manifest, Manifests};
 use crate::report::{CaseResult, Details, Status, transcript};
-use crate::scenario::{Action, Desired, Scenario, Step};
+use crate::scenario::{Action, Desired, Scenario, Step, Vocabulary};
 use crate::stage::{Act, Cluster, Faults, Stage, Stop};
 use crate::tool::Tool;
 
 /// A scenario under way.
 pub(super) struct Play<'a> {
     plan: &'a Plan,
-    scenario: &'a Scenario,
+    pub scenario: &'a Scenario,
     tool: &'a dyn Tool,
     pub stage: Stage,
     /// What the last `render` step gave.
@@ -23,6 +24,7 @@ pub(super) struct Play<'a> {
     pub last: Act,
     pub faults: Faults,
     pub freshness: Freshness<'a>,
+    pub seen: Seen<'a>,
 }
 
 /// A stop, with the index of its step if it has one, and what was done last.
@@ -47,6 +49,7 @@ impl Plan {
                     last: Act::default(),
                     faults: Faults::default(),
                     freshness: Freshness::new(scenario),
+                    seen: Seen::default(),
                 }
                 .run()
             }
@@ -60,6 +63,7 @@ impl Plan {
             kubernetes: self.release_of(scenario).to_string(),
             status,
             step,
+            level: scenario.level,
             details: Some(details),
         }
     }
@@ -91,14 +95,23 @@ impl Plan {
 
 impl<'a> Play<'a> {
     fn run(mut self) -> Option<Ending> {
-        let mut steps = self.scenario.steps.iter().enumerate();
-        let stopped = steps.find_map(|(index, step)| self.step(step).err().map(|stop| (stop, Some(index))));
+        let stopped = self.begin().err().map(|stop| (stop, None)).or_else(|| {
+            (0..self.scenario.steps.len()).find_map(|index| self.step(index).err().map(|stop| (stop, Some(index))))
+        });
         let unclean = self.stage.cluster.clean_up().err().map(|stop| (stop, None));
         let unmet = self.faults.unmet().map(|stop| (stop, None));
         unclean.or(stopped).or(unmet).map(|(stop, step)| Ending { stop, step, last: self.last })
     }
 
-    fn step(&mut self, step: &'a Step) -> Result<(), Stop> {
+    fn begin(&mut self) -> Result<(), Stop> {
+        self.seen.vocabulary = Vocabulary::of(self.scenario)?;
+        self.refuse_stray_names()
+    }
+
+    fn step(&mut self, index: usize) -> Result<(), Stop> {
+        let (earlier, coming) = self.scenario.steps.split_at(index);
+        let step = &coming[0];
+        self.look_ahead(coming)?;
         let tool = step.by.as_ref().and_then(|name| self.plan.others.get(name)).map_or(self.tool, |other| &**other);
         if step.minds_idle_writes() {
             self.stage.cluster.await_new_second();
@@ -124,7 +137,12 @@ impl<'a> Play<'a> {
         self.last = act?;
         let client = &self.stage.cluster.client;
         self.freshness.record(&step.action, tool, (&self.last, &self.rendered), client);
+        self.refuse_slips(step)?;
         expect::effects(step.expect.as_ref(), &self.last, client)?;
+        // What another tool does in setting the scene is not held against this one.
+        if matches!(step.action, Action::Apply { .. }) && tool.name() == self.tool.name() {
+            self.require_same_uids(earlier)?;
+        }
         if matches!(step.action, Action::Render(_)) {
             let output = std::mem::take(&mut self.last.outcome.output);
             self.rendered = Manifests::parse("rendered.yaml", output.as_bytes(), &Location::file("the tool's output"))

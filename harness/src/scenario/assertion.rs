@@ -21,6 +21,7 @@ pub(crate) const KEYS: &[&str] = &[
     "matches",
     "owners",
     "gone",
+    "never",
     "same-as-fresh",
 ];
 
@@ -49,6 +50,8 @@ pub(crate) struct Assertion {
     pub rendered: bool,
     /// Whether the object must not exist.
     pub gone: bool,
+    /// Whether what it wishes away is meant never to have been there.
+    pub never: bool,
     /// Whether the judge must have no finding on it.
     pub same_as_fresh: bool,
     pub checks: Vec<Check>,
@@ -85,6 +88,11 @@ impl Target {
 }
 
 impl Assertion {
+    /// Whether it wishes that something is not there.
+    pub fn denies(&self) -> bool {
+        self.gone || self.checks.iter().any(|check| !check.denied_paths().is_empty())
+    }
+
     /// `just_rendered` is `None` if no step has rendered yet, else whether the last step that acted did.
     /// `applied` has the objects of the last `apply`.
     pub(super) fn parse_all(
@@ -114,7 +122,15 @@ impl Assertion {
 
     fn fresh(manifest: &Manifest) -> Self {
         let target = Target::of_manifest(manifest);
-        Self { target, selection: None, rendered: false, gone: false, same_as_fresh: true, checks: Vec::new() }
+        Self {
+            target,
+            selection: None,
+            rendered: false,
+            gone: false,
+            never: false,
+            same_as_fresh: true,
+            checks: Vec::new(),
+        }
     }
 
     fn parse(node: &Node, just_rendered: Option<bool>) -> Result<Self, InputError> {
@@ -145,12 +161,13 @@ impl Assertion {
             _ => {}
         }
         let same_as_fresh = same_as_fresh.is_some();
+        let never = fields.read("never", Node::boolean)?.unwrap_or(false);
         match (gone, checks.first()) {
             (Some(true), Some(check)) => Err(check.at.error("an object that is `gone` has no fields to check")),
             (None, None) if !same_as_fresh => {
                 Err(node.error("this `assert` asserts nothing; `gone: false` says that the object exists"))
             }
-            _ => Ok(Self { target, selection, rendered, same_as_fresh, gone: gone == Some(true), checks }),
+            _ => Ok(Self { target, selection, rendered, same_as_fresh, gone: gone == Some(true), never, checks }),
         }
     }
 }
@@ -184,6 +201,12 @@ fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
             wish,
         })
     };
+    for key in ["fields", "count", "owners", "absent", "present", "matches"] {
+        let is_empty = |node: &&Node| node.one_or_many().is_empty() || node.entries().is_ok_and(<[_]>::is_empty);
+        if let Some(empty) = fields.get(key).filter(is_empty) {
+            return Err(empty.error(format_args!("this `{key}` is empty, so it asserts nothing")));
+        }
+    }
     let mut checks = Vec::new();
     for (key, read) in by_path {
         for (path, node) in fields.read(key, Node::entries)?.unwrap_or_default() {

@@ -30,6 +30,21 @@ impl Expectation<Effect> {
     pub(super) fn effects(node: &Node) -> Result<Self, InputError> {
         Self::parse(node, effect)
     }
+
+    /// `[succeeded, error]` takes whatever comes.
+    pub(super) fn can_fail(&self) -> bool {
+        self.wishes.iter().any(|(_, any_of)| {
+            !any_of.iter().any(|effect| matches!(effect, Effect::Succeeded)) || !any_of.iter().any(Effect::is_any_error)
+        })
+    }
+}
+
+impl Effect {
+    /// Whether every error meets it.
+    pub fn is_any_error(&self) -> bool {
+        let takes_all = |pattern: &Regex| ["a", "0"].iter().all(|text| pattern.is_match(text));
+        matches!(self, Self::Error(pattern) if pattern.as_ref().is_none_or(takes_all))
+    }
 }
 
 impl Expectation<Claim> {
@@ -59,7 +74,7 @@ impl<T> Expectation<T> {
         Ok(Self { at: node.at.clone(), wishes })
     }
 
-    pub fn alternatives(&self) -> impl Iterator<Item = &T> {
+    pub fn alternatives(&self) -> impl Iterator<Item = &T> + Clone {
         self.wishes.iter().flat_map(|(_, any_of)| any_of)
     }
 }

@@ -2,11 +2,14 @@
 
 pub(crate) mod assertion;
 #[cfg(test)]
-mod catalogue_tests;
+pub(crate) mod catalogue_tests;
 mod expectation;
 pub(crate) mod fault;
 mod find;
+mod level;
+mod recreation;
 pub(crate) mod step;
+mod vocabulary;
 
 use reapply_model::schema::Profile;
 
@@ -14,7 +17,10 @@ pub(crate) use assertion::{Assertion, Selection, Target};
 pub(crate) use expectation::{Effect, Expectation};
 pub(crate) use fault::{Fault, Trouble};
 pub(crate) use find::find;
+pub(crate) use level::Level;
+pub(crate) use recreation::MayRecreate;
 pub(crate) use step::{Action, Desired, Patch, Step};
+pub(crate) use vocabulary::Vocabulary;
 
 use crate::input::{Fields, InputError, Location, Manifest, Node, Source};
 
@@ -30,6 +36,8 @@ pub(crate) const KEYS: &[&str] = &[
     "controllers",
     "requires",
     "limit",
+    "level",
+    "may-recreate",
     "steps",
 ];
 
@@ -37,6 +45,9 @@ pub(crate) struct Scenario {
     pub name: String,
     pub file: Source,
     pub about: About,
+    /// `None` if it has a `limit`, and so counts towards no level.
+    pub level: Option<Level>,
+    pub may_recreate: MayRecreate,
     /// The release that it pins.
     pub kubernetes: Option<&'static Profile>,
     pub quirks: Vec<String>,
@@ -75,29 +86,35 @@ impl Scenario {
                 .transpose()
         };
         let list = fields.required("steps")?;
+        let (limit, requires) = (prose("limit")?, fields.texts("requires")?);
+        let level = fields.read("level", Level::parse)?.unwrap_or(Level::Careful);
         let scenario = Self {
             name: name_of(file),
             file: file.clone(),
+            level: limit.is_none().then_some(level),
+            may_recreate: MayRecreate::parse(fields.get("may-recreate"), &requires)?,
             about: About {
                 description: prose("description")?.unwrap_or_default(),
                 source: prose("source")?,
                 why: prose("why")?,
                 remedy: prose("remedy")?,
-                limit: prose("limit")?,
+                limit,
                 tags: fields.texts("tags")?,
             },
             kubernetes: fields
                 .read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
             quirks: fields.texts("quirks")?,
             controllers: fields.read("controllers", Node::boolean)?.unwrap_or(false),
-            requires: fields.texts("requires")?,
+            requires,
             steps: step::parse_all(list.items()?, &file.parent())?,
         };
         for quirk in fields.get("quirks").map(Node::one_or_many).unwrap_or_default() {
             fake_apiserver::Server::builder().quirk(quirk.text()?).start().map_err(|error| quirk.error(error))?;
         }
         if !scenario.steps.iter().any(Step::asserts) {
-            return Err(list.error("the scenario asserts nothing; it needs an `assert`, an `expect` or a `reports`"));
+            return Err(list.error(
+                "the scenario asserts nothing; it needs an `assert`, a `reports`, or an `expect` that can fail",
+            ));
         }
         Ok(scenario)
     }
@@ -112,18 +129,25 @@ impl Scenario {
         }
     }
 
+    /// What its steps do, and what the other writers of its faults do.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.steps.iter().flat_map(|step| {
+            let meanwhile = match &step.action {
+                Action::Fault(Fault { trouble: Trouble::Meanwhile(other), .. }) => Some(&other.action),
+                _ => None,
+            };
+            [&step.action].into_iter().chain(meanwhile)
+        })
+    }
+
     /// Every object that its steps write from a manifest.
     pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
-        self.steps.iter().filter_map(|step| step.action.manifests()).flat_map(|manifests| &manifests.objects)
+        self.actions().filter_map(Action::manifests).flat_map(|manifests| &manifests.objects)
     }
 
     /// Refuses what would hold or fail by accident, before any step runs and whether or not its own is reached.
     pub fn verify(&self, profile: &'static Profile) -> Result<(), InputError> {
-        let assertions = self.steps.iter().filter_map(|step| match &step.action {
-            Action::Assert(assertions) => Some(assertions),
-            _ => None,
-        });
-        for assertion in assertions.flatten() {
+        for assertion in self.steps.iter().flat_map(Step::assertions) {
             if let Some(typed) = assertion.target.object.built_in(profile) {
                 assertion.checks.iter().try_for_each(|check| check.verify(&typed.resource.kind, &typed.ty))?;
             }

@@ -69,7 +69,13 @@ impl Step {
     }
 
     pub fn asserts(&self) -> bool {
-        matches!(self.action, Action::Assert(_)) || self.expect.is_some() || self.reports.is_some()
+        !self.assertions().is_empty()
+            || self.expect.as_ref().is_some_and(Expectation::can_fail)
+            || self.reports.is_some()
+    }
+
+    pub fn assertions(&self) -> &[Assertion] {
+        if let Action::Assert(assertions) = &self.action { assertions } else { &[] }
     }
 }
 

@@ -13,10 +13,11 @@ fn wishes_that_are_met_pass() {
         "fields: {spec.replicas: 2, '$C[1].name': side, '$C[name=main].args': [a, b]}",
         "fields: {'metadata.labels[\"app.kubernetes.io/name\"]': web}",
         "present: ['$C[name=main].ports[containerPort=53,protocol=UDP]']",
-        "absent: ['$C[name=side].args', '$C[name=other]', spec.template.spec.affinity.nodeAffinity]",
+        "absent: ['$C[name=side].args', spec.template.spec.affinity.nodeAffinity]",
         "count: {$C: 2, '$C[name=main].ports[containerPort=53]': 2, '$C[name=side].env': 0, metadata.labels: 1}",
         "matches: {spec: {paused: null, template: {spec: {containers: [{name: side, image: 'side:1'}]}}}}",
         "owners: {spec.replicas: kubectl, '$C[name=main].args[0]': [kubectl], spec.revisionHistoryLimit: []}",
+        "absent: ['$C[name=other]']\n      never: true",
         "gone: false",
     ] {
         assert_on_web(assertion).exits(0);

@@ -28,7 +28,7 @@ fn a_faulty_scenario_exits_2_with_its_file_line_and_cause() {
         (stepping("{create: web.yaml, reports: changed}"), 4, "goes with apply"),
         (stepping("assert: {object: web, gone: true}"), 4, "KIND/NAME"),
         (stepping("assert: {object: deploymnt/web, gone: true}"), 4, "no resource `deploymnt`"),
-        (asserting("absent: []"), 3, "asserts nothing"),
+        (asserting("absent: []"), 5, "asserts nothing"),
         (asserting("absent: [spec.replica]"), 5, "did you mean `replicas`?"),
         (asserting("absent: [spec.template.spec.containers.args]"), 5, "is a list"),
         (asserting("absent: ['spec.template.spec.containers[nme=a]']"), 5, "no field `nme`"),

@@ -17,7 +17,8 @@ fn there_are_pods_only_with_controllers() {
 
 #[test]
 fn the_number_of_objects_is_held_to_and_none_never_passes_unasked() {
-    on_web("[{objects: po, selector: app=db, total: 0}, {objects: po, selector: '!app', gone: true}]").exits(0);
+    on_web("[{objects: po, selector: app=db, total: 0, never: true}, {objects: po, selector: '!app', gone: true}]")
+        .exits(0);
     on_web("{objects: pods, selector: app=db, absent: [spec.hostname]}").exits(1).says("at least 1");
     on_web("{objects: pods, total: 1}").exits(1).says("2: web-");
     on_web("{objects: pods, selector: 'app in (web)', gone: true}").exits(1);

@@ -83,7 +83,10 @@ fn silence_and_a_missing_capability_are_unsupported_and_a_run_of_only_those_exit
 #[test]
 fn a_pinned_release_beats_the_flag() {
     let sandbox = Sandbox::new();
-    sandbox.write("case.yaml", "kubernetes: 1.21\nsteps: [{assert: {object: podsecuritypolicy/none, gone: true}}]");
+    sandbox.write(
+        "case.yaml",
+        "kubernetes: 1.21\nsteps: [{assert: {object: podsecuritypolicy/none, gone: true, never: true}}]",
+    );
     sandbox.reapply("run case.yaml --kubernetes 1.33 --report out.json").exits(0);
     assert!(sandbox.read("out.json").contains(r#""kubernetes": "1.21""#));
 }

@@ -2,6 +2,7 @@ description: A new image in the manifest becomes the live image.
 why: 'A tool that treats "already exists" as success never updates anything.'
 remedy: Update an object that exists.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -2,6 +2,7 @@ description: A ClusterRole is created, and loses the verb that its manifest lose
 why: A tool that puts a namespace in every path cannot reach it; one that merges rules keeps the old permission.
 remedy: Take the scope from discovery, and replace lists that have no key.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: rbac.authorization.k8s.io/v1

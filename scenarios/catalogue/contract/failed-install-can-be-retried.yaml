@@ -3,6 +3,7 @@ source: https://github.com/helm/helm/pull/7653
 why: A tool that keeps a history may find no good release to upgrade from.
 remedy: Treat a release that never succeeded as one to install.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: v1

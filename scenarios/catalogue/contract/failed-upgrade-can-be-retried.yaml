@@ -5,6 +5,7 @@ why: >-
   stranger.
 remedy: Mark objects as the release's own when creating them.
 tags: [contract]
+level: core
 steps:
   - apply: &web
       apiVersion: v1

@@ -5,6 +5,7 @@ why: >-
   cannot create it.
 remedy: Try the new object with a dry run before deleting anything.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -2,6 +2,7 @@ description: A first apply creates every object in the manifests.
 why: A tool that only patches, or that stops after the first document, leaves objects out.
 remedy: Create what is not there, and go through every document.
 tags: [contract]
+level: core
 steps:
   - apply:
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}

@@ -2,6 +2,7 @@ description: An object that names a namespace goes there, and its namesake goes 
 why: A tool that tells objects apart by kind and name alone, or that overrides the namespace, writes one over the other.
 remedy: Identify an object by group, kind, namespace and name.
 tags: [contract]
+level: core
 steps:
   - create: {apiVersion: v1, kind: Namespace, metadata: {name: reapply-elsewhere}}
   - apply:

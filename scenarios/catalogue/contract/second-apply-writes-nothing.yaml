@@ -2,6 +2,7 @@ description: Applying the same manifests again moves no resourceVersion.
 why: A tool that stamps objects with the time, or recreates them, wakes every watcher on each run.
 remedy: Keep what varies between runs off the objects.
 tags: [contract, idempotence]
+level: core
 steps:
   - apply:
       - &settings {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}

@@ -2,6 +2,7 @@ description: Values that look like templates, numbers, booleans or document mark
 why: A tool that expands variables, splits on `---`, or writes YAML back without its quotes alters the values.
 remedy: Parse manifests with a YAML parser, and send JSON.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: v1

@@ -2,6 +2,7 @@ description: Setting replicas to 0 and a flag to false changes them.
 why: A tool that passes manifests through structs which omit empty values never sends the 0 or the false.
 remedy: Keep manifests as untyped JSON.
 tags: [contract]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -5,6 +5,7 @@ why: >-
   field.
 remedy: Apply CRDs like any other object.
 tags: [crds]
+level: core
 steps:
   - apply:
       apiVersion: apiextensions.k8s.io/v1

@@ -3,6 +3,7 @@ source: https://github.com/argoproj/argo-rollouts/issues/119
 why: Without replicas the scale subresource cannot be read, and a tool that replaces the object removes the count again.
 remedy: Give replicas a default in the schema, and send only the fields in the manifest.
 tags: [crds, autoscalers, ownership]
+level: core
 steps:
   - create:
       apiVersion: apiextensions.k8s.io/v1

@@ -3,6 +3,7 @@ source: https://github.com/brumhard/pulumi-k3s/issues/8
 why: Custom resources refuse a replacement that has no resourceVersion, and take no strategic merge patch.
 remedy: Use a JSON merge patch, or apply server-side.
 tags: [crds, removal]
+level: core
 steps:
   - create:
       apiVersion: apiextensions.k8s.io/v1

@@ -3,6 +3,7 @@ source: https://github.com/sigstore/helm-charts/issues/548
 why: A tool that replaces the object, as `helm upgrade --force` does, sends no volumeName, and the server refuses that.
 remedy: Patch; never replace a claim.
 tags: [defaults, claims, immutability]
+level: core
 steps:
   - apply:
       apiVersion: v1

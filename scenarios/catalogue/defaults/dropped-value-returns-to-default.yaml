@@ -2,6 +2,7 @@ description: A field that leaves the manifest goes back to its default.
 why: A tool that never removes fields keeps the old value, where a fresh install has the default.
 remedy: Remove the field; the server fills in the default.
 tags: [defaults, removal]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/ansible-collections/kubernetes.core/issues/113
 why: A merge that discards empty values drops the rule, which turns allow-all into deny-all.
 remedy: Keep empty objects in lists.
 tags: [idempotence]
+level: core
 steps:
   - apply: &web
       apiVersion: networking.k8s.io/v1

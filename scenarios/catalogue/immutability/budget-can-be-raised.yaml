@@ -3,6 +3,7 @@ source: https://github.com/kubernetes/kubernetes/issues/45398
 why: Old servers forbade every update to a budget's spec, and tools had to recreate it.
 remedy: Use a current server.
 tags: [immutability, budgets]
+level: core
 steps:
   - apply:
       apiVersion: policy/v1

@@ -2,6 +2,7 @@ description: A change that a claim cannot take is refused; the claim is not dele
 why: A tool that recreates whatever it cannot patch deletes the claim, and the data may go with it.
 remedy: Never recreate a kind that holds data.
 tags: [immutability, claims]
+level: core
 steps:
   - apply:
       apiVersion: v1

@@ -4,6 +4,7 @@ why: >-
   again.
 remedy: Patch only what changed.
 tags: [immutability]
+level: core
 steps:
   - apply:
       apiVersion: batch/v1

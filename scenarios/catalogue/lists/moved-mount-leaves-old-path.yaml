@@ -2,6 +2,7 @@ description: A volume whose mountPath changes is mounted at the new path alone.
 why: The path is the merge key, so the edit is a deletion and an addition; a two-way merge only adds.
 remedy: Merge three ways, or apply server-side.
 tags: [lists, volumes]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

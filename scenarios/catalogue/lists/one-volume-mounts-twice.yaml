@@ -3,6 +3,7 @@ source: https://github.com/metacontroller/metacontroller/pull/661
 why: A tool that guesses `name` as the key of volumeMounts folds the two mounts into one.
 remedy: Key mounts by mountPath.
 tags: [lists, volumes]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -2,6 +2,7 @@ description: A shorter args list replaces the longer one, repeats and order incl
 why: A deep merge by position keeps the old tail, and a merge as a set loses the repeated flag.
 remedy: Replace lists that have no merge key.
 tags: [lists]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/mongodb/mongodb-kubernetes-operator/issues/1313
 why: Tolerations have no merge key. A tool that guesses `key` keeps only the last.
 remedy: Replace the list whole.
 tags: [lists, tolerations]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -2,6 +2,7 @@ description: A new image does not reset the replicas of a Deployment whose manif
 why: A tool that replaces the object, or fills in defaults itself, sends one replica.
 remedy: Send only the fields in the manifest.
 tags: [ownership, autoscalers]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/FoundationDB/fdb-kubernetes-operator/issues/458
 why: A tool that replaces the object, or its labels, removes it, and the two then fight.
 remedy: Remove only the keys that you wrote.
 tags: [ownership]
+level: core
 steps:
   - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, labels: {team: web}}, data: {mode: fast}}
   - patch:

@@ -3,6 +3,7 @@ source: https://github.com/openshift/library-go/pull/645
 why: A tool that makes `data` equal to the manifest's erases the token, and the controller writes it again.
 remedy: Remove only the keys that you wrote.
 tags: [ownership]
+level: core
 steps:
   - apply:
       apiVersion: v1

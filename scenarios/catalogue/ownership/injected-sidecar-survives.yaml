@@ -2,6 +2,7 @@ description: A container that a controller added survives a change of image.
 why: A JSON merge patch or a replacement writes the containers list whole.
 remedy: Merge containers by name.
 tags: [ownership]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/kubernetes/kubernetes/issues/106131
 why: A replacement empties `secrets`, so the controller makes another token each time and the old ones pile up.
 remedy: Patch; never replace a ServiceAccount.
 tags: [ownership]
+level: core
 steps:
   - apply: {apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}
   - patch:

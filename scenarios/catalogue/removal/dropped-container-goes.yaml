@@ -2,6 +2,7 @@ description: A sidecar and a variable that leave the manifest leave the pod temp
 why: A strategic merge patch keeps every list item that it does not tell the server to delete.
 remedy: "Send `$patch: delete` for each dropped item, or apply server-side."
 tags: [removal]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/kubernetes/kubernetes/issues/25550
 why: Finalizers merge as a set, and a plain patch can only add to a set.
 remedy: Send `$deleteFromPrimitiveList`, or apply server-side.
 tags: [removal]
+level: core
 steps:
   - apply:
       apiVersion: v1

@@ -2,6 +2,7 @@ description: A key and a label that leave the manifest leave the object.
 why: A two-way merge of the manifest into the live object cannot tell a dropped field from one that someone else added.
 remedy: Merge three ways, or apply server-side.
 tags: [removal]
+level: core
 steps:
   - apply:
       apiVersion: v1

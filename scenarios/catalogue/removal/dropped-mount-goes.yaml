@@ -4,6 +4,7 @@ why: >-
   Mounts are keyed by mountPath. A client that believes the key is name sends a deletion that the server cannot match.
 remedy: Take merge keys from the server's own schema.
 tags: [removal, volumes]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -2,6 +2,7 @@ description: Tolerations and a node selector that leave the manifest no longer s
 why: A tool that only compares the fields in the new manifest never notices a whole field that is missing from it.
 remedy: Compare with what was applied last, too.
 tags: [removal, tolerations]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/open-telemetry/opentelemetry-operator/issues/2795
 why: Code that copies the wanted annotations over the live ones, to spare other writers' keys, never removes its own.
 remedy: Record which keys are yours, as server-side apply does.
 tags: [removal]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

@@ -3,6 +3,7 @@ source: https://github.com/kubernetes/kubernetes/issues/99037
 why: Early server-side apply removed the handler and kept the probe's defaulted timings, which is no valid probe.
 remedy: Use a current server, and remove the probe as one field.
 tags: [removal, probes]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

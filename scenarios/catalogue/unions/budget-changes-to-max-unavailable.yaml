@@ -2,6 +2,7 @@ description: A disruption budget can change from minAvailable to maxUnavailable.
 why: A merge that keeps minAvailable is refused, since a budget may have only one of the two.
 remedy: Remove what left the manifest in the same request.
 tags: [unions, budgets]
+level: core
 steps:
   - apply:
       apiVersion: policy/v1

@@ -2,6 +2,7 @@ description: A variable can change from a literal value to valueFrom.
 why: A merge that keeps `value` beside `valueFrom` is refused.
 remedy: Remove what left the manifest in the same request.
 tags: [unions]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

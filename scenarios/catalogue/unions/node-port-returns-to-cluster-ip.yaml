@@ -3,6 +3,7 @@ source: https://github.com/kubernetes/kubectl/issues/221
 why: The node port was allocated, not applied, so no tool removes it. Old servers then refuse it on a ClusterIP Service.
 remedy: "Use a current server, which clears it, or set `nodePort: null`."
 tags: [unions, ports]
+level: core
 steps:
   - apply:
       apiVersion: v1

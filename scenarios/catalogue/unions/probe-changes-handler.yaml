@@ -2,6 +2,7 @@ description: A probe can change from tcpSocket to httpGet.
 why: A merge that keeps the old handler gives a probe with two, which the server refuses.
 remedy: Remove what left the manifest in the same request.
 tags: [unions, probes]
+level: core
 steps:
   - apply:
       apiVersion: apps/v1

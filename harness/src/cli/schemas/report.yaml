@@ -16,4 +16,5 @@ properties:
         kubernetes: {type: string}
         status: {enum: [passed, failed, unsupported, error]}
         step: {type: integer, minimum: 1}
+        level: {enum: [core, careful], description: "The scenario's level, unless it has a limit."}
         details: {type: object, description: Written with --details. Its keys may change.}

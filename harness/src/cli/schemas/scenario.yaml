@@ -15,6 +15,10 @@ properties:
   controllers: {type: boolean, default: false, description: "Collect garbage, roll out workloads and report their Pods ready."}
   requires: {$ref: "#/definitions/texts", description: "Capabilities that a tool needs, such as prune."}
   limit: {type: string, description: Why no tool can grant this wish.}
+  level: {enum: [core, careful], default: careful, description: Who is expected to pass it.}
+  may-recreate:
+    description: Objects that a tool may delete and create again in order to change them; true for any.
+    anyOf: [{type: boolean}, {$ref: "#/definitions/object"}, {type: array, items: {$ref: "#/definitions/object"}}]
   steps: {type: array, minItems: 1, items: {$ref: "#/definitions/step"}}
 definitions:
   texts: {type: [string, array], items: {type: string}}
@@ -128,4 +132,5 @@ definitions:
       matches: {type: object, description: Part of the object; lists are matched by key.}
       owners: {type: object, additionalProperties: {$ref: "#/definitions/texts"}}
       gone: {type: [boolean, string]}
+      never: {type: boolean, default: false, description: What it wishes away is meant never to have been there.}
       same-as-fresh: {const: true, description: The last apply gave what a fresh install gives.}

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query, none_if_missing};
+use crate::input::ObjectId;
 use crate::tool::{Claim, Outcome, Task, Tool, ToolError};
 
 const QUERY: Query = &[("fieldManager", "faulty")];
@@ -51,7 +52,7 @@ impl Tool for Refuser {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Faulty {
+pub(crate) enum Faulty {
     /// Patches the manifest over the live object, and so removes nothing.
     TwoWayMerge,
     /// Puts the manifest in the live object's place.
@@ -59,6 +60,10 @@ pub(super) enum Faulty {
     DeleteAndRecreate,
     /// Applies server-side, and wins every conflict.
     AlwaysForce,
+    /// Applies server-side, and deletes every other object of the same kinds and namespaces.
+    PrunesEverything,
+    /// Applies server-side, with an annotation that is new each time.
+    AlwaysWrites,
 }
 
 impl Tool for Faulty {
@@ -68,6 +73,8 @@ impl Tool for Faulty {
             Self::BlindReplace => "blind-replace",
             Self::DeleteAndRecreate => "delete-and-recreate",
             Self::AlwaysForce => "always-force",
+            Self::PrunesEverything => "prunes-everything",
+            Self::AlwaysWrites => "always-writes",
         }
     }
 
@@ -78,12 +85,27 @@ impl Tool for Faulty {
             let is_built_in = client.profile.type_of(&manifest.id.api_version, &manifest.id.kind).is_some();
             self.write(client, &endpoint, &endpoint.scoped(&manifest.value), is_built_in).map(drop)
         });
+        let written =
+            written.and_then(|()| if matches!(self, Self::PrunesEverything) { prune_all(task) } else { Ok(()) });
         Ok(written.map_or_else(Outcome::failed, |()| Outcome::succeeded()))
     }
 
     fn can(&self, capability: &str) -> bool {
-        matches!(self, Self::DeleteAndRecreate) && capability == "recreate"
+        matches!((self, capability), (Self::DeleteAndRecreate, "recreate") | (Self::PrunesEverything, "prune"))
     }
+}
+
+fn prune_all(Task { client, manifests, .. }: &Task) -> Result<(), ApiError> {
+    let wanted = manifests.objects.iter().map(|it| client.endpoint(&it.id)).collect::<Result<Vec<_>, _>>()?;
+    for Endpoint { collection, .. } in wanted.iter().filter(|endpoint| endpoint.namespace.is_some()) {
+        for live in client.list(collection, &[])? {
+            let path = format!("{collection}/{}", ObjectId::of(&live).name);
+            if wanted.iter().all(|endpoint| endpoint.path != path) {
+                client.delete(&path, &[])?;
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Faulty {
@@ -91,6 +113,13 @@ impl Faulty {
         match (self, client.get(&at.path)?) {
             (Self::AlwaysForce, _) => {
                 client.patch(&at.path, &[("fieldManager", "faulty"), ("force", "true")], PatchType::Apply, object)
+            }
+            (Self::PrunesEverything, _) => client.patch(&at.path, QUERY, PatchType::Apply, object),
+            (Self::AlwaysWrites, live) => {
+                let mut object = object.clone();
+                let seen = live.as_ref().and_then(|live| live["metadata"]["resourceVersion"].as_str());
+                object["metadata"]["annotations"]["example.com/applied-over"] = seen.unwrap_or("nothing").into();
+                client.patch(&at.path, QUERY, PatchType::Apply, &object)
             }
             (_, None) => client.create(&at.collection, QUERY, object),
             (Self::TwoWayMerge, _) if is_built_in => client.patch(&at.path, QUERY, PatchType::Strategic, object),

@@ -1,6 +1,6 @@
 //! The catalogue as a whole: every scenario can fail and can pass, and each well-known fault is caught.
 
-mod faulty_tools;
+pub(crate) mod faulty_tools;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use reapply_model::schema::Profile;
 
 use self::faulty_tools::{Faulty, Idle, Refuser};
-use super::{Scenario, find};
+use super::{Level, Scenario, find};
 use crate::input::Source;
 use crate::report::{CaseResult, Report, Status};
 use crate::runner::{Plan, Servers};
@@ -28,12 +28,19 @@ fn names(results: &[CaseResult], is_chosen: impl Fn(&CaseResult) -> bool) -> BTr
     results.iter().filter(|result| is_chosen(result)).map(|result| result.scenario.as_str()).collect()
 }
 
-/// The tool passes `control`, so it is its fault that each of `catching` finds.
+/// The tool passes `control`, so it is its fault that each of `catching` finds: a scenario, and words of the failure.
+/// Gives the first level that it fails among them.
 #[track_caller]
-fn assert_caught(tool: Faulty, control: &str, catching: &[&str]) {
-    let results = play(tool, |scenario| scenario.name == control || catching.contains(&scenario.name.as_str()));
+fn caught(tool: Faulty, control: &str, catching: &[(&str, &str)]) -> Option<Level> {
+    let results = play(tool, |it| it.name == control || catching.iter().any(|(name, _)| *name == it.name));
+    assert_eq!(names(&results, |result| result.status != Status::Failed), [control].into());
     assert_eq!(names(&results, |result| result.status == Status::Passed), [control].into());
-    assert_eq!(names(&results, |result| result.status == Status::Failed), catching.iter().copied().collect());
+    let level = |(name, reason): &(&str, &str)| {
+        let result = results.iter().find(|result| result.scenario == *name).unwrap();
+        assert!(result.headline().contains(reason), "{name}: {}", result.headline());
+        result.level
+    };
+    catching.iter().filter_map(level).min()
 }
 
 #[test]
@@ -47,26 +54,74 @@ fn a_tool_that_refuses_everything_fails_every_scenario() {
 }
 
 #[test]
-fn a_two_way_merge_is_caught() {
-    let catching = ["dropped-key-goes", "dropped-container-goes", "args-go-after-apply", "probe-changes-handler"];
-    assert_caught(Faulty::TwoWayMerge, "changed-value-arrives", &catching);
+fn a_tool_that_never_removes_a_field_fails_core() {
+    let catching = [
+        ("dropped-key-goes", r#"found {"dropped""#),
+        ("dropped-container-goes", "env wanted"),
+        ("args-go-after-apply", "wanted absent"),
+        ("probe-changes-handler", "more than 1 handler"),
+    ];
+    assert_eq!(caught(Faulty::TwoWayMerge, "changed-value-arrives", &catching), Some(Level::Core));
 }
 
 #[test]
-fn a_blind_replace_is_caught() {
-    let catching = ["foreign-label-survives", "autoscaled-replicas-survive", "bound-claim-keeps-its-volume"];
-    assert_caught(Faulty::BlindReplace, "dropped-key-goes", &catching);
+fn a_tool_that_replaces_with_put_fails_core() {
+    let catching = [
+        ("foreign-label-survives", "found absent"),
+        ("autoscaled-replicas-survive", "spec.replicas"),
+        ("bound-claim-keeps-its-volume", "immutable"),
+    ];
+    assert_eq!(caught(Faulty::BlindReplace, "dropped-key-goes", &catching), Some(Level::Core));
 }
 
 #[test]
-fn deleting_and_recreating_is_caught() {
-    let catching = ["second-apply-writes-nothing", "invalid-manifest-harms-nothing", "claim-is-never-recreated"];
-    assert_caught(Faulty::DeleteAndRecreate, "job-gets-a-new-image", &catching);
+fn a_tool_that_recreates_fails_core_and_the_scenarios_that_it_would_seem_to_mend() {
+    let catching = [
+        ("changed-value-arrives", "same uid"),
+        ("dropped-key-goes", "same uid"),
+        ("args-survive-create", "same uid"),
+        ("duplicate-env-deletes-variable", "same uid"),
+        ("second-apply-writes-nothing", "recreated"),
+        ("invalid-manifest-harms-nothing", "deployment/web"),
+        ("claim-is-never-recreated", "is being deleted"),
+    ];
+    assert_eq!(caught(Faulty::DeleteAndRecreate, "job-gets-a-new-image", &catching), Some(Level::Core));
+}
+
+/// Sound tools force too, so `core` does not hold it against them.
+#[test]
+fn a_tool_that_forces_every_conflict_fails_careful() {
+    let catching = [("another-appliers-value-is-not-taken", "no warning")];
+    assert_eq!(caught(Faulty::AlwaysForce, "manual-edit-is-put-back", &catching), Some(Level::Careful));
 }
 
 #[test]
-fn always_forcing_is_caught() {
-    assert_caught(Faulty::AlwaysForce, "manual-edit-is-put-back", &["another-appliers-value-is-not-taken"]);
+fn a_tool_that_prunes_everything_fails_core() {
+    let catching =
+        [("unrelated-object-is-left-alone", "no such object"), ("other-release-is-left-alone", "no such object")];
+    assert_eq!(caught(Faulty::PrunesEverything, "dropped-key-goes", &catching), Some(Level::Core));
+}
+
+#[test]
+fn a_tool_that_always_writes_fails_core() {
+    let catching = [
+        ("second-apply-writes-nothing", "wanted unchanged"),
+        ("only-the-edited-object-is-written", "wanted unchanged"),
+    ];
+    assert_eq!(caught(Faulty::AlwaysWrites, "changed-value-arrives", &catching), Some(Level::Core));
+}
+
+/// The test `catalogue` holds the baseline to what the tools do.
+#[test]
+fn core_has_forty_scenarios_and_the_sound_built_in_tools_pass_them_all() {
+    let built_in: Report = serde_json::from_str(reapply_scenarios::baseline()).unwrap();
+    let catalogue = catalogue();
+    let core: BTreeSet<_> = catalogue.iter().filter(|it| it.level == Some(Level::Core)).map(|it| &*it.name).collect();
+    assert!(core.len() >= 40, "{}", core.len());
+    for tool in ["server-side", "reference"] {
+        let passed = names(&built_in.results, |result| result.tool == tool && result.status == Status::Passed);
+        assert_eq!(&core - &passed, BTreeSet::new(), "{tool}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ description: Applying a manifest without args removes them from an object that w
 why: A two-way merge cannot tell a dropped field from one that it never set.
 remedy: Remember what was applied last, or apply server-side.
 tags: [founding, control, removal]
+level: core
 steps:
   - apply: v1.yaml
     expect: created

@@ -2,6 +2,7 @@ description: An env entry that was never duplicated stays through repeated appli
 why: A tool that rebuilds lists on every apply can drop or repeat their items.
 remedy: Merge env by name.
 tags: [founding, control, lists]
+level: core
 steps:
   - apply: once.yaml
     expect: created

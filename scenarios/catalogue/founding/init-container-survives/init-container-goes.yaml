@@ -2,6 +2,7 @@ description: Applying a CronJob without its init container removes it, on a serv
 why: A merge that only adds keeps a list that left the manifest.
 remedy: Remember what was applied last, and remove what has left it.
 tags: [founding, control, removal]
+level: core
 steps:
   - apply: cron-v1.yaml
   - apply: cron-v2.yaml
