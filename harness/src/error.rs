@@ -11,6 +11,8 @@ pub(crate) enum Error {
     Input(#[from] InputError),
     #[error(transparent)]
     Server(#[from] fake_apiserver::Error),
+    #[error(transparent)]
+    Interrupted(#[from] crate::interrupt::Interrupted),
     #[error("{0}")]
     Usage(String),
     #[error("{doing}: {source}")]

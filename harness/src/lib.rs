@@ -18,6 +18,7 @@ mod client;
 mod error;
 mod hunt;
 mod input;
+mod interrupt;
 mod judge;
 mod report;
 mod runner;

@@ -1,8 +1,10 @@
 //! Scenarios as `cargo test` cases.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::thread;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use reapply_model::schema::Profile;
@@ -10,6 +12,7 @@ use reapply_model::schema::Profile;
 use crate::input::Source;
 use crate::report::{Baseline, Report, Status, text};
 use crate::runner::{Case, Plan, Servers};
+use crate::stage::side_by_side;
 use crate::tool::{self, Tool, process};
 use crate::{Error, scenario};
 
@@ -71,7 +74,7 @@ impl Suite {
     /// Runs the tests that the command line selects, as `cargo test` and `cargo nextest` pass it.
     pub fn main(self) -> ExitCode {
         let arguments = Arguments::from_args();
-        match self.trials() {
+        match self.trials(arguments.list && arguments.ignored) {
             Ok(trials) => {
                 let conclusion = libtest_mimic::run(&arguments, trials);
                 tool::strays::end();
@@ -84,7 +87,9 @@ impl Suite {
         }
     }
 
-    fn trials(self) -> Result<Vec<Trial>, Error> {
+    /// nextest takes any test that exits 0 for a pass, and skips only those that `--list --ignored` names. So with
+    /// `finds_unsupported`, the cases that may be unsupported are played now.
+    fn trials(self, finds_unsupported: bool) -> Result<Vec<Trial>, Error> {
         let mut tools = self.tools;
         for name in &self.named_tools {
             tools.push(tool::load(name)?);
@@ -104,23 +109,37 @@ impl Suite {
         let plan = Plan::new(scenario::find(&[self.scenarios])?, &tools, Servers::Fake(profile))?;
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
 
-        let judge = Arc::new(Judge { plan, baseline, updating });
-        let trial = |case: &Case| {
-            let (judge, case) = (judge.clone(), case.clone());
-            Trial::ignorable_test(format!("{}::{}", case.scenario.name, case.tool.name()), move || judge.test(&case))
+        let gate = Arc::new(Gate { plan, baseline, updating });
+        let cases = &gate.plan.cases;
+        let jobs = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let skipped = side_by_side(cases.len(), jobs, |index| finds_unsupported && gate.is_skipped(&cases[index]))?;
+        let trial = |(case, is_skipped): (&Case, bool)| {
+            let (gate, case) = (gate.clone(), case.clone());
+            Trial::ignorable_test(format!("{}::{}", case.scenario.name, case.tool.name()), move || gate.test(&case))
+                .with_ignored_flag(is_skipped)
         };
-        Ok(judge.plan.cases.iter().map(trial).collect())
+        Ok(cases.iter().zip(skipped).map(trial).collect())
     }
 }
 
-struct Judge {
+/// Holds each case against the baseline.
+struct Gate {
     plan: Plan,
     baseline: Baseline,
     /// The baseline to write results to, if they are not to be judged.
     updating: Option<PathBuf>,
 }
 
-impl Judge {
+impl Gate {
+    /// Whether the case is unsupported, and the baseline has no other verdict on it.
+    fn is_skipped(&self, case: &Case) -> bool {
+        let release = self.plan.release_of(&case.scenario).to_string();
+        let known = self.baseline.known((&case.scenario.name, case.tool.name(), &release));
+        self.updating.is_none()
+            && known.is_none_or(|known| known.status == Status::Unsupported)
+            && self.plan.play(case).status == Status::Unsupported
+    }
+
     fn test(&self, case: &Case) -> Result<Completion, Failed> {
         let result = process::interrupted().is_none().then(|| self.plan.play(case));
         let result = result.filter(|_| process::interrupted().is_none()).ok_or("interrupted")?;
@@ -135,9 +154,35 @@ impl Judge {
             }
             _ => {}
         }
-        Ok(match result.status {
-            Status::Unsupported => Completion::ignored_with(result.headline()),
-            _ => Completion::Completed,
-        })
+        match result.status {
+            Status::Unsupported if self.updating.is_none() && std::env::var_os("NEXTEST").is_some() => {
+                let remedy = "nextest skips it once the baseline says so; run with REAPPLY_UPDATE_BASELINE=1";
+                Err(text::printable(&format!("{}\n{remedy}", result.headline())).into())
+            }
+            Status::Unsupported => Ok(Completion::ignored_with(result.headline())),
+            _ => Ok(Completion::Completed),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_of_ignored_tests_has_those_that_are_unsupported_and_that_the_baseline_does_not_know_better() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        let step = "steps:\n  - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n    expect: created\n";
+        write("passes.yaml", step);
+        write("silent.yaml", &format!("{step}    reports: created"));
+        write("unable.yaml", &format!("{step}requires: [prune]"));
+        write("used-to-pass.yaml", &format!("{step}requires: [prune]"));
+        let known = r#"{"scenario": "used-to-pass", "tool": "server-side", "kubernetes": "1.34", "status": "passed"}"#;
+        write("known.json", &format!(r#"{{"format": 1, "results": [{known}]}}"#));
+        let suite = Suite::folder(folder.path()).tool_named("server-side").kubernetes("1.34");
+        let trials = suite.baseline(folder.path().join("known.json")).trials(true).unwrap();
+        let ignored: Vec<_> = trials.iter().filter(|trial| trial.has_ignored_flag()).map(Trial::name).collect();
+        assert_eq!(ignored, ["silent::server-side", "unable::server-side"]);
     }
 }

@@ -75,10 +75,7 @@ impl Check {
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         let check = check::Check::new(input, tool, &installer)?;
         let told = check.run();
-        if let Some(status) = process::interrupted() {
-            note("interrupted; no report or baseline was written");
-            return Ok(ExitCode::from(status));
-        }
+        crate::interrupt::check()?;
         let told = told?;
         let mut saved = Vec::new();
         for finding in told.iter().map(|told| &told.finding).filter(|finding| !finding.kind.is_note()) {

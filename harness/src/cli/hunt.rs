@@ -67,10 +67,7 @@ impl Hunt {
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let hunt = hunt::Hunt { tool: &*tool, subjects: &subjects, seed: self.seed, cases: self.cases.get(), jobs };
         let bag = with_progress(&hunt);
-        if let Some(status) = process::interrupted() {
-            note("interrupted; no scenario was written");
-            return Ok(ExitCode::from(status));
-        }
+        crate::interrupt::check()?;
         let bag = bag?;
         if let (0, Some(skip)) = (bag.judged, &bag.first_skip) {
             return Err(Error::Usage(format!("no case got as far as its upgrade; the first: {skip}")));

@@ -29,7 +29,7 @@ impl List {
 
     /// One line each, with the name first.
     fn scenarios(&self) -> Result<String, Error> {
-        let scenarios = self.selection.scenarios()?;
+        let (scenarios, _) = self.selection.share()?;
         let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
         let lines = scenarios.iter().map(|scenario| {
             let description = scenario.about.description.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -9,6 +9,7 @@ mod run;
 mod schema;
 mod selection;
 mod serve;
+mod supervise;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,8 +17,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use reapply_model::schema::Profile;
 
-use crate::Error;
 use crate::report::text;
+use crate::{Error, interrupt};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -70,6 +71,11 @@ pub fn main() -> ExitCode {
         }
     };
     crate::tool::strays::end();
+    // Whatever a command made of an interrupt, it is no verdict.
+    if let Some(status) = interrupt::status() {
+        note("interrupted; no file was written after that");
+        return ExitCode::from(status);
+    }
     finished.unwrap_or_else(|error| {
         note(&format!("error: {error}"));
         ExitCode::from(2)

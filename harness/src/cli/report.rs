@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::print;
+use super::{note, print};
 use crate::input::Source;
 use crate::report::text::{self, Known};
-use crate::report::{Baseline, CaseResult, Details, Report, ReportFile, Status};
+use crate::report::{Baseline, CaseResult, Details, Report, ReportFile, Shard, Status};
 use crate::{Error, scenario};
 
 const EXAMPLES: &str = "\
@@ -15,7 +15,7 @@ Examples:
   reapply report shard-*.json --report results.html     Join shards into one page
   reapply report shard-*.json --baseline known.json     Gate on them together
 
-Without --baseline, failures in the reports do not change the exit status.";
+With --baseline, every shard of the run must be there, once. Without it, failures in the reports do not change the exit status.";
 
 #[derive(clap::Args)]
 pub(super) struct Output {
@@ -87,21 +87,27 @@ pub(super) struct Join {
 
 impl Join {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let report = self.joined()?;
+        let mut report = self.joined()?;
+        let incomplete = Shard::join(&mut report.shards);
         let baseline = self.output.baseline.as_deref().map(Baseline::read).transpose()?;
         self.output.prepare()?;
-        match baseline {
-            Some(baseline) => self.output.finish(&report, &baseline, Known::Counted),
-            None => self.output.finish(&report, &Baseline::default(), Known::Counted).map(|_| ExitCode::SUCCESS),
+        match (baseline, incomplete.map(|fault| format!("these reports are not a whole run: {fault}"))) {
+            (Some(_), Some(incomplete)) => Err(Error::Usage(incomplete)),
+            (Some(baseline), None) => self.output.finish(&report, &baseline, Known::Counted),
+            (None, incomplete) => {
+                incomplete.iter().for_each(|incomplete| note(&format!("note: {incomplete}")));
+                self.output.finish(&report, &Baseline::default(), Known::Counted).map(|_| ExitCode::SUCCESS)
+            }
         }
     }
 
     fn joined(&self) -> Result<Report, Error> {
         let mut results = BTreeMap::<[String; 3], (CaseResult, &PathBuf)>::new();
-        let mut versions = BTreeMap::new();
+        let (mut versions, mut shards) = (BTreeMap::new(), Vec::new());
         for path in &self.files {
             let source = Source::Disk(path.clone());
             let report = Report::read(&source)?;
+            shards.extend(report.shards);
             for result in report.results {
                 let key = [&result.scenario, &result.tool, &result.kubernetes].map(String::clone);
                 if let Some((other, file)) = results.get(&key).filter(|(other, _)| other.verdict() != result.verdict())
@@ -122,6 +128,7 @@ impl Join {
             }
         }
         let mut report = Report::new(results.into_values().map(|(result, _)| result).collect());
+        report.shards = shards;
         report.versions = versions.into_iter().map(|(tool, all)| (tool, all.join("; "))).collect();
         // A plain JSON report has names alone. The catalogue knows what its own scenarios are about.
         for scenario in scenario::find(&[Source::catalogue()])? {

@@ -11,16 +11,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 use reapply_model::schema::Profile;
 
 use super::report::{Output, obstacle};
-use super::selection::Selection;
+use super::selection::{Selection, Share};
 use super::{note, profile};
 use crate::input::Source;
 use crate::report::text::{self, Known};
-use crate::report::{Baseline, CaseResult, Report};
+use crate::report::{Baseline, CaseResult, Report, Shard};
 use crate::runner::trial::{self, Diagnosis};
 use crate::runner::{Plan, Servers};
 use crate::stage::RealServer;
 use crate::tool::{self, Tool, process};
-use crate::{Error, scenario};
+use crate::{Error, interrupt, scenario};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,7 +60,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let scenarios = self.selection.scenarios()?;
+        let (scenarios, names) = self.selection.share()?;
         let tools: Result<Vec<_>, _> = self.tools.iter().map(|name| tool::load(name)).collect();
         let tools = if self.tools.is_empty() { tool::built_in() } else { tools? };
         let (baseline, known) = match &self.output.baseline {
@@ -74,11 +74,14 @@ impl Run {
 
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         self.try_tool_files(&plan, &tools)?;
-        let report = self.play(&plan, &tools)?;
-        if let Some(status) = process::interrupted() {
-            note("interrupted; no report or baseline was written");
-            return Ok(ExitCode::from(status));
+        let mut report = self.play(&plan, &tools)?;
+        report.shards = self.shards(&plan, &tools, &names);
+        if interrupt::status().is_some() {
+            // What could not be deleted from a real server is the one result that still matters.
+            let between_steps = report.results.iter().filter(|result| result.could_not_run() && result.step.is_none());
+            between_steps.filter(|_| self.server.is_some()).for_each(|result| note(&result.headline()));
         }
+        interrupt::check()?;
         match self.output.baseline.as_ref().filter(|_| self.update_baseline && obstacle(&report).is_none()) {
             Some(path) => {
                 self.update(path, &report, &baseline)?;
@@ -140,6 +143,17 @@ impl Run {
         let mut report = Report::new(results?);
         report.versions.extend(tools.iter().filter_map(|tool| Some((tool.name().to_owned(), tool.version()?))));
         Ok(report)
+    }
+
+    /// What `reapply report` needs in order to tell whether it has every shard of this run. `names` are their scenarios.
+    fn shards(&self, plan: &Plan, tools: &[Arc<dyn Tool>], names: &[String]) -> Vec<Shard> {
+        let Some(Share { index, count }) = self.selection.shard else { return Vec::new() };
+        let release = plan.servers.release().to_string();
+        let selection = Shard::digest(names.iter().chain([&release]).map(String::as_str));
+        tools
+            .iter()
+            .map(|tool| Shard { tool: tool.name().to_owned(), selection: selection.clone(), index, count })
+            .collect()
     }
 
     /// A run of whole folders also drops its tools' entries for scenarios that are no more.

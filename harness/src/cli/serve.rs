@@ -1,17 +1,16 @@
 //! `reapply serve`.
 
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use fake_apiserver::Server;
 use reapply_model::codec::json;
 use reapply_model::schema::Profile;
-use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::supervise::supervise;
 use super::{note, profile};
 use crate::Error;
 use crate::input::{Manifests, Source};
@@ -64,7 +63,10 @@ impl Serve {
         let listener = server.listen(self.port.unwrap_or(0))?;
         listener.write_kubeconfig(&self.kubeconfig)?;
         if let Some((program, arguments)) = self.command.split_first() {
-            return supervise(Command::new(program).args(arguments), &self.kubeconfig, &mut signals);
+            let status = std::path::absolute(&self.kubeconfig).and_then(|kubeconfig| {
+                supervise(Command::new(program).args(arguments).env("KUBECONFIG", kubeconfig), &mut signals)
+            });
+            return status.map_err(Error::io(format_args!("cannot run {}", program.display())));
         }
         note(&format!(
             "Kubernetes {release} is at {}; its kubeconfig is {}",
@@ -93,27 +95,5 @@ impl Serve {
             })?;
         }
         Ok(())
-    }
-}
-
-/// Runs the command to its end, passes signals on to it, and gives its status as a shell would.
-fn supervise(command: &mut Command, kubeconfig: &Path, signals: &mut Signals) -> Result<ExitCode, Error> {
-    let cannot_run = format!("cannot run {}", command.get_program().display());
-    let kubeconfig = std::path::absolute(kubeconfig).map_err(Error::io(&cannot_run))?;
-    let mut child = command.env("KUBECONFIG", kubeconfig).spawn().map_err(Error::io(&cannot_run))?;
-    // A terminal sends Ctrl-C to the command too, and to many programs a second one means "stop at once".
-    let is_in_foreground =
-        || rustix::termios::tcgetpgrp(std::io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp());
-    loop {
-        if let Some(status) = child.try_wait().map_err(Error::io(&cannot_run))? {
-            let code = status.code().or(status.signal().map(|signal| 128 + signal));
-            return Ok(ExitCode::from(code.and_then(|code| u8::try_from(code).ok()).unwrap_or(1)));
-        }
-        let to_pass_on =
-            signals.wait().filter(|signal| *signal != SIGCHLD && !(*signal == SIGINT && is_in_foreground()));
-        for signal in to_pass_on.filter_map(Signal::from_named_raw) {
-            // It fails only if the command has just ended.
-            let _ = kill_process(Pid::from_child(&child), signal);
-        }
     }
 }

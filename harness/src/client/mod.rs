@@ -1,5 +1,6 @@
 //! The one way to a server, in-process or over the network.
 
+mod delete;
 mod kubeconfig;
 mod names;
 mod remote;
@@ -15,10 +16,13 @@ use reapply_model::codec::json;
 use reapply_model::schema::Profile;
 use serde_json::Value;
 
+pub(crate) use delete::Existing;
 pub(crate) use kubeconfig::Kubeconfig;
 pub(crate) use names::ObjectName;
 pub(crate) use remote::Remote;
 pub(crate) use resources::Endpoint;
+
+use crate::interrupt;
 
 /// How often kubectl sends a request again when the server asks it to.
 const RETRIES: usize = 10;
@@ -29,12 +33,13 @@ pub(crate) trait Transport: Send + Sync {
 
     /// Lets time pass for the server.
     fn wait(&self, time: Duration) {
-        std::thread::sleep(time);
+        interrupt::pause(time);
     }
 }
 
 impl Transport for fake_apiserver::Server {
     fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, String> {
+        interrupt::check().map_err(|error| error.to_string())?;
         Ok(self.request(request).map(fake_apiserver::Body::into_bytes))
     }
 
@@ -159,6 +164,15 @@ impl Client {
         })
     }
 
+    /// The items of a collection, with the `apiVersion` and `kind` that a list leaves out.
+    pub fn objects(&self, collection: &str, api_version: &str, kind: &str) -> Result<Vec<Value>, ApiError> {
+        let mut objects = self.list(collection, &[])?;
+        for object in objects.iter_mut().filter(|object| object.is_object()) {
+            (object["apiVersion"], object["kind"]) = (api_version.into(), kind.into());
+        }
+        Ok(objects)
+    }
+
     pub fn create(&self, collection: &str, query: Query, object: &Value) -> Result<Value, ApiError> {
         self.call(Method::POST, collection, query, Some(("application/json", object)))
     }
@@ -169,10 +183,6 @@ impl Client {
 
     pub fn patch(&self, path: &str, query: Query, format: PatchType, patch: &Value) -> Result<Value, ApiError> {
         self.call(Method::PATCH, path, query, Some((format.content_type(), patch)))
-    }
-
-    pub fn delete(&self, path: &str, query: Query) -> Result<Value, ApiError> {
-        self.call(Method::DELETE, path, query, None)
     }
 
     fn call(&self, method: Method, path: &str, query: Query, body: Option<(&str, &Value)>) -> Result<Value, ApiError> {

@@ -27,8 +27,7 @@ impl Endpoint {
     pub fn new(api_version: &str, plural: &str, namespace: Option<&str>, name: &str) -> Self {
         let scope = namespace.map(|name| format!("/namespaces/{}", utf8_percent_encode(name, SEGMENT)));
         let collection = format!("{}{}/{plural}", api_path(api_version), scope.unwrap_or_default());
-        let path = format!("{collection}/{}", utf8_percent_encode(name, SEGMENT));
-        Self { collection, path, namespace: namespace.map(str::to_owned) }
+        Self { path: path_in(&collection, name), collection, namespace: namespace.map(str::to_owned) }
     }
 
     /// `object` as kubectl sends it: with its namespace filled in, or with none if it can have none.
@@ -42,6 +41,10 @@ impl Endpoint {
         }
         object
     }
+}
+
+pub(super) fn path_in(collection: &str, name: &str) -> String {
+    format!("{collection}/{}", utf8_percent_encode(name, SEGMENT))
 }
 
 fn api_path(api_version: &str) -> String {

@@ -46,15 +46,18 @@ impl Baseline {
         self.known.results.iter().filter(|known| known.status.is_failure())
     }
 
-    fn known(&self, result: &CaseResult) -> Option<&CaseResult> {
+    /// `key` is a scenario, a tool and a release.
+    pub fn known(&self, key: (&str, &str, &str)) -> Option<&CaseResult> {
         let all = &self.known.results;
-        let exact = all.binary_search_by(|known| known.key().cmp(&result.key())).ok().and_then(|index| all.get(index));
-        let is_same_case = |known: &&CaseResult| known.scenario == result.scenario && known.tool == result.tool;
+        let exact = all.binary_search_by(|known| known.key().cmp(&key)).ok().and_then(|index| all.get(index));
+        let is_same_case = |known: &&CaseResult| known.scenario == key.0 && known.tool == key.1;
         exact.or_else(|| self.spans_releases.then(|| all.iter().rfind(is_same_case)).flatten())
     }
 
     pub fn surprise(&self, result: &CaseResult) -> Option<Surprise> {
-        let Some(known) = self.known(result) else { return result.status.is_failure().then_some(Surprise::NewFailure) };
+        let Some(known) = self.known(result.key()) else {
+            return result.status.is_failure().then_some(Surprise::NewFailure);
+        };
         match (known.status, result.status) {
             (Status::Passed, Status::Unsupported) => Some(Surprise::NoLongerSupported),
             (_, Status::Unsupported) | (Status::Passed, Status::Passed) => None,

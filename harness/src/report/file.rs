@@ -83,6 +83,7 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Error> {
         }
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
+        crate::interrupt::check().map_err(std::io::Error::other)?;
         file.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(cannot_write(path))

@@ -8,6 +8,7 @@ mod markdown;
 mod matrix;
 pub(crate) mod page;
 mod result;
+mod shard;
 pub(crate) mod text;
 pub(crate) mod transcript;
 
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use baseline::{Baseline, Surprise};
 pub(crate) use file::{ReportFile, write_atomically};
 pub(crate) use result::{CaseResult, Details, Status};
+pub(crate) use shard::Shard;
 
 use crate::input::{InputError, Location, Source};
 
@@ -30,6 +32,9 @@ pub(crate) struct Report {
     /// The version of each tool that has one.
     #[serde(default)]
     pub versions: BTreeMap<String, String>,
+    /// Empty unless it is part of a run.
+    #[serde(default)]
+    pub shards: Vec<Shard>,
     /// Sorted by scenario, tool and release.
     pub results: Vec<CaseResult>,
 }
@@ -37,7 +42,7 @@ pub(crate) struct Report {
 impl Report {
     pub fn new(mut results: Vec<CaseResult>) -> Self {
         results.sort_by(|a, b| a.key().cmp(&b.key()));
-        Self { format: FORMAT, versions: BTreeMap::new(), results }
+        Self { format: FORMAT, versions: BTreeMap::new(), shards: Vec::new(), results }
     }
 
     pub fn read(source: &Source) -> Result<Self, InputError> {
@@ -57,7 +62,7 @@ impl Report {
             return Err(file.error(format_args!("format {format} is unknown; this version reads format {FORMAT}")));
         }
         let read: Self = serde_json::from_str(text).map_err(fault)?;
-        let report = Self { versions: read.versions, ..Self::new(read.results) };
+        let report = Self { versions: read.versions, shards: read.shards, ..Self::new(read.results) };
         match report.results.array_windows().find(|[a, b]| a.key() == b.key()) {
             Some([twice, _]) => Err(file.error(format_args!("it has two results for {}", twice.title()))),
             None => Ok(report),
@@ -82,7 +87,12 @@ impl Report {
             self.versions.iter().map(|(tool, version)| format!("{}: {}", text(tool), text(version))).collect();
         let versions =
             if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
+        let shards = if self.shards.is_empty() {
+            String::new()
+        } else {
+            format!("\"shards\": {}, ", serde_json::json!(self.shards))
+        };
         let results: Vec<_> = self.results.iter().map(line).collect();
-        format!("{{\"format\": {FORMAT}, {versions}\"results\": [{}\n]}}\n", results.join(","))
+        format!("{{\"format\": {FORMAT}, {versions}{shards}\"results\": [{}\n]}}\n", results.join(","))
     }
 }

@@ -108,11 +108,7 @@ impl Play<'_> {
         if !id.name.is_empty() {
             return Ok(Subject { objects: Vec::from_iter(client.live(&id)?), kind: id.kind, ty: Some(ty) });
         }
-        let mut objects = client.list(&client.endpoint(&id)?.collection, &[])?;
-        // A list leaves these out of its items.
-        for object in objects.iter_mut().filter(|object| object.is_object()) {
-            (object["apiVersion"], object["kind"]) = (id.api_version.as_str().into(), id.kind.as_str().into());
-        }
+        let objects = client.objects(&client.endpoint(&id)?.collection, &id.api_version, &id.kind)?;
         Ok(Subject { objects, kind: id.kind, ty: Some(ty) })
     }
 

@@ -17,6 +17,16 @@ pub(crate) enum Servers {
     Real(Box<RealServer>),
 }
 
+impl Servers {
+    /// That of the scenarios that pin none.
+    pub fn release(&self) -> Release {
+        match self {
+            Self::Fake(profile) => profile.release(),
+            Self::Real(server) => server.release,
+        }
+    }
+}
+
 /// One scenario with one tool.
 #[derive(Clone)]
 pub(crate) struct Case {
@@ -61,11 +71,8 @@ impl Plan {
         })
     }
 
-    pub(super) fn release_of(&self, scenario: &Scenario) -> Release {
-        match &self.servers {
-            Servers::Real(server) if scenario.kubernetes.is_none() => server.release,
-            _ => self.profile_of(scenario).release(),
-        }
+    pub fn release_of(&self, scenario: &Scenario) -> Release {
+        scenario.kubernetes.map_or_else(|| self.servers.release(), Profile::release)
     }
 
     /// Plays every case, `jobs` at a time, but on a real server one by one. After an interrupt it starts no more.

@@ -242,6 +242,9 @@ fn deleted(node: &Node, folder: &Source) -> Result<Vec<Target>, InputError> {
             targets.push(Target::named(item)?);
         }
     }
+    if let Some(nameless) = targets.iter().find(|target| target.object.name.is_empty()) {
+        return Err(nameless.at.error("`delete` needs a name, and this object has only a `generateName`"));
+    }
     if targets.is_empty() { Err(node.error("`delete` names no object")) } else { Ok(targets) }
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Val
 
 /// As `kubectl delete --wait=false`.
 pub(crate) fn delete(client: &Client, id: &ObjectId) -> Result<Value, ApiError> {
-    client.delete(&client.endpoint(id)?.path, &[("propagationPolicy", "Background")])
+    client.delete_named(&client.endpoint(id)?)
 }
 
 impl Stage {

@@ -14,6 +14,8 @@ use super::Stop;
 use super::lease::Lease;
 use crate::client::{ApiError, Client, Exchange, Kubeconfig, Remote};
 use crate::input::{InputError, ObjectId, Source};
+use crate::interrupt;
+use crate::tool::Outcome;
 
 /// A disposable real server.
 pub(crate) struct RealServer {
@@ -47,7 +49,7 @@ pub(crate) struct Cluster {
 
 enum Backend {
     Fake { server: Arc<Server>, listener: OnceCell<Listener> },
-    Real { kubeconfig: String, lease: Lease },
+    Real { kubeconfig: String, lease: Box<Lease> },
 }
 
 impl Cluster {
@@ -71,10 +73,11 @@ impl Cluster {
 
     /// A new namespace on `server`. [`Cluster::clean_up`] removes it.
     pub fn real(server: &RealServer) -> Result<Self, Stop> {
-        let namespace = format!("reapply-{:08x}", fastrand::u32(..));
-        let client = Client::new(server.remote.clone(), server.profile, &namespace);
-        let lease = Lease::take(&client)?;
-        Ok(Self { client, backend: Backend::Real { kubeconfig: server.config.text(&namespace), lease } })
+        let (lease, client) = Lease::take(server.remote.clone(), server.profile)?;
+        Ok(Self {
+            backend: Backend::Real { kubeconfig: server.config.text(&client.namespace), lease: Box::new(lease) },
+            client,
+        })
     }
 
     /// The fake, if it is one.
@@ -85,7 +88,10 @@ impl Cluster {
     /// The text of a kubeconfig. The fake opens a port for it.
     pub fn kubeconfig(&self) -> io::Result<String> {
         match &self.backend {
-            Backend::Real { kubeconfig, .. } => Ok(kubeconfig.clone()),
+            Backend::Real { kubeconfig, lease } => {
+                lease.is_shared.set(true);
+                Ok(kubeconfig.clone())
+            }
             Backend::Fake { server, listener } => match listener.get() {
                 Some(listener) => Ok(listener.kubeconfig()),
                 None => {
@@ -114,7 +120,15 @@ impl Cluster {
     /// Says that a step is about to write this object. On a real server, one that is someone else's is refused.
     pub fn claim(&self, id: &ObjectId) -> Result<(), Stop> {
         match &self.backend {
-            Backend::Real { lease, .. } => lease.claim(&self.client, id),
+            Backend::Real { lease, .. } => lease.claim(id),
+            Backend::Fake { .. } => Ok(()),
+        }
+    }
+
+    /// Says that the step has ended, with this outcome if it gave one. On a real server, what it created is noted.
+    pub fn settle(&self, outcome: Option<&Outcome>) -> Result<(), Stop> {
+        match &self.backend {
+            Backend::Real { lease, .. } => lease.settle(outcome),
             Backend::Fake { .. } => Ok(()),
         }
     }
@@ -130,7 +144,7 @@ impl Cluster {
     /// Does the same on a real server, by waiting.
     pub fn await_new_second(&self) {
         if matches!(self.backend, Backend::Real { .. }) {
-            sleep(Duration::from_secs(1));
+            interrupt::pause(Duration::from_secs(1));
         }
     }
 
@@ -174,7 +188,7 @@ impl Cluster {
     /// Deletes what the scenario made on a real server.
     pub fn clean_up(&self) -> Result<(), Stop> {
         match &self.backend {
-            Backend::Real { lease, .. } => lease.give_back(&self.client),
+            Backend::Real { lease, .. } => lease.give_back(),
             Backend::Fake { .. } => Ok(()),
         }
     }

@@ -1,109 +1,116 @@
-//! What one scenario made on a real server, so that this and nothing else is deleted after it.
+//! One scenario's share of a real server: it touches only what it creates, and deletes only that.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use reapply_model::schema::Profile;
 use serde_json::{Value, json};
 
-use super::Stop;
-use super::cluster::poll;
-use crate::client::{ApiError, Client, Endpoint, PatchType, none_if_missing};
+use super::ledger::Ledger;
+use super::{Stop, clean_up};
+use crate::client::{ApiError, Client, Transport};
 use crate::input::ObjectId;
+use crate::interrupt;
+use crate::tool::Outcome;
 
-/// Objects that did not exist when a step first named them, in that order. The scenario's namespace is the first.
-pub(super) struct Lease(RefCell<Vec<(ObjectId, Endpoint)>>);
+pub(super) struct Lease {
+    ledger: Arc<Ledger>,
+    /// It goes past the ledger, and goes on after an interrupt.
+    direct: Client,
+    /// Whether a program has the kubeconfig, and so writes unseen by the ledger.
+    pub is_shared: Cell<bool>,
+    /// What the step under way names outside the scenario's namespace.
+    claimed: RefCell<Vec<ObjectId>>,
+    /// The uids that were in the collections to which that step adds an object with a generated name.
+    earlier: RefCell<BTreeSet<String>>,
+    _cleaning: interrupt::Delay,
+}
 
 impl Lease {
-    /// Creates the client's namespace.
-    pub fn take(client: &Client) -> Result<Self, Stop> {
-        let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": client.namespace}});
-        let id = ObjectId::of(&namespace);
-        let endpoint = client.endpoint(&id)?;
-        client.create(&endpoint.collection, &[], &namespace)?;
-        Ok(Self(RefCell::new(vec![(id, endpoint)])))
+    /// Creates a namespace, and gives the scenario's client.
+    pub fn take(server: Arc<dyn Transport>, profile: &'static Profile) -> Result<(Self, Client), Stop> {
+        let name = format!("reapply-{:08x}", fastrand::u32(..));
+        let ledger = Arc::new(Ledger::new(server.clone(), &name));
+        let lease = Self {
+            ledger: ledger.clone(),
+            direct: Client::new(server, profile, &name),
+            is_shared: Cell::default(),
+            claimed: RefCell::default(),
+            earlier: RefCell::default(),
+            _cleaning: interrupt::Delay::new(),
+        };
+        let client = Client::new(ledger, profile, &name);
+        client.create(
+            "/api/v1/namespaces",
+            &[],
+            &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
+        )?;
+        Ok((lease, client))
     }
 
-    pub fn claim(&self, client: &Client, id: &ObjectId) -> Result<(), Stop> {
-        let endpoint = match client.endpoint(id) {
-            // If the scenario brings its CRD, it goes with that.
-            Err(ApiError::NoSuchKind { .. }) => return Ok(()),
-            endpoint => endpoint?,
-        };
-        let is_ours = self.0.borrow().iter().any(|(ours, place)| {
-            let is_same = (ours.group(), &ours.kind, &ours.name) == (id.group(), &id.kind, &id.name);
-            is_same && place.namespace == endpoint.namespace
-                || ours.is_namespace() && endpoint.namespace.as_ref() == Some(&ours.name)
-                || ours.is_crd() && ours.name == format!("{}.{}", plural(&endpoint), id.group())
-        });
-        if is_ours || id.name.is_empty() {
-            return Ok(());
+    /// Says that a step is about to write this object. One that is someone else's is refused.
+    pub fn claim(&self, id: &ObjectId) -> Result<(), Stop> {
+        for live in self.candidates(id)?.1 {
+            if id.name.is_empty() {
+                self.earlier.borrow_mut().insert(live["metadata"]["uid"].to_string());
+            } else if !self.ledger.entries().has(&live) {
+                self.claimed.take();
+                return Err(Stop::CannotRun(format!(
+                    "{id} is on the server already; the run touches only what it creates"
+                )));
+            }
         }
-        if client.get(&endpoint.path)?.is_some() {
-            return Err(Stop::CannotRun(format!(
-                "{id} is on the server already; the run touches only what it creates"
-            )));
-        }
-        self.0.borrow_mut().push((id.clone(), endpoint));
+        self.claimed.borrow_mut().push(id.clone());
         Ok(())
     }
 
-    /// Does the controllers' part too, since a bare API server has none: it lifts finalizers and empties namespaces.
-    pub fn give_back(&self, client: &Client) -> Result<(), Stop> {
-        let mut first_fault = None;
-        for (id, endpoint) in self.0.take().into_iter().rev() {
-            let removed = match client.get(&endpoint.path) {
-                Ok(Some(live)) if id.is_namespace() => remove_namespace(client, &id.name, &endpoint, &live),
-                Ok(Some(_)) if id.is_crd() => remove_crd(client, &id.name, &endpoint),
-                Ok(Some(live)) => remove(client, &endpoint.path, &live),
-                other => other.map(drop),
-            };
-            match removed.and_then(|()| poll(|| Ok(client.get(&endpoint.path)?.is_none()))) {
-                Ok(true) => {}
-                Ok(false) => drop(first_fault.get_or_insert(format!("{id} is still there"))),
-                Err(error) => drop(first_fault.get_or_insert(format!("{id}: {error}"))),
+    /// Ends a step, however it went. The ledger saw what was created through it. A program is taken to have created
+    /// what the step names, if that appeared while it ran.
+    pub fn settle(&self, outcome: Option<&Outcome>) -> Result<(), Stop> {
+        let (claimed, earlier) = (self.claimed.take(), self.earlier.take());
+        let written = std::mem::take(&mut self.ledger.entries().written);
+        let mut doubtful = BTreeSet::new();
+        for id in claimed.iter().filter(|_| self.is_shared.get()) {
+            let (collection, mut found) = self.candidates(id)?;
+            let mut entries = self.ledger.entries();
+            found.retain(|live| {
+                !written.contains(&collection) && !earlier.contains(&live["metadata"]["uid"].to_string())
+            });
+            for live in &found {
+                // Anyone may have made an object with a generated name, unless the program has shown it that name.
+                let new = ObjectId::of(live);
+                if !id.name.is_empty() || outcome.is_some_and(|outcome| outcome.output.contains(&new.name)) {
+                    entries.add(&collection, live);
+                } else if !live["metadata"]["generateName"].is_null() {
+                    doubtful.insert(new.to_string());
+                }
             }
         }
-        first_fault.map_or(Ok(()), |fault| Err(Stop::CannotRun(format!("cannot clean up: {fault}"))))
+        if let Some(trespass) = self.ledger.entries().trespass.take() {
+            return Err(Stop::CannotRun(trespass));
+        }
+        doubtful.first().map_or(Ok(()), |id| {
+            Err(Stop::CannotRun(format!("the tool may have made {id}, but did not say so; it is left on the server")))
+        })
     }
-}
 
-fn plural(endpoint: &Endpoint) -> &str {
-    endpoint.collection.rsplit('/').next().unwrap_or_default()
-}
+    /// The collection of `id`, and its objects that `id` may be: with no name, all. None in the scenario's namespace.
+    fn candidates(&self, id: &ObjectId) -> Result<(String, Vec<Value>), ApiError> {
+        let endpoint = match self.direct.endpoint(id) {
+            Err(ApiError::NoSuchKind { .. }) => return Ok(Default::default()),
+            endpoint => endpoint?,
+        };
+        let found = match id.name.as_str() {
+            _ if endpoint.namespace.as_ref() == Some(&self.direct.namespace) => Vec::new(),
+            "" => self.direct.objects(&endpoint.collection, &id.api_version, &id.kind)?,
+            _ => Vec::from_iter(self.direct.get(&endpoint.path)?),
+        };
+        Ok((endpoint.collection, found))
+    }
 
-fn remove(client: &Client, path: &str, live: &Value) -> Result<(), ApiError> {
-    if !live["metadata"]["finalizers"].is_null() {
-        none_if_missing(client.patch(path, &[], PatchType::Merge, &json!({"metadata": {"finalizers": null}})))?;
+    pub fn give_back(&self) -> Result<(), Stop> {
+        let created = std::mem::take(&mut self.ledger.entries().created);
+        clean_up::delete(&self.direct, &created).map_err(|left| Stop::CannotRun(format!("cannot clean up: {left}")))
     }
-    none_if_missing(client.delete(path, &[("gracePeriodSeconds", "0")])).map(drop)
-}
-
-/// Removes the objects of one resource, in one namespace or in all.
-fn remove_all(client: &Client, api_version: &str, plural: &str, namespace: Option<&str>) -> Result<(), ApiError> {
-    for live in client.list(&Endpoint::new(api_version, plural, namespace, "").collection, &[])? {
-        let id = ObjectId::of(&live);
-        remove(client, &Endpoint::new(api_version, plural, id.namespace.as_deref(), &id.name).path, &live)?;
-    }
-    Ok(())
-}
-
-fn remove_crd(client: &Client, name: &str, endpoint: &Endpoint) -> Result<(), ApiError> {
-    let mut resources = client.custom_resources()?.into_iter().map(|typed| typed.resource);
-    if let Some(resource) = resources.find(|resource| format!("{}.{}", resource.plural, resource.group) == name) {
-        remove_all(client, &resource.api_version(), &resource.plural, None)?;
-    }
-    none_if_missing(client.delete(&endpoint.path, &[])).map(drop)
-}
-
-fn remove_namespace(client: &Client, name: &str, endpoint: &Endpoint, live: &Value) -> Result<(), ApiError> {
-    if live["metadata"]["deletionTimestamp"].is_null() {
-        remove(client, &endpoint.path, live)?;
-    }
-    let custom = client.custom_resources()?;
-    let resources = client.profile.resources().iter().chain(custom.iter().map(|typed| &typed.resource));
-    for resource in resources.filter(|resource| resource.namespaced && resource.verbs.iter().any(|verb| verb == "list"))
-    {
-        remove_all(client, &resource.api_version(), &resource.plural, Some(name))?;
-    }
-    let finished = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}, "spec": {}});
-    none_if_missing(client.replace(&format!("{}/finalize", endpoint.path), &[], &finished)).map(drop)
 }

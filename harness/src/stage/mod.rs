@@ -2,9 +2,11 @@
 
 pub(crate) mod actors;
 mod claims;
+mod clean_up;
 mod cluster;
 mod faults;
 mod lease;
+mod ledger;
 mod parallel;
 mod stop;
 
@@ -112,7 +114,8 @@ impl Stage {
         }
         cluster.advance_clock();
         let (outcome, requests) = cluster.logging(client, || act(&objects));
-        let outcome = outcome?;
+        let settled = cluster.settle(outcome.as_ref().ok());
+        let outcome = settled.and(outcome)?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
             object.after = cluster.client.live(&object.id)?;

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,6 +15,8 @@ use signal_hook::iterator::Signals;
 
 use super::environment::Surroundings;
 use super::{ToolError, strays};
+use crate::interrupt;
+pub(crate) use crate::interrupt::status as interrupted;
 
 /// How many bytes a program may print. No verdict rests on a part of its output, so past this it is stopped.
 const OUTPUT_LIMIT: usize = 64 << 20;
@@ -28,8 +29,6 @@ const CRASHES: [i32; 7] = [SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SI
 
 /// The process groups now running.
 static GROUPS: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
-/// The signal that interrupted this process, or 0.
-static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
 /// A program that came to its own end, with all that it printed.
 pub(crate) struct Finished {
@@ -45,25 +44,23 @@ enum End {
 }
 
 /// From now on, Ctrl-C and the like end every running tool and make [`interrupted`] say so, which lets the run clean
-/// up. A second signal ends this process at once.
+/// up. A second signal ends this process at once, and so does work that takes too long to stop.
 pub(crate) fn catch_interrupts() -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     thread::Builder::new().spawn(move || {
         for signal in &mut signals {
-            let is_repeated = INTERRUPT.swap(signal, Ordering::SeqCst) != 0;
+            let is_first = interrupt::record(signal);
             lock(&GROUPS).iter().copied().for_each(kill_group);
-            if is_repeated {
+            thread::spawn(move || {
+                if is_first {
+                    interrupt::await_grace();
+                }
                 strays::end();
                 std::process::exit(128 + signal);
-            }
+            });
         }
     })?;
     Ok(())
-}
-
-/// The exit status that a shell gives to a process ended by the signal that was caught, if one was.
-pub(crate) fn interrupted() -> Option<u8> {
-    u8::try_from(INTERRUPT.load(Ordering::SeqCst)).ok().filter(|signal| *signal != 0).map(|signal| 128 + signal)
 }
 
 /// Runs a program in a process group of its own, and ends the whole group when it exits or its time is up.

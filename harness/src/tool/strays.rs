@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid};
 static EARLIER: OnceLock<BTreeSet<i32>> = OnceLock::new();
 
 /// From now on, a descendant whose parent ends becomes a child of this process.
-pub(super) fn adopt() {
+pub(crate) fn adopt() {
     EARLIER.get_or_init(|| {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(getpid()));

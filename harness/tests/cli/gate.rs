@@ -80,3 +80,27 @@ fn a_run_that_could_not_finish_leaves_the_baseline_alone() {
         .exits(2);
     assert_eq!(sandbox.read("known.json"), before);
 }
+
+#[test]
+fn a_gate_on_shards_needs_each_shard_of_one_run_once() {
+    let sandbox = recorded();
+    for (name, flags) in [("1", "1/2"), ("2", "2/2"), ("older", "2/2 --kubernetes 1.33"), ("third", "2/3")] {
+        sandbox.reapply(&format!("{RUN} --shard {flags} --report {name}.json"));
+    }
+    sandbox.write("more.yaml", PASSES).reapply(&format!("{RUN} --shard 2/2 --report wider.json")).exits(0);
+    sandbox.reapply("report 1.json --report joined.json").exits(0).says("not a whole run");
+    let gate = |files: &str| sandbox.reapply(&format!("report {files} --baseline known.json"));
+    for files in ["1.json", "joined.json", "1.json older.json", "1.json third.json", "1.json wider.json"] {
+        gate(files).exits(2).says("shard 2/2 of client-side is missing");
+    }
+    gate("1.json 2.json 2.json").exits(2).says("shard 2/2 of client-side is given more than once");
+    gate("2.json 1.json").exits(0);
+    gate("2.json joined.json").exits(0);
+}
+
+#[test]
+fn a_misspelt_filter_or_tag_is_refused_even_beside_one_that_matches() {
+    for flags in ["--filter good --filter bda", "--filter good --tag bda"] {
+        recorded().reapply(&format!("{RUN} {flags}")).exits(2).says("no scenario is selected by `bda`");
+    }
+}

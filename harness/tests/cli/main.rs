@@ -3,11 +3,14 @@
 mod assertions;
 mod catalogue;
 mod check;
+mod clean_up;
 mod faults;
 mod faulty_files;
 mod format_1;
 mod gate;
 mod hunt;
+mod interrupts;
+mod kubeconfig;
 mod levels;
 mod reference;
 mod reports;

@@ -14,9 +14,9 @@ fn joined_shards_are_the_whole_run_byte_for_byte() {
     assert_eq!(sandbox.read("joined.json"), sandbox.read("whole.json"));
     assert!(sandbox.read("joined.html").contains("PATCH /api/v1/namespaces/default/configmaps/settings"));
 
-    sandbox.reapply("report 1.json 2.json --baseline whole.json").exits(0);
+    sandbox.reapply("report 1.json 2.json 3.json 4.json --baseline whole.json").exits(0);
     sandbox.write("other.json", sandbox.read("whole.json").replace("\"step\": 3", "\"step\": 2"));
-    sandbox.reapply("report 1.json 2.json --baseline other.json").exits(1);
+    sandbox.reapply("report 1.json 2.json 3.json 4.json --baseline other.json").exits(1);
     sandbox
         .reapply("report whole.json other.json")
         .exits(2)

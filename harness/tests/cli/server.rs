@@ -8,14 +8,14 @@ use crate::sandbox::{FAILS, PASSES, SETTINGS, Sandbox};
 const ROLE: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: reader}}";
 const ROLES: &str = "/apis/rbac.authorization.k8s.io/v1/clusterroles";
 
-fn start(sandbox: &Sandbox) -> (Server, Listener) {
+pub fn start(sandbox: &Sandbox) -> (Server, Listener) {
     let server = Server::builder().start().unwrap();
     let listener = server.listen(0).unwrap();
     listener.write_kubeconfig(sandbox.path("k")).unwrap();
     (server, listener)
 }
 
-fn items(server: &Server, path: &str) -> Value {
+pub fn items(server: &Server, path: &str) -> Value {
     let body = server.request(http::Request::get(path).body("").unwrap()).into_body().into_bytes();
     serde_json::from_slice::<Value>(&body).unwrap()["items"].take()
 }

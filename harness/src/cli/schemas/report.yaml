@@ -5,6 +5,13 @@ required: [format, results]
 properties:
   format: {const: 1}
   versions: {type: object, additionalProperties: {type: string}}
+  shards:
+    description: Which shares of a run it holds, if not all.
+    type: array
+    items:
+      type: object
+      required: [tool, selection, index, count]
+      properties: {tool: {type: string}, selection: {type: string}, index: {type: integer}, count: {type: integer}}
   results:
     type: array
     items:

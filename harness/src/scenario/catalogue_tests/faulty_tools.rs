@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::client::{ApiError, Client, Endpoint, PatchType, Query, none_if_missing};
-use crate::input::ObjectId;
+use crate::client::{ApiError, Client, Endpoint, Existing, PatchType, Query};
 use crate::tool::{Claim, Outcome, Task, Tool, ToolError};
 
 const QUERY: Query = &[("fieldManager", "faulty")];
@@ -99,9 +98,9 @@ fn prune_all(Task { client, manifests, .. }: &Task) -> Result<(), ApiError> {
     let wanted = manifests.objects.iter().map(|it| client.endpoint(&it.id)).collect::<Result<Vec<_>, _>>()?;
     for Endpoint { collection, .. } in wanted.iter().filter(|endpoint| endpoint.namespace.is_some()) {
         for live in client.list(collection, &[])? {
-            let path = format!("{collection}/{}", ObjectId::of(&live).name);
-            if wanted.iter().all(|endpoint| endpoint.path != path) {
-                client.delete(&path, &[])?;
+            let object = Existing::of(collection, &live).unwrap();
+            if wanted.iter().all(|endpoint| endpoint.path != object.path()) {
+                client.delete(&object)?;
             }
         }
     }
@@ -130,7 +129,7 @@ impl Faulty {
                 client.replace(&at.path, QUERY, &object)
             }
             (Self::DeleteAndRecreate, _) => {
-                none_if_missing(client.delete(&at.path, &[("propagationPolicy", "Background")]))?;
+                client.delete_named(at)?;
                 client.create(&at.collection, QUERY, object)
             }
         }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::MANAGER;
 use super::write::retrying;
-use crate::client::{ApiError, Client, Endpoint, none_if_missing};
+use crate::client::{ApiError, Client, Endpoint, Existing, none_if_missing};
 use crate::input::ObjectId;
 use crate::tool::kubectl::Refusal;
 
@@ -116,7 +116,8 @@ impl Inventory {
         if holds_inventory || others().any(|other| member.holds(&live, other)) {
             return Ok(false);
         }
-        none_if_missing(client.delete(&endpoint.path, &[("propagationPolicy", "Background")]))?;
+        let Some(existing) = Existing::of(&endpoint.collection, &live) else { return Ok(true) };
+        none_if_missing(client.delete(&existing))?;
         pruned.push(member.id());
         Ok(true)
     }
