@@ -40,9 +40,7 @@ fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'
     if kubectl::last_applied(&live).is_none() {
         warnings.push(format!("resource {} is missing the {LAST_APPLIED} annotation", item.id));
     }
-    if !live["metadata"]["deletionTimestamp"].is_null() {
-        warnings.push(format!("Detected changes to resource {} which is currently being deleted.", item.id.name));
-    }
+    warnings.extend(kubectl::deletion_warning(item, &live));
     let mut retries = 0..RETRIES;
     loop {
         let (format, patch) = three_way(client, item, &modified, &live)?;

@@ -110,3 +110,9 @@ pub(crate) fn for_creation(mut object: Value) -> Value {
 pub(super) fn last_applied(object: &Value) -> Option<&str> {
     object["metadata"]["annotations"][LAST_APPLIED].as_str()
 }
+
+/// What kubectl says, in either mode, of an object that is on its way out.
+pub(super) fn deletion_warning(item: &Item, live: &Value) -> Option<String> {
+    let is_leaving = !live["metadata"]["deletionTimestamp"].is_null();
+    is_leaving.then(|| format!("Detected changes to resource {} which is currently being deleted.", item.id.name))
+}

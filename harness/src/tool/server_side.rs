@@ -22,6 +22,7 @@ impl Tool for ServerSide {
     fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
         kubectl::apply_each(task, |item, warnings| {
             let live = send(&task.client, item, MANAGER, &item.object)?;
+            warnings.extend(kubectl::deletion_warning(item, &live));
             if let Err(error) = migrate(&task.client, item, live) {
                 warnings.push(format!("failed to migrate from client-side apply; the next apply retries: {error}"));
             }

@@ -1,5 +1,6 @@
 //! `reference`: what a careful tool can do, by general rules. `docs/reference-tool.md` states them.
 
+mod intent;
 mod inventory;
 mod kind;
 mod merge;
@@ -45,14 +46,9 @@ impl Tool for Reference {
         let (mut kinds, mut members, mut errors) = (Kinds::default(), Vec::new(), Vec::new());
         for manifest in in_order(task) {
             match apply(task, &mut kinds, manifest) {
-                Ok(Written { live, claim, overruled }) => {
+                Ok(Written { live, claim, warnings }) => {
                     members.push(Member::of(&live));
-                    outcome.warnings.extend(overruled.map(|path| {
-                        format!(
-                            "{}: removed {path}, which another manager wrote and the manifest rules out",
-                            manifest.id
-                        )
-                    }));
+                    outcome.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", manifest.id)));
                     outcome = said(outcome, &manifest.id, claim, &claim.to_string());
                 }
                 Err(refusal) => errors.push(format!("{}: {}", manifest.id, verdict(refusal)?)),
@@ -88,7 +84,8 @@ fn apply(task: &Task, kinds: &mut Kinds, manifest: &Manifest) -> Result<Written,
     let endpoint = discover(task, id)?;
     let kind = kinds.of(&task.client, id, &endpoint)?;
     let wanted = normalise::normalise(kind, endpoint.scoped(value));
-    let written = write::write(&task.client, &endpoint, &kind.ty, wanted)?;
+    let written =
+        write::write(&task.client, &endpoint, &kind.ty, wanted, intent::is_autoscaled(task.manifests, manifest))?;
     if id.is_crd() && written.claim == Claim::Changed {
         // Nothing tells when the handlers of its objects have seen a changed schema.
         task.client.wait(PAUSE);

@@ -8,10 +8,10 @@ use reapply_model::merge::{FieldSet, Managers};
 use reapply_model::schema::Type;
 use serde_json::{Value, json};
 
-use super::MANAGER;
 use super::merge::{Leeway, Merged, merge};
 use super::ownership::{Ownership, claimed_by};
 use super::shapes::{has_empty_struct, has_repeats};
+use super::{MANAGER, intent};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
 use crate::tool::Claim;
 use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
@@ -26,12 +26,18 @@ pub(super) struct Written {
     /// The object as it now is.
     pub live: Value,
     pub claim: Claim,
-    /// Another manager's field that went, because the server would not have it beside the manifest.
-    pub overruled: Option<String>,
+    /// Where the manifest or another manager did not get its way.
+    pub warnings: Vec<String>,
 }
 
 /// Makes the object at `endpoint` hold `wanted`.
-pub(super) fn write(client: &Client, endpoint: &Endpoint, ty: &Type, mut wanted: Value) -> Result<Written, Refusal> {
+pub(super) fn write(
+    client: &Client,
+    endpoint: &Endpoint,
+    ty: &Type,
+    mut wanted: Value,
+    is_autoscaled: bool,
+) -> Result<Written, Refusal> {
     let release = client.profile.release();
     if release.before(25) {
         refuse_unknown_fields(ty, &wanted)?;
@@ -48,9 +54,21 @@ pub(super) fn write(client: &Client, endpoint: &Endpoint, ty: &Type, mut wanted:
     let fields = claimed_by(ty, &wanted);
     // On old servers, a second apply of an empty struct removes it.
     let can_apply = is_tracked && !repeats && (release.since(22) || !has_empty_struct(ty, &wanted));
-    let mut write = Write { client, endpoint, ty, wanted, fields, is_tracked, can_apply, claim: None, overruled: None };
+    let mut write = Write {
+        client,
+        endpoint,
+        ty,
+        manifest: &wanted,
+        is_autoscaled,
+        wanted: wanted.clone(),
+        fields,
+        is_tracked,
+        can_apply,
+        claim: None,
+        warnings: Vec::new(),
+    };
     let live = retrying(client, || write.attempt())?;
-    Ok(Written { live, claim: write.claim.unwrap_or(Claim::Unchanged), overruled: write.overruled })
+    Ok(Written { live, claim: write.claim.unwrap_or(Claim::Unchanged), warnings: write.warnings })
 }
 
 /// Tries again after losing a race with a write or a deletion, or after a passing fault of the server.
@@ -80,6 +98,10 @@ struct Write<'a> {
     client: &'a Client,
     endpoint: &'a Endpoint,
     ty: &'a Type,
+    manifest: &'a Value,
+    /// Whether the release has an autoscaler for the object.
+    is_autoscaled: bool,
+    /// What this attempt makes of the manifest.
     wanted: Value,
     /// What the tool will own.
     fields: FieldSet,
@@ -89,13 +111,19 @@ struct Write<'a> {
     can_apply: bool,
     /// What has been done so far, over all attempts.
     claim: Option<Claim>,
-    overruled: Option<String>,
+    warnings: Vec<String>,
 }
 
 impl Write<'_> {
     fn attempt(&mut self) -> Result<Value, Refusal> {
-        let Some(live) = self.client.get(&self.endpoint.path)? else { return self.create() };
+        let Some(live) = self.client.get(&self.endpoint.path)? else {
+            self.want(self.manifest.clone());
+            return self.create();
+        };
         let mut ownership = Ownership::of(self.ty, &live);
+        let intent = intent::read(self.ty, self.manifest, &live, &ownership, self.is_autoscaled);
+        self.warnings = intent.warnings;
+        self.want(intent.wanted);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
         let is_forgotten = self.client.profile.release().before(29) && has_repeats(self.ty, &live);
         let was_empty =
@@ -127,6 +155,13 @@ impl Write<'_> {
         }
     }
 
+    fn want(&mut self, wanted: Value) {
+        if wanted != self.wanted {
+            self.fields = claimed_by(self.ty, &wanted);
+            self.wanted = wanted;
+        }
+    }
+
     /// What the server takes in place of `refused`. A default that suited the old manifest may not suit the new one, and
     /// the manifest may contradict what someone added.
     fn acceptable(&mut self, live: &Value, refused: &Merged, ownership: &Ownership) -> Result<Option<Value>, ApiError> {
@@ -141,7 +176,10 @@ impl Write<'_> {
             match self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &object) {
                 Err(error) if error.code() == Some(422) => tried.push(object),
                 answer => {
-                    self.overruled = overruled.map(|path| path.iter().map(ToString::to_string).collect());
+                    self.warnings.extend(overruled.map(|path| {
+                        let path: String = path.iter().map(ToString::to_string).collect();
+                        format!("removed {path}, which another manager wrote and the manifest rules out")
+                    }));
                     return answer.map(|_| Some(object));
                 }
             }
