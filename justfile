@@ -21,16 +21,20 @@ lint:
     dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
-test-real: replay fixtures gate founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm
+test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm
 
-# Real tools on the fake, held against reports/. kubectl 1.21 is slow, so it plays only the founding scenarios.
+# Real tools on the fake, held against reports/. Each plays the founding scenarios and a sample of fixed size.
 gate: build
     dev/scripts/reports check {{ quote(reapply) }} --quick
+
+# The tools of examples/tools on the fake, held against reports/: a few scenarios each, or all with `just third-party ""`.
+third-party sample="--quick": build
+    dev/scripts/reports check {{ quote(reapply) }} third-party {{ sample }}
 
 # The founding scenarios with real tools on real servers.
 founding: (reports "real" "--filter=founding")
 
-# `update` rewrites reports/, `check` holds all of it against the fake, and `real` against real servers.
+# `update` brings reports/ up to date, `check` holds all of it against the fake, and `real` against real servers.
 reports action *arguments: build
     dev/scripts/reports "$1" {{ quote(reapply) }} "${@:2}"
 

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from reports_runs import REPORTS, ROOT, RUNS, Result, Run
+from reports_runs import REPORTS, ROOT, RUNS, Result, Run, read_report
 
 # The headline's columns, and the scenario behind each.
 BUGS = {
@@ -38,9 +38,15 @@ def headline(results: list[Result]) -> str:
 def commands(runs: list[Run]) -> str:
     def row(run: Run) -> list[str]:
         link = f"[{run.name}]({os.path.relpath(run.file, REPORTS)})"
-        return [link, ", ".join(map(" ".join, run.programs)), f"`{run.command()}`"]
+        return [link, f"`{run.install()}`", f"`{run.command()}`"]
 
-    return table(["report", "on PATH", "command"], [row(run) for run in runs])
+    return table(["report", "install", "command"], [row(run) for run in runs])
+
+
+def version(run: Run) -> str:
+    if run.programs:
+        return " ".join(run.programs[0])
+    return ", ".join(read_report(run.file).get("versions", {}).values())
 
 
 def pages(reapply: Path, work: Path) -> dict[Path, str]:
@@ -48,7 +54,7 @@ def pages(reapply: Path, work: Path) -> dict[Path, str]:
     runs = sorted((run for run in RUNS.values() if run.file.exists()), key=lambda run: run.name)
     # Two versions of a tool share its name, so a column takes its report's.
     results = [{**result, "tool": run.name} if run.tool else result for run in runs for result in run.results()]
-    versions = {run.name: " ".join(run.programs[0]) for run in runs if run.programs}
+    versions = {run.name: version(run) for run in runs if version(run)}
     joined, markdown = work / "joined.json", work / "matrix.md"
     joined.write_text(json.dumps({"format": 1, "versions": versions, "results": results}))
     subprocess.run([str(reapply), "report", joined, "--report", markdown], stdout=subprocess.DEVNULL, check=True)

@@ -11,6 +11,8 @@ REPORTS = ROOT / "reports"
 SERVERS = {"1.34": "1.34.3", "1.21": "1.21.2", "1.15": "1.15.4"}
 
 Result = dict[str, Any]
+# What is kept of a result. `digest` is that of its scenario when it was played.
+FIELDS = ["scenario", "tool", "kubernetes", "level", "status", "step", "digest"]
 
 
 def read_report(file: Path) -> dict[str, Any]:
@@ -34,8 +36,13 @@ class Run:
     tag: str = ""
     # Whether `reports real` runs it without being asked.
     on_real: bool = False
-    # Whether the whole catalogue takes it minutes.
-    slow: bool = False
+    # How many scenarios `--quick` plays. Kubernetes' own tools play the founding ones besides.
+    quick: int = 100
+
+    @property
+    def is_third_party(self) -> bool:
+        """Whether examples/tools/install has its programs."""
+        return (self.tool or "").startswith("examples/tools/")
 
     @property
     def file(self) -> Path:
@@ -52,10 +59,20 @@ class Run:
         choice = [*self.tool_arguments(), "--kubernetes", self.kubernetes, *(["--tag", self.tag] if self.tag else [])]
         return shlex.join(["reapply", "run", *choice, "--baseline", str(self.file.relative_to(ROOT))])
 
-    def write(self, versions: dict[str, str], results: list[Result]) -> None:
-        """Writes the report as reapply does, and adds its command."""
-        head = {"format": 1, "versions": versions, "command": self.command()} if self.tool else {"format": 1}
-        plain = ({name: value for name, value in result.items() if name != "details"} for result in results)
+    def install(self) -> str:
+        """What puts the run's programs on PATH."""
+        if self.is_third_party:
+            return f"PATH=$(examples/tools/install {self.name}):$PATH"
+        folders = [f"$(dirname $(dev/scripts/kube-tool {' '.join(program)}))" for program in self.programs]
+        return f"PATH={':'.join(folders)}:$PATH" if folders else "cargo build --workspace"
+
+    def write(self, results: list[Result], versions: dict[str, str] | None = None) -> None:
+        """Writes the report as reapply does, and adds how to reproduce it. Levels are today's."""
+        versions = read_report(self.file)["versions"] if versions is None else versions
+        head = {"format": 1, "versions": versions, "install": self.install(), "command": self.command()}
+        levels = {result["scenario"]: result.get("level") for result in RUNS["built-in"].results()}
+        current = ({**result, "level": levels.get(result["scenario"], result.get("level"))} for result in results)
+        plain = ({name: result[name] for name in FIELDS if result.get(name) is not None} for result in current)
         lines = ",".join(f"\n  {json.dumps(result)}" for result in sorted(plain, key=key))
         draft = self.file.with_suffix(".new")
         draft.write_text(f'{json.dumps(head)[:-1]}, "results": [{lines}\n]}}\n')
@@ -67,12 +84,17 @@ KUBECTL, OLD_KUBECTL = ("kubectl", "1.34.3"), ("kubectl", "1.21.2")
 RUNS = {
     run.name: run
     for run in [
+        Run("ansible", "examples/tools/ansible.yaml", quick=3),
+        Run("opentofu", "examples/tools/opentofu.yaml", quick=3),
+        Run("kapp", "examples/tools/kapp.yaml", quick=8),
+        Run("cli-utils", "examples/tools/cli-utils.yaml", quick=8),
+        Run("flux", "examples/tools/flux.yaml", quick=8),
         Run("helm-3.19", "helm", (("helm", "3.19.0"),), on_real=True),
         Run("helm-4.2", "helm", (("helm", "4.2.0"),), on_real=True),
         Run("kubectl-1.34", "kubectl", (KUBECTL,), on_real=True),
         Run("kubectl-server-side-1.34", "kubectl-server-side", (KUBECTL,), on_real=True),
-        Run("kubectl-1.21", "kubectl", (OLD_KUBECTL,), "1.21", slow=True),
-        Run("kubectl-server-side-1.21", "kubectl-server-side", (OLD_KUBECTL,), "1.21", slow=True),
+        Run("kubectl-1.21", "kubectl", (OLD_KUBECTL,), "1.21", quick=0),
+        Run("kubectl-server-side-1.21", "kubectl-server-side", (OLD_KUBECTL,), "1.21", quick=0),
         # Outside overlays these two are `kubectl apply`.
         Run("kustomize-5.8", "kustomize", (("kustomize", "5.8.1"), KUBECTL), tag="overlays", on_real=True),
         Run("kustomize-in-kubectl-1.20", "kubectl", (("kubectl", "1.20.3"),), "1.21", tag="overlays"),
