@@ -15,6 +15,7 @@
 pub mod codec;
 pub mod crd;
 mod edit;
+pub mod facts;
 pub mod go_syntax;
 pub mod merge;
 pub mod names;

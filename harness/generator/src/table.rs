@@ -13,12 +13,14 @@
 //!
 //! `f` may be a dotted path, which passes through lists. Later terms beat earlier ones, and an outer type's beat an
 //! inner one's. A value is JSON, a `$pool`, or a bare word that is read as the field's type asks.
-//! `one a b -` is short for "only `a`, or only `b`, or neither". `unique a b` says that the items of a list differ in
+//! `one a b -` is short for "only `a`, or only `b`, or neither"; `@` stands for the members that the field facts
+//! list. `unique a b` says that the items of a list differ in
 //! `a`, and in `b`.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use reapply_model::facts;
 use serde_json::Value;
 
 const SOURCES: [&str; 6] = [
@@ -97,7 +99,9 @@ impl Table {
                     }
                 }
                 tokens => {
-                    let rule = table.rule(tokens);
+                    let listed = names.first().map_or(&[][..], |name| facts::one_of(name));
+                    let spelt = tokens.iter().flat_map(|it| if *it == "@" { listed } else { std::slice::from_ref(it) });
+                    let rule = table.rule(&spelt.copied().collect::<Vec<_>>());
                     for name in &names {
                         table.types.entry(name).or_default().rules.push(rule.clone());
                     }

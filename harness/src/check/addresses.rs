@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use reapply_model::facts::{self, Fact};
 use serde_json::{Value, json};
 
 use crate::assert::Mismatch;
@@ -25,11 +26,10 @@ impl Addresses {
             spec["ipFamilies"] = json!(["IPv4"]);
             spec.get_mut("clusterIPs").and_then(Value::as_array_mut).into_iter().for_each(|all| all.truncate(1));
         }
-        for (key, member) in spec {
-            match (key.as_str(), member) {
-                ("clusterIP", address) => self.replace(address),
-                ("clusterIPs", Value::Array(all)) => all.iter_mut().for_each(|address| self.replace(address)),
-                _ => {}
+        for (_, member) in spec.iter_mut().filter(|(key, _)| facts::holds("ServiceSpec", key, Fact::Address)) {
+            match member {
+                Value::Array(all) => all.iter_mut().for_each(|address| self.replace(address)),
+                address => self.replace(address),
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reapply_model::crd::Definition;
+use reapply_model::facts::GENERATED_LABELS;
 use reapply_model::schema::group_version;
 use serde_json::{Value, json};
 
@@ -83,7 +84,7 @@ fn make_creatable(Manifest { id, value, .. }: &mut Manifest) {
         value.get_mut("spec").and_then(Value::as_object_mut).map(|spec| spec.remove("selector"));
         for labels in ["/metadata/labels", "/spec/template/metadata/labels"] {
             let labels = value.pointer_mut(labels).and_then(Value::as_object_mut);
-            labels.into_iter().for_each(|labels| labels.retain(|key, _| !key.ends_with("controller-uid")));
+            labels.into_iter().for_each(|labels| labels.retain(|key, _| !GENERATED_LABELS.contains(&key.as_str())));
         }
     }
 }

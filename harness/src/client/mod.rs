@@ -12,8 +12,9 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http::Method;
-use reapply_model::codec::json;
+use reapply_model::codec::{json, yaml};
 use reapply_model::schema::Profile;
+use reapply_model::status::{Reason, Status};
 use serde_json::Value;
 
 pub(crate) use delete::Existing;
@@ -51,8 +52,8 @@ impl Transport for fake_apiserver::Server {
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum ApiError {
     /// The server answered with an error status.
-    #[error("Error from server ({reason}): {message}")]
-    Refused { code: u16, reason: String, message: String },
+    #[error("Error from server ({}): {}", reason(.0), .0.message)]
+    Refused(Status),
     /// The server does not serve the object's kind.
     #[error("no matches for kind {kind:?} in version {api_version:?}")]
     NoSuchKind { api_version: String, kind: String },
@@ -62,12 +63,27 @@ pub(crate) enum ApiError {
 }
 
 impl ApiError {
-    pub fn code(&self) -> Option<u16> {
-        match self {
-            Self::Refused { code, .. } => Some(*code),
-            _ => None,
-        }
+    /// The server's answer, with its `details.causes`.
+    pub fn status(&self) -> Option<&Status> {
+        if let Self::Refused(status) = self { Some(status) } else { None }
     }
+
+    pub fn code(&self) -> Option<u16> {
+        self.status().map(|status| status.code)
+    }
+}
+
+fn reason(status: &Status) -> String {
+    match (status.reason, http::StatusCode::from_u16(status.code)) {
+        (Reason::Unknown, Ok(code)) => code.to_string(),
+        (reason, _) => format!("{reason:?}"),
+    }
+}
+
+/// What an answer with an error code says. Something other than an API server may answer in plain text.
+fn status_of(code: u16, answer: &[u8]) -> Status {
+    let typed = yaml::parse(answer).ok().and_then(|body| Status::from_value(&body.value));
+    typed.unwrap_or_else(|| Status::new(code, Reason::Unknown, String::from_utf8_lossy(answer).trim()))
 }
 
 /// The formats of a PATCH request.
@@ -204,13 +220,7 @@ impl Client {
         if response.status().is_success() {
             return json::parse(response.body()).map_err(unreachable);
         }
-        let status = json::parse(response.body()).unwrap_or_default();
-        let text = || String::from_utf8_lossy(response.body()).trim().to_owned();
-        Err(ApiError::Refused {
-            code: response.status().as_u16(),
-            reason: status["reason"].as_str().map_or_else(|| response.status().to_string(), str::to_owned),
-            message: status["message"].as_str().map_or_else(text, str::to_owned),
-        })
+        Err(ApiError::Refused(status_of(response.status().as_u16(), response.body())))
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use reapply_model::facts::STRING_DATA;
 use regex::Regex;
 
 use super::story::Story;
@@ -84,7 +85,7 @@ fn by_frequency<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<String
 fn field(finding: &Finding) -> String {
     let keys =
         finding.path.0.iter().filter_map(|segment| if let Segment::Key(key) = segment { Some(key) } else { None });
-    let is_map = |key: &&String| ["labels", "annotations", "data", "stringData"].contains(&key.as_str());
+    let is_map = |key: &&String| ["labels", "annotations", "data", STRING_DATA].contains(&key.as_str());
     keys.clone().find(is_map).or(keys.clone().next_back()).cloned().unwrap_or_default()
 }
 

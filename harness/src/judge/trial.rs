@@ -217,7 +217,7 @@ pub(super) fn create_plainly(client: &Client, manifests: &Manifests) -> Result<V
     let mut created = Vec::new();
     for (index, manifest) in order {
         let object = create(manifest).map_err(|error| match error {
-            ApiError::Refused { message, .. } => Unfit::Invalid(rejection(manifest, message)),
+            ApiError::Refused(status) => Unfit::Invalid(rejection(manifest, status.message.clone())),
             other => Unfit::Invalid(rejection(manifest, other.to_string())),
         })?;
         let mut unknown = client.take_warnings();

@@ -8,10 +8,10 @@ use reapply_model::merge::{Element, FieldSet};
 use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::{Value, json};
 
-use super::kind::type_name;
 use super::ownership::Ownership;
 use super::shapes::keys;
 use crate::input::{Manifest, Manifests};
+use reapply_model::facts::type_name;
 
 const SIZE: &str = "spec.resources.requests.storage";
 const REPLICAS: &str = "spec.replicas";

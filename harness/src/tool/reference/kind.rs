@@ -48,8 +48,3 @@ fn look_up(client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<Kind, 
     let has_status = typed.resource.subresource("status").is_some();
     Ok(Kind { ty: typed.ty, schema: Some(schema["openAPIV3Schema"].clone()), has_status })
 }
-
-/// A Go type's name without its package, so that a rule holds in every API version. Empty for a custom kind's types.
-pub(super) fn type_name(ty: &Type) -> &str {
-    ty.go_name.rsplit('.').next().unwrap_or_default()
-}

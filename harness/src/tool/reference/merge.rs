@@ -1,35 +1,13 @@
 //! What a live object should become: the manifest, with what other managers and the server put there.
 
+use reapply_model::facts::{self, Fact, type_name};
 use reapply_model::merge::{Element, FieldSet, fields_of};
 use reapply_model::schema::{ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
-use super::kind::type_name;
-use super::normalise::ACCOUNT_ALIASES;
 use super::ownership::Ownership;
+use super::service;
 use super::shapes::{holds_empty_list, keys};
-use super::{service, unions};
-
-/// Fields that the server or a controller fills in once, by Go type. They stay even when what nobody owns goes.
-const ASSIGNED: [(&str, &[&str]); 13] = [
-    ("ServiceSpec", &["clusterIP", "clusterIPs", "healthCheckNodePort"]),
-    ("ServicePort", &["nodePort"]),
-    ("PersistentVolumeClaimSpec", &["volumeName", "storageClassName"]),
-    ("PersistentVolumeSpec", &["claimRef"]),
-    ("ServiceAccount", &["secrets"]),
-    ("JobSpec", &["selector"]),
-    ("DeploymentSpec", &["replicas"]),
-    ("StatefulSetSpec", &["replicas"]),
-    ("ReplicaSetSpec", &["replicas"]),
-    ("NamespaceSpec", &["finalizers"]),
-    ("PodSpec", &["nodeName", "priority"]),
-    ("WebhookClientConfig", &["caBundle"]),
-    ("APIServiceSpec", &["caBundle"]),
-];
-
-/// The server fills either of two aliases in from the other, so they go together.
-const ALIASES: [(&str, [&str; 2]); 2] =
-    [("PodSpec", ACCOUNT_ALIASES), ("PersistentVolumeClaimSpec", ["dataSource", "dataSourceRef"])];
 
 /// Old servers copy `initContainers` to these annotations, which then beat the field.
 const MIRRORS: [&str; 2] = ["pod.alpha.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-containers"];
@@ -177,14 +155,14 @@ impl Walk<'_> {
 
     fn members(&mut self, place: Place, live: &Map<String, Value>, wanted: &Map<String, Value>) -> Map<String, Value> {
         let (mut merged, owner) = (Map::new(), place.ty.map_or("", type_name));
-        let assigned = ASSIGNED.iter().find(|(name, _)| *name == owner).map_or(&[][..], |(_, fields)| fields);
         for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(*key))) {
             let element = Element::field(key);
             let mut below = place.under(&element, place.ty.and_then(|ty| ty.member(key)).map(|ty| ty as &Type));
             self.path.push(element);
-            below.sweep &= key != "metadata" && !is_the_servers(&self.path) && !assigned.contains(&key.as_str());
+            below.sweep &=
+                key != "metadata" && !is_the_servers(&self.path) && !facts::holds(owner, key, Fact::Assigned);
             let is_mirror = MIRRORS.contains(&key.as_str()) && !wanted.contains_key(key);
-            if is_mirror || !wanted.contains_key(key) && place.ty.is_some_and(|ty| unions::excludes(ty, wanted, key)) {
+            if is_mirror || !wanted.contains_key(key) && place.ty.is_some_and(|ty| facts::excludes(ty, wanted, key)) {
                 self.is_plain = false;
                 self.overwrite();
             } else {
@@ -206,7 +184,7 @@ impl Walk<'_> {
         if owner == "ServiceSpec" {
             service::follow_type(live, wanted, &mut merged);
         }
-        for (_, aliases) in ALIASES.iter().filter(|(name, _)| *name == owner) {
+        for aliases in facts::twins(owner) {
             let has_gone = |alias: &&str| live.contains_key(*alias) && !merged.contains_key(*alias);
             if aliases.iter().any(has_gone) {
                 merged.retain(|key, _| !aliases.contains(&key.as_str()) || wanted.contains_key(key));

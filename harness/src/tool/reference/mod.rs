@@ -9,7 +9,6 @@ mod ownership;
 mod render;
 mod service;
 mod shapes;
-mod unions;
 mod write;
 
 use std::collections::HashSet;

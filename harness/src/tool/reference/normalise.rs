@@ -1,16 +1,12 @@
 //! A manifest as the server would store it, so that what is applied is what is owned.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use reapply_model::Edit;
+use reapply_model::facts::{self, type_name};
 use reapply_model::schema::{Field, ListRelation, Shape, Type};
 use serde_json::{Map, Value};
 
-use super::kind::{Kind, type_name};
+use super::kind::Kind;
 use crate::input::as_manifest;
-
-/// The server copies each of these to the other. The first wins.
-pub(super) const ACCOUNT_ALIASES: [&str; 2] = ["serviceAccountName", "serviceAccount"];
 
 pub(super) fn normalise(kind: &Kind, mut object: Value) -> Value {
     if kind.has_status {
@@ -27,7 +23,7 @@ pub(super) fn normalise(kind: &Kind, mut object: Value) -> Value {
         drop_refused_nulls(schema, &mut object);
     }
     tidy(&kind.ty, &mut object);
-    object
+    facts::encoded(type_name(&kind.ty), &object).into_owned()
 }
 
 /// A custom resource keeps a null only where its schema is nullable, or is silent.
@@ -63,9 +59,8 @@ fn tidy(ty: &Type, value: &mut Value) {
                 tidy(&field.ty, member);
                 !(is_built_in && is_unset(field, member))
             });
+            spell_both_aliases(type_name(ty), members);
             match type_name(ty) {
-                "Secret" => encode_string_data(members),
-                "PodSpec" => spell_both_aliases(members),
                 "ServiceAccount" => keep_names_of_secrets(ty, members),
                 // Old releases key ports by protocol too, and do not publish its default.
                 "ServicePort" | "ContainerPort"
@@ -104,21 +99,11 @@ fn keep_last(items: &mut Vec<Value>, by_name: bool) {
     items.retain(|_| void.next() == Some(false));
 }
 
-fn encode_string_data(secret: &mut Map<String, Value>) {
-    let encode = |(key, text): (&String, &Value)| Some((key.clone(), BASE64_STANDARD.encode(text.as_str()?).into()));
-    let entries = secret.get("stringData").and_then(Value::as_object);
-    let Some(encoded) = entries.and_then(|entries| entries.iter().map(encode).collect::<Option<Map<_, _>>>()) else {
-        return;
-    };
-    if let Value::Object(data) = secret.entry("data").or_insert_with(|| Map::new().into()) {
-        data.extend(encoded);
-        secret.remove("stringData");
-    }
-}
-
-fn spell_both_aliases(pod: &mut Map<String, Value>) {
-    if let Some(account) = ACCOUNT_ALIASES.iter().find_map(|alias| pod.get(*alias)).cloned() {
-        pod.extend(ACCOUNT_ALIASES.map(|alias| (alias.to_owned(), account.clone())));
+fn spell_both_aliases(type_name: &str, members: &mut Map<String, Value>) {
+    for names in facts::twins(type_name).filter(|[name, _]| facts::alias(type_name, name).is_some()) {
+        if let Some(value) = names.iter().find_map(|name| members.get(*name)).cloned() {
+            members.extend(names.map(|name| (name.to_owned(), value.clone())));
+        }
     }
 }
 

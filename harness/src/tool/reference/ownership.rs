@@ -2,6 +2,7 @@
 
 use reapply_model::Edit;
 use reapply_model::codec::json;
+use reapply_model::facts;
 use reapply_model::merge::{Element, Entry, FieldSet, Managers, Operation, fields_of};
 use reapply_model::schema::Type;
 use serde_json::Value;
@@ -104,6 +105,9 @@ fn all_of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> FieldSet {
 
 /// Whoever applied a key of a Secret's `stringData` wrote that key of its `data`.
 fn with_encoded_data(fields: FieldSet) -> FieldSet {
-    let keys = fields.under(&Element::field("stringData")).map(FieldSet::children).unwrap_or_default();
-    keys.iter().fold(fields.clone(), |all, (key, _)| all.union(&FieldSet::of(&[Element::field("data"), key.clone()])))
+    let moved = facts::write_only("Secret").flat_map(|[field, into]| {
+        let keys = fields.under(&Element::field(field)).map(FieldSet::children).unwrap_or_default();
+        keys.iter().map(move |(key, _)| FieldSet::of(&[Element::field(into), key.clone()]))
+    });
+    moved.fold(fields.clone(), |all, key| all.union(&key))
 }

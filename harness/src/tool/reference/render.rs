@@ -1,11 +1,11 @@
 //! Overlays, merged by the keys that the object's kind has in any API version.
 
 use reapply_model::crd::Definition;
+use reapply_model::facts;
 use reapply_model::is_zero;
 use reapply_model::schema::{Field, ListRelation, Profile, Shape, Type};
 use serde_json::{Map, Value};
 
-use super::unions;
 use crate::client::Client;
 use crate::input::ObjectId;
 use crate::tool::{Outcome, Task, ToolError, overlay};
@@ -72,7 +72,7 @@ fn map(mut base: Map<String, Value>, patch: &Map<String, Value>, ty: Option<&Typ
     if !obey(patch.get(DIRECTIVE), || base.clear())? {
         return Ok(None);
     }
-    base.retain(|key, _| ty.is_none_or(|ty| !unions::excludes(ty, patch, key)));
+    base.retain(|key, _| ty.is_none_or(|ty| !facts::excludes(ty, patch, key)));
     for (key, member) in patch.iter().filter(|(key, _)| *key != DIRECTIVE) {
         let merged =
             value(base.remove(key), member, ty.and_then(|ty| ty.member(key)), ty.and_then(|ty| ty.field(key)))?;
