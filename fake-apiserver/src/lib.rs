@@ -45,7 +45,7 @@
 //! | reach it with kubectl, Helm or any other program | [`Server::listen`] and [`Listener::write_kubeconfig`] |
 //! | reach it directly | [`Server::get`], [`Server::apply`], [`Server::patch`], [`Server::delete`], [`Server::request`] |
 //! | set the scene | [`Server::load`], [`Server::snapshot`], [`Server::restore`], [`Server::fork`] |
-//! | see what a client did | [`Server::requests`], [`Server::assert_wrote_nothing`], [`Server::assert_requests`] |
+//! | see what a client did | [`Server::requests`], [`Server::record`], [`Server::assert_wrote_nothing`], [`Server::assert_requests`] |
 //! | make things go wrong | [`Server::inject`] with a [`Fault`] |
 
 mod controllers;
@@ -59,5 +59,5 @@ mod store;
 
 use reapply_model::{codec, merge, schema};
 
-pub use crate::http::{Body, Fault, Injected, LoggedRequest, Requests, Verb};
+pub use crate::http::{Body, Fault, Injected, LoggedRequest, Recording, Requests, Verb};
 pub use crate::server::{Builder, Error, Listener, Server, Snapshot};

@@ -21,7 +21,7 @@ pub use body::Body;
 pub use faults::{Fault, Injected};
 pub(crate) use handler::{Handler, Sender};
 pub(crate) use log::Log;
-pub use log::LoggedRequest;
+pub use log::{LoggedRequest, Recording};
 pub use requests::Requests;
 pub use route::Verb;
 pub(crate) use socket::Socket;

@@ -1,20 +1,33 @@
 //! Reading the request log, and asserting on it.
 
 use super::Server;
-use crate::http::{Log, LoggedRequest, Requests};
+use crate::http::{LoggedRequest, Recording, Requests};
 
 /// How many requests a failed assertion prints.
 const SHOWN: usize = 40;
 
 impl Server {
-    /// The requests since [`Self::clear_requests`], oldest first. The last 10,000, or 16 MiB of them, are kept.
+    /// The requests since [`Self::clear_requests`], oldest first. The last 10,000, or 16 MiB of them, are kept;
+    /// [`Self::record`] keeps all.
     pub fn requests(&self) -> Vec<LoggedRequest> {
         self.handler.state.lock().log.requests().cloned().collect()
     }
 
-    /// Forgets the requests so far.
+    /// Keeps every request from now on, with no bound, until the recording is finished or dropped.
+    ///
+    /// ```
+    /// let server = fake_apiserver::Server::start();
+    /// let recording = server.record();
+    /// server.delete("/api/v1/namespaces/default/configmaps/none").unwrap_err();
+    /// assert_eq!(recording.finish()[0].status, 404);
+    /// ```
+    pub fn record(&self) -> Recording {
+        self.handler.state.lock().log.start_recording()
+    }
+
+    /// Forgets the requests so far. A [`Recording`] keeps its own.
     pub fn clear_requests(&self) {
-        self.handler.state.lock().log = Log::default();
+        self.handler.state.lock().log.clear();
     }
 
     /// Asserts that no request since [`Self::clear_requests`] changed anything stored.

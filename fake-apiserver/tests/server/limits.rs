@@ -71,12 +71,23 @@ fn a_json_patch_that_doubles_the_object_again_and_again_is_refused() {
 }
 
 #[test]
-fn the_request_log_is_bounded() {
+fn the_request_log_is_bounded_and_nothing_passes_for_that() {
     let server = server();
+    let recording = server.record();
+    server.apply("me", "{apiVersion: v1, kind: ConfigMap, metadata: {name: first}}").unwrap();
     for _ in 0..8 {
         assert_eq!(send_raw(&server, "POST", CONFIG_MAPS, "json", " ".repeat((3 << 20) + 1)).0, 413);
     }
     assert_eq!(server.requests().len(), 5);
+    let panics = |assertion: &dyn Fn()| std::panic::catch_unwind(std::panic::AssertUnwindSafe(assertion)).is_err();
+    assert!(panics(&|| server.assert_wrote_nothing()));
+    assert!(panics(&|| server.assert_requests(&fake_apiserver::Requests::writes().name("first"), 0)));
+
+    server.clear_requests();
+    let mut writes = recording.finish();
+    writes.retain(|request| request.method != "GET");
+    assert_eq!((writes.len(), writes[0].wrote), (9, true));
+    assert_eq!(serde_json::from_slice::<Value>(&writes[1].answer).unwrap()["reason"], "RequestEntityTooLarge");
 }
 
 /// Defines widgets whose `spec` has this schema.

@@ -116,8 +116,15 @@ pub(crate) struct Exchange {
     pub path: String,
     pub body: Bytes,
     pub status: u16,
-    /// Why it was refused. Only the fake tells.
-    pub refusal: Option<String>,
+    /// Why it was refused, if it is a write.
+    pub refusal: Option<Status>,
+}
+
+impl Exchange {
+    pub fn new(method: String, path: String, body: Bytes, (status, answer): (u16, &[u8])) -> Self {
+        let refusal = (status >= 400 && method != "GET").then(|| status_of(status, answer));
+        Self { method, path, body, status, refusal }
+    }
 }
 
 /// A JSON client. It keeps what it sent and the warnings that it got, until they are taken.
@@ -158,7 +165,7 @@ impl Client {
     pub fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, ApiError> {
         let (method, path, body) = (request.method().to_string(), request.uri().to_string(), request.body().clone());
         let response = self.transport.send(request).map_err(ApiError::Unreachable)?;
-        let exchange = Exchange { method, path, body, status: response.status().as_u16(), refusal: None };
+        let exchange = Exchange::new(method, path, body, (response.status().as_u16(), response.body()));
         self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
         let warnings = response.headers().get_all(http::header::WARNING).iter();
         let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes())));

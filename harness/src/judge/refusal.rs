@@ -22,7 +22,8 @@ pub(super) fn refused<'a>(manifests: &'a Manifests, act: &Act, client: &Client) 
     let pairs = || manifests.objects.iter().zip(&act.objects);
     let unmoved = || pairs().filter(|(_, object)| !object.moved()).map(|(manifest, _)| manifest);
     let reason = |manifest: &'a Manifest| {
-        let answer = last_write(&manifest.id, &act.requests, client).and_then(|write| write.refusal.clone());
+        let answer = last_write(&manifest.id, &act.requests, client)
+            .and_then(|write| Some(write.refusal.as_ref()?.message.clone()));
         Some((manifest, answer.or_else(|| own_words(error, &manifest.id))?))
     };
     let mut refused: Vec<_> = unmoved().filter_map(reason).collect();

@@ -102,19 +102,13 @@ impl Cluster {
         }
     }
 
-    /// Does `act`, and gives the requests that it sent. A real server shows only those sent through `client`.
+    /// Does `act`, and gives every request that it sent. A real server shows only those sent through `client`.
     pub fn logging<T>(&self, client: &Client, act: impl FnOnce() -> T) -> (T, Vec<Exchange>) {
         let Backend::Fake { server, .. } = &self.backend else { return (act(), client.take_sent()) };
-        server.clear_requests();
+        let recording = server.record();
         let result = act();
-        let requests = server.requests().into_iter().map(|request| Exchange {
-            method: request.method.to_string(),
-            path: request.path,
-            body: request.body,
-            status: request.status,
-            refusal: request.refusal,
-        });
-        (result, requests.collect())
+        let requests = recording.finish().into_iter();
+        (result, requests.map(|it| Exchange::new(it.method, it.path, it.body, (it.status, &it.answer))).collect())
     }
 
     /// Says that a step is about to write this object. On a real server, one that is someone else's is refused.
@@ -204,4 +198,16 @@ pub(super) fn poll(mut is_done: impl FnMut() -> Result<bool, ApiError>) -> Resul
         sleep(Duration::from_millis(20));
     }
     Ok(true)
+}
+
+#[test]
+fn a_refusal_is_recorded_though_the_servers_own_log_has_dropped_it() {
+    let cluster = Cluster::over(Server::start(), Profile::latest());
+    let (client, maps) = (&cluster.client, "/api/v1/namespaces/default/configmaps");
+    let ((), requests) = cluster.logging(client, || {
+        client.create(maps, &[], &serde_json::json!({"metadata": {"name": "Not a name"}})).unwrap_err();
+        client.send(http::Request::post(maps).body(vec![b' '; 17 << 20].into()).unwrap()).unwrap();
+    });
+    assert!(cluster.server().unwrap().requests().is_empty());
+    assert_eq!(requests[0].refusal.as_ref().unwrap().causes()[0].field, "metadata.name");
 }
