@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: tcp-services}
+data:
+  9000: "web/example:8080"
