@@ -48,6 +48,7 @@
 //! | see what a client did | [`Server::requests`], [`Server::record`], [`Server::assert_wrote_nothing`], [`Server::assert_requests`] |
 //! | make things go wrong | [`Server::inject`] with a [`Fault`] |
 
+mod admission;
 mod controllers;
 mod crd;
 mod http;

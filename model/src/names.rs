@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 
 /// Complaints about a name. The flag says that it is a `generateName` prefix.
 pub type NameRule = fn(&str, bool, Release) -> Vec<String>;
@@ -67,13 +67,13 @@ fn is_qualified(text: &str) -> bool {
 }
 
 fn rfc_1123(release: Release) -> &'static str {
-    if release.since(20) { "a lowercase RFC 1123" } else { "a DNS-1123" }
+    if release.has(Feature::Rfc1123InErrors) { "a lowercase RFC 1123" } else { "a DNS-1123" }
 }
 
 /// One part of a host name.
 pub fn dns_label(text: &str, release: Release) -> Vec<String> {
     complaints(text, 63, is_label(text), || {
-        if release.since(27) && is_subdomain(text) {
+        if release.has(Feature::DotsInLabelErrors) && is_subdomain(text) {
             return "must not contain dots".to_owned();
         }
         let rule = "label must consist of lower case alphanumeric characters or '-'";
@@ -179,9 +179,9 @@ pub fn percent(text: &str, _: Release) -> Vec<String> {
 /// An IANA service name.
 pub fn port_name(text: &str, release: Release) -> Vec<String> {
     let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-    let letter = match release.0 {
-        22.. => "must contain at least one letter (a-z)",
-        _ => "must contain at least one letter or number (a-z, 0-9)",
+    let letter = match release.has(Feature::LetterInPortNameErrors) {
+        true => "must contain at least one letter (a-z)",
+        false => "must contain at least one letter or number (a-z, 0-9)",
     };
     let faults = [
         (text.len() > 15, "must be no more than 15 characters"),
@@ -207,7 +207,7 @@ pub fn path_segment(text: &str, _: Release) -> Vec<String> {
 /// An IPv4 or IPv6 address.
 pub fn ip(text: &str, release: Release) -> Vec<String> {
     complaints(text, usize::MAX, parse_ip(text).is_some(), || {
-        let more = if release.since(21) { " or 2001:db8::ffff" } else { "" };
+        let more = if release.has(Feature::Ipv6InErrors) { " or 2001:db8::ffff" } else { "" };
         format!("must be a valid IP address, (e.g. 10.9.8.7{more})")
     })
 }

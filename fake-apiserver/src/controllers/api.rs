@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::index::{Id, Index};
 use crate::codec::{Decoded, typed};
+use crate::kinds::{Cluster, Subresource};
 use crate::registry::{DeleteOptions, Propagation, Proposal, Registry, Served, Target, WriteOptions};
-use crate::rules::{Cluster, Edit, Status};
+use crate::rules::{Edit, Status};
 use crate::schema::Release;
 use crate::store::{self, Object, Shelf};
 
@@ -109,7 +110,7 @@ impl<'a> Api<'a> {
     pub(super) fn edit(
         &mut self,
         object: &Object,
-        subresource: &str,
+        subresource: Option<Subresource>,
         change: impl FnOnce(&mut Value),
     ) -> Result<Arc<Object>, Status> {
         let target = self.target(object)?;
@@ -127,7 +128,7 @@ impl<'a> Api<'a> {
     }
 
     pub(super) fn set_status(&mut self, object: &Object, status: Value) -> Result<(), Status> {
-        self.edit(object, "status", |body| _ = body.set("status", status)).map(drop)
+        self.edit(object, Some(Subresource::Status), |body| _ = body.set("status", status)).map(drop)
     }
 
     /// Keeps the items of the list at `path` that are `wanted`.
@@ -142,7 +143,7 @@ impl<'a> Api<'a> {
                 none if none.is_empty() => _ = body.remove_at(path),
                 kept => _ = body.set(path, kept),
             };
-        self.edit(object, "", change).map(drop)
+        self.edit(object, None, change).map(drop)
     }
 
     pub(super) fn drop_finalizer(&mut self, object: &Object, name: &str) -> Result<(), Status> {

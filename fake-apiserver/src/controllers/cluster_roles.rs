@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::api::{self, Api};
 use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
+use crate::rules::{Edit, Feature, Status};
 use crate::store::Object;
 
 pub(super) fn is_aggregated(role: &Object) -> bool {
@@ -25,10 +25,10 @@ pub(super) fn aggregate(api: &mut Api<'_>, role: &Object) -> Result<(), Status> 
     }
     if rules == role.body.list("rules") {
         Ok(())
-    } else if api.release().since(21) {
+    } else if api.release().has(Feature::AggregationByApply) {
         let fields = if rules.is_empty() { json!({}) } else { json!({"rules": rules}) };
         api.by("clusterrole-aggregation-controller").apply(role, fields)
     } else {
-        api.edit(role, "", |body| _ = body.set("rules", rules)).map(drop)
+        api.edit(role, None, |body| _ = body.set("rules", rules)).map(drop)
     }
 }

@@ -56,7 +56,7 @@ fn follow_owners(api: &mut Api<'_>, object: &Object) -> Result<(), Status> {
     let passes_on = any(Owner::Waiting) && dependents(api, object).next().is_some();
     if passes_on && dependents(api, object).any(|dependent| is_waiting(&dependent)) {
         // In a circle of owners, each would wait for the next for ever.
-        api.edit(object, "", |body| {
+        api.edit(object, None, |body| {
             _ = body.each("metadata.ownerReferences[].blockOwnerDeletion", |blocks| *blocks = false.into())
         })?;
     }

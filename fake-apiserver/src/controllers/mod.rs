@@ -22,8 +22,9 @@ use std::sync::Arc;
 use api::{Api, Resource};
 use index::{Id, Index};
 
+use crate::kinds::Cluster;
 use crate::registry::Registry;
-use crate::rules::{Cluster, Edit, Status};
+use crate::rules::{Edit, Status};
 use crate::store::Object;
 
 /// How often one object is looked at after one request. The longest rollout needs a few turns for each Pod.

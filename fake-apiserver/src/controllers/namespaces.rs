@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::api::{self, Api};
 use super::conditions;
+use crate::kinds::Subresource;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
@@ -80,7 +81,7 @@ fn empty(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> {
     if content.is_empty() {
         let others: Vec<_> =
             namespace.body.list("spec.finalizers").iter().filter(|name| *name != FINALIZER).cloned().collect();
-        api.edit(namespace, "finalize", |body| _ = body.set("spec.finalizers", others))?;
+        api.edit(namespace, Some(Subresource::Finalize), |body| _ = body.set("spec.finalizers", others))?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ mod uri;
 
 pub(crate) use cel::syntax_fault;
 pub(crate) use definition::{Definition, Version};
-pub(crate) use kind::{rules, set_condition, settle};
+pub(crate) use kind::{set_condition, settle, validate};
 pub(crate) use object::store_numbers;
 use reapply_model::crd::deeper;
 pub(crate) use reapply_model::crd::{condition, version_priority};

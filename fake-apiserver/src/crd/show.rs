@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::deeper;
-use crate::rules::{Shown, quote};
+use crate::rules::{Feature, Shown, quote};
 use crate::schema::Release;
 pub(super) use reapply_model::go_syntax::type_name as go_type;
 
@@ -11,7 +11,7 @@ pub(super) use reapply_model::go_syntax::type_name as go_type;
 pub(super) fn shown(value: &Value, release: Release) -> Shown {
     match value {
         Value::Number(_) => Shown::Verbatim(plain(value)),
-        Value::Array(_) | Value::Object(_) if release.since(34) => {
+        Value::Array(_) | Value::Object(_) if release.has(Feature::JsonInErrors) => {
             Shown::Verbatim(crate::codec::json::to_string(value))
         }
         Value::Array(_) | Value::Object(_) => Shown::Verbatim(go(value, true)),

@@ -20,8 +20,9 @@ use super::watch::Watch;
 use super::{Body, Log};
 use crate::codec::may_be_deep;
 use crate::controllers::Controllers;
+use crate::kinds::Cluster;
 use crate::registry::{Registry, Target, parse_revision};
-use crate::rules::{Cluster, Reason, Status};
+use crate::rules::{Feature, Reason, Status};
 use crate::schema::Profile;
 use crate::store::Shelf;
 
@@ -148,7 +149,7 @@ impl Handler {
         let wrote = registry.revision() != before;
         state.follow_up();
         let warnings = state.registry.take_warnings();
-        if self.profile.release().since(19) {
+        if self.profile.release().has(Feature::WarningHeaders) {
             answer::add_warnings(&mut response, warnings);
         }
         if sender == Sender::Client {

@@ -7,7 +7,7 @@ use super::negotiate::{body_format, header};
 use super::verbs::Call;
 use crate::codec::{protobuf, typed, yaml};
 use crate::registry::{DeleteOptions, FieldValidation, Format, ListOptions, Propagation, Registry, WriteOptions};
-use crate::rules::{Check, Edit, Findings, Status, Subject};
+use crate::rules::{Check, Edit, Feature, Findings, Status, Subject};
 use crate::schema::Release;
 
 const MAX_MANAGER: usize = 128;
@@ -34,7 +34,8 @@ impl Call<'_> {
         let query = &self.query;
         let (manager, force) = (query.get("fieldManager"), query.flag("force"));
         let dry_run: Vec<&str> = query.all("dryRun").collect();
-        let validation = if release.since(25) { query.get("fieldValidation") } else { "Ignore" };
+        let validation =
+            if release.has(Feature::ServerSideFieldValidation) { query.get("fieldValidation") } else { "Ignore" };
         checked(kind, release, |options| {
             if applies && manager.is_empty() {
                 options.at("fieldManager").required("is required for apply patch");
@@ -75,8 +76,8 @@ impl Call<'_> {
         let filter = registry.filter(&self.target, query.get("labelSelector"), query.get("fieldSelector"))?;
         let release = registry.release();
         let (revision, resume) = (query.get("resourceVersion"), query.get("continue"));
-        let matching = if release.since(19) { query.get("resourceVersionMatch") } else { "" };
-        let initial = query.flag("sendInitialEvents").is_some() && release.since(27);
+        let matching = if release.has(Feature::ResourceVersionMatch) { query.get("resourceVersionMatch") } else { "" };
+        let initial = query.flag("sendInitialEvents").is_some() && release.has(Feature::SendInitialEvents);
         checked("ListOptions", release, |options| {
             let (field, given) = (options.at("resourceVersionMatch"), !matching.is_empty());
             let forbid = |when: bool, why: &str| when.then(|| field.forbidden(why));

@@ -10,7 +10,7 @@ use super::answer::Json;
 use super::negotiate::{Form, View};
 use crate::codec::{json, typed};
 use crate::registry::{Page, Registry, Served, go_package};
-use crate::rules::{Column, Edit, Reason, Status, quote, table};
+use crate::rules::{Edit, Feature, Reason, Status, quote};
 use crate::store::Object;
 
 pub(super) struct Presenter<'a> {
@@ -137,7 +137,7 @@ impl Presenter<'_> {
     }
 
     fn has_self_links(&self) -> bool {
-        self.registry.release().before(20)
+        self.registry.release().lacks(Feature::RemoveSelfLink)
     }
 
     /// The body with what the server adds or hides on the way out.
@@ -150,7 +150,7 @@ impl Presenter<'_> {
             let link = format!("/{root}/{}/{scope}{}/{}", self.served.api_version, resource.plural, object.name());
             body.to_mut().set("metadata.selfLink", if self.of_subresource { self.path } else { &link });
         }
-        if let Some(path) = self.served.rules().hidden(&object.body).filter(|_| !self.of_subresource) {
+        if let Some(path) = (self.served.kind.hidden)(&object.body).filter(|_| !self.of_subresource) {
             body.to_mut().remove_at(path);
         }
         body
@@ -177,22 +177,14 @@ impl Presenter<'_> {
                 quote(self.include)
             )));
         }
-        let (rules, api, now) = (self.served.rules(), self.registry.api(self.served), self.registry.seconds());
-        let columns = rules.columns(api);
-        let plain = columns.is_empty();
-        let columns = if plain { vec![table::name_column(), table::column("Created At", "date")] } else { columns };
+        let (api, now) = (self.registry.api(self.served), self.registry.seconds());
         self.open_list("Table", self.form.meta_version, page, out);
         out.extend(b",\"columnDefinitions\":");
-        out.extend(serde_json::to_vec::<Option<&Vec<Column>>>(&with_columns.then_some(&columns)).unwrap_or_default());
+        out.extend(serde_json::to_vec(&with_columns.then(|| api.columns())).unwrap_or_default());
         items("rows", page, out, |object, out| {
-            let cells = if plain {
-                json!([object.name(), object.body.at("metadata.creationTimestamp")])
-            } else {
-                rules.cells(&object.body, api, now).into()
-            };
             out.extend(b"{\"cells\":");
-            json::write(&cells, out);
-            if let Some(condition) = rules.row_condition(&object.body) {
+            json::write(&api.cells(&object.body, now).into(), out);
+            if let Some(condition) = (api.kind.row_condition)(&object.body) {
                 out.extend(b",\"conditions\":");
                 json::write(&json!([condition]), out);
             }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Verb;
 use crate::codec::{protobuf, yaml};
+use crate::kinds::Subresource;
 use crate::registry::{Catalog, Target};
 use crate::rules::Edit;
 use crate::schema::Profile;
@@ -26,7 +27,7 @@ pub(super) struct Intent {
     pub(super) verb: Verb,
     pub(super) group: String,
     pub(super) plural: String,
-    subresource: String,
+    subresource: &'static str,
     namespace: String,
     pub(super) name: String,
 }
@@ -34,7 +35,8 @@ pub(super) struct Intent {
 impl Intent {
     pub(super) fn of(verb: Verb, Target { served, namespace, name, subresource }: &Target) -> Self {
         let (group, plural) = (served.resource.group.clone(), served.resource.plural.clone());
-        Self { verb, group, plural, subresource: subresource.clone(), namespace: namespace.clone(), name: name.clone() }
+        let subresource = subresource.map_or("", Subresource::name);
+        Self { verb, group, plural, subresource, namespace: namespace.clone(), name: name.clone() }
     }
 }
 

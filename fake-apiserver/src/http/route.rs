@@ -3,6 +3,7 @@
 use http::Method;
 use percent_encoding::percent_decode_str;
 
+use crate::kinds::Subresource;
 use crate::registry::{Catalog, Target};
 use crate::rules::{Details, Reason, Status, quote};
 
@@ -43,9 +44,6 @@ impl Verb {
     }
 }
 
-/// Subresources whose body is the object itself, or its scale.
-const MODELLED: [&str; 6] = ["status", "scale", "finalize", "approval", "resize", "ephemeralcontainers"];
-
 /// `None` for a path that no part of the real server claims: it answers those in plain text.
 pub(super) fn route(
     catalog: &Catalog,
@@ -82,14 +80,14 @@ pub(super) fn route(
     if misplaced {
         return unknown();
     }
-    let target = Target::new(served.clone(), namespace, name).with_subresource(subresource);
+    let target = Target::new(served.clone(), namespace, name).with_subresource(Subresource::named(subresource));
     if served.custom().is_some() {
         let listed = resource.namespaced && namespace.is_empty();
         return (!listed || method == Method::GET)
-            .then(|| custom_verb(method, &target, watch).map(|verb| (verb, target)));
+            .then(|| custom_verb(method, &target, subresource, watch).map(|verb| (verb, target)));
     }
     let verbs = match resource.subresource(subresource) {
-        Some(_) if !MODELLED.contains(&subresource) => {
+        Some(_) if target.subresource.is_none() => {
             return Some(Err(Status::not_implemented(format_args!("{plural}/{subresource}"))));
         }
         Some(subresource) if rest.len() == 3 => &subresource.verbs,
@@ -129,9 +127,9 @@ fn verb(method: &Method, target: &Target, verbs: &[String], watch: bool) -> Resu
 }
 
 /// Custom resources go through a router of their own, which looks less closely at the path.
-fn custom_verb(method: &Method, target: &Target, watch: bool) -> Result<Verb, Status> {
-    let whole = target.subresource.is_empty();
-    if !whole && target.served.resource.subresource(&target.subresource).is_none() {
+fn custom_verb(method: &Method, target: &Target, subresource: &str, watch: bool) -> Result<Verb, Status> {
+    let whole = subresource.is_empty();
+    if !whole && target.served.resource.subresource(subresource).is_none() {
         return Err(target.subject().not_found());
     }
     check_name(&target.name)?;

@@ -91,7 +91,7 @@ impl Call<'_> {
         let (options, cascades) = self.delete_options(registry)?;
         let Deleted { object, gone } = registry.delete(&self.target, &options)?;
         let served = &self.target.served;
-        if !gone || served.rules().facts(registry.api(served)).returns_deleted {
+        if !gone || served.kind.strategy.returns_deleted {
             let code = if cascades && !gone { 202 } else { 200 };
             return Ok(Answer::json(code, self.presenter(registry, served).object(&object)?));
         }
@@ -142,7 +142,7 @@ impl Call<'_> {
             form: self.form,
             include: self.query.get("includeObject"),
             path: self.request.uri().path(),
-            of_subresource: !self.target.subresource.is_empty(),
+            of_subresource: self.target.subresource.is_some(),
         }
     }
 

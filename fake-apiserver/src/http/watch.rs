@@ -15,7 +15,7 @@ use super::present::Presenter;
 use super::verbs::Call;
 use crate::merge::Managers;
 use crate::registry::{Cursor, Event, ListOptions, Registry, parse_revision};
-use crate::rules::{Edit, Status};
+use crate::rules::{Edit, Feature, Status};
 use crate::store::Object;
 
 const BOOKMARK_INTERVAL: Duration = Duration::from_secs(60);
@@ -47,7 +47,7 @@ impl Watch {
         let query = &call.query;
         let options = ListOptions { filter: call.list_options(registry, true)?.filter, ..ListOptions::default() };
         let from = parse_revision(query.get("resourceVersion"))?;
-        let asked = query.flag("sendInitialEvents").filter(|_| registry.release().since(27));
+        let asked = query.flag("sendInitialEvents").filter(|_| registry.release().has(Feature::SendInitialEvents));
         let sends_initial = asked.unwrap_or(from == 0);
         let existing = if sends_initial { registry.list(&call.target, &options)?.items } else { Vec::new() };
         let timeout = query

@@ -1,185 +1,153 @@
-//! A kind as a table: its facts, and the checks that each sort of write goes through.
+//! How a kind is described. Each one is a constant that overrides some of [`Kind::PLAIN`].
 
 use serde_json::Value;
 
-use super::print::Printed;
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, metadata, names};
+use super::print::Column;
+use super::validators::{metadata_update, subdomain_metadata};
+use super::{Api, Write};
+use crate::rules::{Check, Edit, Feature, Status};
 
 /// One check of a whole object. The real server runs some twice, and then reports their causes twice.
-pub(super) type Step = fn(&Check, &Write);
+pub(super) type Validator = fn(&Check, &Write);
 
-/// The fields are the methods of [`Rules`], but for validation, which is a list of steps for each sort of write.
-pub(super) struct Kind {
-    pub(super) facts: Facts,
+/// The value that a field selector compares with, or the message that refuses the selector.
+pub(super) type Selected = Result<String, String>;
+
+/// A kind's behaviour, in the order in which a write meets it. Objects are JSON in the version that `Api` names, after
+/// the typed round trip: zero values with `omitempty` are gone, and structs that are not pointers are present.
+pub(crate) struct Kind {
+    pub(crate) strategy: Strategy,
+    /// Where its pod template is. That is defaulted, and loses its gated fields, before the kind's own rules run.
+    pub(super) pod_template: Option<&'static str>,
+    /// What decoding does: defaults, and what the trip through the internal version changes (`stringData`, aliases).
+    /// It runs again before storing, as the real server decodes what it stored, so it must be idempotent.
     pub(super) default: fn(&mut Value, Api),
-    pub(super) convert: fn(&mut Value, Api, Api) -> Result<(), Status>,
-    /// Runs on creates only.
-    pub(super) admit: fn(&mut Value, &Write),
-    /// Fields behind a feature gate, each with the first release that keeps it.
-    pub(super) gated: &'static [(&'static str, u16)],
+    /// Refuses what that trip cannot take, such as an annotation that stands for a number and is none.
+    pub(super) readable: fn(&Value, &Write) -> Result<(), Status>,
+    /// What the version that an object was just converted into lacks or spells differently. The registry sets
+    /// `apiVersion`, and drops the fields that a built-in type does not have.
+    pub(crate) convert: fn(&mut Value, Api, Api),
+    /// The kind's create or update rules, and allocation. The registry has dealt with `status` as [`Strategy`] says,
+    /// and deals with `generation` afterwards. A new object has its name and uid.
     pub(super) prepare: fn(&mut Value, &Write) -> Result<(), Status>,
-    pub(super) create: &'static [Step],
-    pub(super) update: &'static [Step],
-    /// A write to a subresource.
-    pub(super) status: &'static [Step],
-    pub(super) review: fn(&Value, &Write) -> Result<(), Status>,
-    pub(super) hidden: fn(&Value) -> Option<&'static str>,
-    pub(super) claims: fn(&Value) -> Vec<String>,
-    /// The dotted paths that field selectors may name.
+    pub(super) create: &'static [Validator],
+    pub(super) update: &'static [Validator],
+    pub(super) subresource: &'static [Validator],
+    /// What no other object of the resource may hold at the same time, such as an address or a port.
+    pub(crate) claims: fn(&Value) -> Vec<String>,
+    /// A path that is stored but left out of answers, except those of a subresource.
+    pub(crate) hidden: fn(&Value) -> Option<&'static str>,
+    /// How long deleting the object takes, given what was asked, for a kind that is deleted gracefully.
+    pub(crate) grace_period: fn(&Value, Option<i64>) -> Option<i64>,
+    /// What `scale` shows, for a kind that has it.
+    pub(crate) scale: fn(&Value, Api) -> Result<Scale, Status>,
+    /// The paths of the texts that field selectors may name.
     pub(super) selectable: &'static [&'static str],
-    /// What a field selector compares with.
-    pub(super) select: fn(&Value, &str, Api) -> String,
-    pub(super) columns: &'static [Printed],
+    /// Overrules that for a field. It is asked about a null object to check a selector.
+    pub(super) select: fn(&Value, &str, Api) -> Option<Selected>,
+    /// With none, a table has the name and the creation time.
+    pub(super) columns: &'static [Column],
+    /// The condition of the object's row, by which a client can tell that it has ended.
+    pub(crate) row_condition: fn(&Value) -> Option<Value>,
 }
 
 impl Kind {
     /// A kind of which only the metadata is checked.
     pub(super) const PLAIN: Self = Self {
-        facts: Facts::USUAL,
+        strategy: Strategy::USUAL,
+        pod_template: None,
         default: |_, _| {},
-        convert: |_, _, _| Ok(()),
-        admit: |_, _| {},
-        gated: &[],
+        readable: |_, _| Ok(()),
+        convert: |_, _, _| {},
         prepare: |_, _| Ok(()),
         create: &[subdomain_metadata],
         update: &[subdomain_metadata, metadata_update],
-        status: &[metadata_update],
-        review: |_, _| Ok(()),
-        hidden: |_| None,
+        subresource: &[metadata_update],
         claims: |_| Vec::new(),
+        hidden: |_| None,
+        grace_period: |_, _| None,
+        scale: |_, _| Err(Status::not_implemented("the scale of this kind")),
         selectable: &[],
-        select: |object, field, _| object.text(field).to_owned(),
+        select: |_, _, _| None,
         columns: &[],
+        row_condition: |_| None,
     };
 }
 
-/// The release of a gate that is off in every known release.
-pub(super) const NEVER: u16 = u16::MAX;
+/// How the registry treats a kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Strategy {
+    pub(crate) generation: Generation,
+    /// Whether `PUT` creates a missing object.
+    pub(crate) create_on_update: bool,
+    /// Whether `PUT` may leave out `resourceVersion`.
+    pub(crate) unconditional_update: bool,
+    /// Whether `DELETE` answers with the object, and not with a `Status`.
+    pub(crate) returns_deleted: bool,
+    /// The versions in which a `DELETE` with no policy orphans dependents.
+    pub(crate) orphans_in: &'static [&'static str],
+    /// The warning that such a `DELETE` gets.
+    pub(crate) orphan_warning: Option<(Feature, &'static str)>,
+    /// Whether `status` is emptied on create, and kept from the live object on update, given a `status` subresource.
+    pub(crate) resets_status: bool,
+    /// Whether a write to the resource itself can come to own fields of `status`, in spite of that subresource.
+    pub(crate) owns_status: bool,
+    /// The paths that a write to `status` cannot change.
+    pub(crate) status_keeps: &'static [&'static str],
+}
 
-/// `PUT` creates a missing object.
-pub(super) const CREATED_BY_PUT: Facts = Facts { create_on_update: true, ..Facts::USUAL };
-/// `DELETE` answers with the object.
-pub(super) const RETURNED_BY_DELETE: Facts = Facts { returns_deleted: true, ..Facts::USUAL };
-/// `PUT` needs a `resourceVersion`.
-pub(super) const CONDITIONAL: Facts = Facts { unconditional_update: false, ..Facts::USUAL };
-/// A change to `spec` raises `generation`.
-pub(super) const GENERATIONS: Facts = Facts { generation: &["spec"], ..Facts::USUAL };
+impl Strategy {
+    pub(super) const USUAL: Self = Self {
+        generation: Generation::Never,
+        create_on_update: false,
+        unconditional_update: true,
+        returns_deleted: false,
+        orphans_in: &[],
+        orphan_warning: None,
+        resets_status: true,
+        owns_status: false,
+        status_keeps: &["spec"],
+    };
+}
 
-impl Rules for Kind {
-    fn facts(&self, _: Api) -> Facts {
-        self.facts
-    }
+pub(super) const CREATED_BY_PUT: Strategy = Strategy { create_on_update: true, ..Strategy::USUAL };
+pub(super) const RETURNED_BY_DELETE: Strategy = Strategy { returns_deleted: true, ..Strategy::USUAL };
+pub(super) const CONDITIONAL: Strategy = Strategy { unconditional_update: false, ..Strategy::USUAL };
+pub(super) const GENERATIONS: Strategy = Strategy { generation: Generation::Of(&["spec"]), ..Strategy::USUAL };
 
-    fn default(&self, object: &mut Value, api: Api) {
-        (self.default)(object, api);
-    }
+/// What raises `metadata.generation`.
+#[derive(Clone, Copy)]
+pub(crate) enum Generation {
+    Never,
+    /// A change at any of these paths.
+    Of(&'static [&'static str]),
+    /// What the function makes of the new and the old object.
+    By(fn(&Value, &Value, Api) -> bool),
+    Since(Feature, &'static Self),
+}
 
-    fn convert(&self, object: &mut Value, from: Api, to: Api) -> Result<(), Status> {
-        (self.convert)(object, from, to)
-    }
-
-    fn admit(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
-        if write.old.is_none() {
-            (self.admit)(object, write);
-        }
-        Ok(())
-    }
-
-    fn prepare(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
-        for (path, _) in self.gated.iter().filter(|(_, since)| write.api.release.before(*since)) {
-            let (parent, field) = path.rsplit_once('.').unwrap_or(("", path));
-            object.each(parent, |parent| _ = parent.remove_at(field));
-        }
-        (self.prepare)(object, write)
-    }
-
-    fn validate(&self, object: &Check, write: &Write) {
-        let steps = match (write.old, write.subresource) {
-            (None, _) => self.create,
-            (_, "") => self.update,
-            _ => self.status,
-        };
-        steps.iter().for_each(|step| step(object, write));
-    }
-
-    fn review(&self, object: &Value, write: &Write) -> Result<(), Status> {
-        (self.review)(object, write)
-    }
-
-    fn unowned(&self, subresource: &str, api: Api) -> &'static [&'static str] {
-        match subresource {
-            "status" => self.facts.status_keeps,
-            _ if api.resource.subresource("status").is_some() && api.resource.kind != "ServiceCIDR" => &["status"],
-            _ => &[],
-        }
-    }
-
-    fn hidden(&self, object: &Value) -> Option<&'static str> {
-        (self.hidden)(object)
-    }
-
-    fn claims(&self, object: &Value) -> Vec<String> {
-        (self.claims)(object)
-    }
-
-    fn selectable(&self, object: &Value, field: &str, api: Api) -> Result<String, String> {
-        match self.selectable {
-            [] => Unselectable.selectable(object, field, api),
-            fields if fields.contains(&field) => Ok((self.select)(object, field, api)),
-            _ => Err(format!("field label not supported: {field}")),
+impl Generation {
+    pub(crate) fn is_counted(self, api: Api) -> bool {
+        match self {
+            Self::Since(feature, _) => api.release.has(feature),
+            _ => !matches!(self, Self::Never),
         }
     }
 
-    fn columns(&self, api: Api) -> Vec<Column> {
-        self.columns.iter().filter(|column| column.is_in(api.release)).map(Printed::column).collect()
+    pub(crate) fn is_raised(self, new: &Value, old: &Value, api: Api) -> bool {
+        match self {
+            Self::Never => false,
+            Self::Of(paths) => paths.iter().any(|path| new.at(path) != old.at(path)),
+            Self::By(differ) => differ(new, old, api),
+            Self::Since(_, rule) => self.is_counted(api) && rule.is_raised(new, old, api),
+        }
     }
-
-    fn cells(&self, object: &Value, api: Api, now: i64) -> Vec<Value> {
-        let columns = self.columns.iter().filter(|column| column.is_in(api.release));
-        columns.map(|column| column.cell(object, api, now)).collect()
-    }
 }
 
-/// Holds the refusal that kinds with no field selectors of their own give.
-struct Unselectable;
-
-impl Rules for Unselectable {
-    fn validate(&self, _: &Check, _: &Write) {}
-}
-
-/// The live object, or null on a create.
-pub(super) fn old<'a>(write: &Write<'a>) -> &'a Value {
-    write.old.unwrap_or(&Value::Null)
-}
-
-pub(super) fn subdomain_metadata(object: &Check, write: &Write) {
-    metadata::validate(&object.at("metadata"), write.api.resource.namespaced, names::DNS_SUBDOMAIN);
-}
-
-pub(super) fn label_metadata(object: &Check, write: &Write) {
-    metadata::validate(&object.at("metadata"), write.api.resource.namespaced, names::DNS_LABEL);
-}
-
-pub(super) fn segment_metadata(object: &Check, write: &Write) {
-    metadata::validate(&object.at("metadata"), write.api.resource.namespaced, |name, _, release| {
-        names::path_segment(name, release)
-    });
-}
-
-pub(super) fn metadata_update(object: &Check, write: &Write) {
-    metadata::validate_update(&object.at("metadata"), &old(write)["metadata"]);
-}
-
-/// Some kinds let finalizers go without a domain, as custom resources do.
-pub(super) fn lenient_metadata(object: &Check, write: &Write) {
-    metadata::validate_custom(&object.at("metadata"), write.api.resource.namespaced, names::DNS_SUBDOMAIN);
-}
-
-pub(super) fn lenient_metadata_update(object: &Check, write: &Write) {
-    metadata::validate_custom_update(&object.at("metadata"), &old(write)["metadata"]);
-}
-
-/// Reports each of `paths` that has changed.
-pub(super) fn immutable(object: &Check, write: &Write, paths: &[&str]) {
-    paths.iter().for_each(|path| object.at(path).immutable(old(write).at(path)));
+/// What the `scale` subresource shows of an object.
+pub(crate) struct Scale {
+    /// `None` when a custom resource leaves the field out.
+    pub(crate) replicas: Option<i64>,
+    pub(crate) current: i64,
+    pub(crate) selector: String,
 }

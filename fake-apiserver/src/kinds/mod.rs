@@ -1,35 +1,37 @@
-//! The rules of each built-in kind.
+//! The rules of each kind. [`Kind`] says how one is written.
 
-mod admission;
+mod admission_registration;
 mod autoscaling;
 mod cluster;
 mod core;
+mod custom;
 mod devices;
-mod fields;
+pub(crate) mod fields;
 mod go;
 mod kind;
-mod line_diff;
 mod network;
-mod pod;
+pub(crate) mod pod;
 mod policy;
-mod print;
+pub(crate) mod print;
 mod quantities;
 mod rbac;
+mod request;
 mod review;
+mod stages;
 pub(crate) mod storage;
+#[cfg(test)]
+mod tests;
+mod validators;
 mod workloads;
 
+pub(crate) use autoscaling::scale::SCALE;
+pub(crate) use custom::CUSTOM;
+pub(crate) use kind::Kind;
+pub(crate) use request::{Api, Cluster, Quirk, Subresource, Write, old};
 pub(crate) use review::review;
+pub(crate) use validators::generic_metadata;
 
-use crate::rules::Rules;
-use kind::Kind;
-
-/// The rules of a built-in kind.
-pub(crate) fn rules(group: &str, kind: &str) -> &'static dyn Rules {
-    crate::crd::rules(group, kind).or_else(|| workloads::rules(group, kind)).unwrap_or_else(|| described(group, kind))
-}
-
-fn described(group: &str, kind: &str) -> &'static Kind {
+pub(crate) fn built_in(group: &str, kind: &str) -> &'static Kind {
     match (group.trim_end_matches(".k8s.io"), kind) {
         ("", "ConfigMap") => &core::config_map::CONFIG_MAP,
         ("", "Endpoints") => &network::endpoints::ENDPOINTS,
@@ -39,26 +41,37 @@ fn described(group: &str, kind: &str) -> &'static Kind {
         ("", "Node") => &cluster::node::NODE,
         ("", "PersistentVolume") => &storage::volume::VOLUME,
         ("", "PersistentVolumeClaim") => &storage::claim::CLAIM,
+        ("", "Pod") => &pod::POD,
+        ("", "PodTemplate") => &workloads::pod_template::POD_TEMPLATE,
+        ("", "ReplicationController") => &workloads::replication_controller::REPLICATION_CONTROLLER,
         ("", "ResourceQuota") => &policy::resource_quota::RESOURCE_QUOTA,
         ("", "Secret") => &core::secret::SECRET,
         ("", "Service") => &network::service::SERVICE,
         ("", "ServiceAccount") => &core::service_account::SERVICE_ACCOUNT,
-        ("admissionregistration", "MutatingWebhookConfiguration") => &admission::webhooks::WEBHOOKS,
-        ("admissionregistration", "ValidatingAdmissionPolicy") => &admission::policies::POLICY,
-        ("admissionregistration", "ValidatingAdmissionPolicyBinding") => &admission::policies::BINDING,
-        ("admissionregistration", "ValidatingWebhookConfiguration") => &admission::webhooks::WEBHOOKS,
+        ("admissionregistration", "MutatingWebhookConfiguration") => &admission_registration::webhooks::WEBHOOKS,
+        ("admissionregistration", "ValidatingAdmissionPolicy") => &admission_registration::policies::POLICY,
+        ("admissionregistration", "ValidatingAdmissionPolicyBinding") => &admission_registration::policies::BINDING,
+        ("admissionregistration", "ValidatingWebhookConfiguration") => &admission_registration::webhooks::WEBHOOKS,
+        ("apiextensions", "CustomResourceDefinition") => &cluster::definition::DEFINITION,
         ("apiregistration", "APIService") => &cluster::api_service::API_SERVICE,
+        ("apps", "ControllerRevision") => &workloads::controller_revision::CONTROLLER_REVISION,
+        ("apps" | "extensions", "DaemonSet") => &workloads::daemon_set::DAEMON_SET,
+        ("apps" | "extensions", "Deployment") => &workloads::deployment::DEPLOYMENT,
+        ("apps" | "extensions", "ReplicaSet") => &workloads::replica_set::REPLICA_SET,
+        ("apps", "StatefulSet") => &workloads::stateful_set::STATEFUL_SET,
         ("autoscaling", "HorizontalPodAutoscaler") => &autoscaling::AUTOSCALER,
+        ("batch", "CronJob") => &workloads::cron_job::CRON_JOB,
+        ("batch", "Job") => &workloads::job::JOB,
         ("certificates", "CertificateSigningRequest") => &cluster::signing_request::SIGNING_REQUEST,
         ("coordination", "Lease") => &cluster::lease::LEASE,
         ("discovery", "EndpointSlice") => &network::endpoint_slice::ENDPOINT_SLICE,
         ("events", "Event") => &cluster::event::NEWER_EVENT,
         ("flowcontrol.apiserver", "FlowSchema") => &cluster::flow_control::FLOW_SCHEMA,
         ("flowcontrol.apiserver", "PriorityLevelConfiguration") => &cluster::flow_control::PRIORITY_LEVEL,
-        ("networking" | "extensions", "Ingress") => &network::ingress::INGRESS,
-        ("networking" | "extensions", "NetworkPolicy") => &network::network_policy::NETWORK_POLICY,
         ("networking", "IPAddress") => &network::ranges::IP_ADDRESS,
+        ("networking" | "extensions", "Ingress") => &network::ingress::INGRESS,
         ("networking", "IngressClass") => &network::ingress_class::INGRESS_CLASS,
+        ("networking" | "extensions", "NetworkPolicy") => &network::network_policy::NETWORK_POLICY,
         ("networking", "ServiceCIDR") => &network::ranges::SERVICE_CIDR,
         ("node", "RuntimeClass") => &cluster::runtime_class::RUNTIME_CLASS,
         ("policy", "PodDisruptionBudget") => &policy::disruption_budget::DISRUPTION_BUDGET,

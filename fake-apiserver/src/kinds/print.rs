@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
+use crate::crd;
+use crate::kinds::Api;
 use crate::rules::selector::Selector;
-use crate::rules::{Api, Column, Edit, table};
+use crate::rules::table::{self, ColumnDefinition};
+use crate::rules::{Edit, Feature, members};
 use crate::schema::Release;
 
 /// Where a cell comes from. Texts are dotted paths.
@@ -17,31 +20,33 @@ pub(super) enum Cell {
     /// The length of a list or map.
     Count(&'static str),
     Age(&'static str),
+    /// A map of labels, or `<none>`.
+    Labels(&'static str),
     From(fn(&Value) -> String),
     Versioned(fn(&Value, Api, i64) -> Value),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Printed {
+pub(super) struct Column {
     name: &'static str,
     kind: &'static str,
     format: &'static str,
     priority: i64,
-    since: u16,
-    before: u16,
+    since: Option<Feature>,
+    before: Option<Feature>,
     cell: Cell,
 }
 
-pub(super) const NAME: Printed = column("Name", Cell::Text("metadata.name")).named();
-pub(super) const AGE: Printed = column("Age", Cell::Age("metadata.creationTimestamp"));
+pub(super) const NAME: Column = column("Name", Cell::Text("metadata.name")).named();
+pub(super) const AGE: Column = column("Age", Cell::Age("metadata.creationTimestamp"));
 pub(super) const NONE: &str = "<none>";
 
 /// A column that is declared to hold strings, as many that hold numbers are.
-pub(super) const fn column(name: &'static str, cell: Cell) -> Printed {
-    Printed { name, kind: "string", format: "", priority: 0, since: 0, before: u16::MAX, cell }
+pub(super) const fn column(name: &'static str, cell: Cell) -> Column {
+    Column { name, kind: "string", format: "", priority: 0, since: None, before: None, cell }
 }
 
-impl Printed {
+impl Column {
     pub(super) const fn of(self, kind: &'static str) -> Self {
         Self { kind, ..self }
     }
@@ -54,23 +59,34 @@ impl Printed {
         Self { priority: 1, ..self }
     }
 
-    pub(super) const fn since(self, since: u16) -> Self {
-        Self { since, ..self }
+    pub(super) const fn since(self, feature: Feature) -> Self {
+        Self { since: Some(feature), ..self }
     }
 
-    pub(super) const fn before(self, before: u16) -> Self {
-        Self { before, ..self }
+    pub(super) const fn before(self, feature: Feature) -> Self {
+        Self { before: Some(feature), ..self }
     }
 
-    pub(super) fn is_in(&self, release: Release) -> bool {
-        release.since(self.since) && release.before(self.before)
+    fn is_in(&self, release: Release) -> bool {
+        self.since.is_none_or(|feature| release.has(feature))
+            && self.before.is_none_or(|feature| release.lacks(feature))
     }
 
-    pub(super) fn column(&self) -> Column {
-        Column { format: self.format.to_owned(), priority: self.priority, ..table::column(self.name, self.kind) }
+    #[cfg(test)]
+    pub(super) fn path(&self) -> Option<&'static str> {
+        use Cell::*;
+        match self.cell {
+            Text(path) | Or(path, _) | Number(path) | Flag(path) | Count(path) | Age(path) | Labels(path) => Some(path),
+            From(_) | Versioned(_) => None,
+        }
     }
 
-    pub(super) fn cell(&self, object: &Value, api: Api, now: i64) -> Value {
+    fn definition(&self) -> ColumnDefinition {
+        let (name, kind, format) = (self.name.into(), self.kind.into(), self.format.into());
+        ColumnDefinition { name, kind, format, description: String::new(), priority: self.priority }
+    }
+
+    fn cell(&self, object: &Value, api: Api, now: i64) -> Value {
         match self.cell {
             Cell::Text(path) => object.text(path).into(),
             Cell::Or(path, otherwise) if !object.has(path) => otherwise.into(),
@@ -79,10 +95,37 @@ impl Printed {
             Cell::Flag(path) => object.flag(path).into(),
             Cell::Count(path) => count(object.at(path)).into(),
             Cell::Age(path) => table::age(object.text(path), now).into(),
+            Cell::Labels(path) => or(pairs(object.at(path)), NONE).into(),
             Cell::From(cell) => cell(object).into(),
             Cell::Versioned(cell) => cell(object, api, now),
         }
     }
+}
+
+impl Api<'_> {
+    fn own_columns(self) -> impl Iterator<Item = &'static Column> {
+        const PLAIN: &[Column] = &[NAME, column("Created At", Cell::Text("metadata.creationTimestamp")).of("date")];
+        let (columns, release) = (self.kind.columns, self.release);
+        let columns = if columns.iter().any(|column| column.is_in(release)) { columns } else { PLAIN };
+        columns.iter().filter(move |column| column.is_in(release))
+    }
+
+    /// The kind's columns, then those that a definition adds.
+    pub(crate) fn columns(self) -> Vec<ColumnDefinition> {
+        let added = self.custom.into_iter().flat_map(crd::Version::table_columns);
+        self.own_columns().map(Column::definition).chain(added).collect()
+    }
+
+    /// A cell for each column. `now` is in Unix seconds.
+    pub(crate) fn cells(self, object: &Value, now: i64) -> Vec<Value> {
+        let added = self.custom.into_iter().flat_map(|custom| custom.table_cells(object, now));
+        self.own_columns().map(|column| column.cell(object, self, now)).chain(added).collect()
+    }
+}
+
+/// Whether the object has the condition `name`, and it is true.
+pub(super) fn holds(object: &Value, name: &str) -> bool {
+    object.list("status.conditions").iter().any(|held| held["type"] == name && held["status"] == "True")
 }
 
 pub(super) fn count(collection: &Value) -> usize {
@@ -90,7 +133,7 @@ pub(super) fn count(collection: &Value) -> usize {
 }
 
 /// A string without its quotes, or a number.
-pub(super) fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
@@ -117,4 +160,9 @@ pub(super) fn selector(selector: &Value) -> String {
 /// The condition of type `name`.
 pub(super) fn condition<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     object.list("status.conditions").iter().find(|condition| condition["type"] == name)
+}
+
+/// `a=b,c=d`.
+pub(super) fn pairs(labels: &Value) -> String {
+    commas(members(labels).map(|(key, value)| format!("{key}={}", value.text(""))))
 }

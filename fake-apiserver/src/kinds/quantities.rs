@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::pod::defaults::round_up;
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Feature, names};
 
 const COMPUTE: &[&str] = &["cpu", "memory", "ephemeral-storage"];
 const COUNTED: &[&str] = &[
@@ -66,9 +66,7 @@ pub(super) fn validate_container_name(name: &str, at: &Check) {
 }
 
 pub(super) fn validate_amount(name: &str, amount: &Check) {
-    if Quantity::of(amount).is_negative() {
-        amount.invalid("must be greater than or equal to 0");
-    }
+    amount.invalid_if(Quantity::of(amount).is_negative(), "must be greater than or equal to 0");
     if (COUNTED.contains(&name) || is_extended(name, amount)) && is_fractional(amount) {
         amount.invalid("must be an integer");
     }
@@ -84,7 +82,7 @@ pub(super) fn is_fractional(amount: &Value) -> bool {
 }
 
 pub(super) fn warn_of_fractional_bytes(amount: &Check) {
-    if is_fractional(amount) && amount.release().since(27) {
+    if is_fractional(amount) && amount.release().has(Feature::FractionalByteWarnings) {
         amount.warn(format!("fractional byte value {} is invalid, must be an integer", amount.value));
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::fields::Field;
-use crate::rules::{Check, Edit, Findings, Status, Subject, Write};
+use crate::kinds::Write;
+use crate::rules::{Check, Edit, Findings, Status, Subject};
 
 pub(super) const USER: &str = "admin";
 pub(super) const GROUPS: [&str; 2] = ["system:masters", "system:authenticated"];

@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use crate::codec::typed;
 use crate::crd;
-use crate::kinds;
-use crate::rules::{Edit, Rules};
-use crate::schema::{Profile, Release, Resource, Shape, Type};
+use crate::kinds::{self, Kind};
+use crate::rules::Edit;
+use crate::schema::{Profile, Resource, Shape, Type, TypedResource};
 use crate::store::Shelf;
 
 /// One resource at one version.
@@ -19,31 +19,23 @@ pub(crate) struct Version {
     pub(crate) resource: Resource,
     pub(crate) api_version: String,
     pub(crate) ty: Type,
-    pub(crate) source: Source,
-}
-
-pub(crate) enum Source {
-    BuiltIn(&'static dyn Rules),
-    Custom(Arc<crd::Version>),
+    pub(crate) kind: &'static Kind,
+    custom: Option<Arc<crd::Version>>,
 }
 
 impl Version {
-    pub(crate) fn new(resource: Resource, ty: Type, source: Source) -> Self {
-        Self { api_version: resource.api_version(), resource, ty, source }
+    pub(crate) fn built_in(resource: Resource, kind: &'static Kind, profile: &'static Profile) -> Self {
+        let ty = profile.type_of(&resource.api_version(), &resource.kind).unwrap_or_else(|| Type::of(Shape::Any));
+        Self { api_version: resource.api_version(), resource, ty, kind, custom: None }
     }
 
-    pub(crate) fn rules(&self) -> &dyn Rules {
-        match &self.source {
-            Source::BuiltIn(rules) => *rules,
-            Source::Custom(version) => version.as_ref(),
-        }
+    pub(crate) fn defined(version: &Arc<crd::Version>) -> Self {
+        let TypedResource { resource, ty } = version.typed.clone();
+        Self { api_version: resource.api_version(), resource, ty, kind: &kinds::CUSTOM, custom: Some(version.clone()) }
     }
 
     pub(crate) fn custom(&self) -> Option<&crd::Version> {
-        match &self.source {
-            Source::BuiltIn(_) => None,
-            Source::Custom(version) => Some(version),
-        }
+        self.custom.as_deref()
     }
 
     /// An object of this version with nothing set.
@@ -126,8 +118,9 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub(crate) fn new(profile: &'static Profile) -> Self {
-        static BUILT: Mutex<BTreeMap<Release, Arc<Families>>> = Mutex::new(BTreeMap::new());
-        let built_in = BUILT.lock().entry(profile.release()).or_insert_with(|| Arc::new(built_in(profile))).clone();
+        static BUILT: Mutex<BTreeMap<String, Arc<Families>>> = Mutex::new(BTreeMap::new());
+        let built_in =
+            BUILT.lock().entry(profile.release().to_string()).or_insert_with(|| Arc::new(built_in(profile))).clone();
         Self { built_in, custom: Arc::default() }
     }
 
@@ -181,9 +174,7 @@ fn find<'a>(mut families: impl Iterator<Item = &'a Arc<Family>>, wanted: impl Fn
 fn built_in(profile: &'static Profile) -> Families {
     let mut grouped: BTreeMap<(&str, &str), Vec<Version>> = BTreeMap::new();
     for resource in profile.resources() {
-        let ty = profile.type_of(&resource.api_version(), &resource.kind).unwrap_or_else(|| Type::of(Shape::Any));
-        let rules = Source::BuiltIn(kinds::rules(&resource.group, &resource.kind));
-        let version = Version::new(resource.clone(), ty, rules);
+        let version = Version::built_in(resource.clone(), kinds::built_in(&resource.group, &resource.kind), profile);
         grouped.entry((&resource.plural, &resource.storage.0)).or_default().push(version);
     }
     let mut families = Families::new();

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::Value;
 
 use super::{Family, Registry, timestamp};
-use crate::rules::{Cluster, Edit};
+use crate::kinds::Cluster;
+use crate::rules::Edit;
 use crate::store::{self, Collection, Object, Store};
 
 impl Registry {
@@ -31,7 +32,7 @@ impl Registry {
                 .set("metadata.resourceVersion", Store::FIRST_REVISION.min(revision).to_string())
                 .set("metadata.creationTimestamp", started.as_str())
                 .each("metadata.managedFields[]", |entry| _ = entry.set("time", started.as_str()));
-            collection.claims.extend(storage.rules().claims(&body));
+            collection.claims.extend((storage.kind.claims)(&body));
             let object = Object::from_value(body);
             collection.seed(store::key(object.namespace(), object.name()), object);
         }

@@ -23,7 +23,7 @@ impl Registry {
             // The schema may have changed since the write, so a custom resource is pruned and defaulted on every read.
             let written_in = version_of(&served.family, &body)?;
             body = prune(body, written_in)?;
-            written_in.rules().default(&mut body, self.api(written_in));
+            self.api(written_in).default(&mut body);
         }
         if body.text("apiVersion") != served.api_version {
             body = prune(self.convert(body, &served.family, served)?, served)?;
@@ -40,7 +40,7 @@ impl Registry {
         if family.definition.as_ref().is_some_and(|definition| definition.converts_by_webhook()) {
             object = self.call_conversion(object, to)?;
         } else {
-            to.rules().convert(&mut object, self.api(from), self.api(to))?;
+            (to.kind.convert)(&mut object, self.api(from), self.api(to));
         }
         object.set("apiVersion", to.api_version.as_str());
         if to.custom().is_some() { Ok(object) } else { prune(object, to) }

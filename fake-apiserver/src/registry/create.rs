@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::proposal::place_in_namespace;
 use super::{Registry, Target, WriteOptions, Written};
+use crate::admission::{self, Operation};
 use crate::codec::typed;
-use crate::kinds;
-use crate::rules::{Cluster, Edit, Findings, Status, Subject, Write, metadata};
+use crate::kinds::{self, Cluster, Subresource, Write};
+use crate::rules::{Edit, Feature, Findings, Status, Subject};
 use crate::store::{self, Object};
 
 /// What only the server may set.
@@ -24,7 +25,7 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let sent_labels = body.has("metadata.labels");
-        target.served.rules().default(&mut body, self.api(&target.served));
+        self.api(&target.served).default(&mut body);
         place_in_namespace(&mut body, target)?;
         self.drop_repeated_owners(&mut body, false);
         clear_system_fields(&mut body);
@@ -55,16 +56,15 @@ impl Registry {
         options: &WriteOptions,
         sent_labels: bool,
     ) -> Result<(), Status> {
-        let (body, rules) = (&mut object.body, target.served.rules());
+        let body = &mut object.body;
         let write = Write { sent_labels, ..self.write(target, None, options) };
-        let facts = rules.facts(write.api);
+        write.check_readable(body)?;
         if target.served.family.definition.as_ref().is_some_and(|definition| definition.is_terminating()) {
             return Err(write
                 .subject(body)
                 .forbidden("create not allowed while custom resource definition is terminating"));
         }
-        self.admit_to_namespace(target, write.subject(body))?;
-        rules.admit(body, &write)?;
+        admission::admit(Operation::Create, body, &write)?;
 
         clear_system_fields(body);
         body.set("metadata.uid", self.new_uid()).set("metadata.creationTimestamp", self.now());
@@ -72,32 +72,36 @@ impl Registry {
             let name = self.generate_name(target, body.text("metadata.generateName"));
             body.set("metadata.name", name);
         }
-        if facts.resets_status && target.served.resource.subresource("status").is_some() {
+        if write.api.resets_status() {
             self.empty_status(target, body);
         }
-        if !facts.generation.is_empty() || target.served.custom().is_some() {
+        if write.api.kind.strategy.generation.is_counted(write.api) {
             body.set("metadata.generation", 1);
         }
-        rules.prepare(body, &write)?;
+        write.prepare(body)?;
         self.validate(target, body, &write)
     }
 
     /// The kind's validation and the checks that every kind gets, then validating admission.
     pub(super) fn validate(&self, target: &Target, body: &Value, write: &Write<'_>) -> Result<(), Status> {
         let findings = Findings::new(self.release());
-        let (object, rules) = (findings.on(body), target.served.rules());
+        let object = findings.on(body);
         if write.old.is_some() {
-            metadata::validate_generic(&object.at("metadata"), write);
+            kinds::generic_metadata(&object, write);
         }
-        rules.validate(&object, write);
+        write.validate(&object);
         if write.old.is_none() && object.error_count() == 0 {
-            metadata::validate_generic(&object.at("metadata"), write);
+            kinds::generic_metadata(&object, write);
         }
         let (errors, warnings) = findings.finish();
         if !errors.is_empty() {
             // The real server names the first group that its internal type was registered in.
             let group = match (body.text("kind"), target.served.resource.storage.0.as_str()) {
-                ("Ingress" | "NetworkPolicy", "networking.k8s.io") if self.release().before(22) => "extensions",
+                ("Ingress" | "NetworkPolicy", "networking.k8s.io")
+                    if self.release().lacks(Feature::BetaApisRemoved) =>
+                {
+                    "extensions"
+                }
                 ("ReplicaSet", "extensions") => "apps",
                 (_, group) => group,
             };
@@ -105,7 +109,7 @@ impl Registry {
             return Err(subject.invalid(&errors, self.release()));
         }
         self.warnings.borrow_mut().extend(warnings);
-        rules.review(body, write)
+        admission::validate(Operation::of(write), body, write)
     }
 
     pub(super) fn write<'a>(
@@ -114,7 +118,7 @@ impl Registry {
         old: Option<&'a Value>,
         options: &'a WriteOptions,
     ) -> Write<'a> {
-        let subresource = if target.subresource == "scale" { "" } else { &target.subresource };
+        let subresource = target.subresource.filter(|subresource| *subresource != Subresource::Scale);
         Write {
             api: self.api(&target.served),
             old,

@@ -82,7 +82,7 @@ impl Registry {
         if validation == FieldValidation::Strict && !repeated.is_empty() {
             repeated = vec![yaml_errors(&repeated)];
         }
-        self.heed(validation, repeated.into_iter().chain(strict).collect())
+        self.report_strict_errors(validation, repeated.into_iter().chain(strict).collect())
             .map_err(|cause| unusable(&served.api_version, value.text("kind"), &cause))?;
         Ok(value)
     }
@@ -102,7 +102,11 @@ impl Registry {
     }
 
     /// Warns about unknown and repeated fields, or refuses them.
-    pub(super) fn heed(&self, validation: FieldValidation, complaints: Vec<String>) -> Result<(), String> {
+    pub(super) fn report_strict_errors(
+        &self,
+        validation: FieldValidation,
+        complaints: Vec<String>,
+    ) -> Result<(), String> {
         match validation {
             FieldValidation::Strict if !complaints.is_empty() => {
                 return Err(format!("strict decoding error: {}", complaints.join(", ")));

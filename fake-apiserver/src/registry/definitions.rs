@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{DeleteOptions, Family, Proposal, Registry, Served, Source, Target, Version, WriteOptions};
+use super::{DeleteOptions, Family, Proposal, Registry, Served, Target, Version, WriteOptions};
 use crate::crd::{self, Definition};
-use crate::rules::{Cluster, Edit};
+use crate::kinds::fields::include;
+use crate::kinds::{Cluster, Subresource};
+use crate::rules::Edit;
 
 const GROUP: &str = "apiextensions.k8s.io";
 const PLURAL: &str = "customresourcedefinitions";
@@ -59,23 +61,20 @@ impl Registry {
     }
 
     fn register(&mut self, group: &str, plural: &str, name: &str) {
+        let stored = Cluster::get(self, GROUP, PLURAL, "", name)
+            .filter(|crd| crd::condition(crd, "Established").text("status") == "True");
         let known =
-            self.catalog.family(group, plural).filter(|family| family.definition.is_some()).map(|family| family.shelf);
-        let family = Cluster::get(self, GROUP, PLURAL, "", name)
-            .filter(|crd| crd::condition(crd, "Established").text("status") == "True")
-            .map(|crd| Definition::compile(crd, self.settings.profile))
-            .filter(|definition| !definition.versions.is_empty())
-            .map(|definition| {
-                let versions = definition.versions.iter().map(|version| {
-                    Version::new(
-                        version.typed.resource.clone(),
-                        version.typed.ty.clone(),
-                        Source::Custom(version.clone()),
-                    )
-                });
-                let shelf = known.unwrap_or_else(|| self.store.add_shelf());
-                Family { shelf, versions: versions.collect(), definition: Some(Arc::new(definition)) }
-            });
+            self.catalog.family(group, plural).and_then(|family| Some((family.shelf, family.definition.as_ref()?)));
+        if stored.zip(known).is_some_and(|(stored, (_, compiled))| serves_the_same(stored, &compiled.source)) {
+            return;
+        }
+        let known = known.map(|(shelf, _)| shelf);
+        let definition = stored.map(|crd| Definition::compile(crd, self.settings.profile));
+        let family = definition.filter(|definition| !definition.versions.is_empty()).map(|definition| Family {
+            shelf: known.unwrap_or_else(|| self.store.add_shelf()),
+            versions: definition.versions.iter().map(Version::defined).collect(),
+            definition: Some(Arc::new(definition)),
+        });
         self.touched.extend(known);
         self.catalog.define(group, plural, family);
     }
@@ -85,7 +84,7 @@ impl Registry {
         let Some(status) = crd::settle(stored, &self.in_group(group), &self.now(), self.release()) else { return };
         if let Some((target, mut body)) = self.definition(name) {
             body.set("status", status);
-            self.write_definition(target.with_subresource("status"), body);
+            self.write_definition(target.with_subresource(Subresource::Status), body);
         }
     }
 
@@ -96,13 +95,10 @@ impl Registry {
 
     pub(super) fn begin_deleting_definition(&self, body: &mut Value) {
         let now = self.now();
-        let mut finalizers = body.list("metadata.finalizers").to_vec();
-        if !finalizers.contains(&CLEANUP.into()) {
-            finalizers.push(CLEANUP.into());
-        }
+        include(body, "metadata.finalizers", CLEANUP);
         let message = "CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon";
         crd::set_condition(body, ["Terminating", "True", "InstanceDeletionPending", message], &now);
-        body.set("metadata.deletionTimestamp", now).set("metadata.finalizers", finalizers);
+        body.set("metadata.deletionTimestamp", now);
     }
 
     fn is_cleaning_up(&self, name: &str) -> bool {
@@ -124,7 +120,7 @@ impl Registry {
             crd::set_condition(&mut body, condition, &self.now());
             if body["status"] != before {
                 // That write comes back here, and deletes the objects.
-                return self.write_definition(target.with_subresource("status"), body);
+                return self.write_definition(target.with_subresource(Subresource::Status), body);
             }
         }
         for target in targets {
@@ -150,7 +146,7 @@ impl Registry {
                 let done = ["Terminating", "False", "InstanceDeletionCompleted", "removed all instances"];
                 crd::set_condition(&mut body, done, &self.now());
                 // That write comes back here.
-                return self.write_definition(target.with_subresource("status"), body);
+                return self.write_definition(target.with_subresource(Subresource::Status), body);
             }
             if let Some(Value::Array(finalizers)) = body.at_mut("metadata.finalizers") {
                 finalizers.retain(|finalizer| finalizer != CLEANUP);
@@ -158,4 +154,11 @@ impl Registry {
             self.write_definition(target, body);
         }
     }
+}
+
+/// Whether a write has left alone all that a definition is compiled from.
+fn serves_the_same(new: &Value, old: &Value) -> bool {
+    let is_terminating = |definition| crd::condition(definition, "Terminating").text("status") == "True";
+    ["metadata.uid", "metadata.generation", "status.acceptedNames"].iter().all(|path| new.at(path) == old.at(path))
+        && is_terminating(new) == is_terminating(old)
 }

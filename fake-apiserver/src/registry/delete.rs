@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{DeleteOptions, Propagation, Registry, Target, namespaces, timestamp};
-use crate::rules::{Edit, Status, Subject};
+use super::{DeleteOptions, Propagation, Registry, Target, WriteOptions, namespaces, timestamp};
+use crate::admission::{self, Operation};
+use crate::kinds::Cluster;
+use crate::rules::{Edit, Feature, Status, Subject};
 use crate::store::Object;
 
 const ORPHAN: &str = "orphan";
@@ -20,16 +22,16 @@ pub(crate) struct Deleted {
 
 impl Registry {
     pub(crate) fn delete(&mut self, target: &Target, options: &DeleteOptions) -> Result<Deleted, Status> {
-        namespaces::admit_deletion(target)?;
         let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
+        self.admit_deletion(target, &live.body, options)?;
         let family = &target.served.family;
         let is_definition = Self::holds_definitions(family);
         let in_two_phases = is_definition || namespaces::holds_namespaces(family);
 
-        if options.propagation.is_none() {
-            self.warnings
-                .borrow_mut()
-                .extend(target.served.rules().deletion_warning(self.api(&target.served)).map(str::to_owned));
+        if let (None, Some((feature, warning))) = (options.propagation, target.served.kind.strategy.orphan_warning)
+            && self.release().has(feature)
+        {
+            self.warn(warning.to_owned());
         }
 
         check_preconditions(target, &live.body, options, in_two_phases)?;
@@ -48,13 +50,20 @@ impl Registry {
         Ok(Deleted { object: self.persist(target, object, options.dry_run, false)?, gone: false })
     }
 
+    fn admit_deletion(&self, target: &Target, live: &Value, options: &DeleteOptions) -> Result<(), Status> {
+        let options = WriteOptions { dry_run: options.dry_run, ..WriteOptions::default() };
+        let write = self.write(target, Some(live), &options);
+        admission::admit(Operation::Delete, &mut Value::Null, &write)?;
+        admission::validate(Operation::Delete, &Value::Null, &write)
+    }
+
     /// Marks the object as being deleted if it has a grace period or finalizers, and says whether it must stay.
     fn mark(&self, target: &Target, body: &mut Value, options: &DeleteOptions) -> bool {
-        let rules = target.served.rules();
+        let kind = target.served.kind;
         let now = self.seconds();
         let requested = options.grace_period.map(|seconds| if seconds < 0 { 1 } else { seconds });
         let pending = body.int(GRACE_PERIOD).filter(|_| body.has("metadata.deletionTimestamp"));
-        let (began, grace) = match (rules.grace_period(body, requested), pending) {
+        let (began, grace) = match ((kind.grace_period)(body, requested), pending) {
             (None, _) | (_, Some(0)) => (now, None),
             (grace, None) => (now, grace),
             // A deletion that is under way can only be made shorter.
@@ -63,7 +72,11 @@ impl Registry {
                 shorter => (deadline(body).saturating_sub(pending), shorter),
             },
         };
-        set_collector_finalizers(body, options.propagation, rules.facts(self.api(&target.served)).orphans_by_default);
+        set_collector_finalizers(
+            body,
+            options.propagation,
+            kind.strategy.orphans_in.contains(&&*target.served.resource.version),
+        );
         let finalizing = !body.list("metadata.finalizers").is_empty();
         if grace.is_none() && !finalizing {
             return false;
@@ -92,7 +105,7 @@ impl Registry {
         let mut object = if changed { self.persist(target, marked, options.dry_run, false)? } else { Arc::new(marked) };
         if !options.dry_run {
             self.remove(target);
-            if self.release().since(21) {
+            if self.release().has(Feature::RevisionOfDeletion) {
                 Arc::make_mut(&mut object).body.set("metadata.resourceVersion", self.revision().to_string());
             }
         }

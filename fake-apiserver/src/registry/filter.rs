@@ -33,7 +33,7 @@ impl Registry {
         let labels = labels.transpose().map_err(Status::bad_request)?;
         let mut fields = parse_terms(fields).map_err(Status::bad_request)?;
         for term in &fields {
-            self.field(target, &Value::Null, &term.field).map_err(Status::bad_request)?;
+            self.api(&target.served).select(&Value::Null, &term.field).map_err(Status::bad_request)?;
         }
         if !target.name.is_empty() {
             fields.push(Term { field: "metadata.name".to_owned(), value: target.name.clone(), equal: true });
@@ -43,24 +43,10 @@ impl Registry {
 
     /// Whether `object`, in the target's version, passes.
     pub(super) fn passes(&self, filter: &Filter, target: &Target, object: &Value) -> bool {
-        let holds =
-            |term: &Term| (self.field(target, object, &term.field).unwrap_or_default() == term.value) == term.equal;
+        let api = self.api(&target.served);
+        let holds = |term: &Term| (api.select(object, &term.field).unwrap_or_default() == term.value) == term.equal;
         filter.labels.as_ref().is_none_or(|labels| labels.matches(object.at("metadata.labels")))
             && filter.fields.iter().all(holds)
-    }
-
-    fn field(&self, target: &Target, object: &Value, field: &str) -> Result<String, String> {
-        let of_kind = || target.served.rules().selectable(object, field, self.api(&target.served));
-        // A built-in kind without namespaces that lists selectors of its own leaves the namespace out.
-        let lacks_namespace = || {
-            let own_list = of_kind().is_err_and(|refusal| refusal.starts_with("field label not supported"));
-            !target.served.resource.namespaced && target.served.custom().is_none() && own_list
-        };
-        match field {
-            "metadata.name" => Ok(object.text(field).to_owned()),
-            "metadata.namespace" if object.has(field) || !lacks_namespace() => Ok(object.text(field).to_owned()),
-            _ => of_kind(),
-        }
     }
 }
 

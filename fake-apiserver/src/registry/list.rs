@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Filter, Registry, Target};
 use crate::codec::json;
-use crate::rules::{Cause, CauseType, Details, Reason, Status, quote};
+use crate::rules::{Cause, CauseType, Details, Feature, Reason, Status, quote};
 use crate::store::{self, Object};
 
 #[derive(Default)]
@@ -64,7 +64,8 @@ impl Registry {
                 let start = format!("{}\0", key.strip_prefix(&prefix).unwrap_or(key));
                 let token = serde_json::to_vec(&Token { v: TOKEN_VERSION.to_owned(), rv: revision, start });
                 page.resume = token.ok().map(|token| URL_SAFE_NO_PAD.encode(token));
-                page.remaining = (options.filter.is_empty() && self.release().since(16)).then_some(stored.len() - seen);
+                page.remaining = (options.filter.is_empty() && self.release().has(Feature::RemainingItemCount))
+                    .then_some(stored.len() - seen);
                 break;
             }
         }

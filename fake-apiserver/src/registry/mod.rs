@@ -28,7 +28,12 @@ use std::sync::Arc;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
-pub(crate) use catalog::{Catalog, Family, Served, Source, Version};
+use crate::kinds::{Api, Quirk, Subresource};
+use crate::rules::Status;
+use crate::schema::{Profile, Release};
+use crate::store::{Change, Object, Shelf, Store};
+
+pub(crate) use catalog::{Catalog, Family, Served, Version};
 pub(crate) use conversion::Conversion;
 pub(crate) use decode::{Format, go_package};
 pub(crate) use delete::Deleted;
@@ -38,10 +43,6 @@ pub(crate) use proposal::{Proposal, check_name};
 pub(crate) use request::{DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
 pub(crate) use stack::DEEP_STACK;
 pub(crate) use watch::{Cursor, Event};
-
-use crate::rules::{Api, Quirk, Status};
-use crate::schema::{Profile, Release};
-use crate::store::{Change, Object, Shelf, Store};
 
 /// What is fixed when a server starts.
 #[derive(Clone)]
@@ -124,7 +125,7 @@ impl Registry {
     /// The object, or its subresource, in the request's version.
     pub(crate) fn get(&self, target: &Target) -> Result<Arc<Object>, Status> {
         let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
-        if target.subresource == "scale" { self.read_scale(target, &live) } else { Ok(live) }
+        if target.subresource == Some(Subresource::Scale) { self.read_scale(target, &live) } else { Ok(live) }
     }
 
     fn live(&self, target: &Target) -> Result<Option<Arc<Object>>, Status> {
@@ -135,7 +136,8 @@ impl Registry {
 
 impl Settings {
     pub(crate) fn api<'a>(&'a self, version: &'a Version) -> Api<'a> {
-        Api { release: self.profile.release(), quirks: &self.quirks, resource: &version.resource }
+        let (release, resource) = (self.profile.release(), &version.resource);
+        Api { release, quirks: &self.quirks, resource, kind: version.kind, custom: version.custom() }
     }
 }
 

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Family, Registry, Target};
+use crate::kinds::{Cluster, Subresource};
 use crate::merge::{FieldManager, Versions};
-use crate::rules::{Cluster, Edit, Status};
+use crate::rules::{Edit, Feature, Status};
 use crate::schema::Type;
 use crate::store::Object;
 
@@ -14,7 +15,7 @@ struct FamilyVersions<'a> {
     registry: &'a Registry,
     family: &'a Family,
     requested: &'a str,
-    subresource: &'a str,
+    subresource: Option<Subresource>,
 }
 
 impl Versions for FamilyVersions<'_> {
@@ -38,14 +39,14 @@ impl Versions for FamilyVersions<'_> {
             .family
             .version(api_version)
             .filter(|version| version.custom().is_none() || api_version == self.requested);
-        version.map_or(&[], |version| version.rules().unowned(self.subresource, self.registry.api(version)))
+        version.map_or(&[], |version| self.registry.api(version).unowned(self.subresource))
     }
 }
 
 impl Registry {
     /// Whether the release has managedFields and server-side apply.
     pub(crate) fn tracks_fields(&self) -> bool {
-        self.release().since(18)
+        self.release().has(Feature::ManagedFields)
     }
 
     /// Gives `manager` what `body` changes.
@@ -81,7 +82,7 @@ impl Registry {
         live: Option<&Object>,
         run: impl FnOnce(&FieldManager<'_>) -> T,
     ) -> T {
-        let Target { served, subresource, .. } = target;
+        let (served, subresource) = (&target.served, target.subresource);
         // The zero object only matters for an object that nobody owns yet.
         let owned = live.is_some_and(|live| !live.managers.is_empty());
         run(&FieldManager {
@@ -93,7 +94,7 @@ impl Registry {
             },
             api_version: &served.api_version,
             kind: &served.resource.kind,
-            subresource,
+            subresource: subresource.map_or("", Subresource::name),
             now: &self.now(),
             release: self.release(),
             empty: &if owned { Value::Null } else { served.zero_object() },
@@ -102,7 +103,8 @@ impl Registry {
 
     /// Drops owner references that repeat an earlier one in every field.
     pub(super) fn drop_repeated_owners(&self, body: &mut Value, patched: bool) {
-        let Some(Value::Array(owners)) = body.at_mut("metadata.ownerReferences").filter(|_| self.release().since(20))
+        let Some(Value::Array(owners)) =
+            body.at_mut("metadata.ownerReferences").filter(|_| self.release().has(Feature::OwnerDeduplication))
         else {
             return;
         };

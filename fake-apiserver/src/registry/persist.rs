@@ -36,7 +36,7 @@ impl Registry {
         let mut defaulted_on_read = false;
         if storage.custom().is_none() {
             let stored = DEFAULTED_ON_READ.map(|path| object.body.at(path).clone());
-            storage.rules().default(&mut object.body, self.api(storage));
+            self.api(storage).default(&mut object.body);
             defaulted_on_read = DEFAULTED_ON_READ.iter().map(|path| object.body.at(path)).ne(&stored);
         } else {
             crate::crd::store_numbers(&mut object.body);
@@ -79,7 +79,7 @@ impl Registry {
     fn commit(&mut self, family: &Family, key: String, after: Option<Arc<Object>>, weight: usize) {
         let before = self.collection(family).get(&key).cloned();
         let claims = |object: &Option<Arc<Object>>| {
-            object.as_ref().map(|object| family.storage().rules().claims(&object.body)).unwrap_or_default()
+            object.as_ref().map(|object| (family.storage().kind.claims)(&object.body)).unwrap_or_default()
         };
         let revision = self.store.next_revision();
         let Some(collection) = self.store.collection_mut(family.shelf) else { return };

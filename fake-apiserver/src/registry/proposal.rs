@@ -6,7 +6,7 @@ use super::decode::{MANAGED_FIELDS, clears_managers, not_a_map, yaml_errors};
 use super::{FieldValidation, Registry, Target, WriteOptions, patched};
 use crate::codec::{Decoded, json, typed};
 use crate::merge::{json_patch, merge_patch, strategic};
-use crate::rules::{CauseType, Edit, FieldError, Status, Subject};
+use crate::rules::{CauseType, Edit, Feature, FieldError, Status, Subject};
 use crate::schema::group_version;
 use crate::store::Object;
 
@@ -39,7 +39,8 @@ impl Registry {
                 json_patch::apply(
                     &mut body,
                     patch,
-                    self.release().since(25) && options.validation != FieldValidation::Ignore,
+                    self.release().has(Feature::ServerSideFieldValidation)
+                        && options.validation != FieldValidation::Ignore,
                 )?;
                 self.decode_patched(target, &body, || patched::touched_by(patch), patched::complaints(patch), options)?
             }
@@ -55,7 +56,7 @@ impl Registry {
             }
             Proposal::StrategicPatch(patch) => self.patch_strategically(target, whole(), patch, options)?,
         };
-        target.served.rules().default(&mut body, self.api(&target.served));
+        self.api(&target.served).default(&mut body);
         place_in_namespace(&mut body, target)?;
         check_name(&body, target)?;
         // The owners of a patch are worked out while it still has its repeats.
@@ -63,7 +64,9 @@ impl Registry {
             self.drop_repeated_owners(&mut body, false);
         }
         let mut object = self.own(target, live, body, &options.manager);
-        self.drop_repeated_owners(&mut object.body, patched);
+        if patched {
+            self.drop_repeated_owners(&mut object.body, true);
+        }
         Ok(object)
     }
 
@@ -78,13 +81,13 @@ impl Registry {
         let served = &target.served;
         let named = ["metadata.namespace", "metadata.name"].map(|path| config.value.text(path)).join("/");
         let mut object = self.merge_applied(target, live, config.value, (&options.manager, options.force))?;
-        self.heed_applied(config.strict, options.validation)?;
+        self.report_repeated_keys(config.strict, options.validation)?;
         // A custom resource is pruned only when it is stored, so validation sees nulls that a create would have dropped.
         if served.custom().is_none() {
             let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
                 let (group, version) = group_version(&served.api_version);
 
-                let subject = if self.release().since(22) {
+                let subject = if self.release().has(Feature::ObjectInConversionErrors) {
                     format!(" ({named}; {group}/{version}, Kind={})", served.resource.kind)
                 } else {
                     String::new()
@@ -97,7 +100,7 @@ impl Registry {
             });
             object.body = decoded?.value;
         }
-        served.rules().default(&mut object.body, self.api(served));
+        self.api(served).default(&mut object.body);
         place_in_namespace(&mut object.body, target)?;
         check_name(&object.body, target)?;
         self.drop_repeated_owners(&mut object.body, true);
@@ -105,9 +108,9 @@ impl Registry {
     }
 
     /// Warns about the repeated keys of an applied configuration, or refuses them.
-    fn heed_applied(&self, repeated: Vec<String>, validation: FieldValidation) -> Result<(), Status> {
+    fn report_repeated_keys(&self, repeated: Vec<String>, validation: FieldValidation) -> Result<(), Status> {
         let errors = yaml_errors(&repeated);
-        self.heed(validation, repeated).map_err(|_| {
+        self.report_strict_errors(validation, repeated).map_err(|_| {
             Status::bad_request(format!("error strict decoding YAML: error converting YAML to JSON: {errors}"))
         })
     }
@@ -126,7 +129,7 @@ impl Registry {
             .decode_json(&target.served, json::to_string(body).as_bytes())
             .map_err(|fault| refuse(fault.cause()))?;
         complaints.extend(decoded.strict);
-        self.heed(options.validation, complaints).map_err(refuse)?;
+        self.report_strict_errors(options.validation, complaints).map_err(refuse)?;
         Ok(decoded.value)
     }
 
@@ -144,15 +147,17 @@ impl Registry {
             |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
         let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
         let clears = clears_managers(&merged);
-        let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| match self.release().since(16) {
-            true => refuse(error.to_string()),
-            false => Status::unexplained(error.to_string()),
+        let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| {
+            match self.release().has(Feature::InvalidStrategicPatchErrors) {
+                true => refuse(error.to_string()),
+                false => Status::unexplained(error.to_string()),
+            }
         })?;
         if clears {
             decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
         }
         strict.extend(decoded.strict);
-        self.heed(options.validation, strict).map_err(refuse)?;
+        self.report_strict_errors(options.validation, strict).map_err(refuse)?;
         decoded.value.set("apiVersion", served.api_version.as_str()).set("kind", served.resource.kind.as_str());
         Ok(decoded.value)
     }

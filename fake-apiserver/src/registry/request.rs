@@ -3,25 +3,26 @@
 use std::sync::Arc;
 
 use super::Served;
+use crate::kinds::Subresource;
 use crate::rules::Subject;
 use crate::store::{self, Object};
 
-/// What a URL names. `namespace`, `name` and `subresource` are empty where it has none.
+/// What a URL names. `namespace` and `name` are empty where it has none.
 #[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) served: Served,
     pub(crate) namespace: String,
     pub(crate) name: String,
-    pub(crate) subresource: String,
+    pub(crate) subresource: Option<Subresource>,
 }
 
 impl Target {
     pub(crate) fn new(served: Served, namespace: &str, name: &str) -> Self {
-        Self { served, namespace: namespace.to_owned(), name: name.to_owned(), subresource: String::new() }
+        Self { served, namespace: namespace.to_owned(), name: name.to_owned(), subresource: None }
     }
 
-    pub(crate) fn with_subresource(self, subresource: &str) -> Self {
-        Self { subresource: subresource.to_owned(), ..self }
+    pub(crate) fn with_subresource(self, subresource: impl Into<Option<Subresource>>) -> Self {
+        Self { subresource: subresource.into(), ..self }
     }
 
     pub(crate) fn key(&self) -> String {

@@ -4,34 +4,15 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Proposal, Registry, Served, Source, Target, Version, WriteOptions, Written};
+use super::{Proposal, Registry, Served, Target, Version, WriteOptions, Written};
+use crate::kinds::{self, Subresource};
 use crate::merge::{Managers, scale};
-use crate::rules::{Api, Check, Column, Edit, Findings, Rules, Status, Subject, Write, metadata, names, table};
-use crate::schema::{Resource, Shape, Type, group_version};
+use crate::rules::{Edit, Feature, Findings, Status, Subject};
+use crate::schema::{Resource, group_version};
 use crate::store::Object;
 
 /// What the real server puts in the scale of a custom resource that has no count, to see if a patch sets one.
 const NO_COUNT: i64 = i32::MIN as i64;
-
-struct ScaleRules;
-
-impl Rules for ScaleRules {
-    fn validate(&self, scale: &Check<'_>, _write: &Write<'_>) {
-        metadata::validate(&scale.at("metadata"), true, names::DNS_SUBDOMAIN);
-        scale.at("spec.replicas").non_negative();
-    }
-
-    fn columns(&self, _api: Api<'_>) -> Vec<Column> {
-        let count = |name| table::column(name, "integer");
-        vec![table::column("Name", "string"), count("Desired"), count("Available"), table::column("Age", "string")]
-    }
-
-    fn cells(&self, scale: &Value, _api: Api<'_>, now: i64) -> Vec<Value> {
-        let count = |path| scale.int(path).unwrap_or_default().into();
-        let age = table::age(scale.text("metadata.creationTimestamp"), now);
-        vec![scale.text("metadata.name").into(), count("spec.replicas"), count("status.replicas"), age.into()]
-    }
-}
 
 fn unconvertible(step: &str, name: &str) -> Status {
     Status::unexplained(format!(
@@ -44,7 +25,9 @@ impl Registry {
     /// The version of what a request for `target` sends and gets back.
     pub(crate) fn body_version(&self, target: &Target) -> Served {
         let parent = &target.served;
-        let Some(scale) = parent.resource.subresource("scale").filter(|_| target.subresource == "scale") else {
+        let Some(scale) =
+            parent.resource.subresource("scale").filter(|_| target.subresource == Some(Subresource::Scale))
+        else {
             return parent.clone();
         };
         let (group, version) = group_version(&scale.api_version);
@@ -54,14 +37,14 @@ impl Registry {
             kind: scale.kind.clone(),
             ..Resource::default()
         };
-        let ty = self.settings.profile.type_of(&scale.api_version, &scale.kind).unwrap_or_else(|| Type::of(Shape::Any));
-        Served::alone(parent.family.shelf, Version::new(resource, ty, Source::BuiltIn(&ScaleRules)))
+
+        Served::alone(parent.family.shelf, Version::built_in(resource, &kinds::SCALE, self.settings.profile))
     }
 
     pub(super) fn read_scale(&self, target: &Target, parent: &Object) -> Result<Arc<Object>, Status> {
         let body = self.scale_of(target, &parent.body)?;
         if body.int("spec.replicas") == Some(NO_COUNT) {
-            let path = target.served.rules().replicas_path();
+            let path = self.api(&target.served).replicas_path();
             return Err(Status::internal(format!("the spec replicas field \".{path}\" does not exist")));
         }
         Ok(Arc::new(Object { body, managers: Managers::default() }))
@@ -75,9 +58,10 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let served = &target.served;
-        let path = served.rules().replicas_path();
+        let settings = self.settings.clone();
+        let path = settings.api(served).replicas_path();
         let paths =
-            |api_version: &str| served.family.version(api_version).map(|version| version.rules().replicas_path());
+            |api_version: &str| served.family.version(api_version).map(|version| settings.api(version).replicas_path());
         let of_scale = Target { served: self.body_version(target), ..target.clone() };
         let replaces = matches!(proposal, Proposal::Replace(_));
         let old =
@@ -104,7 +88,7 @@ impl Registry {
         let count = new.body.int("spec.replicas").unwrap_or_default();
         if served.custom().is_none() {
             let findings = Findings::new(self.release());
-            ScaleRules.validate(&findings.on(&new.body), &self.write(&of_scale, None, options));
+            self.write(&of_scale, None, options).validate(&findings.on(&new.body));
             let (errors, _) = findings.finish();
             if !errors.is_empty() {
                 return Err(Subject { group: "autoscaling", kind: "Scale", name: &target.name }
@@ -113,7 +97,7 @@ impl Registry {
         } else if count == NO_COUNT {
             return Err(Status::bad_request(format!("the spec replicas field \".{path}\" cannot be empty")));
         }
-        let managers = if self.release().since(22) {
+        let managers = if self.release().has(Feature::ScaleOwnership) {
             scale::to_parent(&parent.managers, &new.managers, &served.api_version, paths)
         } else {
             parent.managers.clone()
@@ -133,7 +117,8 @@ impl Registry {
     }
 
     fn scale_of(&self, target: &Target, parent: &Value) -> Result<Value, Status> {
-        let (facts, version) = (target.served.rules().scale(parent)?, self.body_version(target));
+        let (facts, version) =
+            ((target.served.kind.scale)(parent, self.api(&target.served))?, self.body_version(target));
         let mut scale = version.zero_object();
         for path in ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"] {
             scale["metadata"].copy_from(parent.at("metadata"), path);

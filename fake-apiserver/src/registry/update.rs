@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Proposal, Registry, Target, WriteOptions, Written};
+use crate::admission::{self, Operation};
 use crate::codec::Decoded;
 use crate::codec::json::members_match;
-use crate::rules::{CauseType, Edit, FieldError, Shown, Status, Write, quote};
+use crate::kinds::{Subresource, Write};
+use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, quote};
 use crate::store::Object;
 
 const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
@@ -21,15 +23,15 @@ impl Registry {
     ) -> Result<Written, Status> {
         let live = self.live(target)?;
         let (applies, replaces) = (matches!(proposal, Proposal::Apply(_)), matches!(proposal, Proposal::Replace(_)));
-        let creates = applies || replaces && target.served.rules().facts(self.api(&target.served)).create_on_update;
-        if live.is_none() && !(creates && target.subresource.is_empty()) {
+        let creates = applies || replaces && target.served.kind.strategy.create_on_update;
+        if live.is_none() && !(creates && target.subresource.is_none()) {
             return Err(target.subject().not_found());
         }
         if let Proposal::Replace(body) = &proposal {
             check_uid(target, body, live.as_deref())?;
         }
         let Some(live) = live else { return self.create_by_update(target, proposal, options) };
-        if target.subresource == "scale" {
+        if target.subresource == Some(Subresource::Scale) {
             return self.update_scale(target, &live, proposal, options);
         }
         let object = self.propose(target, Some(&live), proposal, options)?;
@@ -65,7 +67,8 @@ impl Registry {
         may_drop_managers: bool,
     ) -> Result<Arc<Object>, Status> {
         let write = self.write(target, Some(&live.body), options);
-        target.served.rules().admit(&mut object.body, &write)?;
+        write.check_readable(&object.body)?;
+        admission::admit(Operation::of(&write), &mut object.body, &write)?;
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
         let keep_times = |object: &mut Object| {
             let is_same = if target.served.custom().is_some() { Value::eq } else { is_same_in_go };
@@ -77,8 +80,8 @@ impl Registry {
         };
         keep_times(&mut object);
         self.check_revision(target, &object.body, &live.body)?;
-        prepare(target, &mut object.body, &live.body, &write)?;
-        if self.release().since(31) {
+        prepare(&mut object.body, &live.body, &write)?;
+        if self.release().has(Feature::NoOpCheckAfterStrategy) {
             keep_times(&mut object);
         }
         self.validate(target, &object.body, &write)?;
@@ -98,9 +101,10 @@ impl Registry {
         }
         match if sent.is_empty() { Ok(0) } else { sent.parse::<u64>() } {
             Err(_) => Err(Status::unexplained(format!("strconv.ParseUint: parsing {}: invalid syntax", quote(sent)))),
-            Ok(0) if target.served.rules().facts(self.api(&target.served)).unconditional_update => Ok(()),
+            Ok(0) if target.served.kind.strategy.unconditional_update => Ok(()),
             Ok(0) => {
-                let zero = Shown::Verbatim(if self.release().since(34) { "0" } else { "0x0" }.to_owned());
+                let zero =
+                    Shown::Verbatim(if self.release().has(Feature::JsonInErrors) { "0" } else { "0x0" }.to_owned());
                 let error = FieldError::new(
                     CauseType::Invalid,
                     "metadata.resourceVersion",
@@ -127,21 +131,18 @@ fn is_same_in_go(new: &Value, old: &Value) -> bool {
 }
 
 /// Keeps what this request cannot change, and runs the kind's update rules.
-fn prepare(target: &Target, body: &mut Value, old: &Value, write: &Write<'_>) -> Result<(), Status> {
-    let rules = target.served.rules();
-    let facts = rules.facts(write.api);
+fn prepare(body: &mut Value, old: &Value, write: &Write<'_>) -> Result<(), Status> {
+    let strategy = write.api.kind.strategy;
     body.copy_from(old, "metadata.resourceVersion")
         .copy_from(old, "metadata.generation")
         .remove_at("metadata.selfLink");
     match write.subresource {
-        "" if facts.resets_status && target.served.resource.subresource("status").is_some() => {
-            body.copy_from(old, "status");
-        }
-        "status" => facts.status_keeps.iter().for_each(|path| _ = body.copy_from(old, path)),
+        None if write.api.resets_status() => _ = body.copy_from(old, "status"),
+        Some(Subresource::Status) => strategy.status_keeps.iter().for_each(|path| _ = body.copy_from(old, path)),
         _ => {}
     }
-    rules.prepare(body, write)?;
-    if write.subresource != "status" && rules.changes_generation(body, old, write.api) {
+    write.prepare(body)?;
+    if !write.is_to_status() && strategy.generation.is_raised(body, old, write.api) {
         body.set("metadata.generation", old.int("metadata.generation").unwrap_or_default().saturating_add(1));
     }
     body.copy_from(old, "metadata.creationTimestamp");

@@ -1,12 +1,13 @@
 //! A cursor that walks an object and records what is wrong with it.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 use serde_json::Value;
 
 use super::{CauseType, Edit, FieldError, Shown, is_zero, quote};
 use crate::codec::json::Name;
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 
 /// The errors and warnings found in one object, in the order found.
 pub(crate) struct Findings {
@@ -22,7 +23,7 @@ impl Findings {
 
     /// A cursor on the root of `value`.
     pub(crate) fn on<'a>(&'a self, value: &'a Value) -> Check<'a> {
-        Check { value, step: Step::Fields(""), parent: None, findings: self }
+        Check { value, segment: Segment::Fields(""), parent: None, findings: self }
     }
 
     /// The errors, then the warnings.
@@ -32,7 +33,7 @@ impl Findings {
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum Segment<'a> {
     Fields(&'a str),
     Index(usize),
     Key(&'a str),
@@ -45,7 +46,7 @@ enum Step<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Check<'a> {
     pub(crate) value: &'a Value,
-    step: Step<'a>,
+    segment: Segment<'a>,
     parent: Option<&'a Check<'a>>,
     findings: &'a Findings,
 }
@@ -60,13 +61,13 @@ impl std::ops::Deref for Check<'_> {
 
 /// Moving about.
 impl<'a> Check<'a> {
-    fn child<'b>(&'b self, step: Step<'b>, value: &'b Value) -> Check<'b> {
-        Check { value, step, parent: Some(self), findings: self.findings }
+    fn child<'b>(&'b self, segment: Segment<'b>, value: &'b Value) -> Check<'b> {
+        Check { value, segment, parent: Some(self), findings: self.findings }
     }
 
     /// The field at a dotted path.
     pub(crate) fn at<'b>(&'b self, path: &'b str) -> Check<'b> {
-        self.child(Step::Fields(path), self.value.at(path))
+        self.child(Segment::Fields(path), self.value.at(path))
     }
 
     /// The field at a dotted path, if it is there.
@@ -76,18 +77,18 @@ impl<'a> Check<'a> {
 
     /// The field at `path`, reported as `name`: the real server's messages sometimes use its internal field names.
     pub(crate) fn at_as<'b>(&'b self, path: &str, name: &'b str) -> Check<'b> {
-        self.child(Step::Fields(name), self.value.at(path))
+        self.child(Segment::Fields(name), self.value.at(path))
     }
 
     /// A map's entry, reported as `[key]`.
     pub(crate) fn key<'b>(&'b self, key: &'b str) -> Check<'b> {
         let entry = self.value.as_object().and_then(|members| members.get(Name::new(key)));
-        self.child(Step::Key(key), entry.unwrap_or(&Value::Null))
+        self.child(Segment::Key(key), entry.unwrap_or(&Value::Null))
     }
 
     /// A list's item.
     pub(crate) fn index(&self, index: usize) -> Check<'_> {
-        self.child(Step::Index(index), &self.value[index])
+        self.child(Segment::Index(index), &self.value[index])
     }
 
     /// A list's items.
@@ -98,7 +99,7 @@ impl<'a> Check<'a> {
     /// A map's entries.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Check<'_>)> {
         let members = self.value.as_object().into_iter().flatten();
-        members.map(|(key, value)| (key.as_str(), self.child(Step::Key(key), value)))
+        members.map(|(key, value)| (key.as_str(), self.child(Segment::Key(key), value)))
     }
 
     /// Another value under this path.
@@ -108,17 +109,17 @@ impl<'a> Check<'a> {
 
     /// This value under a path that starts again at `path`.
     pub(crate) fn rooted<'b>(&'b self, path: &'b str) -> Check<'b> {
-        Check { step: Step::Fields(path), parent: None, ..*self }
+        Check { segment: Segment::Fields(path), parent: None, ..*self }
     }
 
     /// The path, as messages spell it.
     pub(crate) fn path(&self) -> String {
         let parent = self.parent.map(Check::path).unwrap_or_default();
-        match self.step {
-            Step::Fields(names) if parent.is_empty() || names.is_empty() => parent + names,
-            Step::Fields(names) => format!("{parent}.{names}"),
-            Step::Index(index) => format!("{parent}[{index}]"),
-            Step::Key(key) => format!("{parent}[{key}]"),
+        match self.segment {
+            Segment::Fields(names) if parent.is_empty() || names.is_empty() => parent + names,
+            Segment::Fields(names) => format!("{parent}.{names}"),
+            Segment::Index(index) => format!("{parent}[{index}]"),
+            Segment::Key(key) => format!("{parent}[{key}]"),
         }
     }
 
@@ -176,6 +177,11 @@ impl Check<'_> {
         self.report(CauseType::Invalid, value, detail);
     }
 
+    /// Reports a text, which shows as `""` when it is missing.
+    pub(crate) fn invalid_text(&self, detail: impl Into<String>) {
+        self.invalid_as(self.str(), detail);
+    }
+
     pub(crate) fn duplicate(&self, value: impl Into<Shown>) {
         self.report(CauseType::Duplicate, value, "");
     }
@@ -192,16 +198,16 @@ impl Check<'_> {
 
     pub(crate) fn too_long(&self, limit: usize) {
         let unit = if limit == 1 { "byte" } else { "bytes" };
-        let detail = match self.release().0 {
-            32.. => format!("may not be more than {limit} {unit}"),
-            17.. => format!("must have at most {limit} bytes"),
+        let detail = match self.release() {
+            release if release.has(Feature::SingularLimitUnits) => format!("may not be more than {limit} {unit}"),
+            release if release.has(Feature::BytesInTooLongErrors) => format!("must have at most {limit} bytes"),
             _ => format!("must have at most {limit} characters"),
         };
         self.report(CauseType::TooLong, Shown::Nothing, detail);
     }
 
     pub(crate) fn too_many(&self, count: usize, limit: usize) {
-        let unit = if limit == 1 && self.release().since(32) { "item" } else { "items" };
+        let unit = if limit == 1 && self.release().has(Feature::SingularLimitUnits) { "item" } else { "items" };
         self.report(CauseType::TooMany, count, format!("must have at most {limit} {unit}"));
     }
 
@@ -216,14 +222,49 @@ impl Check<'_> {
     }
 }
 
-/// Rules that many fields share.
+/// What a [`Rule`](super::Rule) is made of, for the rules that look at more than one field.
 impl Check<'_> {
     /// Reports a missing or zero field, and says whether it is there.
     pub(crate) fn require(&self) -> bool {
+        self.require_as("")
+    }
+
+    pub(crate) fn require_as(&self, detail: &str) -> bool {
         if self.is_zero() {
-            self.required("");
+            self.required(detail);
         }
         !self.is_zero()
+    }
+
+    /// Whether `checks` found nothing wrong.
+    pub(crate) fn passes(&self, checks: impl FnOnce()) -> bool {
+        let before = self.error_count();
+        checks();
+        self.error_count() == before
+    }
+
+    /// Reports the field at `path`, if it is there.
+    pub(crate) fn forbid(&self, path: &str, detail: &str) {
+        self.at(path).forbid_if(self.has(path), detail);
+    }
+
+    pub(crate) fn forbid_if(&self, broken: bool, detail: &str) {
+        if broken {
+            self.forbidden(detail);
+        }
+    }
+
+    pub(crate) fn invalid_if(&self, broken: bool, detail: &str) {
+        if broken {
+            self.invalid(detail);
+        }
+    }
+
+    /// Reports a text that is in `seen`, and adds it.
+    pub(crate) fn distinct(&self, seen: &mut HashSet<String>) {
+        if !seen.insert(self.str().to_owned()) {
+            self.duplicate(self.str());
+        }
     }
 
     pub(crate) fn one_of(&self, supported: &[&str]) {

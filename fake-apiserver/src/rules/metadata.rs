@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Check, Edit, NameRule, Shown, Write, names, quote};
+use super::{Check, Edit, NameRule, Shown, names, quote};
+use crate::schema::Feature;
 
 const ANNOTATIONS_LIMIT: usize = 256 * 1024;
 
@@ -18,15 +19,6 @@ pub(crate) fn validate(metadata: &Check, namespaced: bool, name_rule: NameRule) 
 pub(crate) fn validate_update(metadata: &Check, old: &Value) {
     validate_custom_update(metadata, old);
     metadata.at("finalizers").items().for_each(|finalizer| standard_finalizer(&finalizer));
-}
-
-/// What the real pipeline checks for every kind. On a create that is after the kind's own validation, and only if that
-/// found nothing; on an update it comes first, and the kind's errors follow.
-pub(crate) fn validate_generic(metadata: &Check, write: &Write) {
-    validate_custom(metadata, write.api.resource.namespaced, names::PATH_SEGMENT);
-    if let Some(old) = write.old {
-        validate_custom_update(metadata, &old["metadata"]);
-    }
 }
 
 /// The metadata of a custom resource or a definition, whose finalizers need no domain.
@@ -120,7 +112,8 @@ fn owner_references(owners: &Check) {
             fields.at("apiVersion").invalid_as(version, "version must not be empty");
         }
         for field in ["kind", "name", "uid"].into_iter().filter(|field| owner.text(field).is_empty()) {
-            let subject = if owners.release().since(34) { String::new() } else { format!("{field} ") };
+            let subject =
+                if owners.release().has(Feature::TerseRequiredErrors) { String::new() } else { format!("{field} ") };
             fields.at(field).invalid_as("", format!("{subject}must not be empty"));
         }
         if (version, owner.text("kind")) == ("v1", "Event") {
@@ -129,9 +122,9 @@ fn owner_references(owners: &Check) {
         if !owner.flag("controller") {
             continue;
         }
-        let name = match owners.release().0 {
-            24.. => format!("{}/{}", owner.text("kind"), owner.text("name")),
-            _ => owner.text("name").to_owned(),
+        let name = match owners.release().has(Feature::KindInOwnerErrors) {
+            true => format!("{}/{}", owner.text("kind"), owner.text("name")),
+            false => owner.text("name").to_owned(),
         };
         let Some(first) = &controller else {
             controller = Some(name);

@@ -5,7 +5,7 @@ use serde_json::Value;
 pub(crate) use reapply_model::Selector;
 
 use super::{Check, Edit, Shown, metadata, names};
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 
 /// A `LabelSelector`, which may be missing.
 pub(crate) fn validate(selector: &Check) {
@@ -14,7 +14,7 @@ pub(crate) fn validate(selector: &Check) {
         if !validate_set_operator(&expression) {
             expression.at("operator").invalid_as(expression.text("operator"), "not a valid selector operator");
         }
-        validate_key_and_values(&expression, selector.release().since(27));
+        validate_key_and_values(&expression, selector.release().has(Feature::SelectorValueValidation));
     }
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn validate_node_term(term: &Check, label_values: bool) {
             _ if validate_set_operator(&expression) => {}
             other => operator.invalid_as(other, "not a valid selector operator"),
         }
-        validate_key_and_values(&expression, label_values && term.release().since(33));
+        validate_key_and_values(&expression, label_values && term.release().has(Feature::NodeSelectorValueValidation));
     }
     for field in term.at("matchFields").items() {
         let (operator, values) = (field.at("operator"), field.at("values"));
@@ -78,7 +78,7 @@ fn validate_key_and_values(expression: &Check, label_values: bool) {
 
 /// A `LabelSelector` as an error shows it.
 pub(crate) fn shown(selector: &Value, release: Release) -> Shown {
-    if release.since(34) {
+    if release.has(Feature::JsonInErrors) {
         let parts = ["matchLabels", "matchExpressions"].into_iter().filter(|part| !super::is_zero(&selector[part]));
         let parts: Vec<_> = parts.map(|part| format!("\"{part}\":{}", selector[part])).collect();
         return if selector.is_null() {

@@ -1,19 +1,14 @@
 //! The parts of what `kubectl get` prints that kinds share.
 
-use super::Column;
-
-/// A column that is always shown. `kind` is `string`, `integer` and so on.
-pub(crate) fn column(name: &str, kind: &str) -> Column {
-    Column { name: name.into(), kind: kind.into(), format: String::new(), description: String::new(), priority: 0 }
-}
-
-/// A column that only `-o wide` shows.
-pub(crate) fn wide(name: &str, kind: &str) -> Column {
-    Column { priority: 1, ..column(name, kind) }
-}
-
-pub(crate) fn name_column() -> Column {
-    Column { format: "name".into(), ..column("Name", "string") }
+/// A column of a table.
+#[derive(Debug, Clone, serde::Serialize)]
+pub(crate) struct ColumnDefinition {
+    pub(crate) name: String,
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) format: String,
+    pub(crate) description: String,
+    pub(crate) priority: i64,
 }
 
 /// How long ago `timestamp` was. `now` is in Unix seconds.

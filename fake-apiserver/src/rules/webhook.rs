@@ -1,6 +1,7 @@
 //! Where a webhook is to be called, for admission and for conversion.
 
 use super::{Check, Edit, names};
+use crate::schema::Feature;
 
 pub(crate) fn client(client: &Check) {
     match (client.present("url"), client.present("service")) {
@@ -33,7 +34,11 @@ fn service(service: &Check) {
     for (field, _) in
         [("name", "namespace"), ("namespace", "name")].into_iter().filter(|(_, other)| service.text(other).is_empty())
     {
-        let detail = if service.release().since(34) { String::new() } else { format!("service {field} is required") };
+        let detail = if service.release().has(Feature::TerseRequiredErrors) {
+            String::new()
+        } else {
+            format!("service {field} is required")
+        };
         service.at(field).required(detail);
     }
     let (port, path) = (service.at("port"), service.at("path"));

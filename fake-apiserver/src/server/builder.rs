@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::{Error, Server};
 use crate::controllers::Controllers;
 use crate::http::{Handler, Sender};
+use crate::kinds::Quirk;
 use crate::registry::{Conversion, Registry, Settings};
-use crate::rules::Quirk;
 use crate::schema::Profile;
 
 /// Sets up a [`Server`].

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Error, Server};
 use crate::codec::yaml::{self, Node};
+use crate::kinds::{Cluster, Subresource};
 use crate::registry::{FieldValidation, Format, Proposal, Registry, Served, Target, WriteOptions};
-use crate::rules::{Cluster, Edit, Status};
+use crate::rules::{Edit, Status};
 use crate::store::Object;
 
 const MANAGER: &str = "fake-apiserver-load";
@@ -91,12 +92,12 @@ fn load(registry: &mut Registry, mut manifest: Value) -> Result<(Target, Arc<Obj
     // A definition's status is the server's own, and generated manifests carry an empty one.
     let has_status = manifest["status"].as_object().is_some_and(|status| !status.is_empty());
     if has_status
-        && target.served.resource.subresource("status").is_some()
+        && Subresource::Status.is_of(&target.served.resource)
         && manifest["kind"] != "CustomResourceDefinition"
     {
         let mut body = written.object.body.clone();
         body.set("status", status);
-        registry.update(&target.clone().with_subresource("status"), Proposal::Replace(body), &options)?;
+        registry.update(&target.clone().with_subresource(Subresource::Status), Proposal::Replace(body), &options)?;
     }
     Ok((target, written.object))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use reapply_model::crd::Definition;
 use reapply_model::facts::GENERATED_LABELS;
-use reapply_model::schema::group_version;
+use reapply_model::schema::{Feature, group_version};
 use serde_json::{Value, json};
 
 use super::input::identities;
@@ -98,7 +98,10 @@ fn owners(object: &Manifest, crds: &[&Manifest], fresh: &Client) -> Option<Value
         let definition = Definition::compile(&crds.iter().find(|crd| crd.defines(id))?.value, profile);
         Some(definition.version(group_version(&id.api_version).1)?.typed.ty.clone())
     };
-    let ty = profile.type_of(&id.api_version, &id.kind).or_else(custom).filter(|_| profile.release().since(18))?;
+    let ty = profile
+        .type_of(&id.api_version, &id.kind)
+        .or_else(custom)
+        .filter(|_| profile.release().has(Feature::ManagedFields))?;
     Some(dump::likely_owners(object, &ty, fresh))
 }
 

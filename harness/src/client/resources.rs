@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reapply_model::crd::Definition;
-use reapply_model::schema::{Resource, Type, TypedResource};
+use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use serde_json::Value;
 
 use super::{ApiError, Client, ObjectName};
@@ -85,7 +85,7 @@ impl Client {
 
     /// Every served version of every custom resource.
     pub fn custom_resources(&self) -> Result<Vec<TypedResource>, ApiError> {
-        let path = if self.profile.release().since(16) { CRDS } else { LEGACY_CRDS };
+        let path = if self.profile.release().has(Feature::CrdV1) { CRDS } else { LEGACY_CRDS };
         let mut resources = Vec::new();
         for crd in self.list(path, &[])? {
             let definition = Definition::compile(&crd, self.profile);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use reapply_generator::{Generator, KINDS};
 use reapply_model::crd::Definition;
 use reapply_model::merge::{Element, FieldSet, fields_of};
-use reapply_model::schema::{Profile, Resource, Type, TypedResource};
+use reapply_model::schema::{Feature, Profile, Resource, Type, TypedResource};
 use serde_json::Value;
 
 use super::story::{Story, manifests};
@@ -101,7 +101,7 @@ impl Subjects {
         if kinds.is_empty() {
             subjects.extend(usual.filter_map(|kind| built_in(&kind, profile)).map(|it| Subject::new(it, &judge)));
         }
-        let widgets = if profile.release().since(16) { widgets(profile, seed)? } else { Vec::new() };
+        let widgets = if profile.release().has(Feature::CrdV1) { widgets(profile, seed)? } else { Vec::new() };
         let is_widget = |kind: &String| widgets.iter().any(|widget| name(kind).is_of(&widget.resource));
         for kind in kinds.iter().filter(|kind| !is_widget(kind)) {
             let typed = built_in(&name(kind), profile).ok_or_else(|| {

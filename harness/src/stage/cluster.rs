@@ -34,10 +34,10 @@ impl RealServer {
         let version = version.map_err(|error| config.file.error(error))?.unwrap_or_default();
         let minor = version["minor"].as_str().and_then(|minor| minor.trim_end_matches('+').parse::<u16>().ok());
         let minor = minor.ok_or_else(|| config.file.error("its server gives no Kubernetes version"))?;
-        let nearest = Profile::releases().into_iter().min_by_key(|release| release.0.abs_diff(minor));
+        let nearest = Profile::releases().into_iter().min_by_key(|release| release.distance(minor));
         let profile =
             nearest.and_then(|release| Profile::of(&release.to_string()).ok()).unwrap_or_else(Profile::latest);
-        Ok(Self { config, remote, release: Release(minor), profile })
+        Ok(Self { config, remote, release: Release::new(minor), profile })
     }
 }
 

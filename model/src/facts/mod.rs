@@ -3,6 +3,9 @@
 //! A fact is about a field of a Go type, named without its package. So it holds in every API version, and wherever the
 //! type is embedded, and never for a label or a custom resource's field that happens to have the same name.
 
+mod gated;
+mod immutable;
+mod pattern;
 mod table;
 
 use std::borrow::Cow;
@@ -10,6 +13,8 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
+pub use self::gated::{GatedField, gate_hiding, gated_fields};
+pub use self::immutable::{Mutability, is_immutable, mutabilities};
 use self::table::{FIELDS, UNIONS};
 pub use self::table::{GENERATED_LABELS, STRING_DATA, UPDATE_COUNTER};
 use crate::schema::Type;

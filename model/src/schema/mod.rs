@@ -1,6 +1,7 @@
 //! What a release serves: resources and their types.
 
 mod catalogue;
+mod feature;
 mod model;
 mod profile;
 mod release;
@@ -9,6 +10,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use feature::Feature;
 pub(crate) use model::LazyNode;
 pub use model::{Field, List, ListRelation, Map, Node, Shape, Special, Struct, Type};
 pub use profile::{Profile, UnknownRelease};

@@ -97,6 +97,14 @@ impl Node {
         }
     }
 
+    /// The type at a dotted path of declared fields, in which `name[]` stands for an item of a list.
+    pub fn at(&self, path: &str) -> Option<&Self> {
+        path.split_terminator('.').try_fold(self, |node, name| match name.strip_suffix("[]") {
+            Some(list) => Some(&**node.field(list)?.ty.items()?),
+            None => Some(&*node.field(name)?.ty),
+        })
+    }
+
     /// The type of its items, if this is a list.
     pub fn items(&self) -> Option<&Type> {
         match &self.shape {

@@ -19,7 +19,7 @@ macro_rules! embedded {
 macro_rules! embed {
     ($($minor:literal),*) => {
         vec![$(Profile {
-            release: Release($minor),
+            release: Release::new($minor),
             discovery: Table(embedded!($minor, "discovery.txt")),
             openapi_v2: Table(embedded!($minor, "openapi-v2.txt")),
             openapi_v3: Table(embedded!($minor, "openapi-v3.txt")),
@@ -81,7 +81,9 @@ impl Profile {
             ["1", minor, patch] if is_number(patch) => Some(minor),
             _ => None,
         };
-        let found = PROFILES.iter().find(|profile| minor == Some(&profile.release.0.to_string()));
+        let found = PROFILES
+            .iter()
+            .find(|profile| minor.is_some_and(|minor| profile.release.to_string() == format!("1.{minor}")));
         found.ok_or_else(|| UnknownRelease { asked: release.to_owned() })
     }
 

@@ -1,20 +1,32 @@
-//! A Kubernetes release, for rules that hold in a range of them.
+//! A Kubernetes release.
 
 use std::fmt;
 
-/// A minor release of Kubernetes 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Release(pub u16);
+use super::Feature;
+
+/// A minor release of Kubernetes 1. It has no order and hides its number, so that code asks for a [`Feature`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Release(u16);
 
 impl Release {
-    /// Whether this is 1.`minor` or later.
-    pub fn since(self, minor: u16) -> bool {
-        self.0 >= minor
+    /// 1.`minor`.
+    pub const fn new(minor: u16) -> Self {
+        Self(minor)
     }
 
-    /// Whether this is earlier than 1.`minor`.
-    pub fn before(self, minor: u16) -> bool {
-        self.0 < minor
+    /// Whether it has `feature`, with its default feature gates.
+    pub fn has(self, feature: Feature) -> bool {
+        feature.is_in(self.0)
+    }
+
+    /// The opposite of [`Self::has`].
+    pub fn lacks(self, feature: Feature) -> bool {
+        !self.has(feature)
+    }
+
+    /// How many releases lie between it and 1.`minor`, in either direction.
+    pub fn distance(self, minor: u16) -> u16 {
+        self.0.abs_diff(minor)
     }
 }
 

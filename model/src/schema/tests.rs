@@ -71,7 +71,7 @@ fn every_type_and_object_of_every_release_loads() {
 #[test]
 fn a_release_is_named_with_or_without_its_patch() {
     for name in ["1.34", "v1.34", "1.34.0", "v1.34.3"] {
-        assert_eq!(Profile::of(name).unwrap().release(), Release(34));
+        assert_eq!(Profile::of(name).unwrap().release(), Release::new(34));
     }
     for name in ["", "1", "1.3", "1.034", "2.34", "1.34.", "1.34.x", "1.34.3.1", "latest"] {
         let message = Profile::of(name).unwrap_err().to_string();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Requirement;
 use crate::go_syntax::quote;
 use crate::names;
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 use crate::status::aggregate;
 
 /// Longer signs come before those that they start with.
@@ -69,10 +69,10 @@ impl<'a> Parser<'a> {
         let negated = self.peek() == "!" && self.take() == "!";
         let key = self.word()?.to_owned();
         let complaints = names::qualified_name(&key, self.release).join("; ");
-        match self.release.0 {
+        match self.release.has(Feature::PathsInSelectorErrors) {
             _ if complaints.is_empty() => {}
-            21.. => return Err(format!("<nil>: Invalid value: {}: {complaints}", quote(&key))),
-            _ => return Err(format!("invalid label key {}: {complaints}", quote(&key))),
+            true => return Err(format!("<nil>: Invalid value: {}: {complaints}", quote(&key))),
+            false => return Err(format!("invalid label key {}: {complaints}", quote(&key))),
         }
         if negated || matches!(self.peek(), END | ",") {
             return Ok(Requirement { key, operator: if negated { "!" } else { "" }, values: BTreeSet::new() });
@@ -80,8 +80,11 @@ impl<'a> Parser<'a> {
         let token = self.take();
         let Some(operator) = ["in", "notin", "=", "==", "!=", ">", "<"].into_iter().find(|known| *known == token)
         else {
-            let known =
-                if self.release.since(22) { "in, notin, =, ==, !=, gt, lt" } else { "'=', '!=', '==', 'in', notin'" };
+            let known = if self.release.has(Feature::GtAndLtInSelectorErrors) {
+                "in, notin, =, ==, !=, gt, lt"
+            } else {
+                "'=', '!=', '==', 'in', notin'"
+            };
             return Err(expected(token, known));
         };
         let values = match (operator, self.peek()) {
@@ -125,10 +128,10 @@ impl<'a> Parser<'a> {
                 let why = "for 'Gt', 'Lt' operators, the value must be an integer";
                 found.push(format!("values[{index}]: Invalid value: {shown}: {why}"));
             }
-            match self.release.0 {
+            match self.release.has(Feature::PathsInSelectorErrors) {
                 _ if why.is_empty() => {}
-                21.. => found.push(format!("values[{index}][{key}]: Invalid value: {shown}: {why}")),
-                _ => found.push(format!("invalid label value: {shown}: at key: {}: {why}", quote(key))),
+                true => found.push(format!("values[{index}][{key}]: Invalid value: {shown}: {why}")),
+                false => found.push(format!("invalid label value: {shown}: at key: {}: {why}", quote(key))),
             }
         }
         found

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::CauseType;
 use crate::go_syntax::quote;
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 
 /// The offending value, as a message shows it.
 #[derive(Debug, Clone, PartialEq)]
@@ -68,11 +68,11 @@ impl FieldError {
 fn show(value: &Value, release: Release) -> String {
     match value {
         Value::String(text) => quote(text),
-        Value::Null if release.before(34) => quote("null"),
-        Value::Array(items) if release.before(34) && items.iter().all(Value::is_string) => {
+        Value::Null if release.lacks(Feature::JsonInErrors) => quote("null"),
+        Value::Array(items) if release.lacks(Feature::JsonInErrors) && items.iter().all(Value::is_string) => {
             format!("[]string{{{}}}", items.iter().map(|item| show(item, release)).collect::<Vec<_>>().join(", "))
         }
-        Value::Object(members) if release.before(34) && members.values().all(Value::is_string) => {
+        Value::Object(members) if release.lacks(Feature::JsonInErrors) && members.values().all(Value::is_string) => {
             let members = members.iter().map(|(key, value)| format!("{}:{}", quote(key), show(value, release)));
             format!("map[string]string{{{}}}", members.collect::<Vec<_>>().join(", "))
         }

@@ -1,6 +1,7 @@
 //! The requests that define a custom kind, and change it under its stored object.
 
 use reapply_model::crd::Definition;
+use reapply_model::schema::Feature;
 use serde_json::{Value, json};
 
 use super::{Script, Step};
@@ -26,12 +27,15 @@ impl Script {
         let sound = self.rng.u8(..5) > 0 || self.generator.break_definition(&mut wanted).is_none();
         // `v1beta1` refuses defaults.
         let beta_odds = if wanted.to_string().contains("\"default\"") { 10 } else { 2 };
-        let is_beta = release.before(16) || (release.before(22) && self.rng.u8(..beta_odds) == 0);
+        let is_beta =
+            release.lacks(Feature::CrdV1) || (release.lacks(Feature::BetaApisRemoved) && self.rng.u8(..beta_odds) == 0);
         let body = if is_beta { as_beta(wanted.clone()) } else { wanted.clone() };
         let all = format!("/apis/{}/customresourcedefinitions", body["apiVersion"].as_str().unwrap_or_default());
         let one = format!("{all}/widgets.{group}");
         let request = match self.rng.u8(..3) {
-            0 if release.since(16) => Request::patch(Patch::Apply, one + "?fieldManager=alice&force=true", body),
+            0 if release.has(Feature::ServerSideApply) => {
+                Request::patch(Patch::Apply, one + "?fieldManager=alice&force=true", body)
+            }
             _ if self.definition.is_null() => Request::new("POST", all, body),
             _ => Request::patch(Patch::Merge, one, json!({"spec": body["spec"]})),
         };

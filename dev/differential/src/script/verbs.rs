@@ -1,7 +1,7 @@
 //! The requests that a script chooses from.
 
 use reapply_model::merge::{merge_patch, strategic};
-use reapply_model::schema::TypedResource;
+use reapply_model::schema::{Feature, TypedResource};
 use serde_json::{Value, json};
 
 use super::{Script, Step, collection, object, patches};
@@ -10,7 +10,7 @@ use crate::exchange::{CASE, Patch};
 
 impl Script {
     fn has_apply(&self) -> bool {
-        self.profile.release().since(16)
+        self.profile.release().has(Feature::ServerSideApply)
     }
 
     pub(super) fn create(&mut self, served: &TypedResource) -> Step {

@@ -22,7 +22,7 @@ pub(in crate::controllers) fn register_node(api: &mut Api<'_>) -> Result<(), Sta
         json!({"kubernetes.io/hostname": NODE, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}),
     );
     let node = api.create(api::NODES, json!({"metadata": {"name": NODE, "labels": labels}}))?;
-    api.edit(&node, "", |body| _ = body.remove_at("spec.taints"))?;
+    api.edit(&node, None, |body| _ = body.remove_at("spec.taints"))?;
     let (now, version) = (api.now(), format!("v{}.0", api.release()));
     let ready = json!({
         "type": "Ready", "status": "True", "reason": "KubeletReady", "message": "kubelet is posting ready status",

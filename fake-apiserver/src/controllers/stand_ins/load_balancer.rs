@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::controllers::api::Api;
+use crate::kinds::Subresource;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
@@ -18,6 +19,6 @@ pub(in crate::controllers) fn assign(api: &mut Api<'_>, service: &Object) -> Res
     // The range is set aside for tests, and routes nowhere.
     let ingress = json!([{"ip": super::address([198, 18, 0, 0], 17, service)}]);
     api.by("cloud-controller-manager")
-        .edit(service, "status", |body| _ = body.set("status.loadBalancer.ingress", ingress))
+        .edit(service, Some(Subresource::Status), |body| _ = body.set("status.loadBalancer.ingress", ingress))
         .map(drop)
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::codec::Quantity;
 use crate::controllers::api::{self, Api};
 use crate::controllers::uid;
+use crate::kinds::Subresource;
 use crate::rules::selector::Selector;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
@@ -24,9 +25,9 @@ pub(in crate::controllers) fn bind(api: &mut Api<'_>, claim: &Object) -> Result<
         "apiVersion": "v1", "kind": "PersistentVolumeClaim",
         "namespace": claim.namespace(), "name": claim.name(), "uid": uid(claim),
     });
-    api.edit(&volume, "", |body| _ = body.set("spec.claimRef", reference))?;
-    api.edit(&volume, "status", |body| _ = body.set("status.phase", "Bound"))?;
-    api.edit(claim, "", |body| {
+    api.edit(&volume, None, |body| _ = body.set("spec.claimRef", reference))?;
+    api.edit(&volume, Some(Subresource::Status), |body| _ = body.set("status.phase", "Bound"))?;
+    api.edit(claim, None, |body| {
         body.set("spec.volumeName", volume.name()).place("metadata.annotations")["pv.kubernetes.io/bind-completed"] =
             "yes".into();
     })?;
@@ -77,7 +78,7 @@ pub(in crate::controllers) fn reclaim(api: &mut Api<'_>, volume: &Object) -> Res
         held if claim.is_some_and(|claim| uid(&claim) == held) => "Bound",
         _ => "Released",
     };
-    api.edit(volume, "status", |body| _ = body.set("status.phase", phase))?;
+    api.edit(volume, Some(Subresource::Status), |body| _ = body.set("status.phase", phase))?;
     let is_ours = volume.body.at("metadata.annotations")[PROVISIONED_BY] == PROVISIONER;
     if phase == "Released"
         && is_ours

@@ -9,6 +9,7 @@ use super::rollout::{Bounds, Size};
 use super::{count, members, pods, revisions};
 use crate::controllers::api::{self, Api};
 use crate::controllers::conditions;
+use crate::kinds::Subresource;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
@@ -43,7 +44,7 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, deployment: &Object) -> Re
 impl Rollout<'_> {
     fn step(&mut self, api: &mut Api<'_>) -> Result<(), Status> {
         if let Some(new) = &self.new {
-            self.new = Some(api.edit(new, "", |body| self.bring_up_to_date(body))?);
+            self.new = Some(api.edit(new, None, |body| self.bring_up_to_date(body))?);
         }
         let old: Vec<_> = self.old.iter().map(|set| Size::of(set)).collect();
         let new = self.new.as_deref().map(Size::of).unwrap_or_default();
@@ -119,7 +120,7 @@ impl Rollout<'_> {
         if replicas + count(set, "spec.replicas") == 0 {
             return Ok(());
         }
-        api.edit(set, "", |body| self.set_size(body, replicas)).map(drop)
+        api.edit(set, None, |body| self.set_size(body, replicas)).map(drop)
     }
 
     fn set_size(&self, set: &mut Value, replicas: usize) {
@@ -184,7 +185,7 @@ impl Rollout<'_> {
                 .iter()
                 .for_each(|new| body.place("metadata.annotations")[REVISION] = revision(new).to_string().into());
         };
-        api.edit(self.deployment, "status", change).map(drop)
+        api.edit(self.deployment, Some(Subresource::Status), change).map(drop)
     }
 
     /// `None` leaves the condition as it is.

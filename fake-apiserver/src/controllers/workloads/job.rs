@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{MAX_PODS, count, members, pods};
 use crate::controllers::api::{self, Api, has_finalizer};
 use crate::controllers::{conditions, index, uid};
-use crate::rules::{Edit, Status};
+use crate::rules::{Edit, Feature, Status};
 use crate::store::Object;
 
 /// Keeps a Pod until its Job has counted how it ended.
@@ -105,7 +105,7 @@ impl Run<'_> {
             if self.succeeded + self.failed + self.active.len() >= MAX_PODS {
                 return Err(pods::too_many());
             }
-            let pod = self.pod(index, api.release().since(28));
+            let pod = self.pod(index, api.release().has(Feature::PodIndexLabel));
             pods::create(api, &mut self.active, pod)?;
         }
         Ok(())
@@ -156,7 +156,9 @@ impl Run<'_> {
         }
         status.fill("startTime", now.as_str());
         if let Some(ending @ [announced, confirmed, reason, message]) = self.ending() {
-            for kind in api.release().since(31).then_some(announced).into_iter().chain([confirmed]) {
+            for kind in
+                api.release().has(Feature::JobEndingAnnounced).then_some(announced).into_iter().chain([confirmed])
+            {
                 conditions::set(&mut status, [kind, "True", reason, message], &now);
             }
             if ending == COMPLETE {

@@ -33,7 +33,7 @@ pub(super) fn claim(api: &mut Api<'_>, owner: &Object, resource: Resource) -> Re
             (None, true) if !object.is_deleting() => {
                 let others = owners(&object).iter().filter(|each| is_not_owner(each)).cloned();
                 let all: Vec<_> = others.chain([reference_to(owner)]).collect();
-                members.push(api.edit(&object, "", |body| _ = body.set("metadata.ownerReferences", all))?);
+                members.push(api.edit(&object, None, |body| _ = body.set("metadata.ownerReferences", all))?);
             }
             _ => {}
         }

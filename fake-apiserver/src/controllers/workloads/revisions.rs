@@ -46,7 +46,7 @@ impl History {
         let next = past.last().map_or(0, |revision| count(revision, "revision")).saturating_add(1);
         let latest = match same {
             Some(same) if count(&same, "revision") >= next => same,
-            Some(same) => api.edit(&same, "", |body| _ = body.set("revision", next))?,
+            Some(same) => api.edit(&same, None, |body| _ = body.set("revision", next))?,
             None => {
                 let (hash, name) = fresh_name(api, owner, api::REVISIONS);
                 let mut metadata = members::metadata(owner, template);

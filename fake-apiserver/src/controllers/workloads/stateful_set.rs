@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::revisions::{self, History};
 use super::{count, members, pods};
 use crate::controllers::api::{self, Api};
-use crate::rules::{Edit, Status};
+use crate::rules::{Edit, Feature, Status};
 use crate::store::Object;
 
 const REVISION: &str = "controller-revision-hash";
@@ -91,7 +91,7 @@ impl Ranks<'_> {
         let labels = pod.place("metadata.labels");
         labels[REVISION] = revision.name().into();
         labels["statefulset.kubernetes.io/pod-name"] = name.into();
-        if api.release().since(28) {
+        if api.release().has(Feature::PodIndexLabel) {
             labels["apps.kubernetes.io/pod-index"] = number.to_string().into();
         }
 

@@ -11,7 +11,7 @@ use super::syntax::{self, Expr, Fold, Loop, Node, Selection};
 use super::types::{self, DYN, ERROR, FREE, OPTIONAL, Ty};
 use crate::crd::deeper;
 use crate::crd::schema::Schema;
-use crate::schema::Release;
+use crate::schema::{Feature, Release};
 
 /// How many names the types of one expression's parts may hold in all. A type can double with each `map`.
 const MAX_TYPE_NAMES: usize = 1_000_000;
@@ -220,8 +220,10 @@ impl<'s, 'p> Checker<'s, 'p> {
         self.found.instantiation = self.found.instantiation.take().or_else(|| literals::failure(name, nodes));
 
         let types: Vec<_> = args.iter().map(|arg| &arg.ty).collect();
-        let available: Vec<_> =
-            types::overloads(name).iter().filter(|overload| self.release.since(overload.since)).collect();
+        let available: Vec<_> = types::overloads(name)
+            .iter()
+            .filter(|overload| overload.since.is_none_or(|feature| self.release.has(feature)))
+            .collect();
         if available.is_empty() {
             return self.undeclared(node, name);
         }
@@ -268,7 +270,7 @@ impl<'s, 'p> Checker<'s, 'p> {
     fn repeat(&mut self, node: &Node, each: &'p Loop) -> Typed<'s> {
         let range = self.infer(&each.range);
         let is_optional = matches!(each.fold, Fold::OptMap | Fold::OptFlatMap);
-        if each.variables.len() == 2 && self.release.before(33) {
+        if each.variables.len() == 2 && self.release.lacks(Feature::CelTwoVariableComprehensions) {
             return self
                 .complain(node, "undeclared reference to a macro with two variables (in container '')".to_owned());
         }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::crd::deeper;
 use crate::crd::schema::Schema;
+use crate::schema::Feature;
 
 #[derive(Debug, Clone)]
 pub(super) enum Ty<'s> {
@@ -177,7 +178,7 @@ pub(super) struct Overload {
     parameters: Vec<Ty<'static>>,
     result: Ty<'static>,
     /// The first release that accepts it in a new rule.
-    pub(super) since: u16,
+    pub(super) since: Option<Feature>,
 }
 
 impl Overload {
@@ -228,7 +229,7 @@ pub(super) fn overloads(name: &str) -> &'static [Overload] {
             let column = |index| line.split('|').nth(index).unwrap_or_default().trim();
             for (name, text) in column(0).split(' ').flat_map(|name| column(1).split(' ').map(move |text| (name, text)))
             {
-                let since = column(3).parse().unwrap_or(0);
+                let since = Feature::ALL.iter().copied().find(|feature| feature.name() == column(3));
                 functions.entry(name).or_default().extend(column(2).split(' ').map(|each| overload(text, each, since)));
             }
         }
@@ -237,7 +238,7 @@ pub(super) fn overloads(name: &str) -> &'static [Overload] {
     FUNCTIONS.get(name).map_or(&[], Vec::as_slice)
 }
 
-fn overload(text: &'static str, each: &'static str, since: u16) -> Overload {
+fn overload(text: &'static str, each: &'static str, since: Option<Feature>) -> Overload {
     let (call, result) = text.split_once("):").unwrap_or_default();
     let (receiver, arguments) = call.split_once(".(").unwrap_or(("", call.trim_start_matches('(')));
     let parameters = [receiver, arguments].into_iter().flat_map(|mut text| read_types(&mut text, each)).collect();

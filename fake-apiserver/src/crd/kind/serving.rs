@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Feature, names};
 
 /// `holder` is a version, or `spec` for what all versions share. Selectable fields need a schema in the same place.
 pub(super) fn validate(holder: &Check<'_>, schema: &Value, missing_schema: &str) {
@@ -112,7 +112,7 @@ pub(super) fn validate_conversion(spec: &Check<'_>) {
             version.invalid("duplicate version")
         }
     }
-    let known = if spec.release().since(16) { &["v1", "v1beta1"][..] } else { &["v1beta1"] };
+    let known = if spec.release().has(Feature::CrdV1) { &["v1", "v1beta1"][..] } else { &["v1beta1"] };
     if versions.require() && !known.iter().any(|version| seen.contains(version)) {
         versions.invalid(format!("must include at least one of {}", known.join(", ")));
     }

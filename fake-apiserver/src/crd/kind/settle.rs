@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::schema;
 use crate::crd::uri::Uri;
-use crate::rules::{Edit, Findings, aggregate, quote};
+use crate::rules::{Edit, Feature, Findings, aggregate, quote};
 use crate::schema::Release;
 
 pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -98,17 +98,17 @@ fn establish(next: &mut Value, now: &str) {
 
 /// Only a definition that began in v1beta1 can have a schema that is not structural.
 fn judge_structure(crd: &Value, next: &mut Value, now: &str, release: Release) {
-    if release.since(22) {
+    if release.has(Feature::BetaApisRemoved) {
         return;
     }
     let mut crd = crd.clone();
-    if crd.text("apiVersion").ends_with("/v1beta1") && release.since(16) {
+    if crd.text("apiVersion").ends_with("/v1beta1") && release.has(Feature::CrdV1) {
         to_v1(&mut crd);
     }
     let findings = Findings::new(release);
     let crd = findings.on(&crd);
     let mut violations = Vec::new();
-    if crd.flag("spec.preserveUnknownFields") && release.since(20) {
+    if crd.flag("spec.preserveUnknownFields") && release.has(Feature::PreservedFieldsNotStructural) {
         violations.push("spec.preserveUnknownFields: Invalid value: true: must be false".to_owned());
     }
     let mut judge = |root: Option<crate::rules::Check<'_>>| {
@@ -154,7 +154,7 @@ impl Approval {
 }
 
 fn judge_approval(crd: &Value, next: &mut Value, now: &str, release: Release) {
-    let Some(approval) = Approval::of(crd).filter(|_| release.since(16)) else { return };
+    let Some(approval) = Approval::of(crd).filter(|_| release.has(Feature::CrdV1)) else { return };
     let note = crd.at("metadata.annotations")[APPROVAL].text("");
     let (status, reason, message) = match approval {
         Approval::Missing => ("False", "MissingAnnotation", approval.complaint()),

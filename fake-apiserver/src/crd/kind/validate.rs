@@ -10,17 +10,17 @@ use super::serving;
 use super::settle::{APPROVAL, Approval};
 use crate::codec::json;
 use crate::crd::object::structure::validate_kind;
-use crate::rules::{Check, Edit, Shown, Write, metadata, names};
+use crate::rules::{Check, Edit, Feature, Shown, metadata, names};
 
-pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
-    match write.old {
+pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
+    match old {
         Some(old) => metadata::validate_custom_update(&crd.at("metadata"), &old["metadata"]),
         None => validate_metadata(crd),
     }
-    if write.subresource == "status" {
+    if is_status {
         return validate_names(&crd.at("status.acceptedNames"));
     }
-    let is_v1 = write.api.resource.version == "v1";
+    let is_v1 = crd.text("apiVersion").ends_with("/v1");
     let internal = |crd: &Value| {
         let mut crd = crd.clone();
         if is_v1 {
@@ -28,7 +28,7 @@ pub(super) fn validate(crd: &Check<'_>, write: &Write<'_>) {
         }
         crd
     };
-    let (new, old) = (internal(crd), write.old.map(internal));
+    let (new, old) = (internal(crd), old.map(internal));
     let (crd, old) = (crd.holding(&new), old.as_ref());
     validate_spec(&crd.at("spec"), Demands::new(&crd["spec"], old.map(|old| &old["spec"]), is_v1, crd.release()));
     if let Some(old) = old {
@@ -211,7 +211,7 @@ fn validate_stored_versions(stored: &Check<'_>, versions: &[Value]) {
     }
     for entry in stored.items().filter(|entry| !versions.iter().any(|version| version["name"] == *entry.value)) {
         let name = entry.str();
-        entry.invalid(match stored.release().since(33) {
+        entry.invalid(match stored.release().has(Feature::StoredVersionAdvice) {
             true => format!(
                 "missing from spec.versions; {name} was previously a storage version, and must remain in spec.versions until a storage migration ensures no data remains persisted in {name} and removes {name} from status.storedVersions"
             ),

@@ -6,7 +6,8 @@ use super::json_path::JsonPath;
 use crate::codec::json;
 use crate::crd::Version;
 use crate::crd::show::plain;
-use crate::rules::{Column, Edit, table};
+use crate::rules::table::ColumnDefinition;
+use crate::rules::{Edit, table};
 
 impl Version {
     /// The columns after the name. The table ends before one whose path does not parse.
@@ -17,8 +18,10 @@ impl Version {
         declared.unwrap_or(&age).iter().map_while(parse).collect()
     }
 
-    pub(super) fn table_columns(&self) -> Vec<Column> {
-        let columns = self.printer_columns().into_iter().map(|(column, _)| Column {
+    pub(crate) fn table_columns(&self) -> Vec<ColumnDefinition> {
+        let columns = self.printer_columns().into_iter().map(|(column, _)| ColumnDefinition {
+            name: column.text("name").to_owned(),
+            kind: column.text("type").to_owned(),
             format: column.text("format").to_owned(),
             description: match column.text("description") {
                 "" if !self.entry.has("additionalPrinterColumns") => String::new(),
@@ -26,13 +29,12 @@ impl Version {
                 description => description.to_owned(),
             },
             priority: column.int("priority").unwrap_or_default(),
-            ..table::column(column.text("name"), column.text("type"))
         });
-        [table::name_column()].into_iter().chain(columns).collect()
+        columns.collect()
     }
 
     /// A cell shows the first value that its path selects, or null if that is not of the column's type.
-    pub(super) fn table_cells(&self, object: &Value, now: i64) -> Vec<Value> {
+    pub(crate) fn table_cells(&self, object: &Value, now: i64) -> Vec<Value> {
         let cells = self.printer_columns().into_iter().map(|(column, path)| {
             let value = path.find(object).and_then(|found| found.first().copied());
             match (column.text("type"), value) {
@@ -50,6 +52,6 @@ impl Version {
                 _ => Value::Null,
             }
         });
-        [object.at("metadata.name").clone()].into_iter().chain(cells).collect()
+        cells.collect()
     }
 }

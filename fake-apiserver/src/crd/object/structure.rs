@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::crd::deeper;
 use crate::crd::schema::{Holds, ListType, Schema};
 use crate::crd::show::shown;
-use crate::rules::{Check, Edit, metadata, names};
+use crate::rules::{Check, Edit, Feature, metadata, names};
 
 /// Visits each value that has a schema, parents first, but for the parts whose schema holds nothing `wanted`.
 fn walk(value: &Check<'_>, schema: &Schema, wanted: fn(Holds) -> bool, visit: fn(&Check<'_>, &Schema)) {
@@ -44,7 +44,11 @@ pub(in crate::crd) fn validate_embedded(value: &Check<'_>, schema: &Schema) {
 
 pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
     for field in ["apiVersion", "kind"].into_iter().filter(|field| resource.get(field).is_none()) {
-        resource.at(field).required(if resource.release().since(34) { "" } else { "must not be empty" });
+        resource.at(field).required(if resource.release().has(Feature::TerseRequiredErrors) {
+            ""
+        } else {
+            "must not be empty"
+        });
     }
     for name in ["apiVersion", "kind"].into_iter().filter(|field| resource.get(field).is_some()) {
         let field = resource.at(name);

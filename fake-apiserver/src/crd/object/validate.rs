@@ -9,7 +9,7 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
 use crate::crd::show::{go_type, plain};
 use crate::crd::{Version, apart, cel};
-use crate::rules::{CauseType, Check, Edit, Findings, Write, metadata, names, quote};
+use crate::rules::{CauseType, Check, Edit, Feature, Findings, metadata, names, quote};
 
 /// The errors after which CEL rules are not run, as they could meet values of the wrong type or size.
 const BLOCKING: [CauseType; 5] =
@@ -17,22 +17,21 @@ const BLOCKING: [CauseType; 5] =
 const RULES_SKIPPED: &str = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
 
 impl Version {
-    pub(super) fn check(&self, object: &Check<'_>, write: &Write<'_>) {
-        let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, write));
+    pub(crate) fn check(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
+        let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, old, is_status));
         let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.reason));
         apart::report(object, errors);
         match self.schema.as_ref().filter(|schema| schema.holds.rules) {
             Some(_) if is_blocked => object.invalid_as(Value::Null, RULES_SKIPPED),
-            Some(schema) => cel::enforce(object, schema, write.old.map(|value| Prior { value, schema })),
+            Some(schema) => cel::enforce(object, schema, old.map(|value| Prior { value, schema })),
             None => {}
         }
-        warn_of_finalizers(object, write);
+        warn_of_finalizers(object, old);
     }
 
-    fn check_but_for_rules(&self, object: &Check<'_>, write: &Write<'_>) {
-        let is_status = write.subresource == "status";
+    fn check_but_for_rules(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
         if self.check_type_meta(object) {
-            match write.old {
+            match old {
                 Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
                 None => metadata::validate_custom(
                     &object.at("metadata"),
@@ -40,7 +39,7 @@ impl Version {
                     names::DNS_SUBDOMAIN,
                 ),
             }
-            self.check_values(object, write);
+            self.check_values(object, old, is_status);
             if !is_status {
                 self.check_scale_path(object, "specReplicasPath");
             }
@@ -52,7 +51,7 @@ impl Version {
             structure::validate_embedded(object, schema);
         }
         // Once the live object has a repeated item anywhere, all are let through.
-        if self.release.since(18) && !write.old.is_some_and(|old| self.has_repeats(old, schema)) {
+        if self.release.has(Feature::ListTypeValidation) && !old.is_some_and(|old| self.has_repeats(old, schema)) {
             structure::validate_unique_items(object, schema);
         }
     }
@@ -68,13 +67,15 @@ impl Version {
         object.error_count() == before
     }
 
-    fn check_values(&self, object: &Check<'_>, write: &Write<'_>) {
+    fn check_values(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
         let Some(schema) = &self.schema else { return };
-        let prior = write.old.filter(|_| self.release.since(30)).map(|value| Prior { value, schema });
-        if write.subresource != "status" {
+        let prior =
+            old.filter(|_| self.release.has(Feature::CRDValidationRatcheting)).map(|value| Prior { value, schema });
+        if !is_status {
             values::validate(object, schema, prior);
         } else if let (Some(_), Some(schema)) = (object.get("status"), schema.properties.get("status")) {
-            let prior = prior.filter(|_| self.release.since(33)).and_then(|prior| prior.member("status"));
+            let prior =
+                prior.filter(|_| self.release.has(Feature::StatusRatcheting)).and_then(|prior| prior.member("status"));
             values::validate(&object.at("status"), schema, prior);
         }
     }
@@ -118,12 +119,19 @@ pub(super) fn nested<'a>(object: &'a Value, path: &str, wanted: &str) -> Result<
     if go_type(value) == wanted { Ok(value) } else { Err(mismatch(&walked, value, wanted)) }
 }
 
-fn warn_of_finalizers(object: &Check<'_>, write: &Write<'_>) {
-    let held = write.old.map_or(&[][..], |old| old.list("metadata.finalizers"));
+fn warn_of_finalizers(object: &Check<'_>, old: Option<&Value>) {
+    let held = old.map_or(&[][..], |old| old.list("metadata.finalizers"));
     let added = object.list("metadata.finalizers").iter().filter(|name| !held.contains(name));
     for name in added.map(|name| name.text("")).collect::<BTreeSet<_>>() {
-        if object.release().since(29) && !name.contains('/') && !["orphan", "foregroundDeletion"].contains(&name) {
-            let hint = if name.contains('.') && object.release().since(32) { " including a path (/)" } else { "" };
+        if object.release().has(Feature::FinalizerWarnings)
+            && !name.contains('/')
+            && !["orphan", "foregroundDeletion"].contains(&name)
+        {
+            let hint = if name.contains('.') && object.release().has(Feature::FinalizerPathHint) {
+                " including a path (/)"
+            } else {
+                ""
+            };
             object.at("metadata.finalizers").warn(format!(
                 "{}: prefer a domain-qualified finalizer name{hint} to avoid accidental conflicts with other finalizer writers",
                 quote(name)

@@ -11,7 +11,7 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::{Additional, Range, Schema};
 use crate::crd::show::shown;
 use crate::crd::{deeper, format};
-use crate::rules::{CauseType, Check, FieldError, Shown, quote};
+use crate::rules::{CauseType, Check, Feature, FieldError, Shown, quote};
 use crate::schema::Release;
 
 /// Reports what `schema` refuses in a value. With a `prior`, errors in unchanged parts are dropped.
@@ -104,7 +104,8 @@ impl Place<'_> {
     }
 
     fn wrong_type(&self, wanted: &str, found: &str) -> FieldError {
-        let fault = if self.release.since(25) { CauseType::TypeInvalid } else { CauseType::Invalid };
+        let fault =
+            if self.release.has(Feature::TypedSchemaErrors) { CauseType::TypeInvalid } else { CauseType::Invalid };
         self.error(fault, found, format!("{} in body must be of type {wanted}: {}", self.path, quote(found)))
     }
 
@@ -236,7 +237,7 @@ impl Place<'_> {
         let (Range { min, max }, length) = (schema.limits.length, || text.chars().count() as i64);
         if let Some(max) = max.filter(|max| length() > *max) {
             let unit = if max == 1 { "byte" } else { "bytes" };
-            return Some(match self.release.since(32) {
+            return Some(match self.release.has(Feature::SingularLimitUnits) {
                 true => self.error(CauseType::TooLong, Shown::Nothing, format!("may not be more than {max} {unit}")),
                 false => self.should(self.value, format!("be at most {max} chars long")),
             });
@@ -258,7 +259,7 @@ impl Place<'_> {
         let count = count as i64;
         let too_few =
             min.filter(|min| count < *min).map(|min| self.should(&count.into(), format!("have at least {min} {unit}")));
-        let too_many = max.filter(|max| count > *max).map(|max| match self.release.since(25) {
+        let too_many = max.filter(|max| count > *max).map(|max| match self.release.has(Feature::TypedSchemaErrors) {
             true => self.error(
                 CauseType::TooMany,
                 count,

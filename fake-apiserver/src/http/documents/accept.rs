@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::JSON;
 use crate::codec::yaml;
-use crate::rules::{Reason, Status};
+use crate::rules::{Feature, Reason, Status};
 use crate::schema::Release;
 
 const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
@@ -108,7 +108,7 @@ impl<'a> Accepted<'a> {
 
 /// Whether to answer in protobuf, and under which content type. Old releases set none, and Go guesses one.
 pub(super) fn openapi_v2(request: &Request<Bytes>, release: Release) -> Option<(bool, &'static str)> {
-    let labelled = release.since(27);
+    let labelled = release.has(Feature::OpenApiContentType);
     Range::all(request).iter().find_map(|range| match range.media_type() {
         _ if range.takes_json() => Some((false, if labelled { JSON } else { "text/plain; charset=utf-8" })),
         V2_PROTOBUF | V2_PROTOBUF_WITH_AT if labelled => Some((true, V2_PROTOBUF)),

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::openapi::Dialect;
 use super::operations::group_version_kind;
-use crate::rules::Edit;
+use crate::rules::{Edit, Feature};
 use crate::schema::{Release, Resource};
 
 const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
@@ -28,7 +28,7 @@ pub(super) fn publish(crd: &Value, resource: &Resource, dialect: Dialect, releas
     let selectable: Vec<_> = selectable.map(|path| json!({"fieldPath": path.trim_start_matches('.')})).collect();
     [(&resource.kind, object), (&resource.list_kind, list)].map(|(kind, mut schema)| {
         schema["x-kubernetes-group-version-kind"] = json!([group_version_kind(resource, kind)]);
-        if !selectable.is_empty() || release.since(31) && release.before(33) {
+        if !selectable.is_empty() || release.has(Feature::EmptySelectableFields) {
             schema["x-kubernetes-selectable-fields"] = selectable.clone().into();
         }
         (definition_name(resource, kind), schema)
@@ -58,7 +58,7 @@ impl Publisher {
         let mut schema = Schema::new();
         schema.insert("required".to_owned(), json!(["items"]));
         schema.insert("properties".to_owned(), json!({"items": items}));
-        if self.release.since(22) {
+        if self.release.has(Feature::TypedCustomSchemas) {
             schema.insert("type".to_owned(), "object".into());
         }
         self.declare_object(&mut schema, "ListMeta");
@@ -92,7 +92,7 @@ impl Publisher {
             }
         }
         // Old releases write a schema that says nothing as its opposite.
-        if self.release.before(22) && schema.get("additionalProperties") == Some(&json!({})) {
+        if self.release.lacks(Feature::TypedCustomSchemas) && schema.get("additionalProperties") == Some(&json!({})) {
             schema.insert("additionalProperties".to_owned(), false.into());
         }
         let closed = self.dialect == Dialect::V3 || !is_set(schema, PRESERVES);
@@ -111,7 +111,7 @@ impl Publisher {
     fn lower_to_v2(&self, schema: &mut Schema) {
         let (nullable, preserves) = (is_set(schema, "nullable"), is_set(schema, PRESERVES));
         let container = matches!(schema.get("type").and_then(Value::as_str), Some("object" | "array"));
-        let careful = self.release.since(16);
+        let careful = self.release.has(Feature::CarefulOpenApiV2);
         schema.retain(|keyword, _| match keyword.as_str() {
             "default" | "nullable" => false,
             "items" | "properties" => !nullable && !preserves,

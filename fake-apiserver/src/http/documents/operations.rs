@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::openapi::Dialect;
 use super::{JSON, root_path};
-use crate::schema::{Release, Resource};
+use crate::schema::{Feature, Release, Resource};
 
 pub(super) struct Operation<'a> {
     pub(super) resource: &'a Resource,
@@ -69,7 +69,7 @@ impl Operation<'_> {
     fn patch_types(&self) -> Vec<&'static str> {
         let mut media_types = vec!["application/json-patch+json", "application/merge-patch+json"];
         media_types.extend((!self.custom).then_some("application/strategic-merge-patch+json"));
-        media_types.extend(self.release.since(16).then_some("application/apply-patch+yaml"));
+        media_types.extend(self.release.has(Feature::ServerSideApply).then_some("application/apply-patch+yaml"));
         media_types
     }
 
@@ -77,8 +77,12 @@ impl Operation<'_> {
         let options = [
             ("dryRun", "string", true),
             ("fieldManager", "string", true),
-            ("fieldValidation", "string", self.release.since(25)),
-            ("force", "boolean", method == "patch" && (!self.custom || self.release.since(25))),
+            ("fieldValidation", "string", self.release.has(Feature::ServerSideFieldValidation)),
+            (
+                "force",
+                "boolean",
+                method == "patch" && (!self.custom || self.release.has(Feature::ServerSideFieldValidation)),
+            ),
         ];
         let taken = options.into_iter().filter(|(.., taken)| *taken);
         taken.map(|(name, kind, _)| self.parameter(name, "query", kind)).collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::schema::Profile;
+use crate::schema::{Feature, Profile};
 
 /// The order in which the real server writes the members that it has.
 const ORDER: [&str; 13] = [
@@ -38,5 +38,9 @@ pub(super) fn document(profile: &Profile) -> String {
 /// The version that OpenAPI documents give.
 pub(super) fn of_openapi(profile: &Profile) -> Value {
     let release = profile.release();
-    if release.since(32) { release.to_string().into() } else { members(profile).remove("gitVersion").into() }
+    if release.has(Feature::ReleaseAsDocumentVersion) {
+        release.to_string().into()
+    } else {
+        members(profile).remove("gitVersion").into()
+    }
 }

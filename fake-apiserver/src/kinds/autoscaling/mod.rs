@@ -1,21 +1,23 @@
 //! HorizontalPodAutoscaler. The rules are written for the shape of `v2`.
 
+pub(super) mod scale;
 mod validation;
 mod versions;
 
 use serde_json::{Value, json};
 
-use super::kind::{Kind, metadata_update, subdomain_metadata};
 use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
-use crate::rules::{Api, Edit, Status, Write};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Edit, Feature, Status};
 
 pub(super) const AUTOSCALER: Kind = Kind {
-    default: |autoscaler, api| _ = convert(autoscaler, api, api),
+    default: |autoscaler, api| convert(autoscaler, api, api),
     convert,
     prepare,
     create: &[subdomain_metadata, validation::spec],
     update: &[metadata_update, validation::spec],
-    status: &[metadata_update, validation::status],
+    subresource: &[metadata_update, validation::status],
     columns: &[
         NAME,
         column("Reference", Cell::From(reference)),
@@ -37,11 +39,10 @@ const SOURCES: [(&str, &str); 5] = [
     ("ContainerResource", "containerResource"),
 ];
 
-fn convert(autoscaler: &mut Value, from: Api, to: Api) -> Result<(), Status> {
+fn convert(autoscaler: &mut Value, from: Api, to: Api) {
     versions::to_latest(autoscaler, from);
     default_latest(autoscaler);
     versions::from_latest(autoscaler, to);
-    Ok(())
 }
 
 fn default_latest(autoscaler: &mut Value) {
@@ -64,14 +65,12 @@ fn prepare(autoscaler: &mut Value, write: &Write) -> Result<(), Status> {
         Some(old) => {
             _ = autoscaler.copy_from(
                 &versions::latest(old, write.api),
-                if write.subresource.is_empty() { "status" } else { "spec" },
+                if write.subresource.is_none() { "status" } else { "spec" },
             )
         }
         None => ["status.conditions", "status.currentMetrics"].iter().for_each(|path| _ = autoscaler.remove_at(path)),
     }
-    for gated in ["spec.behavior.scaleUp.tolerance", "spec.behavior.scaleDown.tolerance"] {
-        autoscaler.remove_at(gated);
-    }
+    write.api.drop_disabled_fields(autoscaler);
     versions::from_latest(autoscaler, write.api);
     Ok(())
 }
@@ -96,7 +95,10 @@ fn targets(autoscaler: &Value, api: Api) -> String {
             (_, false) => ("averageUtilization", "%", ""),
         };
         let amount = |of: &Value, missing: &str| of.get(measure).map_or(missing.to_owned(), |it| plain(it) + unit);
-        let name = source["name"].as_str().filter(|_| api.release.since(30)).map(|name| format!("{name}: "));
+        let name = source["name"]
+            .as_str()
+            .filter(|_| api.release.has(Feature::MetricNameInTargetsColumn))
+            .map(|name| format!("{name}: "));
         let (current, target) = (amount(&status["current"], "<unknown>"), amount(&source["target"], "<auto>"));
         format!("{}{current}/{target}{note}", name.unwrap_or_default())
     });

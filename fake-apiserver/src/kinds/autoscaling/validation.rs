@@ -1,9 +1,9 @@
 //! What an autoscaler must be like. Messages name the fields of `v2`, whatever version was written.
 
 use super::{SOURCES, versions};
-use crate::kinds::fields::{Field, reference_parts};
-use crate::kinds::quantities;
-use crate::rules::{Check, Edit, Write, names};
+use crate::kinds::fields::reference_parts;
+use crate::kinds::{Write, quantities};
+use crate::rules::{Check, Edit, Feature, Rule::*, names};
 
 const TYPES: &[&str] = &["ContainerResource", "External", "Object", "Pods", "Resource"];
 
@@ -12,8 +12,11 @@ pub(super) fn spec(autoscaler: &Check, write: &Write) {
     let autoscaler = autoscaler.holding(&latest);
     let (spec, metrics) = (autoscaler.at("spec"), autoscaler.at("spec.metrics"));
     let (min, max) = (spec.at("minReplicas"), spec.at("maxReplicas"));
-    let too_few =
-        if spec.release().since(16) { "must be greater than or equal to 1" } else { "must be greater than 0" };
+    let too_few = if spec.release().has(Feature::ScaleToZeroErrors) {
+        "must be greater than or equal to 1"
+    } else {
+        "must be greater than 0"
+    };
     min.invalid_if(min.number() < 1, too_few);
     max.invalid_if(max.number() < 1, "must be greater than 0");
     max.invalid_if(max.number() < min.number(), "must be greater than or equal to `minReplicas`");
@@ -22,22 +25,21 @@ pub(super) fn spec(autoscaler: &Check, write: &Write) {
     metrics.items().for_each(|entry| metric(&entry));
     let can_wake = metrics.list("").iter().any(|metric| matches!(metric.text("type"), "Object" | "External"));
     let detail = "must specify at least one Object or External metric to support scaling to zero replicas";
-    metrics.forbid_if(min.number() == 0 && !can_wake && spec.release().since(16), detail);
+    metrics.forbid_if(min.number() == 0 && !can_wake && spec.release().has(Feature::ScaleToZeroErrors), detail);
     for direction in ["behavior.scaleUp", "behavior.scaleDown"] {
         spec.present(direction).inspect(scaling_rules);
     }
 }
 
 pub(super) fn status(autoscaler: &Check, _: &Write) {
-    autoscaler.at("status.currentReplicas").non_negative();
-    autoscaler.at("status.desiredReplicas").non_negative();
+    autoscaler.follow(&[("status.currentReplicas", &[NonNegative]), ("status.desiredReplicas", &[NonNegative])]);
 }
 
 fn reference(reference: &Check, may_be_core: bool) {
     reference_parts(reference, &["kind", "name"], false);
     let version = reference.at("apiVersion");
     match version.str().split('/').collect::<Vec<_>>()[..] {
-        _ if reference.release().before(34) => {}
+        _ if reference.release().lacks(Feature::ScaleTargetGroupValidation) => {}
         [_] | ["", _] if !may_be_core => version.invalid_as(version.str(), "apiVersion must specify API group"),
         [_] | [_, _] => {}
         _ => version.invalid(format!("unexpected GroupVersion string: {}", version.str())),
@@ -46,7 +48,7 @@ fn reference(reference: &Check, may_be_core: bool) {
 
 fn metric(metric: &Check) {
     let kind = metric.at("type");
-    kind.demand("must specify a metric source type");
+    kind.require_as("must specify a metric source type");
     kind.one_of(TYPES);
     let present: Vec<_> = SOURCES.iter().map(|(_, field)| *field).filter(|field| metric.has(field)).collect();
     present.first().inspect(|field| source(&metric.at(field), field));
@@ -65,23 +67,23 @@ fn source(source: &Check, field: &str) {
     source.present("describedObject").inspect(|object| reference(object, true));
     if matches!(field, "resource" | "containerResource") {
         let (name, container) = (source.at("name"), source.at("container"));
-        let named = name.demand("must specify a resource name");
+        let named = name.require_as("must specify a resource name");
         if field == "containerResource" {
             if named {
                 quantities::validate_container_name(name.str(), &name);
             }
-            if container.demand("must specify a container") {
+            if container.require_as("must specify a container") {
                 container.conforms(names::dns_label);
             }
         }
-    } else if source.at("metric.name").demand("must specify a metric name") {
+    } else if source.at("metric.name").require_as("must specify a metric name") {
         source.at("metric.name").conforms(names::path_segment);
     }
 
     let target = source.at("target");
     let [kind, value, average, utilization] =
         ["type", "value", "averageValue", "averageUtilization"].map(|it| target.at(it));
-    kind.demand("must specify a metric target type");
+    kind.require_as("must specify a metric target type");
     let known = ["Utilization", "Value", "AverageValue"].contains(&kind.str());
     kind.invalid_if(!known, "must be either Utilization, Value, or AverageValue");
     for amount in [&value, &average] {
@@ -109,8 +111,8 @@ fn scaling_rules(rules: &Check) {
     let window = rules.at("stabilizationWindowSeconds");
     window.invalid_if(window.number() < 0, "must be greater than or equal to zero");
     window.invalid_if(window.number() > 3600, "must be less than or equal to 3600");
-    rules.at("selectPolicy").unset_or(&["Disabled", "Max", "Min"]);
-    rules.at("policies").demand("must specify at least one Policy");
+    rules.at("selectPolicy").obey(&[IfSet, OneOf(&["Disabled", "Max", "Min"])]);
+    rules.at("policies").require_as("must specify at least one Policy");
     for policy in rules.at("policies").items() {
         let (value, period) = (policy.at("value"), policy.at("periodSeconds"));
         policy.at("type").one_of(&["Percent", "Pods"]);

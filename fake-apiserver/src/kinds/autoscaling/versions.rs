@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use serde_json::{Map, Value, json};
 
 use super::SOURCES;
-use crate::kinds::go;
-use crate::rules::{Api, Edit, is_zero};
+use crate::kinds::{Api, go};
+use crate::rules::{Edit, Feature, is_zero};
 
 const METRICS: &str = "autoscaling.alpha.kubernetes.io/metrics";
 const CURRENT_METRICS: &str = "autoscaling.alpha.kubernetes.io/current-metrics";
@@ -206,7 +206,7 @@ fn internal_rules(rules: &Value, api: Api) -> String {
         rules["stabilizationWindowSeconds"],
         rules["selectPolicy"],
         policies.join(","),
-        if api.release.since(33) { ",\"Tolerance\":null" } else { "" },
+        if api.release.has(Feature::AutoscalerToleranceField) { ",\"Tolerance\":null" } else { "" },
     )
 }
 

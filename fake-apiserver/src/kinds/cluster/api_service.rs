@@ -2,18 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CONDITIONAL, Kind, lenient_metadata_update};
+use crate::kinds::kind::CONDITIONAL;
 use crate::kinds::print::{AGE, Cell, NAME, column, condition};
-use crate::rules::{Check, Edit, Status, Write, metadata, names, quote};
+use crate::kinds::validators::lenient_metadata_update;
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, Status, metadata, names, quote};
 
 pub(in crate::kinds) const API_SERVICE: Kind = Kind {
-    facts: CONDITIONAL,
+    strategy: CONDITIONAL,
     default: |service, _| _ = service.each("spec.service", |reference| _ = reference.fill("port", 443)),
     prepare,
     create: &[whole],
     update: &[lenient_metadata_update, whole],
-    status: &[lenient_metadata_update, status],
+    subresource: &[lenient_metadata_update, status],
     columns: &[NAME, column("Service", Cell::From(backend)), column("Available", Cell::From(available)), AGE],
     ..Kind::PLAIN
 };
@@ -39,9 +40,9 @@ fn whole(service: &Check, _: &Write) {
     );
     metadata::validate_custom(&service.at("metadata"), false, names::PATH_SEGMENT);
     if version.str() != "v1" {
-        group.demand("only v1 may have an empty group and it better be legacy kube");
+        group.require_as("only v1 may have an empty group and it better be legacy kube");
     }
-    group.optional_as(names::dns_subdomain);
+    group.obey(&[IfGiven, Text(names::dns_subdomain)]);
     version.conforms(names::dns_1035_label);
     for (path, limit) in [("spec.groupPriorityMinimum", 20000), ("spec.versionPriority", 1000)] {
         let priority = service.at(path);
@@ -57,8 +58,7 @@ fn whole(service: &Check, _: &Write) {
         }
         return insecure.invalid_if(!insecure.is_zero(), "local APIs may not have insecureSkipTLSVerify");
     };
-    reference.at("namespace").require();
-    reference.at("name").require();
+    reference.follow(&[("namespace", &[Required]), ("name", &[Required])]);
     let port = reference.at("port");
     port.invalid_if(!(1..=65535).contains(&port.number()), "port is not valid: must be between 1 and 65535, inclusive");
     insecure.invalid_if(!insecure.is_zero() && !bundle.is_zero(), "may not be true if caBundle is present");

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::kinds::kind::{CREATED_BY_PUT, Kind, immutable, metadata_update, old, subdomain_metadata};
+use crate::kinds::kind::{CREATED_BY_PUT, Selected};
 use crate::kinds::print::{Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Write, names, table};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, old};
+use crate::rules::{Check, Edit, names, table};
 
 /// The name in the core group, and in `events.k8s.io`.
 const RENAMED: [(&str, &str); 7] = [
@@ -20,11 +22,8 @@ const RENAMED: [(&str, &str); 7] = [
 ];
 
 const EVENT: Kind = Kind {
-    facts: CREATED_BY_PUT,
-    convert: |event, from, to| {
-        rename(event, from, is_core(to));
-        Ok(())
-    },
+    strategy: CREATED_BY_PUT,
+    convert: |event, from, to| rename(event, from, is_core(to)),
     create: &[legacy, strict],
     update: &[legacy, strict_change],
     select,
@@ -107,12 +106,9 @@ fn as_core<'a>(event: &'a Value, api: Api) -> Cow<'a, Value> {
     event
 }
 
-fn select(event: &Value, field: &str, _: Api) -> String {
-    match field {
-        "source" => event["source"]["component"].as_str().unwrap_or(event.text("reportingComponent")),
-        _ => event.text(field),
-    }
-    .to_owned()
+fn select(event: &Value, field: &str, api: Api) -> Option<Selected> {
+    let source = || event.at("source.component").as_str().unwrap_or(event.text("reportingComponent"));
+    (field == "source" && is_core(api)).then(|| Ok(source().to_owned()))
 }
 
 fn is_strict(api: Api) -> bool {
@@ -169,7 +165,7 @@ fn strict_change(event: &Check, write: &Write) {
         "reportingComponent",
         "reportingInstance",
     ];
-    immutable(&event.holding(&new), &Write { old: Some(&old), ..*write }, &fixed);
+    fixed.iter().for_each(|field| event.holding(&new).at(field).immutable(&old[field]));
 }
 
 fn legacy(event: &Check, write: &Write) {

@@ -2,17 +2,18 @@
 
 use serde_json::Value;
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{GENERATIONS, Kind, subdomain_metadata};
+use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, condition};
-use crate::rules::{Api, Check, Edit, Write, names};
+use crate::kinds::validators::subdomain_metadata;
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, names};
 
 pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
-    facts: GENERATIONS,
+    strategy: GENERATIONS,
     default: |schema, _| _ = schema.fill_zero("spec.matchingPrecedence", 1000),
     create: &[subdomain_metadata, schema],
     update: &[subdomain_metadata, schema],
-    status: &[],
+    subresource: &[],
     columns: &[
         NAME,
         column("PriorityLevel", Cell::Text("spec.priorityLevelConfiguration.name")),
@@ -25,11 +26,11 @@ pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
 };
 
 pub(in crate::kinds) const PRIORITY_LEVEL: Kind = Kind {
-    facts: GENERATIONS,
+    strategy: GENERATIONS,
     default: default_level,
     create: &[subdomain_metadata, level],
     update: &[subdomain_metadata, level],
-    status: &[],
+    subresource: &[],
     columns: &[
         NAME,
         column("Type", Cell::Text("spec.type")),
@@ -62,11 +63,11 @@ fn schema(schema: &Check, _: &Write) {
     if schema.has("spec.distinguisherMethod") {
         schema.at("spec.distinguisherMethod.type").one_of(&["ByNamespace", "ByUser"]);
     }
-    if level.demand("must reference a priority level") {
+    if level.require_as("must reference a priority level") {
         level.conforms(names::dns_subdomain);
     }
     for rule in schema.at("spec.rules").items() {
-        rule.at("subjects").demand("subjects must contain at least one value");
+        rule.at("subjects").require_as("subjects must contain at least one value");
         if !rule.has("resourceRules") && !rule.has("nonResourceRules") {
             rule.required("at least one of resourceRules and nonResourceRules has to be non-empty");
         }
@@ -81,13 +82,13 @@ fn level(level: &Check, _: &Write) {
         "Exempt" => limited.forbid_if(limited.is_set(), "must be nil if the type is not Limited"),
         "Limited" => {
             exempt.forbid_if(exempt.is_set(), "must be nil if the type is Limited");
-            if limited.demand("must not be empty when type is Limited") {
+            if limited.require_as("must not be empty when type is Limited") {
                 let (response, queuing) = (limited.at("limitResponse.type"), limited.at("limitResponse.queuing"));
                 match response.str() {
                     "Reject" => {
                         queuing.forbid_if(queuing.is_set(), "must be nil if limited.limitResponse.type is not Limited")
                     }
-                    "Queue" => _ = queuing.demand("must not be empty if limited.limitResponse.type is Limited"),
+                    "Queue" => _ = queuing.require_as("must not be empty if limited.limitResponse.type is Limited"),
                     _ => response.one_of(&["Queue", "Reject"]),
                 }
             }

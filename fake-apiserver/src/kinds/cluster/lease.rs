@@ -1,13 +1,13 @@
 //! Lease.
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CONDITIONAL, Kind, NEVER, lenient_metadata, lenient_metadata_update};
+use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Check, Edit, Facts, Write};
+use crate::kinds::validators::{lenient_metadata, lenient_metadata_update};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit};
 
 pub(in crate::kinds) const LEASE: Kind = Kind {
-    facts: Facts { create_on_update: true, ..CONDITIONAL },
-    gated: &[("spec.strategy", NEVER), ("spec.preferredHolder", NEVER)],
+    strategy: Strategy { create_on_update: true, ..CONDITIONAL },
     create: &[lenient_metadata, spec],
     update: &[lenient_metadata_update, spec],
     columns: &[NAME, column("Holder", Cell::Text("spec.holderIdentity")), AGE],

@@ -1,6 +1,7 @@
 //! What the cluster's own components write and read.
 
 pub(super) mod api_service;
+pub(super) mod definition;
 pub(super) mod event;
 pub(super) mod flow_control;
 pub(super) mod lease;

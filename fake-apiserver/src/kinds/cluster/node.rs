@@ -2,30 +2,28 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, NEVER, metadata_update, old, subdomain_metadata};
+use crate::kinds::go::shown;
+use crate::kinds::kind::Strategy;
 use crate::kinds::network::address;
-use crate::kinds::pod::go_value::shown;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
-use crate::kinds::quantities;
-use crate::rules::{Api, CauseType, Check, Edit, Facts, Status, Write, names};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, old, quantities};
+use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Status, names};
 
 const UNKNOWN: &str = "<unknown>";
 
 pub(in crate::kinds) const NODE: Kind = Kind {
     // A node registers itself with its status.
-    facts: Facts { resets_status: false, ..Facts::USUAL },
+    strategy: Strategy { resets_status: false, ..Strategy::USUAL },
     default,
-    admit,
-    gated: &[("spec.configSource", NEVER)],
     prepare,
     create: &[subdomain_metadata, contents],
     update: &[subdomain_metadata, contents, metadata_update, change],
-    status: &[metadata_update, resources, change],
+    subresource: &[metadata_update, resources, change],
     selectable: &["spec.unschedulable"],
-    select: |node, field, _| node.flag(field).to_string(),
+    select: |node, field, _| (field == "spec.unschedulable").then(|| Ok(node.flag(field).to_string())),
     columns: &[
         NAME,
         column("Status", Cell::From(readiness)),
@@ -49,7 +47,7 @@ fn default(node: &mut Value, api: Api) {
     // Where the single range and the list disagree, the single one wins.
     let spec = node.place("spec");
     match (spec.get("podCIDR").cloned(), spec["podCIDRs"].get(0).cloned()) {
-        (Some(single), first) if api.release.since(16) && first.as_ref() != Some(&single) => {
+        (Some(single), first) if api.release.has(Feature::DualStackFields) && first.as_ref() != Some(&single) => {
             _ = spec.set("podCIDRs", [single])
         }
         (None, Some(first)) => _ = spec.set("podCIDR", first),
@@ -57,16 +55,8 @@ fn default(node: &mut Value, api: Api) {
     }
 }
 
-fn admit(node: &mut Value, _: &Write) {
-    let not_ready = json!({"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"});
-    let taints = node.list("spec.taints");
-    if !taints.iter().any(|taint| taint["key"] == not_ready["key"] && taint["effect"] == not_ready["effect"]) {
-        node.set("spec.taints", [taints, &[not_ready]].concat());
-    }
-}
-
 fn prepare(node: &mut Value, write: &Write) -> Result<(), Status> {
-    if let Some(old) = write.old.filter(|_| write.subresource.is_empty()) {
+    if let Some(old) = write.old.filter(|_| write.subresource.is_none()) {
         node.copy_from(old, "status");
     }
     Ok(())
@@ -78,7 +68,7 @@ fn taints(node: &Check) {
         taint.at("key").conforms(names::qualified_name);
         let complaints = names::label_value(taint.text("value"), node.release());
         taint.at("value").invalid_if(!complaints.is_empty(), &complaints.join(";"));
-        taint.at("effect").required_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+        taint.at("effect").obey(&[Required, OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]);
         if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
             taint.report(
                 CauseType::Duplicate,
@@ -103,7 +93,7 @@ fn contents(node: &Check, write: &Write) {
         range.conforms(address::cidr);
         address::warn_of_cidr(&range);
     }
-    if node.has("spec.externalID") && node.release().since(26) {
+    if node.has("spec.externalID") && node.release().has(Feature::ExternalIdWarning) {
         node.at("spec.externalID").warn("this field is deprecated, and is unused by Kubernetes");
     }
 }

@@ -1,17 +1,16 @@
 //! RuntimeClass.
 
-use crate::kinds::kind::{CONDITIONAL, Kind, immutable, lenient_metadata, lenient_metadata_update};
+use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::scheduling::toleration;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::quantities;
-use crate::rules::{Check, Facts, Write, metadata, names};
+use crate::kinds::validators::{immutable_fields, lenient_metadata, lenient_metadata_update};
+use crate::kinds::{Kind, Write, quantities};
+use crate::rules::{Check, metadata, names};
 
 pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
-    facts: Facts { create_on_update: true, ..CONDITIONAL },
+    strategy: Strategy { create_on_update: true, ..CONDITIONAL },
     create: &[lenient_metadata, contents],
-    update: &[lenient_metadata, contents, lenient_metadata_update, |class, write| {
-        immutable(class, write, &["handler"])
-    }],
+    update: &[lenient_metadata, contents, lenient_metadata_update, immutable_fields],
     columns: &[NAME, column("Handler", Cell::Text("handler")), AGE],
     ..Kind::PLAIN
 };

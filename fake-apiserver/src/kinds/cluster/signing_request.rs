@@ -6,11 +6,11 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, metadata_update};
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};
 use crate::kinds::review::{GROUPS, USER};
-use crate::rules::{Check, Edit, Status, Write, metadata, table};
+use crate::kinds::validators::metadata_update;
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Feature, Status, metadata, table};
 
 const USAGES: &[&str] = &[
     "any",
@@ -42,7 +42,7 @@ pub(in crate::kinds) const SIGNING_REQUEST: Kind = Kind {
     default: |request, api| {
         if api.resource.version == "v1beta1" {
             request.fill("spec.usages", ["digital signature", "key encipherment"]);
-            if api.release.since(18) {
+            if api.release.has(Feature::SignerNames) {
                 request.fill("spec.signerName", "kubernetes.io/legacy-unknown");
             }
         }
@@ -50,18 +50,18 @@ pub(in crate::kinds) const SIGNING_REQUEST: Kind = Kind {
     prepare,
     create: &[whole],
     update: &[whole, metadata_update],
-    status: &[whole, metadata_update],
+    subresource: &[whole, metadata_update],
     selectable: &["spec.signerName"],
     columns: &[
         NAME,
         AGE,
-        column("SignerName", Cell::Or("spec.signerName", NONE)).since(18),
+        column("SignerName", Cell::Or("spec.signerName", NONE)).since(Feature::SignerNames),
         column("Requestor", Cell::Text("spec.username")),
         column(
             "RequestedDuration",
             Cell::From(|it| it.int("spec.expirationSeconds").map_or(NONE.into(), table::duration)),
         )
-        .since(22),
+        .since(Feature::CSRDuration),
         column("Condition", Cell::From(state)),
     ],
     ..Kind::PLAIN
@@ -93,7 +93,7 @@ fn whole(request: &Check, write: &Write) {
         let mut seen = HashSet::new();
         usages.items().for_each(|usage| usage.distinct(&mut seen));
     }
-    if request.release().since(18) && signer.require() {
+    if request.release().has(Feature::SignerNames) && signer.require() {
         let detail = "must be a fully qualified domain and path of the form 'example.com/signer-name'";
         signer.invalid_if(signer.str().matches('/').count() != 1, detail);
     }

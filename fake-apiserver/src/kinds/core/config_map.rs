@@ -1,9 +1,11 @@
 //! ConfigMap.
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, metadata_update, old, subdomain_metadata};
+use reapply_model::facts::Mutability;
+
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::rules::{Check, Edit, Write, names};
+use crate::kinds::validators::{listed_as, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write, old};
+use crate::rules::{Check, Edit, names};
 
 pub(super) const SIZE_LIMIT: usize = 1024 * 1024;
 
@@ -47,7 +49,7 @@ pub(super) fn decoded_length(base64: &str) -> usize {
 /// What `immutable: true` does to a ConfigMap or a Secret.
 pub(super) fn frozen(object: &Check, write: &Write) {
     if old(write).flag("immutable") {
-        for field in ["immutable", "data", "binaryData"] {
+        for field in listed_as(Mutability::Restricted, write) {
             object
                 .at(field)
                 .forbid_if(object[field] != old(write)[field], "field is immutable when `immutable` is set");

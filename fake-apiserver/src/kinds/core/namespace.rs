@@ -3,17 +3,19 @@
 use serde_json::{Map, Value};
 
 use crate::kinds::fields::include;
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, label_metadata, metadata_update, old};
+use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Status, Write, metadata, names};
+use crate::kinds::validators::{label_metadata, metadata_update};
+use crate::kinds::{Api, Kind, Subresource, Write, old};
+use crate::rules::{Check, Edit, Feature, Status, metadata, names};
 
 pub(in crate::kinds) const NAMESPACE: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default,
     prepare,
     create: &[label_metadata, finalizers],
     update: &[label_metadata, finalizers, metadata_update],
-    status: &[metadata_update, subresource],
+    subresource: &[metadata_update, subresource],
     selectable: &["status.phase"],
     columns: &[NAME, column("Status", Cell::Text("status.phase")), AGE],
     ..Kind::PLAIN
@@ -22,7 +24,7 @@ pub(in crate::kinds) const NAMESPACE: Kind = Kind {
 fn default(namespace: &mut Value, api: Api) {
     namespace.fill_zero("status.phase", "Active");
     let name = namespace.text("metadata.name").to_owned();
-    if api.release.since(21) && !name.is_empty() {
+    if api.release.has(Feature::NamespaceDefaultLabelName) && !name.is_empty() {
         namespace.fill("metadata.labels", Map::new()).place("metadata.labels")["kubernetes.io/metadata.name"] =
             name.into();
     }
@@ -32,7 +34,7 @@ fn default(namespace: &mut Value, api: Api) {
 fn prepare(namespace: &mut Value, write: &Write) -> Result<(), Status> {
     match (write.old, write.subresource) {
         (None, _) => include(namespace.set("status.phase", "Active"), "spec.finalizers", "kubernetes"),
-        (_, "finalize") => _ = namespace.copy_from(old(write), "status"),
+        (_, Some(Subresource::Finalize)) => _ = namespace.copy_from(old(write), "status"),
         _ => _ = namespace.copy_from(old(write), "spec.finalizers"),
     }
     Ok(())
@@ -51,7 +53,7 @@ fn finalizer(name: &Check) {
 fn subresource(namespace: &Check, write: &Write) {
     let phase = namespace.at_as("status.phase", "status.Phase");
     match (write.subresource, namespace.has("metadata.deletionTimestamp"), phase.str()) {
-        ("finalize", ..) => namespace.at("spec.finalizers").items().for_each(|name| finalizer(&name)),
+        (Some(Subresource::Finalize), ..) => namespace.at("spec.finalizers").items().for_each(|name| finalizer(&name)),
         (_, false, "Active") | (_, true, "Terminating") => {}
         (_, false, _) => phase.invalid("may only be 'Active' if `deletionTimestamp` is empty"),
         (_, true, _) => phase.invalid("may only be 'Terminating' if `deletionTimestamp` is not empty"),

@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use super::config_map::{SIZE_LIMIT, decoded_length, frozen, validate_key};
 use crate::codec::json;
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, metadata_update, old, subdomain_metadata};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Write};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, Feature};
 
 pub(in crate::kinds) const SECRET: Kind = Kind {
     default,
     create: &[subdomain_metadata, data, warnings],
-    update: &[metadata_update, fixed_type, frozen, subdomain_metadata, data, warnings],
+    update: &[metadata_update, immutable_fields, frozen, subdomain_metadata, data, warnings],
     selectable: &["type"],
     columns: &[NAME, column("Type", Cell::Text("type")), column("Data", Cell::Count("data")), AGE],
     ..Kind::PLAIN
@@ -27,10 +27,6 @@ fn default(secret: &mut Value, _: Api) {
             secret.fill("data", serde_json::Map::new())["data"][key] = BASE64_STANDARD.encode(text.text("")).into();
         }
     }
-}
-
-fn fixed_type(secret: &Check, write: &Write) {
-    secret.at("type").immutable(&old(write)["type"]);
 }
 
 fn data(secret: &Check, _: &Write) {
@@ -49,7 +45,7 @@ fn data(secret: &Check, _: &Write) {
     };
     match secret.text("type") {
         "kubernetes.io/service-account-token" => {
-            secret.at("metadata.annotations").key("kubernetes.io/service-account.name").demand("");
+            secret.at("metadata.annotations").key("kubernetes.io/service-account.name").require_as("");
         }
         "kubernetes.io/dockercfg" => json_at(".dockercfg"),
         "kubernetes.io/dockerconfigjson" => json_at(".dockerconfigjson"),
@@ -81,7 +77,7 @@ fn json_fault(entry: &Value) -> Option<String> {
 
 /// The real server loads a TLS key pair. This only looks for its PEM blocks.
 fn warnings(secret: &Check, _: &Write) {
-    if secret.text("type") != "kubernetes.io/tls" || secret.release().before(29) {
+    if secret.text("type") != "kubernetes.io/tls" || secret.release().lacks(Feature::TlsSecretWarnings) {
         return;
     }
     let lacks_pem = |key: &str| !String::from_utf8_lossy(&decode(&secret["data"][key])).contains("-----END ");

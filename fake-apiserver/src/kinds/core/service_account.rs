@@ -3,12 +3,14 @@
 use serde_json::Value;
 
 use crate::kinds::fields::annotation;
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Check, Edit, Status, Write};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write, old};
+use crate::rules::{Check, Edit, Feature, Status};
 
 pub(in crate::kinds) const SERVICE_ACCOUNT: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     prepare: keep_only_names_of_secrets,
     create: &[subdomain_metadata, warnings],
     update: &[metadata_update, subdomain_metadata, warnings],
@@ -25,7 +27,10 @@ fn keep_only_names_of_secrets(account: &mut Value, _: &Write) -> Result<(), Stat
 
 fn warnings(account: &Check, write: &Write) {
     const KEY: &str = "kubernetes.io/enforce-mountable-secrets";
-    if account.release().since(32) && annotation(account, KEY).is_some() && annotation(old(write), KEY).is_none() {
+    if account.release().has(Feature::MountableSecretsWarning)
+        && annotation(account, KEY).is_some()
+        && annotation(old(write), KEY).is_none()
+    {
         let advice = "deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets";
         account.at("metadata.annotations").key(KEY).warn(advice);
     }

@@ -5,19 +5,19 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{OPAQUE, SELECTORS, attribute_name};
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
-use crate::kinds::pod::rule::{Follow, Rule::*};
+use crate::kinds::fields::immutable_struct;
+use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::pod::volumes::only_labels_and_annotations;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
-use crate::rules::{Api, Check, Edit, Status, Write, metadata, names};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, old};
+use crate::rules::{Check, Edit, Rule::*, metadata, names};
 
 const REQUESTS: [&str; 2] = ["devices.requests[].exactly", "devices.requests[].firstAvailable[]"];
 
 pub(in crate::kinds) const CLAIM: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default,
-    prepare,
     create: &[subdomain_metadata, spec],
     update: &[subdomain_metadata, spec, metadata_update, fixed_spec, spec],
     columns: &[NAME, column("State", Cell::From(state)), AGE],
@@ -30,27 +30,18 @@ fn spec_path(api: Api) -> &'static str {
     if api.resource.kind == "ResourceClaim" { "spec" } else { "spec.spec" }
 }
 
-fn each_request(claim: &mut Value, api: Api, visit: fn(&mut Value)) {
-    REQUESTS.iter().for_each(|requests| _ = claim.place(spec_path(api)).each(requests, visit));
-}
-
 fn default(claim: &mut Value, api: Api) {
-    each_request(claim, api, |request| {
-        if request.fill_zero("allocationMode", "ExactCount")["allocationMode"] == "ExactCount" {
-            request.fill_zero("count", 1);
-        }
-    });
-}
-
-fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
-    each_request(claim, write.api, |request| {
-        ["tolerations", "capacity"].iter().for_each(|gated| _ = request.remove_at(gated));
-    });
-    Ok(())
+    for requests in REQUESTS {
+        claim.place(spec_path(api)).each(requests, |request| {
+            if request.fill_zero("allocationMode", "ExactCount")["allocationMode"] == "ExactCount" {
+                request.fill_zero("count", 1);
+            }
+        });
+    }
 }
 
 fn fixed_spec(claim: &Check, write: &Write) {
-    claim.at("spec").immutable_struct(&old(write)["spec"], &format!("resource.v1.{}Spec", write.api.resource.kind));
+    immutable_struct(&claim.at("spec"), &old(write)["spec"], &format!("resource.v1.{}Spec", write.api.resource.kind));
 }
 
 fn spec(claim: &Check, write: &Write) {

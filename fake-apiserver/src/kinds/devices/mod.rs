@@ -3,19 +3,19 @@
 pub(super) mod claim;
 pub(super) mod slice;
 
-use super::kind::{GENERATIONS, Kind, NEVER, metadata_update, subdomain_metadata};
-use super::pod::rule::{Follow, Rule, Rule::*};
 use super::print::{AGE, NAME};
 use super::storage::csi::driver_name;
-use crate::rules::{Check, Facts, Write, names};
+use crate::kinds::kind::{GENERATIONS, Strategy};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Rule, Rule::*, names};
 
-const FACTS: Facts = Facts { returns_deleted: true, ..GENERATIONS };
+const STRATEGY: Strategy = Strategy { returns_deleted: true, ..GENERATIONS };
 const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present("")])])])];
 const OPAQUE: &[Rule] = &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present("")])])];
 
 pub(super) const CLASS: Kind = Kind {
-    facts: FACTS,
-    gated: &[("spec.extendedResourceName", NEVER)],
+    strategy: STRATEGY,
     create: &[subdomain_metadata, class],
     update: &[subdomain_metadata, class, metadata_update, class],
     columns: &[NAME, AGE],

@@ -2,29 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{FACTS, attribute_name};
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, NEVER, immutable, metadata_update, old, subdomain_metadata};
-use crate::kinds::pod::go_value::shown;
+use super::{STRATEGY, attribute_name};
+use crate::kinds::go::shown;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::storage::csi::driver_name;
-use crate::rules::{Check, Edit, Write, names, selector};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write, old};
+use crate::rules::{Check, Edit, Rule::*, names, selector};
 
 pub(in crate::kinds) const SLICE: Kind = Kind {
-    facts: FACTS,
-    gated: &[
-        ("spec.sharedCounters", NEVER),
-        ("spec.perDeviceNodeSelection", NEVER),
-        ("spec.devices[].consumesCounters", NEVER),
-        ("spec.devices[].nodeName", NEVER),
-        ("spec.devices[].nodeSelector", NEVER),
-        ("spec.devices[].allNodes", NEVER),
-        ("spec.devices[].taints", NEVER),
-        ("spec.devices[].bindsToNode", NEVER),
-        ("spec.devices[].bindingConditions", NEVER),
-        ("spec.devices[].bindingFailureConditions", NEVER),
-        ("spec.devices[].allowMultipleAllocations", NEVER),
-    ],
+    strategy: STRATEGY,
     create: &[subdomain_metadata, spec],
     update: &[metadata_update, spec],
     selectable: &["spec.nodeName", "spec.driver"],
@@ -43,13 +30,13 @@ fn spec(slice: &Check, write: &Write) {
     let [pool, slices, generation] = ["pool.name", "pool.resourceSliceCount", "pool.generation"].map(|it| spec.at(it));
     driver_name(&spec.at("driver"));
     if pool.require() {
-        pool.at_most_bytes(253);
+        pool.obey(&[MaxBytes(253)]);
         pool.str().split('/').for_each(|part| pool.holding(&part.into()).conforms(names::dns_subdomain));
     }
     slices.invalid_if(slices.number() <= 0, "must be greater than zero");
     generation.invalid_if(generation.number() < 0, "must be greater than or equal to zero");
     if write.old.is_some() {
-        immutable(slice, write, &["spec.pool.name", "spec.driver"]);
+        immutable_fields(slice, write);
         spec.at("nodeName").invalid_if(spec["nodeName"] != old(write)["spec"]["nodeName"], "field is immutable");
     }
     nodes(&spec);
@@ -66,7 +53,7 @@ fn nodes(spec: &Check) {
     const ONE: &str = "exactly one of `nodeName`, `nodeSelector`, `allNodes`, `perDeviceNodeSelection` is required";
     let [name, nodes, all] = ["nodeName", "nodeSelector", "allNodes"].map(|field| spec.at(field));
     name.invalid_if(*name == "", "must be either unset or set to a non-empty string");
-    name.optional_as(names::dns_subdomain);
+    name.obey(&[IfGiven, Text(names::dns_subdomain)]);
     if nodes.is_set() {
         selector::validate_node_selector(&nodes, true);
         let terms = nodes.at("nodeSelectorTerms");
@@ -86,13 +73,13 @@ fn nodes(spec: &Check) {
 fn attribute(name: &str, attribute: &Check) {
     const ONE: &str = "exactly one value must be specified";
     attribute_name(name, attribute);
-    attribute.at("string").at_most_bytes(64);
+    attribute.at("string").obey(&[MaxBytes(64)]);
     if let Some(version) = attribute.present("version") {
         let numbers = version.str().split(['-', '+']).next().unwrap_or_default().split('.');
         let is_number = |part: &str| part.parse::<u64>().is_ok_and(|number| number.to_string() == part);
         let fits = numbers.clone().count() == 3 && numbers.into_iter().all(is_number);
         version.invalid_if(!fits, "must be a string compatible with semver.org spec 2.0.0");
-        version.at_most_bytes(64);
+        version.obey(&[MaxBytes(64)]);
     }
     match count(attribute) {
         0 => attribute.required(ONE),

@@ -2,9 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use crate::kinds::fields::Field;
 use crate::rules::names::{self, parse_cidr, parse_ip};
-use crate::rules::{Check, Edit, quote};
+use crate::rules::{Check, Edit, Feature, Rule::*, quote};
 use crate::schema::Release;
 
 const NON_STANDARD: &str = "will be considered invalid in a future Kubernetes release: use";
@@ -41,7 +40,8 @@ pub(super) fn routable(field: &Check) {
         (link_local, "link-local", "169.254.0.0/16", "fe80::/10"),
         (multicast, "link-local multicast", "224.0.0.0/24", "ff02::/10"),
     ] {
-        let networks = if field.release().since(21) { format!("{four}, {six}") } else { four.to_owned() };
+        let networks =
+            if field.release().has(Feature::Ipv6InErrors) { format!("{four}, {six}") } else { four.to_owned() };
         field.invalid_if(inside, &format!("may not be in the {range} range ({networks})"));
     }
 }
@@ -52,7 +52,7 @@ fn is_sloppy(text: &str, address: IpAddr) -> bool {
 }
 
 pub(in crate::kinds) fn warn_of_ip(field: &Check) {
-    let Some(address) = parse_ip(field.str()).filter(|_| field.release().since(33)) else { return };
+    let Some(address) = parse_ip(field.str()).filter(|_| field.release().has(Feature::AddressWarnings)) else { return };
     let (written, canonical) = (quote(field.str()), quote(&address.to_string()));
     if is_sloppy(field.str(), address) {
         field.warn(format!("non-standard IP address {written} {NON_STANDARD} {canonical}"));
@@ -62,7 +62,10 @@ pub(in crate::kinds) fn warn_of_ip(field: &Check) {
 }
 
 pub(in crate::kinds) fn warn_of_cidr(field: &Check) {
-    let Some((address, length)) = parse_cidr(field.str()).filter(|_| field.release().since(33)) else { return };
+    let Some((address, length)) = parse_cidr(field.str()).filter(|_| field.release().has(Feature::AddressWarnings))
+    else {
+        return;
+    };
     let (written, canonical) = (quote(field.str()), format!("\"{}/{length}\"", network(address, length)));
     let (host, bits) = field.str().split_once('/').unwrap_or_default();
     let ambiguous = network(address, length) != address;
@@ -79,10 +82,10 @@ pub(in crate::kinds) fn warn_of_cidr(field: &Check) {
 
 /// The address and the host name at which a load balancer takes traffic; `between` checks the fields between them.
 pub(super) fn load_balancer_point(point: &Check, between: impl FnOnce()) {
-    point.at("ip").optional_as(names::ip);
+    point.at("ip").obey(&[IfGiven, Text(names::ip)]);
     between();
     let hostname = point.at("hostname");
-    hostname.optional_as(names::dns_subdomain);
+    hostname.obey(&[IfGiven, Text(names::dns_subdomain)]);
     hostname.invalid_if(parse_ip(hostname.str()).is_some(), "must be a DNS name, not an IP address");
 }
 

@@ -5,19 +5,23 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, protocols};
-use crate::kinds::kind::{Kind, immutable, subdomain_metadata};
+use crate::kinds::fields::PROTOCOL;
+use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column, first_few, or, plain};
-use crate::rules::{Api, Check, Edit, Facts, Status, Write, names};
+use crate::kinds::validators::{immutable_fields, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, Feature, Rule::*, Status, names};
 
 pub(in crate::kinds) const ENDPOINT_SLICE: Kind = Kind {
-    facts: Facts { generation: &["addressType", "endpoints", "ports", "metadata.labels"], ..Facts::USUAL },
+    strategy: Strategy {
+        generation: Generation::Of(&["addressType", "endpoints", "ports", "metadata.labels"]),
+        ..Strategy::USUAL
+    },
     default: |slice, _| _ = slice.each("ports[]", |port| _ = port.fill("name", "").fill("protocol", "TCP")),
     convert,
-    gated: &[("endpoints[].hints.forNodes", 34), ("endpoints[].hints", 23)],
     prepare,
     create: &[subdomain_metadata, contents],
-    update: &[subdomain_metadata, contents, |slice, write| immutable(slice, write, &["addressType"])],
+    update: &[subdomain_metadata, contents, immutable_fields],
     columns: &[
         NAME,
         column("AddressType", Cell::Text("addressType")),
@@ -29,7 +33,7 @@ pub(in crate::kinds) const ENDPOINT_SLICE: Kind = Kind {
 };
 
 /// `v1beta1` keeps the zone in `topology`, which `v1` calls `deprecatedTopology`.
-fn convert(slice: &mut Value, _: Api, to: Api) -> Result<(), Status> {
+fn convert(slice: &mut Value, _: Api, to: Api) {
     const ZONE: &str = "topology.kubernetes.io/zone";
     const HOST: &str = "kubernetes.io/hostname";
     let (source, target) = if to.resource.version == "v1" {
@@ -50,7 +54,6 @@ fn convert(slice: &mut Value, _: Api, to: Api) -> Result<(), Status> {
             endpoint.set(target, topology);
         }
     }
-    Ok(())
 }
 
 /// `v1` cannot write `deprecatedTopology`, but it stays while the endpoints do.
@@ -63,29 +66,28 @@ fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
 
 fn contents(slice: &Check, _: &Write) {
     let (kind, endpoints, ports) = (slice.at("addressType"), slice.at("endpoints"), slice.at("ports"));
-    kind.required_of(&["FQDN", "IPv4", "IPv6"]);
-    if kind.str() == "FQDN" && slice.release().since(27) {
+    kind.obey(&[Required, OneOf(&["FQDN", "IPv4", "IPv6"])]);
+    if kind.str() == "FQDN" && slice.release().has(Feature::FqdnEndpointWarning) {
         slice.warn_plainly("spec.addressType: FQDN endpoints are deprecated");
     }
-    if endpoints.at_most_items(1000) {
+    if endpoints.passes(|| endpoints.obey(&[MaxItems(1000)])) {
         endpoints.items().for_each(|entry| endpoint(&entry, kind.str()));
     }
     let mut seen = HashSet::new();
     for port in ports.items() {
-        port.at("name").optional_as(names::dns_label);
+        port.at("name").obey(&[IfGiven, Text(names::dns_label)]);
         port.at("name").distinct(&mut seen);
-        port.at("protocol").one_of(protocols(port.release()));
-        port.present("appProtocol").inspect(|protocol| protocol.conforms(names::qualified_name));
+        port.follow(&[("protocol", &[PROTOCOL]), ("appProtocol", &[IfSet, Text(names::qualified_name)])]);
     }
 }
 
 fn endpoint(endpoint: &Check, kind: &str) {
     let addresses = endpoint.at("addresses");
-    addresses.demand("must contain at least 1 address");
-    addresses.at_most_items(100);
+    addresses.require_as("must contain at least 1 address");
+    addresses.obey(&[MaxItems(100)]);
     for entry in addresses.items() {
         match names::parse_ip(entry.str()).map(address::family) {
-            _ if kind == "FQDN" => entry.required_as(names::dns_subdomain),
+            _ if kind == "FQDN" => entry.obey(&[Required, Text(names::dns_subdomain)]),
             _ if !matches!(kind, "IPv4" | "IPv6") => {}
             Some(family) if family != kind => {
                 addresses.invalid_as(entry.str(), format!("must be an {kind} address"));
@@ -95,13 +97,13 @@ fn endpoint(endpoint: &Check, kind: &str) {
         }
         address::warn_of_ip(&entry);
     }
-    endpoint.present("nodeName").inspect(|node| node.conforms(names::dns_subdomain));
-    endpoint.present("hostname").inspect(|host| host.conforms(names::dns_label));
+    endpoint.at("nodeName").obey(&[IfSet, Text(names::dns_subdomain)]);
+    endpoint.at("hostname").obey(&[IfSet, Text(names::dns_label)]);
     let hints: [(_, names::Format); 2] =
         [("hints.forZones", names::label_value), ("hints.forNodes", names::dns_subdomain)];
     for (path, format) in hints {
         let (hints, mut seen) = (endpoint.at(path), HashSet::new());
-        if hints.at_most_items(8) {
+        if hints.passes(|| hints.obey(&[MaxItems(8)])) {
             for hint in hints.items() {
                 hint.at("name").distinct(&mut seen);
                 hint.at("name").conforms(format);

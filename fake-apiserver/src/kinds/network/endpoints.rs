@@ -3,13 +3,15 @@
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, protocols};
-use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, subdomain_metadata};
+use crate::kinds::fields::PROTOCOL;
+use crate::kinds::kind::CREATED_BY_PUT;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, first_few};
-use crate::rules::{Check, Edit, Write, names};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, names};
 
 pub(in crate::kinds) const ENDPOINTS: Kind = Kind {
-    facts: CREATED_BY_PUT,
+    strategy: CREATED_BY_PUT,
     default: |endpoints, _| _ = endpoints.each("subsets[].ports[]", |port| _ = port.fill_zero("protocol", "TCP")),
     create: &[subdomain_metadata, subsets],
     update: &[metadata_update, subdomain_metadata, subsets],
@@ -24,9 +26,11 @@ fn subsets(endpoints: &Check, _: &Write) {
         }
         for list in ["addresses", "notReadyAddresses"] {
             for entry in subset.at(list).items() {
-                entry.at("ip").conforms(names::ip);
-                entry.at("hostname").optional_as(names::dns_label);
-                entry.present("nodeName").inspect(|node| node.conforms(names::dns_subdomain));
+                entry.follow(&[
+                    ("ip", &[Text(names::ip)]),
+                    ("hostname", &[IfGiven, Text(names::dns_label)]),
+                    ("nodeName", &[IfSet, Text(names::dns_subdomain)]),
+                ]);
                 address::routable(&entry.at("ip"));
                 address::warn_of_ip(&entry.at("ip"));
             }
@@ -35,10 +39,12 @@ fn subsets(endpoints: &Check, _: &Write) {
             if subset.list("ports").len() > 1 {
                 port.at("name").require();
             }
-            port.at("name").optional_as(names::dns_label);
-            port.at("port").port_number();
-            port.at("protocol").required_of(protocols(port.release()));
-            port.present("appProtocol").inspect(|protocol| protocol.conforms(names::qualified_name));
+            port.follow(&[
+                ("name", &[IfGiven, Text(names::dns_label)]),
+                ("port", &[Port]),
+                ("protocol", &[Required, PROTOCOL]),
+                ("appProtocol", &[IfSet, Text(names::qualified_name)]),
+            ]);
         }
     }
 }

@@ -3,24 +3,25 @@
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, annotation, default_class, reference_parts};
-use crate::kinds::kind::{GENERATIONS, Kind, metadata_update, subdomain_metadata};
+use crate::kinds::fields::{annotation, reference_parts};
+use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, first_few, or};
-use crate::rules::{Api, Check, Edit, Status, Write, names};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, Feature, Rule::*, names};
 
 const CLASS: &str = "kubernetes.io/ingress.class";
 
 pub(in crate::kinds) const INGRESS: Kind = Kind {
-    facts: GENERATIONS,
+    strategy: GENERATIONS,
     default,
     convert,
-    admit,
     create: &[subdomain_metadata, spec, class],
     update: &[metadata_update, subdomain_metadata, spec],
-    status: &[metadata_update, status],
+    subresource: &[metadata_update, status],
     columns: &[
         NAME,
-        column("Class", Cell::Or("spec.ingressClassName", NONE)).since(18),
+        column("Class", Cell::Or("spec.ingressClassName", NONE)).since(Feature::IngressClasses),
         column("Hosts", Cell::From(hosts)),
         column("Address", Cell::From(|ingress| commas(address::load_balancer_addresses(ingress)))),
         column("Ports", Cell::From(|ingress| if ingress.has("spec.tls") { "80, 443" } else { "80" }.to_owned())),
@@ -34,18 +35,17 @@ fn is_beta(api: Api) -> bool {
 }
 
 fn default(ingress: &mut Value, api: Api) {
-    if is_beta(api) && api.release.since(18) {
+    if is_beta(api) && api.release.has(Feature::IngressClasses) {
         ingress.each("spec.rules[].http.paths[]", |path| _ = path.fill("pathType", "ImplementationSpecific"));
     }
 }
 
-fn convert(ingress: &mut Value, from: Api, to: Api) -> Result<(), Status> {
+fn convert(ingress: &mut Value, from: Api, to: Api) {
     match (is_beta(from), is_beta(to)) {
         (true, false) => respell(ingress, "spec.backend", "spec.defaultBackend", stable_backend),
         (false, true) => respell(ingress, "spec.defaultBackend", "spec.backend", beta_backend),
         _ => {}
     }
-    Ok(())
 }
 
 fn respell(ingress: &mut Value, from: &str, to: &str, backend: fn(&mut Value)) {
@@ -75,19 +75,10 @@ fn beta_backend(backend: &mut Value) {
     }
 }
 
-fn admit(ingress: &mut Value, write: &Write) {
-    let classes = write.cluster.list("networking.k8s.io", "ingressclasses", "");
-    if let Some(class) = default_class(&classes, &["ingressclass.kubernetes.io/is-default-class"])
-        && annotation(ingress, CLASS).is_none()
-    {
-        ingress.fill("spec.ingressClassName", class);
-    }
-}
-
 fn class(ingress: &Check, _: &Write) {
     let Some(annotated) = annotation(ingress, CLASS) else { return };
     let field = ingress.at_as("", "annotations.kubernetes.io/ingress.class");
-    match (ingress["spec"].get("ingressClassName"), ingress.release().since(27)) {
+    match (ingress["spec"].get("ingressClassName"), ingress.release().has(Feature::IngressClassBesideAnnotation)) {
         (Some(class), true) if class == annotated => {}
         (Some(_), true) => field.invalid_as(annotated, "must match `ingressClassName` when both are specified"),
         (Some(_), false) => field.invalid_as(annotated, "can not be set when the class field is also set"),
@@ -114,7 +105,7 @@ fn spec(ingress: &Check, write: &Write) {
     for rule in spec.at("rules").items() {
         let name = rule.at("host");
         name.invalid_if(names::parse_ip(name.str()).is_some(), "must be a DNS name, not an IP address");
-        name.optional_as(host);
+        name.obey(&[IfGiven, Text(host)]);
         if rule.has("http") {
             let paths = rule.at("http.paths");
             paths.require();
@@ -124,10 +115,10 @@ fn spec(ingress: &Check, write: &Write) {
     for tls in spec.at("tls").items() {
         tls.at("hosts").items().for_each(|name| name.conforms(host));
         if !beta {
-            tls.at("secretName").optional_as(names::dns_subdomain);
+            tls.at("secretName").obey(&[IfGiven, Text(names::dns_subdomain)]);
         }
     }
-    spec.present("ingressClassName").inspect(|class| class.conforms(names::dns_subdomain));
+    spec.at("ingressClassName").obey(&[IfSet, Text(names::dns_subdomain)]);
 }
 
 fn host(name: &str, release: crate::schema::Release) -> Vec<String> {
@@ -162,13 +153,13 @@ fn backend(backend: &Check, beta: bool) {
         (None, false) => backend.invalid_as("", "resource or service backend is required"),
         (Some(resource), false) => typed_reference(&resource),
         (None, true) => {
-            field("service.name", "serviceName").required_as(names::dns_1035_label);
+            field("service.name", "serviceName").obey(&[Required, Text(names::dns_1035_label)]);
             let (name, number) =
                 (field("service.port.name", "servicePort"), field("service.port.number", "servicePort"));
             match (name.is_set(), number.is_set()) {
                 (true, true) => backend.invalid_as("", "cannot set both port name & port number"),
                 (true, false) => name.conforms(names::port_name),
-                (false, true) => number.port_number(),
+                (false, true) => number.obey(&[Port]),
                 (false, false) => backend.required("port name or number is required"),
             }
         }
@@ -176,8 +167,8 @@ fn backend(backend: &Check, beta: bool) {
 }
 
 pub(super) fn typed_reference(reference: &Check) {
-    reference.present("apiGroup").inspect(|group| group.conforms(names::dns_subdomain));
-    reference_parts(reference, &["kind", "name"], reference.release().before(34));
+    reference.at("apiGroup").obey(&[IfSet, Text(names::dns_subdomain)]);
+    reference_parts(reference, &["kind", "name"], reference.release().lacks(Feature::TerseRequiredErrors));
 }
 
 fn status(ingress: &Check, _: &Write) {

@@ -3,21 +3,21 @@
 use serde_json::Value;
 
 use super::ingress::typed_reference;
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{GENERATIONS, Kind, immutable, metadata_update, subdomain_metadata};
+use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::rules::{Check, Edit, Write, names};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Feature, Rule::*, names};
 
 pub(in crate::kinds) const INGRESS_CLASS: Kind = Kind {
-    facts: GENERATIONS,
+    strategy: GENERATIONS,
     default: |class, api| {
-        if api.release.since(22) {
+        if api.release.has(Feature::IngressClassNamespacedParams) {
             class.each("spec.parameters", |parameters| _ = parameters.fill("scope", "Cluster"));
         }
     },
-    gated: &[("spec.parameters.scope", 22), ("spec.parameters.namespace", 22)],
     create: &[subdomain_metadata, spec],
-    update: &[metadata_update, |class, write| immutable(class, write, &["spec.controller"]), subdomain_metadata, spec],
+    update: &[metadata_update, immutable_fields, subdomain_metadata, spec],
     columns: &[
         NAME,
         column("Controller", Cell::Text("spec.controller")),
@@ -29,7 +29,7 @@ pub(in crate::kinds) const INGRESS_CLASS: Kind = Kind {
 
 fn spec(class: &Check, _: &Write) {
     let controller = class.at("spec.controller");
-    controller.at_most_bytes(250);
+    controller.obey(&[MaxBytes(250)]);
     match controller.str().split_once('/').filter(|(domain, path)| !domain.is_empty() && !path.is_empty()) {
         _ if !controller.require() => {}
         None => controller.invalid("must be a domain-prefixed path (such as \"acme.io/foo\")"),
@@ -38,7 +38,7 @@ fn spec(class: &Check, _: &Write) {
     let Some(parameters) = class.present("spec.parameters") else { return };
     typed_reference(&parameters);
     let (scope, namespace) = (parameters.at("scope"), parameters.at("namespace"));
-    scope.unset_or(&["Cluster", "Namespace"]);
+    scope.obey(&[IfSet, OneOf(&["Cluster", "Namespace"])]);
     match (scope.str(), namespace.is_set()) {
         ("Namespace", true) => namespace.conforms(names::dns_label),
         ("Namespace", false) => namespace.required("`parameters.scope` is set to 'Namespace'"),

@@ -4,19 +4,18 @@ use serde_json::Value;
 
 use super::address;
 use crate::codec::yaml;
-use crate::kinds::fields::Field;
-use crate::kinds::go;
-use crate::kinds::kind::{GENERATIONS, Kind, metadata_update, subdomain_metadata};
+use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{self, AGE, Cell, NAME, column};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, go};
 use crate::rules::names::{self, parse_cidr};
-use crate::rules::{Api, Check, Edit, Status, Write, selector};
+use crate::rules::{Check, Edit, Feature, Rule::*, Status, selector};
 
 const DIRECTIONS: [(&str, &str); 2] = [("spec.ingress", "from"), ("spec.egress", "to")];
 
 pub(in crate::kinds) const NETWORK_POLICY: Kind = Kind {
-    facts: GENERATIONS,
+    strategy: GENERATIONS,
     default,
-    gated: &[("spec.ingress[].ports[].endPort", 22), ("spec.egress[].ports[].endPort", 22)],
     prepare: count_empty_lists,
     create: &[subdomain_metadata, spec],
     update: &[subdomain_metadata, spec, metadata_update, spec],
@@ -73,7 +72,10 @@ fn spec(policy: &Check, _: &Write) {
 
 fn port(entry: &Check) {
     let (port, end) = (entry.at("port"), entry.at("endPort"));
-    entry.at("protocol").unset_or(&["TCP", "UDP", "SCTP"][..if entry.release().since(19) { 3 } else { 2 }]);
+    entry.at("protocol").obey(&[
+        IfSet,
+        OneOf(&["TCP", "UDP", "SCTP"][..if entry.release().has(Feature::SCTPSupport) { 3 } else { 2 }]),
+    ]);
     match port.value {
         Value::Null => end.invalid_if(end.is_set(), "may not be specified when `port` is not specified"),
         Value::String(_) => {
@@ -81,12 +83,12 @@ fn port(entry: &Check) {
             port.conforms(names::port_name);
         }
         _ => {
-            port.port_number();
+            port.obey(&[Port]);
             if end.is_set() {
                 if end.number() < port.number() {
                     end.invalid_as(port.number(), "must be greater than or equal to `port`");
                 }
-                end.port_number();
+                end.obey(&[Port]);
             }
         }
     }
@@ -108,7 +110,7 @@ fn peer(peer: &Check) {
 
 fn block(block: &Check) {
     let whole = block.at("cidr");
-    whole.required_as(address::cidr);
+    whole.obey(&[Required, Text(address::cidr)]);
     address::warn_of_cidr(&whole);
     let Some((start, length)) = parse_cidr(whole.str()) else { return };
     for hole in block.at("except").items() {

@@ -3,30 +3,32 @@
 use serde_json::Value;
 
 use super::address;
-use crate::kinds::fields::{Field, conditions, reference_parts};
-use crate::kinds::kind::{Kind, immutable, metadata_update, subdomain_metadata};
+use crate::kinds::fields::{conditions, reference_parts};
+use crate::kinds::kind::Strategy;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas};
-use crate::rules::{Check, Edit, Facts, Write, metadata, names};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, metadata, names};
 
 pub(in crate::kinds) const SERVICE_CIDR: Kind = Kind {
-    facts: Facts { resets_status: false, ..Facts::USUAL },
+    strategy: Strategy { resets_status: false, owns_status: true, ..Strategy::USUAL },
     create: &[subdomain_metadata, ranges],
-    update: &[subdomain_metadata, ranges, metadata_update, |cidr, write| immutable(cidr, write, &["spec.cidrs"])],
-    status: &[metadata_update, |cidr, _| conditions(&cidr.at("status.conditions"))],
+    update: &[subdomain_metadata, ranges, metadata_update, immutable_fields],
+    subresource: &[metadata_update, |cidr, _| conditions(&cidr.at("status.conditions"))],
     columns: &[NAME, column("CIDRs", Cell::From(|it| commas(it.list("spec.cidrs").iter().map(|it| it.text(""))))), AGE],
     ..Kind::PLAIN
 };
 
 pub(in crate::kinds) const IP_ADDRESS: Kind = Kind {
     create: &[held_address],
-    update: &[held_address, metadata_update, |address, write| immutable(address, write, &["spec.parentRef"])],
+    update: &[held_address, metadata_update, immutable_fields],
     columns: &[NAME, column("ParentRef", Cell::From(parent))],
     ..Kind::PLAIN
 };
 
 fn ranges(cidr: &Check, _: &Write) {
     let ranges = cidr.at("spec.cidrs");
-    ranges.demand("at least one CIDR required");
+    ranges.require_as("at least one CIDR required");
     match ranges.list("").len() {
         3.. => ranges.invalid("may only hold up to 2 values"),
         _ => ranges.items().for_each(|range| range.conforms(address::cidr)),
@@ -37,7 +39,7 @@ fn held_address(address: &Check, _: &Write) {
     metadata::validate(&address.at("metadata"), false, |name, _, release| names::ip(name, release));
     let parent = address.at("spec.parentRef");
     if parent.require() {
-        parent.at("group").optional_as(names::dns_subdomain);
+        parent.at("group").obey(&[IfGiven, Text(names::dns_subdomain)]);
         reference_parts(&parent, &["resource", "name"], false);
         parent.at("namespace").conforms(names::path_segment);
     }

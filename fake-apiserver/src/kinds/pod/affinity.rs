@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::rule::{Follow, Rule, Rule::*, Table, members, texts};
-use crate::rules::{Check, Edit, names, selector};
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names, selector, texts};
 use crate::schema::Release;
 
 pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -92,7 +91,7 @@ pub(super) fn merge_label_keys(pod: &mut Value, release: Release) {
         pod.each(&format!("spec.affinity.{affinity}.{REQUIRED}[]"), &mut merge)
             .each(&format!("spec.affinity.{affinity}.{PREFERRED}[].podAffinityTerm"), &mut merge);
     }
-    if release.since(34) {
+    if release.has(Feature::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
         pod.each("spec.topologySpreadConstraints[]", merge);
     }
 }

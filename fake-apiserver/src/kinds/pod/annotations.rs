@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::rule::{Follow, members};
-use super::{CONTAINER_LISTS, all_containers, files, go_value, scheduling};
+use super::{CONTAINER_LISTS, all_containers, files, scheduling};
 use crate::codec::typed;
-use crate::rules::{Check, Edit, Write};
+use crate::kinds::{Write, go};
+use crate::rules::{Check, Edit, Feature, members};
 use crate::schema::{List, ListRelation, Shape, Type};
 
 pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
@@ -32,7 +32,10 @@ pub(super) fn validate(annotations: &Check<'_>, spec: &Value) {
     }
     let cost = annotations.key(DELETION_COST);
     let is_padded = cost.str().starts_with(['+', '0']) && cost.str() != "0";
-    if cost.is_set() && cost.release().since(22) && (is_padded || cost.str().parse::<i32>().is_err()) {
+    if cost.is_set()
+        && cost.release().has(Feature::PodDeletionCost)
+        && (is_padded || cost.str().parse::<i32>().is_err())
+    {
         cost.invalid("must be a 32bit integer");
     }
     for (key, value) in
@@ -57,7 +60,7 @@ pub(super) fn validate(annotations: &Check<'_>, spec: &Value) {
 }
 
 fn tolerations(annotations: &Check<'_>) {
-    let Some(items) = go_value::definition(annotations.release(), "api.core.v1.Toleration") else { return };
+    let Some(items) = go::definition(annotations.release(), "api.core.v1.Toleration") else { return };
     let ty = Type::of(Shape::List(List { items, relation: ListRelation::Atomic }));
     match typed::from_json(&ty, annotations[TOLERATIONS].text("").as_bytes()) {
         Ok(decoded) => {
@@ -125,10 +128,10 @@ fn agree(annotation: &Value, profile: &Check<'_>, system: &str) {
 /// Spells a new Pod's profiles both ways, for kubelets that know only one.
 pub(super) fn synchronise(pod: &mut Value, write: &Write<'_>) {
     let release = write.api.release;
-    if (19..25).contains(&release.0) {
+    if release.has(Feature::SeccompAnnotationSync) {
         synchronise_seccomp(pod);
     }
-    if release.since(30) && pod.text("spec.os.name") != "windows" {
+    if release.has(Feature::AppArmorFields) && pod.text("spec.os.name") != "windows" {
         synchronise_app_armor(pod, write);
     }
 }
@@ -160,7 +163,7 @@ fn synchronise_app_armor(pod: &mut Value, write: &Write<'_>) {
         for container in pod.place("spec").list_mut(list) {
             let key = format!("{APP_ARMOR}{}", container.text("name"));
             match (annotations[&key].as_str(), container.at(APP_ARMOR_FIELD)) {
-                (None, own) if write.api.release.before(34) => {
+                (None, own) if write.api.release.lacks(Feature::AppArmorAnnotationsNotWritten) => {
                     annotate(&mut annotations, &key, if own.is_null() { &of_pod } else { own });
                 }
                 (Some(named), Value::Null) if named != "docker/default" => {

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule::*, Table};
 use super::volumes::Volumes;
-use super::{PROBES, env, go_value, is_sidecar, mounts, network, probes, resources, security};
-use crate::kinds::quantities;
-use crate::rules::{Check, Edit, is_zero, names};
+use super::{PROBES, env, is_sidecar, mounts, network, probes, resources, security};
+use crate::kinds::{go, quantities};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, is_zero, names};
 
 const BEFORE_MOUNTS: Table = &[
     ("name", &[Required, Text(names::dns_label)]),
@@ -32,17 +31,12 @@ const NOT_FOR_EPHEMERAL: [&str; 8] = [
 
 pub(super) fn validate(spec: &Check<'_>, volumes: &Volumes<'_>) {
     let mut taken = HashSet::new();
-    let mut name_once = |container: &Check<'_>| {
-        if !taken.insert(container.text("name").to_owned()) {
-            container.at("name").duplicate(container.text("name"));
-        }
-    };
 
     let regular = spec.at("containers");
     regular.require();
     for container in regular.items() {
         any_container(&container, spec, volumes);
-        name_once(&container);
+        container.at("name").distinct(&mut taken);
         probes::validate(&container, spec);
         container.forbid("restartPolicy", "may not be set for non-init containers");
     }
@@ -52,7 +46,7 @@ pub(super) fn validate(spec: &Check<'_>, volumes: &Volumes<'_>) {
     for container in init.items() {
         any_container(&container, spec, volumes);
         container.at("restartPolicy").obey(&[IfSet, OneOf(&["Always"])]);
-        name_once(&container);
+        container.at("name").distinct(&mut taken);
         // They run one at a time, so each is held against itself alone, and reported as the first.
         network::host_port_conflicts(&init, std::slice::from_ref(container.value));
         if is_sidecar(&container) {
@@ -65,7 +59,7 @@ pub(super) fn validate(spec: &Check<'_>, volumes: &Volumes<'_>) {
     for container in spec.at("ephemeralContainers").items() {
         any_container(&container, spec, volumes);
         trimmed_image(&container);
-        name_once(&container);
+        container.at("name").distinct(&mut taken);
         ephemeral(&container, spec);
     }
 }
@@ -83,7 +77,7 @@ fn any_container(container: &Check<'_>, spec: &Value, volumes: &Volumes<'_>) {
 
 fn message_policy(policy: &Check<'_>) {
     const POLICIES: [&str; 2] = ["File", "FallbackToLogsOnError"];
-    if policy.release().since(25) {
+    if policy.release().has(Feature::MessagePolicyAsEnum) {
         policy.one_of(&POLICIES);
     } else if !POLICIES.contains(&policy.str()) {
         policy.invalid("must be 'File' or 'FallbackToLogsOnError'");
@@ -93,19 +87,17 @@ fn message_policy(policy: &Check<'_>) {
 /// A template may hold a blank image for something to fill in later. A Pod may not.
 pub(super) fn trimmed_image(container: &Check<'_>) {
     let image = container.at("image");
-    if image.str() != image.str().trim() {
-        image.invalid("must not have leading or trailing whitespace");
-    }
+    image.invalid_if(image.str() != image.str().trim(), "must not have leading or trailing whitespace");
 }
 
 fn runs_to_completion(container: &Check<'_>) {
     let fields = ["lifecycle"].into_iter().chain(PROBES).filter_map(|name| Some((name, container.present(name)?)));
     for (name, field) in fields {
-        if container.release().since(28) {
+        if container.release().has(Feature::SidecarContainerRules) {
             field.forbidden("may not be set for init containers without restartPolicy=Always");
         } else {
             let ty = if name == "lifecycle" { "core.v1.Lifecycle" } else { "core.v1.Probe" };
-            field.invalid_as(go_value::shown(&field, ty), "must not be set for init containers");
+            field.invalid_as(go::shown(&field, ty), "must not be set for init containers");
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::rule::members;
 use super::{CONTAINER_LISTS, PROBES, image, init_annotations, pod_resources};
 use crate::codec::Quantity;
+use crate::kinds::Api;
 use crate::kinds::storage::claim;
-use crate::rules::{Api, Edit};
+use crate::rules::{Edit, Feature, members};
 use crate::schema::Release;
 
 /// `0644`.
@@ -21,7 +21,6 @@ pub(crate) fn template(template: &mut Value, api: Api<'_>) {
 
 /// Defaults what only a Pod has defaults for.
 pub(super) fn pod(pod: &mut Value, api: Api<'_>) {
-    template(pod, api);
     let spec = pod.place("spec");
     spec.fill("enableServiceLinks", true);
     host_ports(spec);
@@ -30,13 +29,15 @@ pub(super) fn pod(pod: &mut Value, api: Api<'_>) {
             container.each("resources", request_limits);
         });
     }
-    if api.release.since(34) {
+    if api.release.has(Feature::PodLevelResources) {
         pod_resources::default(spec);
     }
-    if api.release.since(22) && spec.int("terminationGracePeriodSeconds").is_some_and(i64::is_negative) {
+    if api.release.has(Feature::NegativeGracePeriodDefault)
+        && spec.int("terminationGracePeriodSeconds").is_some_and(i64::is_negative)
+    {
         spec.set("terminationGracePeriodSeconds", 1);
     }
-    if api.release.since(16) {
+    if api.release.has(Feature::DualStackFields) {
         pod.each("status", primary_address);
     }
     for list in ["containerStatuses[]", "initContainerStatuses[]", "ephemeralContainerStatuses[]"] {
@@ -85,7 +86,7 @@ fn spec(spec: &mut Value, release: Release) {
     for list in CONTAINER_LISTS {
         spec.list_mut(list).iter_mut().for_each(container);
     }
-    if release.before(28) {
+    if release.lacks(Feature::HostPortsOnlyInPods) {
         host_ports(spec);
     }
 }

@@ -1,7 +1,6 @@
 //! Network disks whose rules go beyond required fields.
 
-use super::rule::{Follow, Rule::*};
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Rule::*, names};
 
 pub(super) fn iscsi(source: &Check<'_>) {
     source.follow(&[
@@ -61,9 +60,7 @@ pub(super) fn flocker(source: &Check<'_>) {
         }
         _ => {}
     }
-    if source.text("datasetName").contains('/') {
-        source.at("datasetName").invalid("must not contain '/'");
-    }
+    source.at("datasetName").invalid_if(source.text("datasetName").contains('/'), "must not contain '/'");
 }
 
 pub(super) fn quobyte(source: &Check<'_>) {
@@ -127,8 +124,6 @@ pub(super) fn azure(disk: &Check<'_>) {
 
 pub(crate) fn csi_driver(driver: &Check<'_>) {
     driver.require();
-    if driver.str().len() > 63 {
-        driver.too_long(63);
-    }
+    driver.obey(&[MaxBytes(63)]);
     driver.conforms(|name, release| names::dns_subdomain(&name.to_lowercase(), release));
 }

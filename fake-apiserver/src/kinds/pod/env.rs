@@ -1,8 +1,7 @@
 //! Environment variables, and the references to a pod's own fields that volumes also use.
 
-use super::rule::{Follow, Rule::*, Table};
 use crate::codec::Quantity;
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
 use crate::schema::Release;
 
 pub(super) const VARIABLE: Table = &[("name", &[Required, Text(variable_name)]), ("", &[With(value_from)])];
@@ -26,29 +25,23 @@ const SOURCE: Table = &[
     ("secretRef", &[IfSet, Fields(WHOLE_REFERENCE)]),
 ];
 
-/// A pod's fields, each with the release that first has it.
-const FOR_VARIABLES: [(&str, u16); 9] = [
-    ("metadata.name", 0),
-    ("metadata.namespace", 0),
-    ("metadata.uid", 0),
-    ("spec.nodeName", 0),
-    ("spec.serviceAccountName", 0),
-    ("status.hostIP", 0),
-    ("status.hostIPs", 28),
-    ("status.podIP", 0),
-    ("status.podIPs", 16),
+const FOR_VARIABLES: [&str; 9] = [
+    "metadata.name",
+    "metadata.namespace",
+    "metadata.uid",
+    "spec.nodeName",
+    "spec.serviceAccountName",
+    "status.hostIP",
+    "status.hostIPs",
+    "status.podIP",
+    "status.podIPs",
 ];
 
-pub(super) const FOR_FILES: [(&str, u16); 5] = [
-    ("metadata.annotations", 0),
-    ("metadata.labels", 0),
-    ("metadata.name", 0),
-    ("metadata.namespace", 0),
-    ("metadata.uid", 0),
-];
+pub(super) const FOR_FILES: [&str; 5] =
+    ["metadata.annotations", "metadata.labels", "metadata.name", "metadata.namespace", "metadata.uid"];
 
 /// Fields that the server knows by name, and offers nowhere.
-const FOR_NOTHING: [(&str, u16); 3] = [("spec.restartPolicy", 0), ("spec.schedulerName", 0), ("status.phase", 0)];
+const FOR_NOTHING: [&str; 3] = ["spec.restartPolicy", "spec.schedulerName", "status.phase"];
 
 const RESOURCES: [&str; 6] = [
     "limits.cpu",
@@ -62,7 +55,7 @@ const RESOURCES: [&str; 6] = [
 const BYTE_DIVISORS: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
 
 fn variable_name(name: &str, release: Release) -> Vec<String> {
-    if release.since(32) {
+    if release.has(Feature::RelaxedEnvironmentVariableValidation) {
         let bad = name.chars().any(|letter| letter == '=' || !(' '..='~').contains(&letter));
         let why = "a valid environment variable name must consist only of printable ASCII characters other than '='";
         return bad.then(|| why.to_owned()).into_iter().collect();
@@ -106,12 +99,16 @@ pub(super) fn sources(sources: &Check<'_>) {
     }
 }
 
-pub(super) fn field_reference(reference: &Check<'_>, offered: &[(&str, u16)]) {
+pub(super) fn field_reference(reference: &Check<'_>, offered: &[&str]) {
     let field = reference.at("fieldPath");
     if !reference.at("apiVersion").require() || !field.require() {
         return;
     }
-    let exists = |&&(_, first): &&(&str, u16)| reference.release().since(first);
+    let exists = |name: &&&str| match **name {
+        "status.hostIPs" => reference.release().has(Feature::PodHostIPs),
+        "status.podIPs" => reference.release().has(Feature::DualStackFields),
+        _ => true,
+    };
     let unconvertible = |why: &str, what: &str| field.invalid(format!("error converting fieldPath: {why}: {what}"));
     let path = if field.str() == "spec.host" { "spec.nodeName" } else { field.str() };
     let subscripted = path.strip_suffix("']").and_then(|rest| rest.split_once("['")).filter(|(map, _)| !map.is_empty());
@@ -127,9 +124,9 @@ pub(super) fn field_reference(reference: &Check<'_>, offered: &[(&str, u16)]) {
             }
         }
         Some(_) => unconvertible("field label does not support subscript", path),
-        None if !known.any(|(name, _)| *name == path) => unconvertible("field label not supported", path),
-        None if offered.iter().any(|(name, _)| *name == path) => {}
-        None => field.unsupported(path, &offered.iter().filter(exists).map(|(name, _)| *name).collect::<Vec<_>>()),
+        None if !known.any(|name| *name == path) => unconvertible("field label not supported", path),
+        None if offered.contains(&path) => {}
+        None => field.unsupported(path, &offered.iter().filter(exists).copied().collect::<Vec<_>>()),
     }
 }
 
@@ -141,7 +138,9 @@ fn resource_of<'a>(reference: &'a Check<'_>) -> &'a str {
 
 pub(super) fn resource_reference(reference: &Check<'_>) {
     let resource = reference.at("resource");
-    if resource.require() && !(resource_of(reference).starts_with("hugepages-") && reference.release().since(22)) {
+    if resource.require()
+        && !(resource_of(reference).starts_with("hugepages-") && reference.release().has(Feature::DownwardAPIHugePages))
+    {
         resource.one_of(&RESOURCES);
     }
     divisor(reference);
@@ -152,7 +151,9 @@ pub(super) fn divisor(reference: &Check<'_>) {
         "cpu" => (&["1m", "1"], " and ", "cpu"),
         "memory" => (&BYTE_DIVISORS, ", ", "memory"),
         "ephemeral-storage" => (&BYTE_DIVISORS, ", ", "local ephemeral storage"),
-        name if name.starts_with("hugepages-") && reference.release().since(20) => (&BYTE_DIVISORS, ", ", "hugepages"),
+        name if name.starts_with("hugepages-") && reference.release().has(Feature::HugePageDivisors) => {
+            (&BYTE_DIVISORS, ", ", "hugepages")
+        }
         _ => return,
     };
     let divisor = reference.at("divisor");

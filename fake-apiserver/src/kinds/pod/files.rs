@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::env;
-use super::rule::{Follow, Rule, Rule::*, Table};
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table};
 
 const MODE: &[Rule] = &[Within(0, 0o777, "must be a number between 0 and 0777 (octal), both inclusive")];
 
@@ -25,16 +24,12 @@ pub(super) fn has_backstep(path: &str) -> bool {
     path.split('/').any(|segment| segment == "..")
 }
 
-pub(super) fn no_backstep(path: &Check<'_>) {
-    if has_backstep(path.str()) {
-        path.invalid("must not contain '..'");
-    }
+pub(crate) fn no_backstep(path: &Check<'_>) {
+    path.invalid_if(has_backstep(path.str()), "must not contain '..'");
 }
 
 pub(super) fn descending_path(path: &Check<'_>) {
-    if path.str().starts_with('/') {
-        path.invalid("must be a relative path");
-    }
+    path.invalid_if(path.str().starts_with('/'), "must be a relative path");
     no_backstep(path);
 }
 
@@ -90,10 +85,14 @@ fn projections(projected: &Check<'_>) {
                 Within(600, i64::MAX, "may not specify a duration less than 10 minutes"),
                 Within(i64::MIN, 1 << 32, "may not specify a duration larger than 2^32 seconds"),
             ]);
-            projected.at("path").holding(&token["path"]).obey(&[Required, Since(30), With(file_path)]);
+            projected.at("path").holding(&token["path"]).obey(&[
+                Required,
+                Since(Feature::TokenPathValidation),
+                With(file_path),
+            ]);
         }
         if source.as_object().is_some_and(|kinds| kinds.len() > 1) {
-            let per = if source.release().since(29) { " per source" } else { "" };
+            let per = if source.release().has(Feature::PerSourceInProjectionErrors) { " per source" } else { "" };
             source.forbidden(format!("may not specify more than 1 volume type{per}"));
         }
     }

@@ -5,9 +5,9 @@
 
 use serde_json::Value;
 
-use super::go_value;
 use crate::codec::typed;
-use crate::rules::{Api, Edit, Quirk, Status};
+use crate::kinds::{Api, Quirk, go};
+use crate::rules::{Edit, Status};
 use crate::schema::Type;
 
 /// In order of precedence.
@@ -18,7 +18,7 @@ const STATUSES: [&str; 2] =
 /// The type of the list of init containers, if the quirk is on.
 fn mirrored(api: Api<'_>) -> Option<Type> {
     api.quirks.contains(&Quirk::InitContainerAnnotations).then_some(())?;
-    Some(go_value::definition(api.release, "api.core.v1.PodSpec")?.field("initContainers")?.ty.clone())
+    Some(go::definition(api.release, "api.core.v1.PodSpec")?.field("initContainers")?.ty.clone())
 }
 
 /// What the annotation that wins holds.
@@ -43,7 +43,7 @@ pub(super) fn read(template: &mut Value, api: Api<'_>) {
 pub(super) fn write(template: &mut Value, api: Api<'_>) {
     let Some(ty) = mirrored(api) else { return };
     if !template.list("spec.initContainers").is_empty() && annotated(template, api).is_none() {
-        let text = go_value::tagged(&ty, template.at("spec.initContainers"));
+        let text = go::tagged(&ty, template.at("spec.initContainers"));
         for key in CONTAINERS {
             template.place("metadata.annotations")[key] = text.as_str().into();
         }

@@ -1,16 +1,13 @@
 //! Pods, and the pod templates of other kinds.
 
-mod admission;
 mod affinity;
 mod annotations;
 mod containers;
 pub(super) mod defaults;
 pub(super) mod disks;
 mod env;
-mod files;
+pub(super) mod files;
 pub(super) mod gates;
-mod go_layout;
-pub(super) mod go_value;
 mod image;
 pub(super) mod init_annotations;
 mod kind;
@@ -21,8 +18,7 @@ mod overlaps;
 mod pod_resources;
 mod probes;
 mod resize;
-pub(super) mod resources;
-pub(super) mod rule;
+pub(crate) mod resources;
 pub(super) mod scheduling;
 mod security;
 pub(super) mod spec;
@@ -34,10 +30,11 @@ pub(super) mod warnings;
 
 use serde_json::Value;
 
-pub(super) use kind::Pod;
-
 use crate::codec::Quantity;
-use crate::rules::{Api, Edit, Status, quote};
+use crate::kinds::Api;
+use crate::rules::{Edit, Status, quote};
+
+pub(super) use kind::POD;
 
 /// In the order in which they start.
 const CONTAINER_LISTS: [&str; 3] = ["initContainers", "containers", "ephemeralContainers"];
@@ -76,6 +73,10 @@ pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
         }
     }
     same(left, right, false)
+}
+
+pub(super) fn changes_spec(new: &Value, old: &Value, _: Api) -> bool {
+    !equivalent(&new["spec"], &old["spec"])
 }
 
 /// The refusal of an object that cannot be converted to the server's internal version.

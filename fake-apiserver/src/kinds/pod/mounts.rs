@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::files::{descending_path, has_backstep};
-use super::rule::{Follow, Rule::*};
 use super::volumes::Volumes;
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Feature, Rule::*};
 
 pub(super) fn validate(container: &Check<'_>, volumes: &Volumes<'_>) {
     if container.has("volumeMounts") {
@@ -68,9 +67,7 @@ fn recursive_read_only(mount: &Check<'_>) {
     let Some(mode) = mount.present("recursiveReadOnly") else { return };
     mode.one_of(&["Disabled", "Enabled", "IfPossible"]);
     if matches!(mode.str(), "Enabled" | "IfPossible") {
-        if !mount.flag("readOnly") {
-            mode.forbidden("may only be specified when readOnly is true");
-        }
+        mode.forbid_if(!mount.flag("readOnly"), "may only be specified when readOnly is true");
         if mount.has("mountPropagation") && mount.text("mountPropagation") != "None" {
             mode.forbidden("may only be specified when mountPropagation is None or not specified");
         }
@@ -88,7 +85,7 @@ fn devices(container: &Check<'_>, volumes: &Volumes<'_>) {
         }
         match volumes.get(name.str()) {
             Some(volume) if volume.has("persistentVolumeClaim") || volume.has("ephemeral") => {}
-            Some(_) if name.release().since(21) => {
+            Some(_) if name.release().has(Feature::GenericEphemeralVolume) => {
                 name.invalid_text(
                     "can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode",
                 );

@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule::*, Table, texts};
-use crate::kinds::fields::protocols;
-use crate::rules::{Check, Edit, names};
+use crate::kinds::fields::PROTOCOL;
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names, texts};
 use crate::schema::Release;
 
-const PORT: Table = &[
-    ("containerPort", &[Required, Between(1, 65535)]),
-    ("hostPort", &[IfGiven, Between(1, 65535)]),
-    ("protocol", &[Required, With(|protocol| protocol.one_of(protocols(protocol.release())))]),
-];
+const PORT: Table =
+    &[("containerPort", &[Required, Port]), ("hostPort", &[IfGiven, Port]), ("protocol", &[Required, PROTOCOL])];
 
 const DNS: Table = &[
     ("nameservers", &[With(|servers| at_most(servers, 3, "nameservers")), Each(&[With(address)])]),
@@ -26,9 +22,8 @@ pub(super) fn ports(ports: &Check<'_>) {
     for port in ports.items() {
         if let Some(name) = port.present("name")
             && name.passes(|| name.conforms(names::port_name))
-            && !taken.insert(name.str().to_owned())
         {
-            name.duplicate(name.str());
+            name.distinct(&mut taken);
         }
         port.follow(PORT);
     }
@@ -58,7 +53,7 @@ pub(super) fn host_network(spec: &Check<'_>, is_pod: bool) {
             if host.number() == own.number() || !(is_pod || host.is_set()) {
                 continue;
             }
-            if spec.release().since(28) {
+            if spec.release().has(Feature::HostPortsOnlyInPods) {
                 host.invalid_as(host.number(), "must match `containerPort` when `hostNetwork` is true");
             } else {
                 own.invalid_as(own.number(), "must match `hostPort` when `hostNetwork` is true");
@@ -91,7 +86,7 @@ fn at_most(list: &Check<'_>, limit: usize, what: &str) {
 }
 
 fn search_limits(searches: &Check<'_>) {
-    let (paths, characters) = if searches.release().since(26) { (32, 2048) } else { (6, 256) };
+    let (paths, characters) = if searches.release().has(Feature::ExpandedDNSConfig) { (32, 2048) } else { (6, 256) };
     at_most(searches, paths, "search paths");
     if texts(searches).map(|domain| domain.len() + 1).sum::<usize>() > characters + 1 {
         let why = format!("must not have more than {characters} characters (including spaces) in the search list");
@@ -100,7 +95,7 @@ fn search_limits(searches: &Check<'_>) {
 }
 
 fn search_domain(domain: &Check<'_>) {
-    let relaxed = domain.release().since(33);
+    let relaxed = domain.release().has(Feature::RelaxedDNSSearchValidation);
     if relaxed && domain.str() == "." {
         return;
     }
@@ -125,7 +120,7 @@ fn subdomain_with_underscores(name: &str, _: Release) -> Vec<String> {
 }
 
 pub(super) fn address(address: &Check<'_>) {
-    if address.release().since(30) {
+    if address.release().has(Feature::UniformPodAddressErrors) {
         address.conforms(names::ip);
     } else if !names::ip(address.str(), address.release()).is_empty() {
         address.invalid_text("must be valid IP address");
@@ -134,7 +129,7 @@ pub(super) fn address(address: &Check<'_>) {
 
 pub(super) fn host_aliases(aliases: &Check<'_>) {
     for alias in aliases.items() {
-        if aliases.release().since(30) {
+        if aliases.release().has(Feature::UniformPodAddressErrors) {
             alias.follow(&[("ip", &[With(address)]), ("hostnames", &[Each(&[Text(names::dns_subdomain)])])]);
         } else {
             address(&aliases.at("ip").holding(&alias["ip"]));

@@ -1,8 +1,7 @@
 //! What depends on the pod's operating system.
 
-use super::rule::{Follow, Rule::*, Table};
 use super::{CONTAINER_LISTS, all_containers};
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
 
 pub(super) const WINDOWS_OPTIONS: Table = &[
     ("gmsaCredentialSpecName", &[IfSet, Text(names::dns_subdomain)]),
@@ -50,7 +49,13 @@ pub(super) fn validate(spec: &Check<'_>) {
     let (of_pod, of_containers, why): (&[&str], &[&str], _) = match os.text("name") {
         "linux" => (&WINDOWS_FIELDS, &WINDOWS_FIELDS, "windows options cannot be set for a linux pod"),
         "windows" => (&LINUX_POD_FIELDS, &LINUX_CONTAINER_FIELDS, "cannot be set for a windows pod"),
-        "" => return os.at("name").required(if os.release().since(34) { "" } else { "cannot be empty" }),
+        "" => {
+            return os.at("name").required(if os.release().has(Feature::TerseRequiredErrors) {
+                ""
+            } else {
+                "cannot be empty"
+            });
+        }
         other => return os.unsupported(other, &["linux", "windows"]),
     };
     of_pod.iter().for_each(|path| spec.forbid(path, why));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::CONTAINER_LISTS;
-use crate::rules::{Check, Edit, quote};
+use crate::rules::{Check, Edit, Feature, quote};
 
 /// A path in a volume, and what writes it, where a volume has several writers.
 #[derive(Clone)]
@@ -102,7 +102,7 @@ pub(super) fn ports(spec: &Check<'_>) {
         earlier.push(place);
     }
     let mut by_name: HashMap<&str, Place<'_>> = HashMap::new();
-    for place in places(spec).filter(|place| place.port.has("name") && spec.release().since(33)) {
+    for place in places(spec).filter(|place| place.port.has("name") && spec.release().has(Feature::PortNameWarnings)) {
         match by_name.get(place.port.text("name")) {
             Some(first) => place.warn(
                 spec,

@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::go_value;
 use super::resources::{self, can_overcommit, is_huge_pages, peak};
-use super::rule::{Follow, Rule::*, members};
 use crate::codec::Quantity;
-use crate::kinds::quantities;
-use crate::rules::{Check, Edit, is_zero, names};
+use crate::kinds::{go, quantities};
+use crate::rules::{Check, Edit, Rule::*, is_zero, members, names};
 
 fn is_for_pods(name: &str) -> bool {
     matches!(name, "cpu" | "memory") || is_huge_pages(name)
@@ -100,7 +98,7 @@ pub(super) fn claims(claims: &Check<'_>) {
             name.conforms(names::dns_label);
             taken.insert(name.str().to_owned());
         }
-        let invalid = |why| claim.invalid_as(go_value::shown(&claim, "core.v1.PodResourceClaim"), why);
+        let invalid = |why| claim.invalid_as(go::shown(&claim, "core.v1.PodResourceClaim"), why);
         match SOURCES.map(|source| claim.has(source)) {
             [true, true] => {
                 invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified")

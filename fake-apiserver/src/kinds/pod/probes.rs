@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use super::PROBES;
-use super::rule::{Follow, Rule::*, Table};
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
 use crate::schema::Release;
 
 const HTTP_GET: Table = &[
@@ -47,9 +46,7 @@ pub(super) fn validate(container: &Check<'_>, spec: &Value) {
         probe.follow(TIMING);
         if name == "readinessProbe" {
             let grace = probe.at("terminationGracePeriodSeconds");
-            if grace.is_set() {
-                grace.invalid("must not be set for readinessProbes");
-            }
+            grace.invalid_if(grace.is_set(), "must not be set for readinessProbes");
         } else {
             probe.at("successThreshold").obey(&[Within(1, 1, "must be 1")]);
         }
@@ -70,7 +67,11 @@ fn handler(handler: &Check<'_>, spec: &Value) {
 
 fn sleep(seconds: &Check<'_>, spec: &Value) {
     let grace = spec.int("terminationGracePeriodSeconds").unwrap_or_default();
-    let (least, words) = if seconds.release().since(33) { (0, "non-negative") } else { (1, "greater than 0") };
+    let (least, words) = if seconds.release().has(Feature::PodLifecycleSleepActionAllowZero) {
+        (0, "non-negative")
+    } else {
+        (1, "greater than 0")
+    };
     if !(least..=grace).contains(&seconds.number()) {
         let hint =
             if least == 0 { "" } else { ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep." };

@@ -3,9 +3,8 @@
 use serde_json::Value;
 
 use super::annotations::MIRROR;
-use super::rule::{Follow, members};
 use super::{equivalent, is_sidecar, resources};
-use crate::rules::{Check, Edit, is_zero};
+use crate::rules::{Check, Edit, is_zero, members};
 
 const LISTS: [&str; 2] = ["containers", "initContainers"];
 

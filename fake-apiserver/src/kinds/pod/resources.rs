@@ -5,14 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value;
 
 use super::is_sidecar;
-use super::rule::{Follow, Rule::*, members};
 use crate::codec::Quantity;
 use crate::kinds::quantities;
-use crate::rules::{CauseType, Check, Edit, names};
+use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, members, names};
 use crate::schema::Release;
 
 /// Amounts by resource name.
-pub(super) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
+pub(crate) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
 
 pub(super) fn is_huge_pages(name: &str) -> bool {
     name.starts_with("hugepages-")
@@ -38,7 +37,13 @@ pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), 
         quantities::validate_amount(name, &request);
         let limit = &limits[name];
         let order = Quantity::of(&request).cmp(&Quantity::of(limit));
-        let of = || if requests.release().since(27) { format!(" of {}", limit.text("")) } else { String::new() };
+        let of = || {
+            if requests.release().has(Feature::LimitInRequestErrors) {
+                format!(" of {}", limit.text(""))
+            } else {
+                String::new()
+            }
+        };
         match (limit.is_null(), can_overcommit(name)) {
             (true, false) => limits.required("Limit must be set for non overcommitable resources"),
             (false, false) if order.is_ne() => {
@@ -59,7 +64,9 @@ pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), 
 }
 
 fn whole_pages(name: &str, amount: &Check<'_>) {
-    let Some(size) = name.strip_prefix("hugepages-").filter(|_| amount.release().since(22)) else { return };
+    let Some(size) = name.strip_prefix("hugepages-").filter(|_| amount.release().has(Feature::WholeHugePages)) else {
+        return;
+    };
     let size = Quantity::parse(size).map(|size| size.milli()).ok().filter(|size| *size > 0 && size % 1000 == 0);
     let bytes = Quantity::of(amount).milli().saturating_add(999) / 1000;
     if Quantity::of(amount).is_negative() || size.is_none_or(|size| bytes % (size / 1000) != 0) {
@@ -102,7 +109,7 @@ fn claim_uses(uses: &Check<'_>, claims: &[Value]) {
     }
 }
 
-pub(super) fn amounts(list: &Value) -> Amounts<'_> {
+pub(crate) fn amounts(list: &Value) -> Amounts<'_> {
     members(list).map(|(name, amount)| (name, Quantity::of(amount))).collect()
 }
 
@@ -117,7 +124,7 @@ pub(super) fn add<'a>(total: &mut Amounts<'a>, more: Amounts<'a>) {
 }
 
 /// The most that a pod's containers have under `path` at any one time.
-pub(super) fn peak<'a>(spec: &'a Value, path: &str) -> Amounts<'a> {
+pub(crate) fn peak<'a>(spec: &'a Value, path: &str) -> Amounts<'a> {
     let (mut running, mut sidecars, mut stages) = (Amounts::new(), Amounts::new(), Vec::new());
     for container in spec.list("containers") {
         add(&mut running, amounts(container.at(path)));
@@ -148,8 +155,11 @@ pub(super) fn qos_class(spec: &Value, release: Release) -> &'static str {
         amounts
     };
     let containers = spec.list("containers").iter().chain(spec.list("initContainers"));
-    let holders: Vec<&Value> =
-        if release.since(34) && spec.has("resources") { vec![spec] } else { containers.collect() };
+    let holders: Vec<&Value> = if release.has(Feature::PodLevelResources) && spec.has("resources") {
+        vec![spec]
+    } else {
+        containers.collect()
+    };
     let (mut requests, mut limits, mut all_limited) = (Amounts::new(), Amounts::new(), true);
     for holder in holders {
         let own_limits = counted(holder.at("resources.limits"));

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::rule::{Follow, Rule, Rule::*};
-use super::{affinity, go_value};
-use crate::rules::{Check, Edit, names, selector};
+use super::affinity;
+use crate::kinds::go;
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, names, selector};
 
 const POSITIVE: &[Rule] = &[Within(1, i64::MAX, "must be greater than zero")];
 
@@ -28,10 +28,10 @@ pub(crate) fn toleration(toleration: &Check<'_>) {
             }
         }
         "Exists" if toleration.has("value") => operator.invalid_as(
-            if toleration.release().since(34) {
+            if toleration.release().has(Feature::TolerationValueInErrors) {
                 toleration.text("value").into()
             } else {
-                go_value::shown(toleration, "core.v1.Toleration")
+                go::shown(toleration, "core.v1.Toleration")
             },
             "value must be empty when `operator` is 'Exists'",
         ),
@@ -69,12 +69,16 @@ pub(super) fn spread(constraints: &Check<'_>) {
             }
         }
         constraint.follow(&[("nodeAffinityPolicy", INCLUSION_POLICY), ("nodeTaintsPolicy", INCLUSION_POLICY)]);
-        if constraint.release().since(34) {
+        if constraint.release().has(Feature::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
             affinity::label_keys(&constraint);
         } else {
             unselected_label_keys(&constraint);
         }
-        constraint.at("labelSelector").obey(&[IfSet, Since(27), With(selector::validate)]);
+        constraint.at("labelSelector").obey(&[
+            IfSet,
+            Since(Feature::SelectorValueValidation),
+            With(selector::validate),
+        ]);
     }
 }
 
@@ -82,9 +86,7 @@ pub(super) fn spread(constraints: &Check<'_>) {
 fn unselected_label_keys(constraint: &Check<'_>) {
     let Some(keys) = constraint.present("matchLabelKeys") else { return };
     let selector = constraint.value.at("labelSelector");
-    if selector.is_null() {
-        keys.forbidden("must not be specified when labelSelector is not set");
-    }
+    keys.forbid_if(selector.is_null(), "must not be specified when labelSelector is not set");
     for key in keys.items() {
         key.conforms(names::qualified_name);
         if !selector["matchLabels"][key.str()].is_null()

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule, Rule::*, Table, texts};
-use super::{CONTAINER_LISTS, files, go_value, network, os};
-use crate::rules::{Check, Edit};
+use super::{CONTAINER_LISTS, files, network, os};
+use crate::kinds::go;
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, texts};
 
 const ID: &[Rule] = &[Between(0, i32::MAX as i64)];
 
@@ -26,7 +26,7 @@ const IPC_SYSCTLS: [&str; 4] = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mq
 /// The pod's context, and the fields of its spec that the server keeps there.
 pub(super) fn pod(spec: &Check<'_>) {
     let context = spec.at("securityContext");
-    if spec.release().before(28) {
+    if spec.release().lacks(Feature::HostPortsOnlyInPods) {
         network::host_network(spec, true);
     }
     context.follow(POD_IDS);
@@ -48,7 +48,7 @@ pub(super) fn container(context: &Check<'_>, spec: &Value) {
     if context["allowPrivilegeEscalation"] == false {
         let refuse = |what: &str| {
             let why = format!("cannot set `allowPrivilegeEscalation` to false and {what}");
-            context.invalid_as(go_value::shown(context, "core.v1.SecurityContext"), why);
+            context.invalid_as(go::shown(context, "core.v1.SecurityContext"), why);
         };
         if context.flag("privileged") {
             refuse("`privileged` to true");
@@ -67,17 +67,17 @@ fn sysctls(sysctls: &Check<'_>, spec: &Value) {
     let mut taken = HashSet::new();
     for sysctl in sysctls.items() {
         let name = sysctl.at("name");
-        let slashes = name.release().since(23);
+        let slashes = name.release().has(Feature::SlashesInSysctls);
         if name.require() && !is_sysctl(name.str(), if slashes { &['.', '/'] } else { &['.'] }) {
             let (start, joint, end) = if slashes { ("^", "[\\./]", "$") } else { ("", "\\.", "") };
             let segment = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?";
             name.invalid(format!(
                 "must have at most 253 characters and match regex {start}({segment}{joint})*{segment}{end}"
             ));
-        } else if !name.is_zero() && !taken.insert(name.str().to_owned()) {
-            name.duplicate(name.str());
+        } else if !name.is_zero() {
+            name.distinct(&mut taken);
         }
-        if name.release().since(29) {
+        if name.release().has(Feature::HostSysctlValidation) {
             let dotted = name.str().replace('/', ".");
             if spec.flag("hostNetwork") && dotted.starts_with("net.") {
                 name.invalid("may not be specified when 'hostNetwork' is true");
@@ -108,10 +108,7 @@ fn seccomp(profile: &Check<'_>) {
     if profile.text("type") == "Localhost" {
         file.obey(&[Present("must be set when seccomp type is Localhost"), With(files::descending_path)]);
     } else if file.is_set() {
-        file.invalid_as(
-            go_value::shown(profile, "core.v1.SeccompProfile"),
-            "can only be set when seccomp type is Localhost",
-        );
+        file.invalid_as(go::shown(profile, "core.v1.SeccompProfile"), "can only be set when seccomp type is Localhost");
     }
 }
 
@@ -137,11 +134,18 @@ pub(super) fn user_namespace(spec: &Check<'_>) {
     if spec["hostUsers"] != false {
         return;
     }
-    let why = if spec.release().since(34) { "when `hostUsers` is false" } else { "when `pod.Spec.HostUsers` is false" };
+    let why = if spec.release().has(Feature::UserNamespaceDeviceValidation) {
+        "when `hostUsers` is false"
+    } else {
+        "when `pod.Spec.HostUsers` is false"
+    };
     for (path, name) in [("hostNetwork", "hostNetwork"), ("hostPID", "HostPID"), ("hostIPC", "HostIPC")] {
         spec.at_as(path, name).obey(&[IfGiven, Forbidden(why)]);
     }
     for list in CONTAINER_LISTS {
-        spec.at(list).obey(&[Since(34), Each(&[Fields(&[("volumeDevices", &[IfGiven, Forbidden(why)])])])]);
+        spec.at(list).obey(&[
+            Since(Feature::UserNamespaceDeviceValidation),
+            Each(&[Fields(&[("volumeDevices", &[IfGiven, Forbidden(why)])])]),
+        ]);
     }
 }

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule::*, Table};
 use super::{affinity, annotations, containers, network, os, pod_resources, scheduling, security, volumes};
-use crate::rules::{Check, Edit, metadata, names};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, metadata, names};
 
 const BEHAVIOUR: Table = &[
     ("restartPolicy", &[Required, OneOf(&["Always", "OnFailure", "Never"])]),
@@ -55,7 +54,7 @@ pub(super) fn validate(spec: &Check<'_>, pod: Option<&Value>) {
     pod_resources::claims(&spec.at("resourceClaims"));
     containers::validate(spec, &volumes);
     pod_resources::validate(spec);
-    if spec.release().since(28) {
+    if spec.release().has(Feature::HostPortsOnlyInPods) {
         network::host_network(spec, pod.is_some());
     }
     spec.follow(BEHAVIOUR);

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::rule::{Follow, Rule::*};
-use super::{gates, go_value, is_sidecar};
+use super::is_sidecar;
+use crate::kinds::go;
 use crate::kinds::network::address::warn_of_ip;
-use crate::rules::{CauseType, Check, Edit, Shown, names};
+use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, names};
 use crate::schema::Release;
 
 pub(super) fn scheduling_gated(now: &str) -> Value {
@@ -25,7 +25,7 @@ pub(super) fn prepare(status: &mut Value, old: &Value, release: Release) {
             new.copy_from(old, field);
         }
     };
-    if release.since(32) {
+    if release.has(Feature::ImmutableQosClass) {
         keep(status, old, "qosClass");
     }
     keep(status, old, "observedGeneration");
@@ -35,7 +35,6 @@ pub(super) fn prepare(status: &mut Value, old: &Value, release: Release) {
             keep(condition, earlier.remove(position), "observedGeneration");
         }
     }
-    gates::status(status, release);
 }
 
 pub(super) fn validate(pod: &Check<'_>, old: &Value) {
@@ -50,7 +49,7 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
         status.at("nominatedNodeName").obey(&[IfGiven, Text(names::dns_subdomain)]);
     }
     generation(&status.at("observedGeneration"));
-    if status.release().since(32) {
+    if status.release().has(Feature::ImmutableQosClass) {
         status.at("qosClass").immutable(old.at("status.qosClass"));
     }
     let policy = spec.text("restartPolicy");
@@ -107,9 +106,7 @@ fn claims(statuses: &Check<'_>, claims: &[Value]) {
         if !claims.iter().any(|claim| claim.text("name") == name.str()) {
             name.invalid_text("must match the name of an entry in `spec.resourceClaims`");
         }
-        if !taken.insert(name.str().to_owned()) {
-            name.duplicate(name.str());
-        }
+        name.distinct(&mut taken);
         status.at_as("resourceClaimName", "name").obey(&[IfSet, Text(names::dns_subdomain)]);
     }
 }
@@ -134,7 +131,6 @@ fn addresses(addresses: &Check<'_>, definition: &str) {
         );
     }
     if !matches!(parsed.as_deref(), Ok([one, other]) if one.is_ipv4() != other.is_ipv4()) {
-        addresses
-            .invalid_as(go_value::shown(addresses, definition), "may specify no more than one IP for each IP family");
+        addresses.invalid_as(go::shown(addresses, definition), "may specify no more than one IP for each IP family");
     }
 }

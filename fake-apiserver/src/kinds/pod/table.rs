@@ -3,48 +3,44 @@
 use serde_json::Value;
 
 use super::is_sidecar;
-use crate::rules::table::{age, column, name_column, wide};
-use crate::rules::{Column, Edit};
+use crate::kinds::Api;
+use crate::kinds::print::{AGE, Cell, Column, NAME, NONE, column, holds};
+use crate::rules::table::age;
+use crate::rules::{Edit, Feature};
 use crate::schema::Release;
 
-pub(super) fn columns(release: Release) -> Vec<Column> {
-    let restarts = column("Restarts", if release.since(22) { "string" } else { "integer" });
-    let shown =
-        [name_column(), column("Ready", "string"), column("Status", "string"), restarts, column("Age", "string")];
-    shown
-        .into_iter()
-        .chain(["IP", "Node", "Nominated Node", "Readiness Gates"].map(|name| wide(name, "string")))
-        .collect()
+pub(super) const COLUMNS: &[Column] = &[
+    NAME,
+    column("Ready", Cell::Versioned(ready)),
+    column("Status", Cell::Versioned(|pod, api, _| Summary::of(pod, api.release).status.into())),
+    column("Restarts", Cell::Versioned(restarts)).since(Feature::LastRestartColumn),
+    column("Restarts", Cell::Versioned(restarts)).of("integer").before(Feature::LastRestartColumn),
+    AGE,
+    column("IP", Cell::Or("status.podIP", NONE)).wide(),
+    column("Node", Cell::Or("spec.nodeName", NONE)).wide(),
+    column("Nominated Node", Cell::Or("status.nominatedNodeName", NONE)).wide(),
+    column("Readiness Gates", Cell::From(readiness_gates)).wide(),
+];
+
+fn ready(pod: &Value, api: Api, _: i64) -> Value {
+    let sidecars = pod.list("spec.initContainers").iter().filter(|container| is_sidecar(container)).count();
+    format!("{}/{}", Summary::of(pod, api.release).ready, pod.list("spec.containers").len() + sidecars).into()
 }
 
-pub(super) fn cells(pod: &Value, release: Release, now: i64) -> Vec<Value> {
-    let summary = Summary::of(pod, release);
-    let sidecars = pod.list("spec.initContainers").iter().filter(|container| is_sidecar(container)).count();
-    let count: i64 = summary.counted.iter().filter_map(|status| status.int("restartCount")).sum();
-    let last = summary.counted.iter().filter_map(|status| status.at("lastState.terminated.finishedAt").as_str()).max();
-    let restarts = match last {
-        _ if release.before(22) => count.into(),
+fn restarts(pod: &Value, api: Api, now: i64) -> Value {
+    let counted = Summary::of(pod, api.release).counted;
+    let count: i64 = counted.iter().filter_map(|status| status.int("restartCount")).sum();
+    match counted.iter().filter_map(|status| status.at("lastState.terminated.finishedAt").as_str()).max() {
+        _ if api.release.lacks(Feature::LastRestartColumn) => count.into(),
         Some(last) if count != 0 => format!("{count} ({} ago)", age(last, now)).into(),
         _ => count.to_string().into(),
-    };
-    let or_none = |path| Some(pod.text(path)).filter(|text| !text.is_empty()).unwrap_or("<none>").into();
-    let gates = pod.list("spec.readinessGates");
-    let open = gates.iter().filter(|gate| holds(pod, gate.text("conditionType"))).count();
-    vec![
-        pod.text("metadata.name").into(),
-        format!("{}/{}", summary.ready, pod.list("spec.containers").len() + sidecars).into(),
-        summary.status.into(),
-        restarts,
-        age(pod.text("metadata.creationTimestamp"), now).into(),
-        or_none("status.podIP"),
-        or_none("spec.nodeName"),
-        or_none("status.nominatedNodeName"),
-        if gates.is_empty() { "<none>".into() } else { format!("{open}/{}", gates.len()).into() },
-    ]
+    }
 }
 
-fn holds(pod: &Value, condition: &str) -> bool {
-    pod.list("status.conditions").iter().any(|held| held["type"] == condition && held["status"] == "True")
+fn readiness_gates(pod: &Value) -> String {
+    let gates = pod.list("spec.readinessGates");
+    let open = gates.iter().filter(|gate| holds(pod, gate.text("conditionType"))).count();
+    if gates.is_empty() { NONE.to_owned() } else { format!("{open}/{}", gates.len()) }
 }
 
 /// Why a container is not running, if it says.
@@ -74,14 +70,16 @@ impl<'a> Summary<'a> {
         let is_sidecar = |status: &Value| {
             pod.list("spec.initContainers").iter().any(|init| init["name"] == status["name"] && is_sidecar(init))
         };
-        if !summary.initialise(pod, is_sidecar) || (release.since(28) && holds(pod, "Initialized")) {
+        if !summary.initialise(pod, is_sidecar)
+            || (release.has(Feature::SidecarContainerRules) && holds(pod, "Initialized"))
+        {
             summary.counted.retain(|status| is_sidecar(status));
             summary.run(pod);
         }
         if pod.has("metadata.deletionTimestamp") && pod.text("status.reason") == "NodeLost" {
             summary.status = "Unknown".to_owned();
         } else if pod.has("metadata.deletionTimestamp")
-            && (release.before(30) || !matches!(phase, "Failed" | "Succeeded"))
+            && (release.lacks(Feature::EndedPodsKeepStatus) || !matches!(phase, "Failed" | "Succeeded"))
         {
             summary.status = "Terminating".to_owned();
         }

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::affinity::REQUIRED;
 use super::annotations::{APP_ARMOR, MIRROR};
-use super::rule::members;
-use super::{containers, equivalent, go_value, scheduling};
-use crate::rules::{Check, Edit};
+use super::{containers, equivalent, scheduling};
+use crate::kinds::{Write, go, old};
+use crate::rules::{Check, Edit, Feature, members};
 
-pub(super) fn annotations(pod: &Check<'_>, old: &Value) {
-    let (new, old) = (pod.at("metadata.annotations"), old.at("metadata.annotations"));
+pub(super) fn annotations(pod: &Check, write: &Write) {
+    let (new, old) = (pod.at("metadata.annotations"), old(write).at("metadata.annotations"));
     let fixed = |key: &str| match key {
         MIRROR => Some("mirror pod annotation"),
         _ => key.starts_with(APP_ARMOR).then_some("AppArmor annotations"),
@@ -23,7 +23,9 @@ pub(super) fn annotations(pod: &Check<'_>, old: &Value) {
     super::annotations::validate(&new, &pod["spec"]);
 }
 
-pub(super) fn spec(spec: &Check<'_>, old: &Value) {
+pub(super) fn spec(pod: &Check, write: &Write) {
+    let (spec, old) = (&pod.at("spec"), &old(write)["spec"]);
+
     // The new spec, with each change that is allowed undone.
     let mut undone = spec.value.clone();
     for list in ["containers", "initContainers"] {
@@ -59,13 +61,13 @@ pub(super) fn spec(spec: &Check<'_>, old: &Value) {
         spec.forbidden(format!(
             "pod updates may not change fields other than {}\n{}",
             updatable(spec),
-            go_value::difference(spec.release(), "core.v1.PodSpec", old, &undone)
+            go::difference(spec.release(), "core.v1.PodSpec", old, &undone)
         ));
     }
 }
 
 fn updatable(spec: &Check<'_>) -> &'static str {
-    if spec.release().before(22) {
+    if spec.release().lacks(Feature::NegativeGracePeriodDefault) {
         return "`spec.containers[*].image`, `spec.initContainers[*].image`, `spec.activeDeadlineSeconds` or \
                 `spec.tolerations` (only additions to existing tolerations)";
     }
@@ -91,13 +93,13 @@ fn narrowed_placement(spec: &Check<'_>, old: &Value) {
     let selector = spec.at("nodeSelector");
     if members(&old["nodeSelector"]).any(|(label, value)| selector[label] != *value) {
         selector.invalid_as(
-            go_value::labels(&selector),
+            go::labels(&selector),
             "only additions to spec.nodeSelector are allowed (no mutations or deletions)",
         );
     }
     let path = format!("affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms");
     let (terms, old_terms) = (spec.at(&path), old.list(&path));
-    let refuse = |field: &Check<'_>, why| field.invalid_as(go_value::shown(field, "core.v1.NodeSelectorTerm"), why);
+    let refuse = |field: &Check<'_>, why| field.invalid_as(go::shown(field, "core.v1.NodeSelectorTerm"), why);
     if !old_terms.is_empty() && old_terms.len() != terms.list("").len() {
         return refuse(&terms, "no additions/deletions to non-empty NodeSelectorTerms list are allowed");
     }
@@ -129,7 +131,7 @@ pub(super) fn ephemeral_containers(new: &Check<'_>, old: &Value) {
         match new.list("").iter().rfind(|new| new["name"] == old["name"]) {
             None => refuse("removed\n".to_owned()),
             Some(changed) if !equivalent(changed, old) => {
-                let difference = go_value::difference(new.release(), "core.v1.EphemeralContainer", old, changed);
+                let difference = go::difference(new.release(), "core.v1.EphemeralContainer", old, changed);
                 refuse(format!("changed\n{difference}"));
             }
             Some(_) => {}

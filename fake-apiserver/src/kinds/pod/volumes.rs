@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::rule::{Follow, Rule, Rule::*, Table};
 use super::{disks, files};
 use crate::codec::Quantity;
 use crate::kinds::storage::claim;
-use crate::rules::{Check, Edit, metadata, names, quote};
+use crate::rules::{Check, Edit, Rule, Rule::*, Table, metadata, names, quote};
 
 /// The valid volumes, by name. A mount of an invalid one is reported as not found.
 pub(super) type Volumes<'a> = HashMap<&'a str, &'a Value>;
@@ -145,9 +144,7 @@ fn source(volume: &Check<'_>) -> &'static str {
 }
 
 fn size_limit(limit: &Check<'_>) {
-    if Quantity::of(limit).is_negative() {
-        limit.forbidden("SizeLimit field must be a valid resource quantity");
-    }
+    limit.forbid_if(Quantity::of(limit).is_negative(), "SizeLimit field must be a valid resource quantity");
 }
 
 fn host_path(source: &Check<'_>) {

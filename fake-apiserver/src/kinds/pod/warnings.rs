@@ -10,7 +10,7 @@ use super::{CONTAINER_LISTS, overlaps};
 use crate::kinds::fields::deprecated_node_label;
 use crate::kinds::network::address::warn_of_ip;
 use crate::kinds::quantities::warn_of_fractional_bytes;
-use crate::rules::{Check, Edit, names, quote};
+use crate::rules::{Check, Edit, Feature, names, quote};
 
 const ANNOTATIONS: [(&str, &str); 3] = [
     (
@@ -37,7 +37,7 @@ const NULL_SELECTOR: &str = "a null labelSelector results in matching no pod";
 
 /// Warns about a pod template, or a Pod.
 pub(crate) fn template(template: &Check<'_>) {
-    if template.release().before(22) {
+    if template.release().lacks(Feature::PodSpecWarnings) {
         return;
     }
     let (annotations, spec) = (template.at("metadata.annotations"), template.at("spec"));
@@ -77,7 +77,7 @@ pub(crate) fn template(template: &Check<'_>) {
 pub(crate) fn name(object: &Check<'_>, used_in: &str) {
     let name = object.at("metadata.name");
     let complaints = names::dns_label(name.str(), name.release());
-    if name.release().since(27) && !complaints.is_empty() {
+    if name.release().has(Feature::HostnameWarnings) && !complaints.is_empty() {
         name.warn(format!(
             "this is used in {used_in}, which can result in surprising behavior; a DNS label is recommended: [{}]",
             complaints.join(" ")
@@ -85,7 +85,7 @@ pub(crate) fn name(object: &Check<'_>, used_in: &str) {
     }
 }
 
-fn node_label(key: &Check<'_>) {
+pub(crate) fn node_label(key: &Check<'_>) {
     if let Some(why) = deprecated_node_label(key.str()) {
         key.warn(format!("{} is {why}", key.str()));
     }
@@ -102,7 +102,9 @@ fn node_labels(spec: &Check<'_>) {
     for term in affinity.at(PREFERRED).items() {
         for expression in term.at("preference.matchExpressions").items() {
             node_label(&expression.at("key"));
-            for value in expression.at("values").items().filter(|_| spec.release().since(33)) {
+            for value in
+                expression.at("values").items().filter(|_| spec.release().has(Feature::NodeSelectorValueValidation))
+            {
                 for complaint in names::label_value(value.str(), spec.release()) {
                     value.warn(format!("{} is invalid, {complaint}", value.str()));
                 }
@@ -128,11 +130,23 @@ fn null_selectors(spec: &Check<'_>) {
     }
 }
 
-fn volume(volume: &Check<'_>) {
-    for (source, why) in VOLUME_SOURCES.into_iter().filter(|(source, _)| volume.has(source)) {
-        let why = if source == "gitRepo" && volume.release().before(33) { "deprecated in v1.11" } else { why };
-        volume.at(if source == "storageos" { "storageOS" } else { source }).warn(why);
+/// Warns if a volume, or the spec of a PersistentVolume, has this deprecated source.
+pub(crate) fn volume_source(volume: &Check<'_>, source: &str) {
+    for (_, why) in VOLUME_SOURCES.into_iter().filter(|(name, _)| *name == source && volume.has(source)) {
+        let is_mild = source == "gitRepo" && volume.release().lacks(Feature::GitRepoDisabledWarning);
+        volume.at(if source == "storageos" { "storageOS" } else { source }).warn(if is_mild {
+            "deprecated in v1.11"
+        } else {
+            why
+        });
     }
+}
+
+fn volume(volume: &Check<'_>) {
+    VOLUME_SOURCES
+        .iter()
+        .filter(|(source, _)| volume.has(source))
+        .for_each(|(source, _)| volume_source(volume, source));
     if let Some(claim) = volume.present("ephemeral.volumeClaimTemplate.spec") {
         claim_sizes(&claim);
     }

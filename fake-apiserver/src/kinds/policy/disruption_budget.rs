@@ -2,20 +2,21 @@
 
 use serde_json::{Value, json};
 
-use crate::kinds::fields::{Field, conditions};
-use crate::kinds::kind::{GENERATIONS, Kind};
-use crate::kinds::pod::go_value::shown;
+use crate::kinds::fields::conditions;
+use crate::kinds::go::shown;
+use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Facts, Status, Write, names, selector};
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, names, selector};
 
 const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];
 
 pub(in crate::kinds) const DISRUPTION_BUDGET: Kind = Kind {
-    facts: Facts { unconditional_update: false, ..GENERATIONS },
+    strategy: Strategy { unconditional_update: false, ..GENERATIONS },
     convert,
     create: &[spec],
     update: &[spec],
-    status: &[status],
+    subresource: &[status],
     columns: &[
         NAME,
         column("Min Available", Cell::From(|budget| bound(budget, "spec.minAvailable"))),
@@ -27,7 +28,7 @@ pub(in crate::kinds) const DISRUPTION_BUDGET: Kind = Kind {
 };
 
 /// An empty selector matches every pod in `v1`, and none in `v1beta1`. Each version has a stand-in for the other's.
-fn convert(budget: &mut Value, _: Api, to: Api) -> Result<(), Status> {
+fn convert(budget: &mut Value, _: Api, to: Api) {
     let stand_in = |operator| json!({"matchExpressions": [{"key": "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match", "operator": operator}]});
     let (ours, theirs) =
         if to.resource.version == "v1" { ("DoesNotExist", "Exists") } else { ("Exists", "DoesNotExist") };
@@ -38,7 +39,6 @@ fn convert(budget: &mut Value, _: Api, to: Api) -> Result<(), Status> {
             *selector = json!({});
         }
     });
-    Ok(())
 }
 
 fn spec(budget: &Check, write: &Write) {
@@ -58,7 +58,7 @@ fn spec(budget: &Check, write: &Write) {
         }
     }
     selector::validate(&spec.at("selector"));
-    spec.at("unhealthyPodEvictionPolicy").unset_or(&["AlwaysAllow", "IfHealthyBudget"]);
+    spec.at("unhealthyPodEvictionPolicy").obey(&[IfSet, OneOf(&["AlwaysAllow", "IfHealthyBudget"])]);
 }
 
 fn status(budget: &Check, write: &Write) {

@@ -5,15 +5,15 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value};
 
 use crate::codec::Quantity;
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CREATED_BY_PUT, Kind, subdomain_metadata};
-use crate::kinds::quantities;
-use crate::rules::{Api, Check, Edit, Write, names};
+use crate::kinds::kind::CREATED_BY_PUT;
+use crate::kinds::validators::subdomain_metadata;
+use crate::kinds::{Api, Kind, Write, quantities};
+use crate::rules::{Check, Edit, names};
 
 const LISTS: [&str; 5] = ["max", "min", "default", "defaultRequest", "maxLimitRequestRatio"];
 
 pub(in crate::kinds) const LIMIT_RANGE: Kind = Kind {
-    facts: CREATED_BY_PUT,
+    strategy: CREATED_BY_PUT,
     default,
     create: &[subdomain_metadata, limits],
     update: &[subdomain_metadata, limits],

@@ -2,32 +2,32 @@
 
 use serde_json::Value;
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, metadata_update, old, subdomain_metadata};
+use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Facts, Status, Write};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, old};
+use crate::rules::{Check, Edit, Feature, Rule::*};
 
 const SYSTEM: [(&str, i64); 2] = [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 
 pub(in crate::kinds) const PRIORITY_CLASS: Kind = Kind {
     // The value cannot change, so the generation stays 1.
-    facts: Facts { generation: &["value"], ..Facts::USUAL },
+    strategy: Strategy { generation: Generation::Of(&["value"]), ..Strategy::USUAL },
     default,
     create: &[subdomain_metadata, value],
-    update: &[metadata_update, change],
-    review: one_default,
+    update: &[metadata_update, change, immutable_fields],
     columns: &[
         NAME,
         column("Value", Cell::Number("value")).of("integer"),
         column("Global-Default", Cell::Flag("globalDefault")).of("boolean"),
         AGE,
-        column("PreemptionPolicy", Cell::Text("preemptionPolicy")).since(32),
+        column("PreemptionPolicy", Cell::Text("preemptionPolicy")).since(Feature::PreemptionPolicyColumn),
     ],
     ..Kind::PLAIN
 };
 
 fn default(class: &mut Value, api: Api) {
-    match api.release.since(19) {
+    match api.release.has(Feature::NonPreemptingPriority) {
         true => _ = class.fill("preemptionPolicy", "PreemptLowerPriority"),
         false => _ = class.remove_at("preemptionPolicy"),
     }
@@ -50,25 +50,13 @@ fn value(class: &Check, _: &Write) {
         class.at("metadata.name").forbidden(format!("{rule}. error: {fault}"));
     }
     if let Some(policy) = class.present("preemptionPolicy") {
-        policy.required_of(&["PreemptLowerPriority", "Never"]);
+        policy.obey(&[Required, OneOf(&["PreemptLowerPriority", "Never"])]);
     }
 }
 
 fn change(class: &Check, write: &Write) {
     let changed = class["value"] != old(write)["value"];
     class
-        .at_as("value", if class.release().since(22) { "value" } else { "Value" })
+        .at_as("value", if class.release().has(Feature::LowerCasePriorityValue) { "value" } else { "Value" })
         .forbid_if(changed, "may not be changed in an update.");
-    class.at("preemptionPolicy").immutable(&old(write)["preemptionPolicy"]);
-}
-
-fn one_default(class: &Value, write: &Write) -> Result<(), Status> {
-    let all = write.cluster.list("scheduling.k8s.io", "priorityclasses", "");
-    let current = all.into_iter().find(|other| other.flag("globalDefault")).map(|other| other.text("metadata.name"));
-    match current.filter(|name| write.old.is_none() || *name != class.text("metadata.name")) {
-        Some(name) if class.flag("globalDefault") => Err(write
-            .subject(class)
-            .forbidden(&format!("PriorityClass {name} is already marked as default. Only one default can exist"))),
-        _ => Ok(()),
-    }
 }

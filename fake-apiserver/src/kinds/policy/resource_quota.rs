@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::codec::Quantity;
-use crate::kinds::fields::Field;
-use crate::kinds::go;
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
-use crate::kinds::pod::go_value;
+use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::quantities;
-use crate::rules::{Check, Edit, Shown, Write};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write, go, old, quantities};
+use crate::rules::{Check, Edit, Feature, Shown};
 
 const COMPUTE: &[&str] = &["pods", "cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"];
 /// Each scope, the standard resources that it can limit, and whether it takes values.
@@ -27,17 +25,17 @@ const SCOPES: [(&str, &[&str], bool); 7] = [
 const OPPOSITES: [[&str; 2]; 2] = [["BestEffort", "NotBestEffort"], ["Terminating", "NotTerminating"]];
 
 pub(in crate::kinds) const RESOURCE_QUOTA: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default: |quota, _| quantities::round(quota, &["spec.hard", "status.hard", "status.used"]),
     create: &[subdomain_metadata, spec, warnings],
     update: &[metadata_update, spec, fixed_scopes],
-    status: &[metadata_update, status],
+    subresource: &[metadata_update, status],
     columns: &[
-        NAME.since(18),
-        AGE.since(18).before(33),
-        column("Request", Cell::From(|quota| usage(quota, false))).since(18),
-        column("Limit", Cell::From(|quota| usage(quota, true))).since(18),
-        AGE.since(33),
+        NAME.since(Feature::QuotaColumns),
+        AGE.since(Feature::QuotaColumns).before(Feature::QuotaAgeColumnLast),
+        column("Request", Cell::From(|quota| usage(quota, false))).since(Feature::QuotaColumns),
+        column("Limit", Cell::From(|quota| usage(quota, true))).since(Feature::QuotaColumns),
+        AGE.since(Feature::QuotaAgeColumnLast),
     ],
     ..Kind::PLAIN
 };
@@ -60,7 +58,9 @@ fn status(quota: &Check, _: &Write) {
 /// Reports at `at` a scope that is unknown, and each resource that it cannot limit.
 fn scope(name: &str, spec: &Value, at: &Check, shown: impl Fn() -> Shown, shown_if_unknown: Shown) {
     let known = SCOPES.iter().find(|(known, ..)| *known == name);
-    let Some((_, limited, _)) = known.filter(|_| name != "VolumeAttributesClass" || at.release().since(33)) else {
+    let Some((_, limited, _)) =
+        known.filter(|_| name != "VolumeAttributesClass" || at.release().has(Feature::VolumeAttributesQuotaScope))
+    else {
         return at.invalid_as(shown_if_unknown, "unsupported scope");
     };
     let resources = spec["hard"].as_object().into_iter().flat_map(|hard| hard.keys());
@@ -82,7 +82,7 @@ fn spec(quota: &Check, _: &Write) {
     conflicts(&scopes, scopes.items().map(|name| name.str()).collect());
 
     let expressions = spec.at("scopeSelector.matchExpressions");
-    let selector = || go_value::shown(&spec.at("scopeSelector"), "core.v1.ScopeSelector");
+    let selector = || go::shown(&spec.at("scopeSelector"), "core.v1.ScopeSelector");
     for expression in expressions.list("").iter().map(|expression| expressions.holding(expression)) {
         let (name, operator, values) = (expression.at("scopeName"), expression.at("operator"), expression.at("values"));
         match SCOPES.iter().find(|(known, ..)| *known == name.str()) {
@@ -97,7 +97,7 @@ fn spec(quota: &Check, _: &Write) {
         }
         match operator.str() {
             "In" | "NotIn" => {
-                values.demand("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
+                values.require_as("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
             }
             "Exists" | "DoesNotExist" => values.invalid_if(
                 !values.is_zero(),
@@ -119,7 +119,9 @@ fn fixed_scopes(quota: &Check, write: &Write) {
 
 fn warnings(quota: &Check, _: &Write) {
     let hard = &quota["spec"]["hard"];
-    for resource in ["cpu", "memory", "storage", "ephemeral-storage"].into_iter().filter(|_| quota.release().since(33))
+    for resource in ["cpu", "memory", "storage", "ephemeral-storage"]
+        .into_iter()
+        .filter(|_| quota.release().has(Feature::QuotaRequestWarnings))
     {
         let (requests, limits) = (format!("requests.{resource}"), format!("limits.{resource}"));
         let bare = hard.get(&requests).is_none() && matches!(resource, "cpu" | "memory");

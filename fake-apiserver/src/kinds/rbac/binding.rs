@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, old, segment_metadata};
-use crate::kinds::pod::go_value::shown;
+use crate::kinds::go::shown;
+use crate::kinds::kind::CREATED_BY_PUT;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Write, names};
+use crate::kinds::validators::{metadata_update, segment_metadata};
+use crate::kinds::{Api, Kind, Write, old};
+use crate::rules::{Check, Edit, Rule::*, names};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 
 pub(in crate::kinds) const BINDING: Kind = Kind {
-    facts: CREATED_BY_PUT,
+    strategy: CREATED_BY_PUT,
     default,
     create: &[segment_metadata, role, subjects],
     update: &[segment_metadata, role, subjects, segment_metadata, role, subjects, metadata_update, fixed_role],
@@ -36,9 +37,11 @@ fn default(binding: &mut Value, _: Api) {
 
 fn role(binding: &Check, write: &Write) {
     let kinds: &[&str] = if write.api.resource.namespaced { &["Role", "ClusterRole"] } else { &["ClusterRole"] };
-    binding.at("roleRef.apiGroup").one_of(&[GROUP]);
-    binding.at("roleRef.kind").one_of(kinds);
-    binding.at("roleRef.name").required_as(names::path_segment);
+    binding.follow(&[
+        ("roleRef.apiGroup", &[OneOf(&[GROUP])]),
+        ("roleRef.kind", &[OneOf(kinds)]),
+        ("roleRef.name", &[Required, Text(names::path_segment)]),
+    ]);
 }
 
 fn subjects(binding: &Check, write: &Write) {
@@ -46,8 +49,7 @@ fn subjects(binding: &Check, write: &Write) {
         subject.at("name").require();
         match subject.text("kind") {
             "ServiceAccount" => {
-                subject.at("name").optional_as(names::dns_subdomain);
-                subject.at("apiGroup").one_of(&[""]);
+                subject.follow(&[("name", &[IfGiven, Text(names::dns_subdomain)]), ("apiGroup", &[OneOf(&[""])])]);
                 if !write.api.resource.namespaced {
                     subject.at("namespace").require();
                 }

@@ -1,11 +1,12 @@
 //! Role and ClusterRole.
 
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CREATED_BY_PUT, Kind, metadata_update, segment_metadata};
-use crate::rules::{Check, Edit, Write, selector};
+use crate::kinds::kind::CREATED_BY_PUT;
+use crate::kinds::validators::{metadata_update, segment_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, selector};
 
 pub(in crate::kinds) const ROLE: Kind = Kind {
-    facts: CREATED_BY_PUT,
+    strategy: CREATED_BY_PUT,
     create: &[segment_metadata, rules, aggregation],
     update: &[segment_metadata, rules, aggregation, segment_metadata, rules, aggregation, metadata_update],
     ..Kind::PLAIN
@@ -13,11 +14,11 @@ pub(in crate::kinds) const ROLE: Kind = Kind {
 
 fn rules(role: &Check, write: &Write) {
     for rule in role.at("rules").items() {
-        rule.at("verbs").demand("verbs must contain at least one value");
+        rule.at("verbs").require_as("verbs must contain at least one value");
         let urls = rule.at("nonResourceURLs");
         if urls.is_zero() {
-            rule.at("apiGroups").demand("resource rules must supply at least one api group");
-            rule.at("resources").demand("resource rules must supply at least one resource");
+            rule.at("apiGroups").require_as("resource rules must supply at least one api group");
+            rule.at("resources").require_as("resource rules must supply at least one resource");
         } else {
             urls.invalid_if(write.api.resource.namespaced, "namespaced rules cannot apply to non-resource URLs");
             let mixed = ["apiGroups", "resources", "resourceNames"].iter().any(|field| !rule.list(field).is_empty());
@@ -31,11 +32,9 @@ fn aggregation(role: &Check, _: &Write) {
         return;
     }
     let selectors = role.at("aggregationRule.clusterRoleSelectors");
-    selectors.demand("at least one clusterRoleSelector required if aggregationRule is non-nil");
+    selectors.require_as("at least one clusterRoleSelector required if aggregationRule is non-nil");
     for labels in selectors.items() {
-        let before = role.error_count();
-        selector::validate(&labels);
-        if role.error_count() > before {
+        if !labels.passes(|| selector::validate(&labels)) {
             labels.invalid_as(serde_json::Value::Null, "invalid label selector.");
         }
     }

@@ -4,12 +4,13 @@ use serde_json::Value;
 
 use super::{CLASS_ANNOTATION, VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;
-use crate::kinds::fields::{Field, annotation, default_class, include};
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
-use crate::kinds::pod::go_value;
+use crate::kinds::fields::annotation;
+use crate::kinds::kind::RETURNED_BY_DELETE;
+use crate::kinds::pod::warnings;
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::quantities;
-use crate::rules::{Api, Check, Edit, Shown, Status, Write, aggregate, names, selector};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, go, old, quantities};
+use crate::rules::{Check, Edit, Feature, Rule::*, Shown, Status, names, selector};
 
 const SIZE: &str = "resources.requests.storage";
 const ATTRIBUTES: &str = "volumeAttributesClassName";
@@ -22,22 +23,12 @@ const RESIZE_STATES: &[&str] = &[
 ];
 
 pub(in crate::kinds) const CLAIM: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default,
-    admit,
-    gated: &[
-        ("spec.volumeAttributesClassName", 34),
-        ("status.currentVolumeAttributesClassName", 34),
-        ("status.modifyVolumeStatus", 34),
-        ("status.allocatedResources", 32),
-        ("status.allocatedResourceStatuses", 32),
-        ("spec.dataSource", 17),
-    ],
     prepare,
     create: &[whole, warnings],
     update: &[whole, metadata_update, whole, change, warnings],
-    status: &[metadata_update, status],
-    review,
+    subresource: &[metadata_update, status],
     columns: &[
         NAME,
         column("Status", Cell::From(super::phase)),
@@ -45,7 +36,8 @@ pub(in crate::kinds) const CLAIM: Kind = Kind {
         column("Capacity", Cell::From(|it| if_bound(it, it.at("status.capacity.storage").as_str().unwrap_or("0")))),
         column("Access Modes", Cell::From(|it| if_bound(it, &short_access_modes(it.list("status.accessModes"))))),
         column("StorageClass", Cell::From(class_of)),
-        column("VolumeAttributesClass", Cell::Or("spec.volumeAttributesClassName", "<unset>")).since(29),
+        column("VolumeAttributesClass", Cell::Or("spec.volumeAttributesClassName", "<unset>"))
+            .since(Feature::VolumeAttributesClassField),
         AGE,
         column("VolumeMode", Cell::Text("spec.volumeMode")).wide(),
     ],
@@ -66,16 +58,6 @@ fn default(claim: &mut Value, _: Api) {
     quantities::round(claim.fill_zero("status.phase", "Pending"), &["status.capacity", "status.allocatedResources"]);
 }
 
-fn admit(claim: &mut Value, write: &Write) {
-    if let Some(class) =
-        default_class(&write.cluster.list("storage.k8s.io", "storageclasses", ""), &super::class::DEFAULT_MARKS)
-        && annotation(claim, CLASS_ANNOTATION).is_none()
-    {
-        claim.fill("spec.storageClassName", class);
-    }
-    include(claim, "metadata.finalizers", "kubernetes.io/pvc-protection");
-}
-
 fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
     let release = write.api.release;
     let (spec, old) = (claim.place("spec"), &old(write)["spec"]);
@@ -89,7 +71,7 @@ fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
         spec.remove_at("dataSource");
     }
     if let Some(mut source) = spec.get("dataSource").or(spec.get("dataSourceRef")).cloned()
-        && release.since(24)
+        && release.has(Feature::AnyVolumeDataSource)
         && spec.text("dataSourceRef.namespace").is_empty()
     {
         source.remove_at("namespace");
@@ -105,29 +87,34 @@ fn whole(claim: &Check, write: &Write) {
 
 /// A claim's spec, wherever it stands.
 pub(crate) fn validate_spec(spec: &Check) {
-    spec.at("accessModes").demand("at least 1 access mode is required");
-    selector::validate(&spec.at("selector"));
-    super::validate_access_modes(&spec.at("accessModes"));
+    spec.follow(&[
+        ("accessModes", &[RequiredAs("at least 1 access mode is required")]),
+        ("selector", &[With(selector::validate)]),
+        ("accessModes", &[With(super::validate_access_modes)]),
+    ]);
     let size = spec.at_as(SIZE, "resources[storage]");
     if size.require() {
         size.invalid_if(!quantities::is_positive(&size), "must be greater than zero");
     }
-    spec.at("storageClassName").optional_as(names::dns_subdomain);
-    spec.at("volumeMode").unset_or(VOLUME_MODES);
+    spec.at("storageClassName").obey(&[IfGiven, Text(names::dns_subdomain)]);
+    spec.at("volumeMode").obey(&[IfSet, OneOf(VOLUME_MODES)]);
     let sources = ["dataSource", "dataSourceRef"].map(|field| spec.at(field));
     for source in sources.iter().filter(|source| source.is_set()) {
-        source.at("name").require();
-        source.at("kind").require();
-        source.at("apiGroup").optional_as(names::dns_subdomain);
+        source.follow(&[
+            ("name", &[Required]),
+            ("kind", &[Required]),
+            ("apiGroup", &[IfGiven, Text(names::dns_subdomain)]),
+        ]);
         if source.text("apiGroup").is_empty() && source["kind"] != "PersistentVolumeClaim" {
             let detail = "must be 'PersistentVolumeClaim' when referencing the default apiGroup";
             source.invalid_as(source.text("kind"), detail);
         }
-        source.at("namespace").optional_as(names::dns_label);
+        source.at("namespace").obey(&[IfGiven, Text(names::dns_label)]);
     }
     let [source, reference] = &sources;
     // The real server shows the path where the value should be.
-    let shown = || Shown::Verbatim(if spec.release().since(34) { "{}".to_owned() } else { source.path() });
+    let shown =
+        || Shown::Verbatim(if spec.release().has(Feature::JsonInErrors) { "{}".to_owned() } else { source.path() });
     if source.is_set() && !reference.text("namespace").is_empty() {
         spec.invalid_as(shown(), "may not be specified when dataSourceRef.namespace is specified");
     } else if source.is_set()
@@ -136,8 +123,8 @@ pub(crate) fn validate_spec(spec: &Check) {
     {
         spec.invalid_as(shown(), "must match dataSourceRef");
     }
-    if spec.release().since(34) {
-        spec.at(ATTRIBUTES).optional_as(names::dns_subdomain);
+    if spec.release().has(Feature::VolumeAttributesClass) {
+        spec.at(ATTRIBUTES).obey(&[IfGiven, Text(names::dns_subdomain)]);
     }
 }
 
@@ -155,7 +142,7 @@ fn change(claim: &Check, write: &Write) {
     let bound = claim.text("status.phase") == "Bound";
     let free = [
         ("volumeName", !old.has("spec.volumeName")),
-        ("storageClassName", moved_to_field || takes_class && release.since(26)),
+        ("storageClassName", moved_to_field || takes_class && release.has(Feature::RetroactiveDefaultStorageClass)),
         (SIZE, bound && spec.has("resources.requests")),
         (ATTRIBUTES, bound),
     ];
@@ -169,7 +156,7 @@ fn change(claim: &Check, write: &Write) {
         refuse_change(&spec, rest, &old["spec"]);
     }
 
-    if size < old_size && release.before(32) {
+    if size < old_size && release.lacks(Feature::RecoverVolumeExpansionFailure) {
         spec.at(SIZE).forbidden("field can not be less than previous value");
     } else if size < old_size && size <= Quantity::of(old.at("status.capacity.storage")) {
         spec.at(SIZE).forbidden("field can not be less than status.capacity");
@@ -190,9 +177,13 @@ fn change(claim: &Check, write: &Write) {
 /// `changed` is the new spec with what may change undone.
 fn refuse_change(spec: &Check, mut changed: Value, old: &Value) {
     let release = spec.release();
-    let but = if release.since(29) { "resources.requests and volumeAttributesClassName" } else { "resources.requests" };
+    let but = if release.has(Feature::VolumeAttributesClassField) {
+        "resources.requests and volumeAttributesClassName"
+    } else {
+        "resources.requests"
+    };
     let why = format!("is immutable after creation except {but} for bound claims");
-    if release.before(18) {
+    if release.lacks(Feature::DiffInVolumeErrors) {
         return spec.forbidden(why);
     }
     // A first volume shows on both sides.
@@ -201,7 +192,7 @@ fn refuse_change(spec: &Check, mut changed: Value, old: &Value) {
         old.copy_from(spec, "volumeName");
         changed.copy_from(spec, "volumeName");
     }
-    let difference = go_value::difference(release, "core.v1.PersistentVolumeClaimSpec", &old, &changed);
+    let difference = go::difference(release, "core.v1.PersistentVolumeClaimSpec", &old, &changed);
     spec.forbidden(format!("spec {why}\n{difference}"));
 }
 
@@ -212,12 +203,12 @@ fn status(claim: &Check, _: &Write) {
         }
     };
     let resource = |name: &str, at: &Check| {
-        let before = at.error_count();
-        at.holding(&name.into()).conforms(names::qualified_name);
-        if at.error_count() == before && quantities::is_native(name) && name != "storage" {
+        let is_qualified = at.passes(|| at.holding(&name.into()).conforms(names::qualified_name));
+        let is_foreign = quantities::is_native(name) && name != "storage";
+        if is_qualified && is_foreign {
             at.unsupported(name, &["storage"]);
         }
-        at.error_count() == before
+        is_qualified && !is_foreign
     };
     claim.at("status.capacity").entries().for_each(|(_, capacity)| amount(&capacity));
     let states = claim.at("status.allocatedResourceStatuses");
@@ -233,54 +224,5 @@ fn status(claim: &Check, _: &Write) {
 
 fn warnings(claim: &Check, _: &Write) {
     super::warn_of_class_annotation(claim);
-    for list in ["spec.resources.requests", "spec.resources.limits"] {
-        quantities::warn_of_fractional_bytes(&claim.at(list).key("storage"));
-    }
-}
-
-/// A claim keeps within its namespace's limit ranges, and grows only if it is bound and its class allows it.
-fn review(claim: &Value, write: &Write) -> Result<(), Status> {
-    if !write.subresource.is_empty() {
-        return Ok(());
-    }
-    let refuse = |why: &str| Err(write.subject(claim).forbidden(why));
-    for range in write.cluster.list("", "limitranges", claim.text("metadata.namespace")) {
-        let faults = out_of_range(claim.at("spec.resources.requests"), range);
-        if !faults.is_empty() && !old(write).has("metadata.deletionTimestamp") {
-            return refuse(&aggregate(faults));
-        }
-    }
-    let size = |claim: &Value| Quantity::of(claim["spec"].at(SIZE));
-    let Some(old) = write.old.filter(|old| size(claim) > size(old)) else { return Ok(()) };
-    let class = write.cluster.get("storage.k8s.io", "storageclasses", "", &class_of(old));
-    if old.text("status.phase") != "Bound" {
-        refuse("Only bound persistent volume claims can be expanded")
-    } else if class_of(claim) != class_of(old) || !class.is_some_and(|class| class.flag("allowVolumeExpansion")) {
-        refuse(
-            "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize",
-        )
-    } else {
-        Ok(())
-    }
-}
-
-fn out_of_range(requests: &Value, range: &Value) -> Vec<String> {
-    let mut faults = Vec::new();
-    for limit in range.list("spec.limits").iter().filter(|limit| limit["type"] == "PersistentVolumeClaim") {
-        for (list, word, beyond) in
-            [("min", "minimum", std::cmp::Ordering::Less), ("max", "maximum", std::cmp::Ordering::Greater)]
-        {
-            for (name, bound) in limit[list].as_object().into_iter().flatten() {
-                let rule = format!("{word} {name} usage per PersistentVolumeClaim is {}", bound.text(""));
-                match requests.get(name) {
-                    None => faults.push(format!("{rule}.  No request is specified")),
-                    Some(request) if Quantity::of(request).cmp(&Quantity::of(bound)) == beyond => {
-                        faults.push(format!("{rule}, but request is {}", request.text("")));
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-    }
-    faults
+    warnings::claim_sizes(&claim.at("spec"));
 }

@@ -2,40 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use reapply_model::facts::Mutability;
 use serde_json::Value;
 
-use crate::kinds::fields::{Field, annotation, deprecated_node_label};
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
+use super::DEFAULT_MARKS;
+use crate::kinds::fields::{annotation, deprecated_node_label};
+use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::rules::{Check, Edit, Write, names};
+use crate::kinds::validators::{immutable_fields, listed_as, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write, old};
+use crate::rules::{Check, Edit, Feature, Rule::*, names};
 use crate::schema::Release;
 
-pub(super) const DEFAULT_MARKS: [&str; 2] =
-    ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
-
 pub(in crate::kinds) const STORAGE_CLASS: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default: |class, _| _ = class.fill("reclaimPolicy", "Delete").fill("volumeBindingMode", "Immediate"),
     create: &[subdomain_metadata, provisioning, topologies],
-    update: &[subdomain_metadata, provisioning, topologies, metadata_update, fixed_provisioning],
+    update: &[subdomain_metadata, provisioning, topologies, metadata_update, fixed, immutable_fields],
     columns: &[
         column("Name", Cell::From(marked_name)).named(),
         column("Provisioner", Cell::Text("provisioner")),
-        column("ReclaimPolicy", Cell::Text("reclaimPolicy")).since(17),
-        column("VolumeBindingMode", Cell::Text("volumeBindingMode")).since(17),
-        column("AllowVolumeExpansion", Cell::Flag("allowVolumeExpansion")).since(17),
+        column("ReclaimPolicy", Cell::Text("reclaimPolicy")).since(Feature::StorageClassColumns),
+        column("VolumeBindingMode", Cell::Text("volumeBindingMode")).since(Feature::StorageClassColumns),
+        column("AllowVolumeExpansion", Cell::Flag("allowVolumeExpansion")).since(Feature::StorageClassColumns),
         AGE,
     ],
     ..Kind::PLAIN
 };
 
 pub(in crate::kinds) const ATTRIBUTES_CLASS: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
-    admit: |class, _| crate::kinds::fields::include(class, "metadata.finalizers", "kubernetes.io/vac-protection"),
+    strategy: RETURNED_BY_DELETE,
     create: &[subdomain_metadata, attributes],
-    update: &[subdomain_metadata, attributes, subdomain_metadata, attributes, metadata_update, |class, write| {
-        fixed(class, write, &["driverName", "parameters"])
-    }],
+    update: &[subdomain_metadata, attributes, subdomain_metadata, attributes, metadata_update, fixed],
     columns: &[NAME, column("DriverName", Cell::Text("driverName")), AGE],
     ..Kind::PLAIN
 };
@@ -50,8 +48,7 @@ fn provisioner(name: &str, release: Release) -> Vec<String> {
 }
 
 fn provisioning(class: &Check, _: &Write) {
-    class.at("provisioner").required_as(provisioner);
-    parameters(&class.at("parameters"));
+    class.follow(&[("provisioner", &[Required, Text(provisioner)]), ("parameters", &[With(parameters)])]);
     if !class.text("reclaimPolicy").is_empty() {
         class.at("reclaimPolicy").one_of(&["Delete", "Retain"]);
     }
@@ -59,9 +56,11 @@ fn provisioning(class: &Check, _: &Write) {
 }
 
 fn attributes(class: &Check, _: &Write) {
-    class.at("driverName").required_as(provisioner);
-    parameters(&class.at("parameters"));
-    class.at("parameters").demand("must contain at least one key/value pair");
+    class.follow(&[
+        ("driverName", &[Required, Text(provisioner)]),
+        ("parameters", &[With(parameters)]),
+        ("parameters", &[RequiredAs("must contain at least one key/value pair")]),
+    ]);
 }
 
 fn parameters(parameters: &Check) {
@@ -89,7 +88,9 @@ fn topologies(class: &Check, _: &Write) {
             if meaning.insert(key.str().to_owned(), BTreeSet::from_iter(seen)).is_some() {
                 key.duplicate(key.str());
             }
-            if let Some(advice) = deprecated_node_label(key.str()).filter(|_| class.release().since(27)) {
+            if let Some(advice) =
+                deprecated_node_label(key.str()).filter(|_| class.release().has(Feature::TopologyLabelWarnings))
+            {
                 key.warn(advice);
             }
         }
@@ -99,13 +100,8 @@ fn topologies(class: &Check, _: &Write) {
     }
 }
 
-fn fixed(class: &Check, write: &Write, fields: &[&str]) {
-    for field in fields {
+fn fixed(class: &Check, write: &Write) {
+    for field in listed_as(Mutability::Restricted, write) {
         class.at(field).forbid_if(class[field] != old(write)[field], &format!("updates to {field} are forbidden."));
     }
-}
-
-fn fixed_provisioning(class: &Check, write: &Write) {
-    fixed(class, write, &["parameters", "provisioner", "reclaimPolicy"]);
-    class.at("volumeBindingMode").immutable(&old(write)["volumeBindingMode"]);
 }

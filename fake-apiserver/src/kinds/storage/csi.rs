@@ -5,18 +5,19 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::codec::Quantity;
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{CONDITIONAL, Kind, NEVER, immutable, metadata_update, old, subdomain_metadata};
+use crate::kinds::fields::immutable_struct;
+use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::disks;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
-use crate::rules::{Api, Check, Edit, Facts, Status, Write, names, selector};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, old};
+use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
 
-const FACTS: Facts = Facts { returns_deleted: true, ..CONDITIONAL };
+const STRATEGY: Strategy = Strategy { returns_deleted: true, ..CONDITIONAL };
 
 pub(in crate::kinds) const DRIVER: Kind = Kind {
-    facts: FACTS,
+    strategy: STRATEGY,
     default: default_driver,
-    gated: &[("spec.nodeAllocatableUpdatePeriodSeconds", NEVER)],
     prepare: count_changes,
     create: &[subdomain_metadata, driver],
     update: &[metadata_update, driver, fixed_driver],
@@ -37,7 +38,7 @@ pub(in crate::kinds) const DRIVER: Kind = Kind {
 };
 
 pub(in crate::kinds) const NODE: Kind = Kind {
-    facts: FACTS,
+    strategy: STRATEGY,
     create: &[subdomain_metadata, node],
     update: &[subdomain_metadata, node, fixed_drivers],
     columns: &[NAME, column("Drivers", Cell::Count("spec.drivers")).of("integer"), AGE],
@@ -45,20 +46,17 @@ pub(in crate::kinds) const NODE: Kind = Kind {
 };
 
 pub(in crate::kinds) const CAPACITY: Kind = Kind {
-    facts: CONDITIONAL,
+    strategy: CONDITIONAL,
     create: &[subdomain_metadata, capacity],
-    update: &[subdomain_metadata, capacity, metadata_update, |it, write| {
-        immutable(it, write, &["nodeTopology", "storageClassName"])
-    }],
+    update: &[subdomain_metadata, capacity, metadata_update, immutable_fields],
     ..Kind::PLAIN
 };
 
 pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
-    facts: FACTS,
-    gated: &[("status.attachError.errorCode", NEVER), ("status.detachError.errorCode", NEVER)],
+    strategy: STRATEGY,
     create: &[subdomain_metadata, attachment, |it, _| driver_name(&it.at("spec.attacher"))],
     update: &[subdomain_metadata, attachment, |it, write| {
-        it.at("spec").immutable_struct(&old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
+        immutable_struct(&it.at("spec"), &old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
     }],
     columns: &[
         NAME,
@@ -78,11 +76,11 @@ pub(in crate::kinds) fn driver_name(name: &Check) {
 
 fn default_driver(driver: &mut Value, api: Api) {
     let spec = driver.place("spec").fill("attachRequired", true).fill("podInfoOnMount", false);
-    if api.release.since(21) {
+    if api.release.has(Feature::CsiDriverDefaults) {
         spec.fill("storageCapacity", false).fill("requiresRepublish", false);
         spec.fill("fsGroupPolicy", "ReadWriteOnceWithFSType").fill_zero("volumeLifecycleModes", ["Persistent"]);
     }
-    if api.release.since(27) {
+    if api.release.has(Feature::SELinuxMountReadWriteOncePod) {
         spec.fill("seLinuxMount", false);
     }
 }
@@ -97,7 +95,7 @@ fn count_changes(driver: &mut Value, write: &Write) -> Result<(), Status> {
 
 fn driver(driver: &Check, _: &Write) {
     let spec = driver.at("spec");
-    spec.at("fsGroupPolicy").unset_or(&["File", "None", "ReadWriteOnceWithFSType"]);
+    spec.at("fsGroupPolicy").obey(&[IfSet, OneOf(&["File", "None", "ReadWriteOnceWithFSType"])]);
     let mut audiences = HashSet::new();
     for request in spec.at("tokenRequests").items() {
         request.at("audience").distinct(&mut audiences);
@@ -112,15 +110,17 @@ fn driver(driver: &Check, _: &Write) {
 
 fn fixed_driver(driver: &Check, write: &Write) {
     driver.at_as("spec.attachRequired", "spec.attachedRequired").immutable(old(write).at("spec.attachRequired"));
-    immutable(driver, write, &["spec.volumeLifecycleModes"]);
+    immutable_fields(driver, write);
 }
 
 fn node(node: &Check, _: &Write) {
     let mut seen = HashSet::new();
     for driver in node.at("spec.drivers").items() {
-        driver_name(&driver.at("name"));
-        driver.at("nodeID").require();
-        driver.at("allocatable.count").non_negative();
+        driver.follow(&[
+            ("name", &[With(driver_name)]),
+            ("nodeID", &[Required]),
+            ("allocatable.count", &[NonNegative]),
+        ]);
         driver.at("name").distinct(&mut seen);
     }
 }
@@ -129,7 +129,7 @@ fn fixed_drivers(node: &Check, write: &Write) {
     let drivers = node.at("spec.drivers");
     for before in old(write).list("spec.drivers") {
         for driver in drivers.list("").iter().filter(|driver| driver["name"] == before["name"]) {
-            drivers.holding(driver).immutable_struct(before, "storage.v1.CSINodeDriver");
+            immutable_struct(&drivers.holding(driver), before, "storage.v1.CSINodeDriver");
         }
     }
 }
@@ -148,7 +148,7 @@ fn attachment(attachment: &Check, _: &Write) {
     match (source.has("inlineVolumeSpec"), source.present("persistentVolumeName")) {
         (false, None) => source.required(ONE),
         (true, Some(_)) => source.forbidden(ONE),
-        (false, Some(name)) => _ = name.demand("must specify non empty persistentVolumeName"),
+        (false, Some(name)) => _ = name.require_as("must specify non empty persistentVolumeName"),
         (true, None) => {}
     }
     spec.at("nodeName").conforms(names::dns_subdomain);

@@ -8,20 +8,23 @@ pub(super) mod volume;
 
 use serde_json::Value;
 
-use super::fields::{Field, annotation};
+use super::fields::annotation;
 use super::print::commas;
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Feature};
 
 /// Older than `storageClassName`, and still stronger.
-const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+pub(crate) const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+pub(crate) const DEFAULT_MARKS: [&str; 2] =
+    ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
+
 const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 
-fn class_of(object: &Value) -> String {
+pub(crate) fn class_of(object: &Value) -> String {
     annotation(object, CLASS_ANNOTATION).unwrap_or(object.text("spec.storageClassName")).to_owned()
 }
 
 fn warn_of_class_annotation(object: &Check) {
-    if annotation(object, CLASS_ANNOTATION).is_some() && object.release().since(28) {
+    if annotation(object, CLASS_ANNOTATION).is_some() && object.release().has(Feature::VolumeWarnings) {
         let advice = "deprecated since v1.8; use \"storageClassName\" attribute instead";
         object.at("metadata.annotations").key(CLASS_ANNOTATION).warn(advice);
     }
@@ -30,10 +33,10 @@ fn warn_of_class_annotation(object: &Check) {
 fn validate_access_modes(modes: &Check) {
     let all = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
     let (shared, _) = all.split_at(3);
-    let known = if modes.release().since(27) { &all } else { shared };
+    let known = if modes.release().has(Feature::ReadWriteOncePod) { &all } else { shared };
     modes.list("").iter().for_each(|mode| modes.holding(mode).one_of(known));
     let has = |mode: &&str| modes.list("").iter().any(|held| held == mode);
-    let mixed = has(&"ReadWriteOncePod") && shared.iter().any(has) && modes.release().since(27);
+    let mixed = has(&"ReadWriteOncePod") && shared.iter().any(has) && modes.release().has(Feature::ReadWriteOncePod);
     modes.forbid_if(mixed, "may not use ReadWriteOncePod with other access modes");
 }
 

@@ -1,9 +1,9 @@
 //! Where a PersistentVolume's storage comes from. Most sources are checked as they are in a pod.
 
 use super::csi::driver_name;
-use crate::kinds::pod::rule::{Follow, Rule, Rule::*, Table};
+use crate::kinds::pod::files::no_backstep;
 use crate::kinds::pod::volumes;
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Rule, Rule::*, Table, names};
 
 /// A volume has exactly one of these. Of several, the first counts.
 pub(crate) const SOURCES: [&str; 22] = [
@@ -91,11 +91,5 @@ fn endpoints_namespace(namespace: &Check) {
     match namespace.str() {
         "" => namespace.invalid("if the endpointnamespace is set, it must be a valid namespace name"),
         _ => namespace.conforms(names::dns_label),
-    }
-}
-
-fn no_backstep(path: &Check) {
-    if path.str().split('/').any(|part| part == "..") {
-        path.invalid("must not contain '..'");
     }
 }

@@ -5,35 +5,27 @@ use serde_json::{Value, json};
 use super::source::{self, SOURCES};
 use super::{VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;
-use crate::kinds::fields::{Field, deprecated_node_label, include, stable_node_label};
-use crate::kinds::kind::{Kind, RETURNED_BY_DELETE, metadata_update, old, subdomain_metadata};
-use crate::kinds::pod::{defaults, go_value};
+use crate::kinds::fields::stable_node_label;
+use crate::kinds::kind::RETURNED_BY_DELETE;
+use crate::kinds::pod::{defaults, warnings};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::quantities;
-use crate::rules::{Api, Check, Edit, Status, Write, names, selector};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, go, old, quantities};
+use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
 
 const TRANSITION: &str = "status.lastPhaseTransitionTime";
 const ATTRIBUTES: &str = "spec.volumeAttributesClassName";
 
-/// Each source, the name that its warning gives it, and the releases that deprecated and removed it.
-const REMOVED: [(&str, &str, u16, u16); 6] = [
-    ("cephfs", "cephfs", 28, 31),
-    ("photonPersistentDisk", "photonPersistentDisk", 11, 16),
-    ("scaleIO", "scaleIO", 16, 22),
-    ("storageos", "storageOS", 22, 25),
-    ("glusterfs", "glusterfs", 25, 26),
-    ("rbd", "rbd", 28, 31),
-];
+/// The sources that a volume is warned about, of those that a pod is.
+const REMOVED: [&str; 6] = ["cephfs", "photonPersistentDisk", "scaleIO", "storageos", "glusterfs", "rbd"];
 
 pub(in crate::kinds) const VOLUME: Kind = Kind {
-    facts: RETURNED_BY_DELETE,
+    strategy: RETURNED_BY_DELETE,
     default,
-    admit: |volume, _| include(volume, "metadata.finalizers", "kubernetes.io/pv-protection"),
-    gated: &[(ATTRIBUTES, 34)],
     prepare,
     create: &[whole, warnings],
     update: &[whole, whole, change, warnings],
-    status: &[metadata_update],
+    subresource: &[metadata_update],
     columns: &[
         NAME,
         column("Capacity", Cell::Or("spec.capacity.storage", "0")),
@@ -42,7 +34,7 @@ pub(in crate::kinds) const VOLUME: Kind = Kind {
         column("Status", Cell::From(super::phase)),
         column("Claim", Cell::From(claim)),
         column("StorageClass", Cell::From(class_of)),
-        column("VolumeAttributesClass", Cell::Or(ATTRIBUTES, "<unset>")).since(29),
+        column("VolumeAttributesClass", Cell::Or(ATTRIBUTES, "<unset>")).since(Feature::VolumeAttributesClassField),
         column("Reason", Cell::Text("status.reason")),
         AGE,
         column("VolumeMode", Cell::Text("spec.volumeMode")).wide(),
@@ -67,7 +59,9 @@ fn prepare(volume: &mut Value, write: &Write) -> Result<(), Status> {
     if write.old.is_none() {
         volume.set("status", json!({"phase": "Pending"}));
     }
-    if release.since(29) && (!volume.has(TRANSITION) || volume.at(TRANSITION) == old.at(TRANSITION)) {
+    if release.has(Feature::PersistentVolumeLastPhaseTransitionTime)
+        && (!volume.has(TRANSITION) || volume.at(TRANSITION) == old.at(TRANSITION))
+    {
         match volume.at("status.phase") == old.at("status.phase") {
             true => volume.copy_from(old, TRANSITION),
             false => volume.set(TRANSITION, write.cluster.now()),
@@ -79,8 +73,7 @@ fn prepare(volume: &mut Value, write: &Write) -> Result<(), Status> {
 fn whole(volume: &Check, write: &Write) {
     subdomain_metadata(volume, write);
     let (spec, capacity) = (volume.at("spec"), volume.at("spec.capacity"));
-    spec.at("accessModes").require();
-    super::validate_access_modes(&spec.at("accessModes"));
+    spec.follow(&[("accessModes", &[Required]), ("accessModes", &[With(super::validate_access_modes)])]);
     capacity.require();
     if !capacity.has("storage") || capacity.entries().count() > 1 {
         capacity.unsupported(capacity.value.clone(), &["storage"]);
@@ -102,10 +95,10 @@ fn whole(volume: &Check, write: &Write) {
     let is_root = spec.text("hostPath.path").starts_with('/')
         && spec.text("hostPath.path").split('/').all(|part| matches!(part, "" | "." | ".."));
     reclaim.forbid_if(is_root && reclaim.str() == "Recycle", "may not be 'recycle' for a hostPath mount of '/'");
-    spec.at("storageClassName").optional_as(names::dns_subdomain);
-    spec.at("volumeMode").unset_or(VOLUME_MODES);
+    spec.at("storageClassName").obey(&[IfGiven, Text(names::dns_subdomain)]);
+    spec.at("volumeMode").obey(&[IfSet, OneOf(VOLUME_MODES)]);
     if let Some(attributes) = volume.present(ATTRIBUTES) {
-        if attributes.demand("an empty string is disallowed") {
+        if attributes.require_as("an empty string is disallowed") {
             attributes.conforms(names::dns_subdomain);
         }
         if !spec.has("csi") {
@@ -123,9 +116,9 @@ fn change(volume: &Check, write: &Write) {
     if SOURCES.iter().any(|source| rest[source] != old[source]) {
         let (why, source) = ("is immutable after creation", spec.at("persistentvolumesource"));
         source.forbidden(match spec.release() {
-            release if release.before(18) => why.to_owned(),
+            release if release.lacks(Feature::DiffInVolumeErrors) => why.to_owned(),
             release => {
-                let difference = go_value::difference(release, "core.v1.PersistentVolumeSpec", old, &rest);
+                let difference = go::difference(release, "core.v1.PersistentVolumeSpec", old, &rest);
                 format!("spec.persistentvolumesource {why}\n{difference}")
             }
         });
@@ -136,9 +129,12 @@ fn change(volume: &Check, write: &Write) {
         && *affinity != old["nodeAffinity"]
         && *affinity != with_stable_labels(&old["nodeAffinity"])
     {
-        let but = if volume.release().since(27) { ", except for updating from beta label to GA" } else { "" };
-        affinity
-            .invalid_as(go_value::shown(&affinity, "core.v1.VolumeNodeAffinity"), format!("field is immutable{but}"));
+        let but = if volume.release().has(Feature::StableLabelsInVolumeAffinity) {
+            ", except for updating from beta label to GA"
+        } else {
+            ""
+        };
+        affinity.invalid_as(go::shown(&affinity, "core.v1.VolumeNodeAffinity"), format!("field is immutable{but}"));
     }
     let unset = old.has("volumeAttributesClassName") && !volume.has(ATTRIBUTES);
     volume.at(ATTRIBUTES).forbid_if(unset, "update from non-nil value to nil is forbidden");
@@ -156,7 +152,7 @@ fn with_stable_labels(affinity: &Value) -> Value {
 
 fn warnings(volume: &Check, _: &Write) {
     let spec = volume.at("spec");
-    if spec.release().before(28) {
+    if spec.release().lacks(Feature::VolumeWarnings) {
         return;
     }
     super::warn_of_class_annotation(volume);
@@ -167,11 +163,8 @@ fn warnings(volume: &Check, _: &Write) {
     quantities::warn_of_fractional_bytes(&spec.at("capacity").key("storage"));
     for term in spec.at("nodeAffinity.required.nodeSelectorTerms").items() {
         for expression in term.at("matchExpressions").items() {
-            let key = expression.at("key");
-            deprecated_node_label(key.str()).inspect(|advice| key.warn(format!("{} is {advice}", key.str())));
+            warnings::node_label(&expression.at("key"));
         }
     }
-    for (_, name, deprecated, removed) in REMOVED.into_iter().filter(|(source, ..)| spec.has(source)) {
-        spec.at(name).warn(format!("deprecated in v1.{deprecated}, non-functional in v1.{removed}+"));
-    }
+    REMOVED.iter().for_each(|source| warnings::volume_source(&spec, source));
 }

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use crate::kinds::pod::rule::{Follow, Rule::*, members};
-use crate::kinds::pod::{defaults, equivalent, gates, go_value, init_annotations, warnings};
+use crate::kinds::kind::{Generation, Scale, Strategy};
+use crate::kinds::pod::{changes_spec, warnings};
+use crate::kinds::print::{self, Cell, Column, column, commas};
+use crate::kinds::{Api, Kind, Write, go, old};
 use crate::rules::selector::{self, Selector};
-use crate::rules::table::{column, name_column, wide};
-use crate::rules::{Api, Check, Column, Edit, Facts, Findings, NameRule, Scale, Status, Write, is_zero, metadata};
-use crate::schema::Release;
+use crate::rules::{Check, Edit, Findings, Rule::*, is_zero};
+use crate::schema::Profile;
 
 pub(super) const TEMPLATE: &str = "spec.template";
 
@@ -16,12 +17,24 @@ pub(super) fn is_first_beta(api: Api<'_>) -> bool {
     api.resource.version == "v1beta1"
 }
 
-pub(super) fn facts(api: Api<'_>) -> Facts {
-    Facts { generation: &["spec"], orphans_by_default: api.resource.version != "v1", ..Facts::USUAL }
-}
+/// What the kinds of the `apps` group have in common.
+pub(super) const CONTROLLER: Kind = Kind {
+    strategy: Strategy {
+        generation: Generation::By(changes_spec),
+        orphans_in: &["v1beta1", "v1beta2"],
+        ..Strategy::USUAL
+    },
+    pod_template: Some(TEMPLATE),
+    scale: |object, _| Ok(scale(object)),
+    ..Kind::PLAIN
+};
 
-pub(super) fn default(object: &mut Value, api: Api<'_>) {
-    defaults::template(object.place(TEMPLATE), api);
+pub(super) const CONTAINERS: Column = column("Containers", Cell::Versioned(|it, api, _| containers(it, api, "name")));
+pub(super) const IMAGES: Column = column("Images", Cell::Versioned(|it, api, _| containers(it, api, "image")));
+pub(super) const SELECTOR: Column = column("Selector", Cell::From(|it| selector_cell(it.at("spec.selector")))).wide();
+pub(super) const READY: Column = column("Ready", Cell::From(ready));
+
+pub(super) fn default_selector(object: &mut Value, api: Api) {
     if is_first_beta(api) {
         inherit_labels(object, "metadata.labels");
         if !object.has("spec.selector") {
@@ -39,46 +52,14 @@ pub(super) fn inherit_labels(object: &mut Value, path: &str) {
     }
 }
 
-pub(super) fn admit(object: &Value, write: &Write<'_>) -> Result<(), Status> {
-    init_annotations::refuse_unreadable(object.at(TEMPLATE), write.api)
+pub(super) fn template_warnings(object: &Check, write: &Write) {
+    let kind = write.api.kind;
+    let is_new = write.old.is_none_or(|old| kind.strategy.generation.is_raised(object, old, write.api));
+    kind.pod_template.filter(|_| is_new).inspect(|path| warnings::template(&object.at(path)));
 }
 
-pub(super) fn drop_gated(object: &mut Value, write: &Write<'_>) {
-    object.each(TEMPLATE, |template| gates::template(template, write.api.release));
-}
-
-pub(super) fn changes_spec(object: &Value, old: &Value) -> bool {
-    !equivalent(&object["spec"], &old["spec"])
-}
-
-/// Runs `check` as often as the real server does, which repeats its errors among a refusal's causes. With `again`, an
-/// update is first validated as if it were new.
-pub(super) fn validate(object: &Check<'_>, write: &Write<'_>, name: NameRule, again: bool, check: impl Fn()) {
-    let metadata = object.at("metadata");
-    let is_valid = (write.old.is_none() || again)
-        && object.passes(|| {
-            metadata::validate(&metadata, true, name);
-            check();
-        });
-    if let Some(old) = write.old {
-        metadata::validate_update(&metadata, &old["metadata"]);
-        if !is_valid {
-            check();
-        }
-    }
-}
-
-/// Warns about a new object, or a changed spec.
-pub(super) fn warn(object: &Check<'_>, write: &Write<'_>, template: &str) {
-    if write.old.is_none_or(|old| changes_spec(object, old)) {
-        warnings::template(&object.at(template));
-    }
-}
-
-pub(super) fn warn_about_name(object: &Check<'_>, write: &Write<'_>) {
-    if write.old.is_none() {
-        warnings::name(object, "Pod names and hostnames");
-    }
+pub(super) fn name_warning(object: &Check, _: &Write) {
+    warnings::name(object, "Pod names and hostnames");
 }
 
 pub(super) fn refuse_selector(selector: &Check<'_>, why: &str) {
@@ -87,7 +68,7 @@ pub(super) fn refuse_selector(selector: &Check<'_>, why: &str) {
 
 /// Whether a selector can be evaluated. This asks more of its values than validation did before 1.27.
 pub(super) fn is_usable(selector: &Value) -> bool {
-    let findings = Findings::new(Release(34));
+    let findings = Findings::new(Profile::latest().release());
     let cursor = findings.on(selector);
     cursor.passes(|| selector::validate(&cursor))
 }
@@ -104,7 +85,7 @@ pub(super) fn selector(spec: &Check<'_>, called: &str) {
 pub(super) fn selects_template(spec: &Check<'_>) {
     let labels = spec.at("template.metadata.labels");
     if !Selector::of(&spec["selector"]).matches(&labels) {
-        labels.invalid_as(go_value::labels(&labels), "`selector` does not match template `labels`");
+        labels.invalid_as(go::labels(&labels), "`selector` does not match template `labels`");
     }
 }
 
@@ -123,8 +104,7 @@ pub(super) fn fixed_selector(object: &Check<'_>, write: &Write<'_>) {
 }
 
 /// A status whose `counts` are not negative, and in which the first of each of `bounds` is at most the second.
-pub(super) fn status(object: &Check<'_>, old: &Value, counts: &[&str], bounds: &[(&str, &str)]) {
-    metadata::validate_update(&object.at("metadata"), &old["metadata"]);
+pub(super) fn status(object: &Check<'_>, write: &Write, counts: &[&str], bounds: &[(&str, &str)]) {
     let status = object.at("status");
     counts.iter().for_each(|count| status.at(count).non_negative());
     for (part, whole) in bounds {
@@ -134,7 +114,7 @@ pub(super) fn status(object: &Check<'_>, old: &Value, counts: &[&str], bounds: &
         }
     }
     let collisions = status.at("collisionCount");
-    if old.int("status.collisionCount").is_some_and(|old| collisions.as_i64().is_none_or(|new| new < old)) {
+    if old(write).int("status.collisionCount").is_some_and(|old| collisions.as_i64().is_none_or(|new| new < old)) {
         collisions.invalid_as(collisions.number(), "cannot be decremented");
     }
 }
@@ -147,50 +127,16 @@ pub(super) fn scale(object: &Value) -> Scale {
     }
 }
 
-/// The name, `own` columns as names and types, the age, and the wide columns that [`row`] fills.
-pub(super) fn columns(own: &[(&str, &str)]) -> Vec<Column> {
-    let own = own.iter().chain(&[("Age", "string")]).map(|(name, kind)| column(name, kind));
-    let template = ["Containers", "Images", "Selector"].map(|name| wide(name, "string"));
-    [name_column()].into_iter().chain(own).chain(template).collect()
+fn containers(object: &Value, api: Api, field: &str) -> Value {
+    let template = object.at(api.kind.pod_template.unwrap_or_default());
+    commas(template.list("spec.containers").iter().map(|container| container.text(field))).into()
 }
 
-/// `spec` holds the template and the selector.
-pub(super) fn row(object: &Value, spec: &str, now: i64, own: Vec<Value>) -> Vec<Value> {
-    let age = crate::rules::table::age(object.text("metadata.creationTimestamp"), now);
-    let selector = match object.at(spec).at("selector") {
-        labels if object["kind"] == "ReplicationController" => label_cell(labels),
-        selector if !is_usable(selector) => "<error>".into(),
-        selector => or_none(Selector::of(selector).to_string()),
-    };
-    let start = [object.text("metadata.name").into()].into_iter().chain(own).chain([age.into()]);
-    start.chain(container_cells(object.at(spec).at("template"))).chain([selector]).collect()
+pub(super) fn selector_cell(selector: &Value) -> String {
+    if is_usable(selector) { print::selector(selector) } else { "<error>".to_owned() }
 }
 
-/// The names of a template's containers, and their images.
-pub(super) fn container_cells(template: &Value) -> [Value; 2] {
-    let containers = template.list("spec.containers");
-    ["name", "image"].map(|field| containers.iter().map(|one| one.text(field)).collect::<Vec<_>>().join(",").into())
-}
-
-pub(super) fn label_cell(labels: &Value) -> Value {
-    or_none(label_list(labels))
-}
-
-pub(super) fn label_list(labels: &Value) -> String {
-    members(labels).map(|(key, value)| format!("{key}={}", value.text(""))).collect::<Vec<_>>().join(",")
-}
-
-fn or_none(text: String) -> Value {
-    if text.is_empty() { "<none>".into() } else { text.into() }
-}
-
-/// The numbers at these paths.
-pub(super) fn counts(object: &Value, paths: &[&str]) -> Vec<Value> {
-    paths.iter().map(|path| object.int(path).unwrap_or_default().into()).collect()
-}
-
-/// `2/3`.
-pub(super) fn ready_cell(object: &Value) -> Value {
+fn ready(object: &Value) -> String {
     let [ready, wanted] = ["status.readyReplicas", "spec.replicas"].map(|path| object.int(path).unwrap_or_default());
-    format!("{ready}/{wanted}").into()
+    format!("{ready}/{wanted}")
 }

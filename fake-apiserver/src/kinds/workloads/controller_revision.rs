@@ -2,42 +2,35 @@
 
 use serde_json::Value;
 
-use crate::rules::table::{age, column, name_column};
-use crate::rules::{Api, Check, Column, Edit, Rules, Write, metadata, names};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
+use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit};
 use crate::schema::group_version;
 
-pub(super) struct ControllerRevision;
+pub(in crate::kinds) const CONTROLLER_REVISION: Kind = Kind {
+    create: &[subdomain_metadata, revision, data],
+    update: &[metadata_update, subdomain_metadata, revision, immutable_fields],
+    columns: &[NAME, column("Controller", Cell::From(owner)), column("Revision", Cell::Number("revision")), AGE],
+    ..Kind::PLAIN
+};
 
-impl Rules for ControllerRevision {
-    fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
-        let (metadata, data) = (object.at("metadata"), object.at("data"));
-        if let Some(old) = write.old {
-            metadata::validate_update(&metadata, &old["metadata"]);
-        }
-        metadata::validate(&metadata, true, names::DNS_SUBDOMAIN);
-        object.at("revision").non_negative();
-        match (write.old, data.value) {
-            (Some(old), _) => data.immutable(&old["data"]),
-            (None, Value::Null) => data.required("data is mandatory"),
-            (None, Value::Object(_)) => {}
-            (None, _) => data.required("data must be a valid JSON object"),
-        }
-    }
+fn revision(revision: &Check, _: &Write) {
+    revision.at("revision").non_negative();
+}
 
-    fn columns(&self, _: Api<'_>) -> Vec<Column> {
-        [name_column()]
-            .into_iter()
-            .chain(["Controller", "Revision", "Age"].map(|name| column(name, "string")))
-            .collect()
+fn data(revision: &Check, _: &Write) {
+    match revision["data"] {
+        Value::Null => revision.at("data").required("data is mandatory"),
+        Value::Object(_) => {}
+        _ => revision.at("data").required("data must be a valid JSON object"),
     }
+}
 
-    fn cells(&self, object: &Value, _: Api<'_>, now: i64) -> Vec<Value> {
-        let owner = object.list("metadata.ownerReferences").iter().find(|owner| owner.flag("controller"));
-        let owner = owner.map_or("<none>".to_owned(), |owner| {
-            let kind = format!("{}.{}", owner.text("kind"), group_version(owner.text("apiVersion")).0);
-            format!("{}/{}", kind.trim_end_matches('.').to_lowercase(), owner.text("name"))
-        });
-        let age = age(object.text("metadata.creationTimestamp"), now);
-        vec![object.text("metadata.name").into(), owner.into(), object["revision"].clone(), age.into()]
-    }
+fn owner(revision: &Value) -> String {
+    let owner = revision.list("metadata.ownerReferences").iter().find(|owner| owner.flag("controller"));
+    owner.map_or(NONE.to_owned(), |owner| {
+        let kind = format!("{}.{}", owner.text("kind"), group_version(owner.text("apiVersion")).0);
+        format!("{}/{}", kind.trim_end_matches('.').to_lowercase(), owner.text("name"))
+    })
 }

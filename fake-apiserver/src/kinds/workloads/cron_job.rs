@@ -2,16 +2,36 @@
 
 use serde_json::Value;
 
-use super::{controller, cron_schedule, job_spec};
-use crate::kinds::pod::rule::{Follow, Rule::*, Table};
-use crate::kinds::pod::{defaults, gates, init_annotations};
+use super::controller::{self, CONTAINERS, IMAGES, name_warning, template_warnings};
+use super::{cron_schedule, job, job_spec};
+use crate::kinds::kind::{Selected, Strategy};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write};
 use crate::rules::table::age;
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, metadata, names, quote};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, quote};
 
-pub(super) struct CronJob;
-
-const JOB: &str = "spec.jobTemplate.spec";
-const TEMPLATE: &str = "spec.jobTemplate.spec.template";
+pub(in crate::kinds) const CRON_JOB: Kind = Kind {
+    strategy: Strategy { generation: job::GENERATION, orphans_in: &["v1beta1"], ..Strategy::USUAL },
+    pod_template: Some("spec.jobTemplate.spec.template"),
+    default,
+    create: &[subdomain_metadata, spec, short_name, name_warning, template_warnings],
+    update: &[metadata_update, spec, template_warnings],
+    select,
+    columns: &[
+        NAME,
+        column("Schedule", Cell::Text("spec.schedule")),
+        column("Timezone", Cell::Or("spec.timeZone", NONE)).since(Feature::TimeZoneColumn),
+        column("Suspend", Cell::From(|it| if it.flag("spec.suspend") { "True" } else { "False" }.into())).of("boolean"),
+        column("Active", Cell::Count("status.active")).of("integer"),
+        column("Last Schedule", Cell::Versioned(last_schedule)),
+        AGE,
+        CONTAINERS.wide(),
+        IMAGES.wide(),
+        column("Selector", Cell::From(|it| controller::selector_cell(it.at("spec.jobTemplate.spec.selector")))).wide(),
+    ],
+    ..Kind::PLAIN
+};
 
 const SPEC: Table = &[
     ("", &[With(schedule)]),
@@ -23,73 +43,33 @@ const SPEC: Table = &[
     ("failedJobsHistoryLimit", &[NonNegative]),
 ];
 
-impl Rules for CronJob {
-    fn facts(&self, api: Api<'_>) -> Facts {
-        Facts { generation: if api.release.since(22) { &["spec"] } else { &[] }, ..controller::facts(api) }
+fn default(object: &mut Value, api: Api) {
+    let spec = object.place("spec").fill_zero("concurrencyPolicy", "Allow").fill("suspend", false);
+    spec.fill("successfulJobsHistoryLimit", 3).fill("failedJobsHistoryLimit", 1);
+    if api.release.has(Feature::CronJobFailurePolicyDefaults) {
+        job_spec::default_patterns(spec.place("jobTemplate.spec"));
     }
+}
 
-    fn default(&self, object: &mut Value, api: Api<'_>) {
-        let spec = object.place("spec").fill_zero("concurrencyPolicy", "Allow").fill("suspend", false);
-        spec.fill("successfulJobsHistoryLimit", 3).fill("failedJobsHistoryLimit", 1);
-        defaults::template(object.place(TEMPLATE), api);
-        if api.release.since(34) {
-            job_spec::default_patterns(object.place(JOB));
-        }
-    }
+fn spec(object: &Check, _: &Write) {
+    object.at("spec").follow(SPEC);
+}
 
-    fn admit(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        init_annotations::refuse_unreadable(object.at(TEMPLATE), write.api)
-    }
+/// A Job's name is this one and eleven characters more.
+fn short_name(object: &Check, _: &Write) {
+    let name = object.at("metadata.name");
+    name.invalid_if(name.str().len() > 52, "must be no more than 52 characters");
+}
 
-    fn prepare(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        gates::template(object.place(TEMPLATE), write.api.release);
-        Ok(())
-    }
+fn select(_: &Value, field: &str, api: Api) -> Option<Selected> {
+    controller::is_first_beta(api).then(|| match field {
+        "status.successful" => Ok(String::new()),
+        _ => Err(format!(r#"field label {} not supported for "CronJob""#, quote(field))),
+    })
+}
 
-    fn changes_generation(&self, object: &Value, old: &Value, api: Api<'_>) -> bool {
-        api.release.since(22) && controller::changes_spec(object, old)
-    }
-
-    fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
-        if let (Some(old), "status") = (write.old, write.subresource) {
-            return metadata::validate_update(&object.at("metadata"), &old["metadata"]);
-        }
-        controller::validate(object, write, names::DNS_SUBDOMAIN, false, || object.at("spec").follow(SPEC));
-        // A Job's name is this one and eleven characters more.
-        if write.old.is_none() && object.text("metadata.name").len() > 52 {
-            object.at("metadata.name").invalid("must be no more than 52 characters");
-        }
-        controller::warn_about_name(object, write);
-        controller::warn(object, write, TEMPLATE);
-    }
-
-    fn selectable(&self, _: &Value, field: &str, api: Api<'_>) -> Result<String, String> {
-        match (api.resource.version.as_str(), field) {
-            ("v1", _) => Err(format!(
-                r#"{} is not a known field selector: only "metadata.name", "metadata.namespace""#,
-                quote(field)
-            )),
-            (_, "status.successful") => Ok(String::new()),
-            _ => Err(format!(r#"field label {} not supported for "CronJob""#, quote(field))),
-        }
-    }
-
-    fn columns(&self, api: Api<'_>) -> Vec<Column> {
-        let zone: &[_] = if api.release.since(30) { &[("Timezone", "string")] } else { &[] };
-        let rest = [("Suspend", "boolean"), ("Active", "integer"), ("Last Schedule", "string")];
-        controller::columns(&[&[("Schedule", "string")], zone, &rest].concat())
-    }
-
-    fn cells(&self, object: &Value, api: Api<'_>, now: i64) -> Vec<Value> {
-        let mut own: Vec<Value> = vec![object.text("spec.schedule").into()];
-        if api.release.since(30) {
-            own.push(object.at("spec.timeZone").as_str().unwrap_or("<none>").into());
-        }
-        own.push(if object.flag("spec.suspend") { "True" } else { "False" }.into());
-        own.push(object.list("status.active").len().into());
-        own.push(object.at("status.lastScheduleTime").as_str().map_or("<none>".into(), |last| age(last, now).into()));
-        controller::row(object, JOB, now, own)
-    }
+fn last_schedule(object: &Value, _: Api, now: i64) -> Value {
+    object.at("status.lastScheduleTime").as_str().map_or(NONE.into(), |last| age(last, now).into())
 }
 
 fn schedule(spec: &Check<'_>) {
@@ -100,7 +80,7 @@ fn schedule(spec: &Check<'_>) {
     if let Err(why) = cron_schedule::parse(schedule.str(), spec.release()) {
         schedule.invalid(why);
     }
-    if schedule.str().contains("TZ") && spec.release().since(29) {
+    if schedule.str().contains("TZ") && spec.release().has(Feature::NoZoneInSchedule) {
         schedule.invalid("cannot use TZ or CRON_TZ in schedule, use timeZone field instead");
     }
 }

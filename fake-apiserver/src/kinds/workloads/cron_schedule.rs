@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::rules::{Check, quote};
+use crate::rules::{Check, Feature, quote};
 use crate::schema::Release;
 
 /// A field's least and greatest value, and names for the values from the least up.
@@ -21,7 +21,7 @@ const DESCRIPTORS: [&str; 7] = ["@yearly", "@annually", "@monthly", "@weekly", "
 pub(super) fn parse(schedule: &str, release: Release) -> Result<(), String> {
     let zoned =
         schedule.strip_prefix("TZ=").or(schedule.strip_prefix("CRON_TZ=")).and_then(|rest| rest.split_once(' '));
-    let schedule = match zoned.filter(|_| release.since(22)) {
+    let schedule = match zoned.filter(|_| release.has(Feature::CronParserV3)) {
         Some((zone, _)) if !zone.is_empty() && !crate::rules::zone::exists(zone) => {
             return Err(format!("provided bad location {zone}: unknown time zone {zone}"));
         }
@@ -30,7 +30,7 @@ pub(super) fn parse(schedule: &str, release: Release) -> Result<(), String> {
     };
     // Later releases use a version of the parser that starts its messages in lower case.
     let outcome = unzoned(schedule);
-    if release.since(22) { outcome } else { outcome.map_err(|why| capitalised(&why)) }
+    if release.has(Feature::CronParserV3) { outcome } else { outcome.map_err(|why| capitalised(&why)) }
 }
 
 fn capitalised(text: &str) -> String {

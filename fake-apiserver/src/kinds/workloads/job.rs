@@ -2,15 +2,44 @@
 
 use serde_json::Value;
 
-use super::controller::{self, TEMPLATE};
+use super::controller::{self, CONTAINERS, IMAGES, SELECTOR, TEMPLATE, name_warning, template_warnings};
 use super::{job_spec, job_status};
-use crate::kinds::pod::{equivalent, go_value};
+use crate::kinds::kind::{Generation, Selected, Strategy};
+use crate::kinds::pod::{changes_spec, equivalent};
+use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, go, old};
 use crate::rules::selector::Selector;
 use crate::rules::table::{duration, unix_seconds};
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Status, Write, is_zero, metadata, names, quote};
+use crate::rules::{Check, Edit, Feature, Status, is_zero, names, quote};
 use crate::schema::Release;
 
-pub(super) struct Job;
+pub(in crate::kinds) const JOB: Kind = Kind {
+    strategy: Strategy {
+        generation: GENERATION,
+        orphans_in: &["v1"],
+        orphan_warning: Some((Feature::JobOrphanWarning, ORPHANS)),
+        ..Strategy::USUAL
+    },
+    pod_template: Some(TEMPLATE),
+    default,
+    prepare,
+    create: &[whole, name_warning, template_warnings],
+    update: &[whole, metadata_update, change, template_warnings],
+    subresource: &[metadata_update, |job, write| job_status::validate(job, old(write))],
+    select,
+    columns: &[
+        NAME,
+        column("Status", Cell::From(|job| job_status::summary(job).to_owned())).since(Feature::JobStatusColumn),
+        column("Completions", Cell::From(progress)),
+        column("Duration", Cell::Versioned(took)),
+        AGE,
+        CONTAINERS.wide(),
+        IMAGES.wide(),
+        SELECTOR,
+    ],
+    ..Kind::PLAIN
+};
 
 const LABELS: &str = "spec.template.metadata.labels";
 
@@ -24,107 +53,75 @@ const PLACEMENT: [&str; 6] = [
     "spec.affinity.nodeAffinity",
 ];
 
-impl Rules for Job {
-    fn facts(&self, api: Api<'_>) -> Facts {
-        Facts {
-            generation: if api.release.since(22) { &["spec"] } else { &[] },
-            orphans_by_default: true,
-            ..Facts::USUAL
-        }
-    }
+pub(super) const GENERATION: Generation =
+    Generation::Since(Feature::TemplateGenerations, &Generation::By(changes_spec));
 
-    fn default(&self, job: &mut Value, api: Api<'_>) {
-        controller::default(job, api);
-        controller::inherit_labels(job, "metadata.labels");
-        let spec = job.place("spec");
-        if !spec.has("parallelism") {
-            spec.set("parallelism", 1).fill("completions", 1);
-        }
-        spec.fill("backoffLimit", if spec.has("backoffLimitPerIndex") { i32::MAX } else { 6 });
-        job_spec::default_patterns(spec);
-        if api.release.since(22) {
-            spec.fill("completionMode", "NonIndexed").fill("suspend", false);
-        }
-        if api.release.since(29) {
-            let replacement = if spec.has("podFailurePolicy") { "Failed" } else { "TerminatingOrFailed" };
-            spec.fill("podReplacementPolicy", replacement).fill("manualSelector", false);
-        }
-    }
+const ORPHANS: &str = "child pods are preserved by default when jobs are deleted; set propagationPolicy=Background to \
+                       remove them or set propagationPolicy=Orphan to suppress this warning";
 
-    fn admit(&self, job: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::admit(job, write)
+fn default(job: &mut Value, api: Api) {
+    controller::inherit_labels(job, "metadata.labels");
+    let spec = job.place("spec");
+    if !spec.has("parallelism") {
+        spec.set("parallelism", 1).fill("completions", 1);
     }
+    spec.fill("backoffLimit", if spec.has("backoffLimitPerIndex") { i32::MAX } else { 6 });
+    job_spec::default_patterns(spec);
+    if api.release.has(Feature::IndexedJob) {
+        spec.fill("completionMode", "NonIndexed").fill("suspend", false);
+    }
+    if api.release.has(Feature::JobPodReplacementPolicy) {
+        let replacement = if spec.has("podFailurePolicy") { "Failed" } else { "TerminatingOrFailed" };
+        spec.fill("podReplacementPolicy", replacement).fill("manualSelector", false);
+    }
+}
 
-    fn prepare(&self, job: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::drop_gated(job, write);
-        job_spec::drop_gated(job.place("spec"), write.api.release);
-        if write.old.is_none() && !job.flag("spec.manualSelector") {
-            generate_selector(job, write);
-        }
-        Ok(())
+fn prepare(job: &mut Value, write: &Write) -> Result<(), Status> {
+    if write.old.is_none() && !job.flag("spec.manualSelector") {
+        generate_selector(job, write);
     }
+    Ok(())
+}
 
-    fn changes_generation(&self, job: &Value, old: &Value, api: Api<'_>) -> bool {
-        api.release.since(22) && controller::changes_spec(job, old)
-    }
+fn whole(job: &Check, write: &Write) {
+    subdomain_metadata(job, write);
+    generated_selector(job);
+    job_spec::validate_with_selector(&job.at("spec"));
+    indexed_hostnames(job);
+}
 
-    fn validate(&self, job: &Check<'_>, write: &Write<'_>) {
-        if let (Some(old), "status") = (write.old, write.subresource) {
-            return job_status::validate(job, old);
-        }
-        let spec = job.at("spec");
-        metadata::validate(&job.at("metadata"), true, names::DNS_SUBDOMAIN);
-        generated_selector(job);
-        job_spec::validate_with_selector(&spec);
-        indexed_hostnames(job);
-        if let Some(old) = write.old {
-            metadata::validate_update(&job.at("metadata"), &old["metadata"]);
-            job_spec::validate_with_selector(&spec);
-            fixed_fields(&spec, old);
-        }
-        controller::warn_about_name(job, write);
-        controller::warn(job, write, TEMPLATE);
-    }
+fn change(job: &Check, write: &Write) {
+    job_spec::validate_with_selector(&job.at("spec"));
+    fixed_fields(&job.at("spec"), old(write));
+}
 
-    fn deletion_warning(&self, api: Api<'_>) -> Option<&'static str> {
-        api.release.since(25).then_some(
-            "child pods are preserved by default when jobs are deleted; set propagationPolicy=Background to remove them \
-             or set propagationPolicy=Orphan to suppress this warning",
-        )
-    }
+fn select(job: &Value, field: &str, api: Api) -> Option<Selected> {
+    let kind = if api.release.has(Feature::PlainJobInSelectorErrors) { "Job" } else { "batchv1.Job" };
+    Some(match field {
+        "status.successful" => Ok(job.int("status.succeeded").unwrap_or_default().to_string()),
+        _ => Err(format!("field label {} not supported for {kind}", quote(field))),
+    })
+}
 
-    fn selectable(&self, job: &Value, field: &str, api: Api<'_>) -> Result<String, String> {
-        let kind = if api.release.since(16) { "Job" } else { "batchv1.Job" };
-        match field {
-            "status.successful" => Ok(job.int("status.succeeded").unwrap_or_default().to_string()),
-            _ => Err(format!("field label {} not supported for {kind}", quote(field))),
-        }
+fn progress(job: &Value) -> String {
+    let succeeded = job.int("status.succeeded").unwrap_or_default();
+    match (job.int("spec.completions"), job.int("spec.parallelism")) {
+        (Some(wanted), _) => format!("{succeeded}/{wanted}"),
+        (None, Some(parallelism @ 2..)) => format!("{succeeded}/1 of {parallelism}"),
+        (None, _) => format!("{succeeded}/1"),
     }
+}
 
-    fn columns(&self, api: Api<'_>) -> Vec<Column> {
-        let own = ["Status", "Completions", "Duration"].map(|name| (name, "string"));
-        controller::columns(&own[usize::from(api.release.before(30))..])
-    }
-
-    fn cells(&self, job: &Value, api: Api<'_>, now: i64) -> Vec<Value> {
-        let succeeded = job.int("status.succeeded").unwrap_or_default();
-        let completions = match (job.int("spec.completions"), job.int("spec.parallelism")) {
-            (Some(wanted), _) => format!("{succeeded}/{wanted}"),
-            (None, Some(parallelism @ 2..)) => format!("{succeeded}/1 of {parallelism}"),
-            (None, _) => format!("{succeeded}/1"),
-        };
-        let end = unix_seconds(job.text("status.completionTime")).unwrap_or(now);
-        let took = unix_seconds(job.text("status.startTime")).map(|start| duration(end - start)).unwrap_or_default();
-        let status = api.release.since(30).then(|| job_status::summary(job).into());
-        controller::row(job, "spec", now, status.into_iter().chain([completions.into(), took.into()]).collect())
-    }
+fn took(job: &Value, _: Api, now: i64) -> Value {
+    let end = unix_seconds(job.text("status.completionTime")).unwrap_or(now);
+    unix_seconds(job.text("status.startTime")).map(|start| duration(end - start)).unwrap_or_default().into()
 }
 
 /// The labels that tie pods to the Job. The selector uses the last.
 fn own_labels(job: &Value, release: Release) -> Vec<(&'static str, String)> {
     let [name, uid] = ["metadata.name", "metadata.uid"].map(|path| job.text(path).to_owned());
     let mut labels = vec![("job-name", name.clone()), ("controller-uid", uid.clone())];
-    if release.since(27) {
+    if release.has(Feature::PrefixedJobLabels) {
         labels.extend([("batch.kubernetes.io/job-name", name), ("batch.kubernetes.io/controller-uid", uid)]);
     }
     labels
@@ -134,7 +131,9 @@ fn generate_selector(job: &mut Value, write: &Write<'_>) {
     // Labels that were defaulted are the template's own map in the real server, so they grow with it.
     // To generate a name it works on a copy, in which they are two maps.
     let (name, prefix) = (job.text("metadata.name"), job.text("metadata.generateName"));
-    let is_copy = write.api.release.since(31) && !prefix.is_empty() && name.len() == prefix.len().min(58) + 5;
+    let is_copy = write.api.release.has(Feature::RetryGenerateName)
+        && !prefix.is_empty()
+        && name.len() == prefix.len().min(58) + 5;
     let shares_labels = !write.sent_labels && job.has(LABELS) && !is_copy;
     let labels = own_labels(job, write.api.release);
     let mut fill = |path: &str, (key, value): &(&str, String)| {
@@ -161,7 +160,7 @@ fn generated_selector(job: &Check<'_>) {
         if !label.is_set() {
             label.required(format!("must be '{wanted}'"));
         } else if label.str() != wanted {
-            label.invalid_as(go_value::labels(&labels), format!("must be '{wanted}'"));
+            label.invalid_as(go::labels(&labels), format!("must be '{wanted}'"));
         }
     }
     let own: Value = own.into_iter().collect();
@@ -196,7 +195,7 @@ fn fixed_fields(spec: &Check<'_>, old_job: &Value) {
     let fixed = |field: &str, old: &Value, definition: &str| {
         let new = spec.at(field);
         if !equivalent(&new, old) {
-            new.invalid_as(go_value::shown(&new, definition), "field is immutable");
+            new.invalid_as(go::shown(&new, definition), "field is immutable");
         }
     };
     fixed("template", &allowed, "core.v1.PodTemplateSpec");

@@ -4,33 +4,26 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::kinds::pod::go_value;
-use crate::kinds::pod::rule::{Follow, Rule::*};
-use crate::rules::{Check, Edit, names, quote};
+use crate::kinds::go;
+use crate::rules::{Check, Edit, Rule::*, names, quote};
 
 pub(super) fn validate(spec: &Check<'_>) {
     let failures = spec.at("podFailurePolicy.rules");
-    at_most(&failures, 20);
+    failures.obey(&[MaxItems(20)]);
     failures.items().for_each(|rule| failure_rule(&rule, spec));
     if let Some(policy) = spec.present("successPolicy") {
         if spec.text("completionMode") == "Indexed" {
             let rules = policy.at("rules");
             rules.obey(&[RequiredAs("at least one rules must be specified when the successPolicy is specified")]);
-            at_most(&rules, 20);
+            rules.obey(&[MaxItems(20)]);
             rules.items().for_each(|rule| success_rule(&rule, spec.at("completions").number()));
         } else {
-            policy.invalid_as(go_value::shown(&policy, "batch.v1.SuccessPolicy"), "requires indexed completion mode");
+            policy.invalid_as(go::shown(&policy, "batch.v1.SuccessPolicy"), "requires indexed completion mode");
         }
     }
     let replacements: &[&str] =
         if spec.has("podFailurePolicy") { &["Failed"] } else { &["Failed", "TerminatingOrFailed"] };
     spec.at("podReplacementPolicy").obey(&[IfSet, OneOf(replacements)]);
-}
-
-fn at_most(list: &Check<'_>, limit: usize) {
-    if list.list("").len() > limit {
-        list.too_many(list.list("").len(), limit);
-    }
 }
 
 fn choice(field: &Check<'_>, choices: &[&str]) {
@@ -48,7 +41,7 @@ fn failure_rule(rule: &Check<'_>, spec: &Value) {
         exit_codes(&codes, spec.at("template.spec"));
     }
     let patterns = rule.at("onPodConditions");
-    at_most(&patterns, 20);
+    patterns.obey(&[MaxItems(20)]);
     for pattern in patterns.items() {
         pattern.at("type").conforms(names::qualified_name);
         choice(&pattern.at("status"), &["False", "True", "Unknown"]);
@@ -72,9 +65,9 @@ fn exit_codes(requirement: &Check<'_>, pod: &Value) {
     let values = requirement.at("values");
     let codes: Vec<i64> = values.list("").iter().filter_map(Value::as_i64).collect();
     if codes.is_empty() {
-        values.invalid_as(go_value::numbers(&values), "at least one value is required");
+        values.invalid_as(go::numbers(&values), "at least one value is required");
     }
-    at_most(&values, 255);
+    values.obey(&[MaxItems(255)]);
     let mut taken = HashSet::new();
     for code in values.items() {
         if code.number() == 0 && requirement.text("operator") == "In" {
@@ -85,7 +78,7 @@ fn exit_codes(requirement: &Check<'_>, pod: &Value) {
         }
     }
     if !codes.is_sorted() {
-        values.invalid_as(go_value::numbers(&values), "must be ordered");
+        values.invalid_as(go::numbers(&values), "must be ordered");
     }
 }
 
@@ -94,9 +87,7 @@ fn success_rule(rule: &Check<'_>, completions: i64) {
     if !indexes.is_set() && !count.is_set() {
         rule.required("at least one of succeededCount or succeededIndexes must be specified");
     }
-    if indexes.str().len() > 0x10000 {
-        indexes.too_long(0x10000);
-    }
+    indexes.obey(&[MaxBytes(0x10000)]);
     let listed = count_indexes(indexes.str(), completions).unwrap_or_else(|why| {
         indexes.invalid(format!("error parsing succeededIndexes: {why}"));
         0

@@ -3,13 +3,8 @@
 use serde_json::Value;
 
 use super::{controller, job_policies};
-use crate::kinds::pod::gates::{self, Gate};
-use crate::kinds::pod::rule::{Follow, Rule::*, Table};
 use crate::kinds::pod::spec;
-use crate::rules::{Check, Edit, names, selector};
-use crate::schema::Release;
-
-const GATES: &[Gate] = &[("", "ttlSecondsAfterFinished", 21), ("", "completionMode", 22), ("", "suspend", 22)];
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names, selector};
 
 const NUMBERS: Table = &[
     ("parallelism", &[NonNegative]),
@@ -26,10 +21,6 @@ const MANY_INDEXES: i64 = 100_000;
 
 pub(super) fn default_patterns(spec: &mut Value) {
     spec.each("podFailurePolicy.rules[].onPodConditions[]", |pattern| _ = pattern.fill_zero("status", "True"));
-}
-
-pub(super) fn drop_gated(spec: &mut Value, release: Release) {
-    gates::drop_fields(spec, GATES, release);
 }
 
 pub(super) fn validate_with_selector(spec: &Check<'_>) {
@@ -60,7 +51,9 @@ pub(super) fn validate(spec: &Check<'_>) {
     spec::template(&spec.at("template"));
     let restart = spec.at("template.spec.restartPolicy");
     match restart.str() {
-        "Always" if spec.release().since(21) => restart.required(r#"valid values: "OnFailure", "Never""#),
+        "Always" if spec.release().has(Feature::JobRestartPolicyRequired) => {
+            restart.required(r#"valid values: "OnFailure", "Never""#)
+        }
         "OnFailure" if spec.has("podFailurePolicy") => {
             restart.invalid(r#"only "Never" is supported when podFailurePolicy is specified"#);
         }
@@ -81,9 +74,7 @@ fn managed_by(controller: &Check<'_>) {
         }
         _ => controller.invalid(r#"must be a domain-prefixed path (such as "acme.io/foo")"#),
     }
-    if controller.str().len() > 63 {
-        controller.too_long(63);
-    }
+    controller.obey(&[MaxBytes(63)]);
 }
 
 fn indexed(spec: &Check<'_>) {

@@ -5,12 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::job_policies::intervals;
-use crate::kinds::pod::go_value;
-use crate::rules::{Check, Edit, Shown, metadata};
-
-fn holds(job: &Value, condition: &str) -> bool {
-    job.list("status.conditions").iter().any(|held| held["type"] == condition && held["status"] == "True")
-}
+use crate::kinds::go;
+use crate::kinds::print::holds;
+use crate::rules::{Check, Edit, Feature, Shown};
 
 fn is_finished(job: &Value) -> bool {
     holds(job, "Complete") || holds(job, "Failed")
@@ -34,7 +31,6 @@ struct Change<'a> {
 }
 
 pub(super) fn validate(job: &Check<'_>, old: &Value) {
-    metadata::validate_update(&job.at("metadata"), &old["metadata"]);
     let change = Change { job, old, status: job.at("status") };
     for count in ["active", "succeeded", "failed", "ready", "terminating"] {
         change.status.at(count).non_negative();
@@ -49,7 +45,7 @@ pub(super) fn validate(job: &Check<'_>, old: &Value) {
             }
         }
     }
-    if job.release().since(32) {
+    if job.release().has(Feature::JobManagedBy) {
         change.consistency();
         change.indexes();
         change.endings();
@@ -107,7 +103,7 @@ impl Change<'_> {
         let uncounted = status.at("uncountedTerminatedPods");
         if self.finishes_or_touches("uncountedTerminatedPods") && !uncounted.is_zero() {
             uncounted.invalid_as(
-                go_value::shown(&uncounted, "batch.v1.UncountedTerminatedPods"),
+                go::shown(&uncounted, "batch.v1.UncountedTerminatedPods"),
                 "must be empty for finished job",
             );
         }

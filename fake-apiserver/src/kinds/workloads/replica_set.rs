@@ -1,63 +1,38 @@
 //! ReplicaSet.
 
-use serde_json::Value;
-
-use super::controller::{self, TEMPLATE};
-use crate::kinds::pod::rule::{Follow, Rule::*, Table};
+use super::controller::{
+    self, CONTAINERS, CONTROLLER, IMAGES, SELECTOR, fixed_selector, name_warning, template_warnings,
+};
 use crate::kinds::pod::spec;
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write, names};
+use crate::kinds::print::{AGE, Cell, Column, NAME, column};
+use crate::kinds::validators::{metadata_update, subdomain_metadata};
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table};
 
-pub(super) struct ReplicaSet;
+pub(in crate::kinds) const REPLICA_SET: Kind = Kind {
+    default: |object, api| controller::default_selector(object.fill("spec.replicas", 1), api),
+    create: &[subdomain_metadata, spec, name_warning, template_warnings],
+    update: &[as_if_new, metadata_update, spec, fixed_selector, template_warnings],
+    subresource: &[metadata_update, status],
+    columns: &[NAME, DESIRED, CURRENT, READY, AGE, CONTAINERS.wide(), IMAGES.wide(), SELECTOR],
+    ..CONTROLLER
+};
 
 const SPEC: Table =
     &[("replicas", &[NonNegative]), ("minReadySeconds", &[NonNegative]), ("", &[With(selector_and_template)])];
 
-impl Rules for ReplicaSet {
-    fn facts(&self, api: Api<'_>) -> Facts {
-        controller::facts(api)
-    }
+pub(super) const DESIRED: Column = column("Desired", Cell::Number("spec.replicas")).of("integer");
+pub(super) const CURRENT: Column = column("Current", Cell::Number("status.replicas")).of("integer");
+pub(super) const READY: Column = column("Ready", Cell::Number("status.readyReplicas")).of("integer");
 
-    fn default(&self, object: &mut Value, api: Api<'_>) {
-        controller::default(object.fill("spec.replicas", 1), api);
-    }
+fn spec(object: &Check, _: &Write) {
+    object.at("spec").follow(SPEC);
+}
 
-    fn admit(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::admit(object, write)
-    }
-
-    fn prepare(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::drop_gated(object, write);
-        object.remove_at("status.terminatingReplicas");
-        Ok(())
-    }
-
-    fn changes_generation(&self, object: &Value, old: &Value, _: Api<'_>) -> bool {
-        controller::changes_spec(object, old)
-    }
-
-    fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
-        if let (Some(old), "status") = (write.old, write.subresource) {
-            return status(object, old);
-        }
-        controller::validate(object, write, names::DNS_SUBDOMAIN, write.api.release.before(34), || {
-            object.at("spec").follow(SPEC)
-        });
-        controller::fixed_selector(object, write);
-        controller::warn_about_name(object, write);
-        controller::warn(object, write, TEMPLATE);
-    }
-
-    fn scale(&self, object: &Value) -> Result<Scale, Status> {
-        Ok(controller::scale(object))
-    }
-
-    fn columns(&self, _: Api<'_>) -> Vec<Column> {
-        controller::columns(&[("Desired", "integer"), ("Current", "integer"), ("Ready", "integer")])
-    }
-
-    fn cells(&self, object: &Value, _: Api<'_>, now: i64) -> Vec<Value> {
-        let own = controller::counts(object, &["spec.replicas", "status.replicas", "status.readyReplicas"]);
-        controller::row(object, "spec", now, own)
+fn as_if_new(object: &Check, write: &Write) {
+    if write.api.release.lacks(Feature::WorkloadUpdateValidatedOnce) {
+        subdomain_metadata(object, write);
+        spec(object, write);
     }
 }
 
@@ -72,7 +47,7 @@ pub(super) fn selector_and_template(spec: &Check<'_>) {
     controller::keeps_running(spec, "ReplicaSet");
 }
 
-pub(super) fn status(object: &Check<'_>, old: &Value) {
+pub(super) fn status(object: &Check<'_>, write: &Write) {
     let counts = ["replicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas", "observedGeneration"];
     let bounds = [
         ("fullyLabeledReplicas", "status.replicas"),
@@ -80,5 +55,5 @@ pub(super) fn status(object: &Check<'_>, old: &Value) {
         ("availableReplicas", "status.replicas"),
         ("availableReplicas", "readyReplicas"),
     ];
-    controller::status(object, old, &counts, &bounds);
+    controller::status(object, write, &counts, &bounds);
 }

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::kinds::pod::{go_value, init_annotations};
+use crate::kinds::go;
+use crate::kinds::pod::init_annotations;
 use crate::rules::{Check, Edit, names, quote};
 
 fn percentage(amount: &Value) -> Option<u64> {
@@ -18,7 +19,7 @@ pub(super) fn is_nothing(amount: &Value) -> bool {
 }
 
 pub(super) fn refuse(amount: &Check<'_>, why: impl Into<String>) {
-    amount.invalid_as(go_value::int_or_string(amount), why);
+    amount.invalid_as(go::int_or_string(amount), why);
 }
 
 pub(super) fn amount(amount: &Check<'_>) {

@@ -2,15 +2,26 @@
 
 use std::collections::HashSet;
 
+use reapply_model::facts;
 use serde_json::{Value, json};
 
-use super::controller::{self, TEMPLATE};
-use crate::kinds::pod::rule::{Follow, Rule, Rule::*, Table};
-use crate::kinds::pod::{defaults, equivalent, go_value, spec, warnings};
+use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, READY, template_warnings};
+use crate::kinds::pod::{defaults, equivalent, spec, warnings};
+use crate::kinds::print::{AGE, NAME};
 use crate::kinds::storage::claim;
-use crate::rules::{Api, Check, Column, Edit, Facts, Rules, Scale, Status, Write, metadata, names};
+use crate::kinds::validators::{label_metadata, metadata_update, subdomain_metadata};
+use crate::kinds::{Api, Kind, Write, go, old};
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names};
 
-pub(super) struct StatefulSet;
+pub(in crate::kinds) const STATEFUL_SET: Kind = Kind {
+    default,
+    convert,
+    create: &[named, spec, template_warnings, spec_warnings],
+    update: &[metadata_update, spec, fixed_fields, template_warnings, spec_warnings],
+    subresource: &[metadata_update, |object, write| controller::status(object, write, &COUNTS, &BOUNDS)],
+    columns: &[NAME, READY, AGE, CONTAINERS.wide(), IMAGES.wide()],
+    ..CONTROLLER
+};
 
 const RETENTION: &[Rule] = &[IfSet, OneOf(&["Retain", "Delete"])];
 
@@ -23,16 +34,6 @@ const POLICIES: Table = &[
 
 const NUMBERS: Table =
     &[("replicas", &[NonNegative]), ("minReadySeconds", &[NonNegative]), ("ordinals.start", &[NonNegative])];
-
-const MUTABLE: [&str; 7] = [
-    "replicas",
-    "ordinals",
-    "template",
-    "updateStrategy",
-    "persistentVolumeClaimRetentionPolicy",
-    "minReadySeconds",
-    "revisionHistoryLimit",
-];
 
 const COUNTS: [&str; 7] = [
     "replicas",
@@ -52,100 +53,52 @@ const BOUNDS: [(&str, &str); 5] = [
     ("availableReplicas", "status.readyReplicas"),
 ];
 
-impl Rules for StatefulSet {
-    fn facts(&self, api: Api<'_>) -> Facts {
-        controller::facts(api)
+fn default(object: &mut Value, api: Api) {
+    controller::default_selector(object, api);
+    let spec = object.place("spec");
+    spec.fill("replicas", 1).fill("revisionHistoryLimit", 10).fill_zero("podManagementPolicy", "OrderedReady");
+    if api.release.has(Feature::StatefulSetAutoDeletePVC) {
+        spec.place("persistentVolumeClaimRetentionPolicy")
+            .fill_zero("whenDeleted", "Retain")
+            .fill_zero("whenScaled", "Retain");
     }
-
-    fn default(&self, object: &mut Value, api: Api<'_>) {
-        controller::default(object, api);
-        let spec = object.place("spec");
-        spec.fill("replicas", 1).fill("revisionHistoryLimit", 10).fill_zero("podManagementPolicy", "OrderedReady");
-        if api.release.since(27) {
-            spec.place("persistentVolumeClaimRetentionPolicy")
-                .fill_zero("whenDeleted", "Retain")
-                .fill_zero("whenScaled", "Retain");
+    default_strategy(spec.place("updateStrategy"), api);
+    spec.each("volumeClaimTemplates[]", |template| {
+        claim::default_spec(template.place("spec"));
+        template.fill_zero("status.phase", "Pending");
+        template.each("status.capacity", defaults::round_up).each("status.allocatedResources", defaults::round_up);
+        if api.release.has(Feature::TypedClaimTemplates) {
+            template.set("apiVersion", "v1").set("kind", "PersistentVolumeClaim");
+        } else {
+            template.copy_from(&Value::Null, "apiVersion").copy_from(&Value::Null, "kind");
         }
-        default_strategy(spec.place("updateStrategy"), api);
-        spec.each("volumeClaimTemplates[]", |template| {
-            claim::default_spec(template.place("spec"));
-            template.fill_zero("status.phase", "Pending");
-            template.each("status.capacity", defaults::round_up).each("status.allocatedResources", defaults::round_up);
-            if api.release.since(17) {
-                template.set("apiVersion", "v1").set("kind", "PersistentVolumeClaim");
-            } else {
-                template.copy_from(&Value::Null, "apiVersion").copy_from(&Value::Null, "kind");
-            }
-        });
-    }
+    });
+}
 
-    /// `status.observedGeneration` is a pointer in `apps/v1beta1` alone.
-    fn convert(&self, object: &mut Value, _: Api<'_>, to: Api<'_>) -> Result<(), Status> {
-        if controller::is_first_beta(to) {
-            object.fill("status.observedGeneration", 0);
-        } else if object.int("status.observedGeneration") == Some(0) {
-            object.remove_at("status.observedGeneration");
-        }
-        Ok(())
-    }
-
-    fn admit(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::admit(object, write)
-    }
-
-    fn prepare(&self, object: &mut Value, write: &Write<'_>) -> Result<(), Status> {
-        controller::drop_gated(object, write);
-        object.remove_at("spec.updateStrategy.rollingUpdate.maxUnavailable");
-        Ok(())
-    }
-
-    fn changes_generation(&self, object: &Value, old: &Value, _: Api<'_>) -> bool {
-        controller::changes_spec(object, old)
-    }
-
-    fn validate(&self, object: &Check<'_>, write: &Write<'_>) {
-        let (spec, release) = (object.at("spec"), write.api.release);
-        match (write.old, write.subresource) {
-            (Some(old), "status") => return controller::status(object, old, &COUNTS, &BOUNDS),
-            (Some(old), _) => {
-                metadata::validate_update(&object.at("metadata"), &old["metadata"]);
-                validate_spec(&spec, false);
-                fixed_fields(&spec, &old["spec"]);
-            }
-            (None, _) => {
-                let name = if release.since(26) { names::DNS_LABEL } else { names::DNS_SUBDOMAIN };
-                metadata::validate(&object.at("metadata"), true, name);
-                validate_spec(&spec, true);
-            }
-        }
-        controller::warn(object, write, TEMPLATE);
-        if release.since(22) {
-            spec.at("volumeClaimTemplates")
-                .items()
-                .for_each(|template| warnings::claim_sizes(&template.holding(&template["spec"])));
-        }
-        if release.since(33) && spec.at("revisionHistoryLimit").number() < 0 {
-            spec.at("revisionHistoryLimit")
-                .warn("a negative value retains all historical revisions; a value >= 0 is recommended");
-        }
-    }
-
-    fn scale(&self, object: &Value) -> Result<Scale, Status> {
-        Ok(controller::scale(object))
-    }
-
-    fn columns(&self, _: Api<'_>) -> Vec<Column> {
-        without_selector(controller::columns(&[("Ready", "string")]))
-    }
-
-    fn cells(&self, object: &Value, _: Api<'_>, now: i64) -> Vec<Value> {
-        without_selector(controller::row(object, "spec", now, vec![controller::ready_cell(object)]))
+/// `status.observedGeneration` is a pointer in `apps/v1beta1` alone.
+fn convert(object: &mut Value, _: Api, to: Api) {
+    if controller::is_first_beta(to) {
+        object.fill("status.observedGeneration", 0);
+    } else if object.int("status.observedGeneration") == Some(0) {
+        object.remove_at("status.observedGeneration");
     }
 }
 
-fn without_selector<T>(mut row: Vec<T>) -> Vec<T> {
-    row.pop();
-    row
+fn named(object: &Check, write: &Write) {
+    match write.api.release.has(Feature::StatefulSetNameAsLabel) {
+        true => label_metadata(object, write),
+        false => subdomain_metadata(object, write),
+    }
+}
+
+fn spec_warnings(object: &Check, _: &Write) {
+    let (release, limit) = (object.release(), object.at("spec.revisionHistoryLimit"));
+    for template in object.at("spec.volumeClaimTemplates").items().filter(|_| release.has(Feature::PodSpecWarnings)) {
+        warnings::claim_sizes(&template.holding(&template["spec"]));
+    }
+    if release.has(Feature::MutableRevisionHistoryLimit) && limit.number() < 0 {
+        limit.warn("a negative value retains all historical revisions; a value >= 0 is recommended");
+    }
 }
 
 /// A strategy that is spelled out as `RollingUpdate` gets no `rollingUpdate`.
@@ -154,26 +107,30 @@ fn default_strategy(strategy: &mut Value, api: Api<'_>) {
         strategy.fill_zero("type", "OnDelete");
     } else if !strategy.has("type") {
         strategy.set("type", "RollingUpdate");
-        if api.release.before(21) || !strategy.has("rollingUpdate") {
+        if api.release.lacks(Feature::PartitionKeptWithoutType) || !strategy.has("rollingUpdate") {
             strategy.set("rollingUpdate", json!({}));
         }
     }
     strategy.each("rollingUpdate", |rolling| _ = rolling.fill("partition", 0));
 }
 
-fn validate_spec(spec: &Check<'_>, is_new: bool) {
+fn spec(object: &Check, write: &Write) {
+    let (spec, is_new) = (&object.at("spec"), write.old.is_none());
     spec.follow(POLICIES);
     if is_new {
-        spec.at("volumeClaimTemplates").obey(&[Since(33), Each(&[Fields(&[("spec", &[With(claim::validate_spec)])])])]);
+        spec.at("volumeClaimTemplates").obey(&[
+            Since(Feature::StatefulSetClaimValidation),
+            Each(&[Fields(&[("spec", &[With(claim::validate_spec)])])]),
+        ]);
     }
     spec.follow(NUMBERS);
     if is_new {
-        spec.at("serviceName").obey(&[Since(33), IfGiven, Text(names::dns_label)]);
+        spec.at("serviceName").obey(&[Since(Feature::StatefulSetClaimValidation), IfGiven, Text(names::dns_label)]);
     }
     controller::selector(spec, "statefulset");
     if controller::is_usable(&spec["selector"]) {
         controller::selects_template(spec);
-        if spec.release().since(34) {
+        if spec.release().has(Feature::StatefulSetPodSpecValidation) {
             template(spec);
         }
         spec::template_metadata(&spec.at("template"));
@@ -214,33 +171,29 @@ fn strategy(strategy: &Check<'_>) {
     let rolling = strategy.at("rollingUpdate");
     match strategy.text("type") {
         "OnDelete" if rolling.is_set() => rolling.invalid_as(
-            go_value::shown(&rolling, "apps.v1.RollingUpdateStatefulSetStrategy"),
+            go::shown(&rolling, "apps.v1.RollingUpdateStatefulSetStrategy"),
             "only allowed for updateStrategy 'RollingUpdate'",
         ),
         "OnDelete" | "RollingUpdate" => rolling.at("partition").non_negative(),
         _ => strategy.invalid_as(
-            go_value::shown(strategy, "apps.v1.StatefulSetUpdateStrategy"),
+            go::shown(strategy, "apps.v1.StatefulSetUpdateStrategy"),
             "must be 'RollingUpdate' or 'OnDelete'",
         ),
     }
 }
 
-fn fixed_fields(spec: &Check<'_>, old: &Value) {
-    let (mutable, listed): (&[&str], _) = match spec.release().0 {
-        ..22 => (&["replicas", "template", "updateStrategy"], "'replicas', 'template', and 'updateStrategy'"),
-        22..33 => (
-            &MUTABLE[..6],
-            "'replicas', 'ordinals', 'template', 'updateStrategy', 'persistentVolumeClaimRetentionPolicy' and \
-             'minReadySeconds'",
+fn fixed_fields(object: &Check, write: &Write) {
+    let (spec, old, release) = (&object.at("spec"), &old(write)["spec"], object.release());
+    let limit = if release.has(Feature::MutableRevisionHistoryLimit) { " 'revisionHistoryLimit'," } else { "" };
+    let listed = match release.has(Feature::StatefulSetMinReadySeconds) {
+        true => &format!(
+            "'ordinals', 'template', 'updateStrategy',{limit} 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds'"
         ),
-        _ => (
-            &MUTABLE,
-            "'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', \
-             'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds'",
-        ),
+        false => "'template', and 'updateStrategy'",
     };
-    let mut fields = [spec.value, old].into_iter().filter_map(Value::as_object).flat_map(|spec| spec.keys());
-    if fields.any(|field| !mutable.contains(&field.as_str()) && !equivalent(&spec[field], &old[field])) {
-        spec.forbidden(format!("updates to statefulset spec for fields other than {listed} are forbidden"));
+    let is_fixed = |field| facts::is_immutable("apps", "StatefulSet", &format!("spec.{field}"), release);
+    let mut fields = members(spec).chain(members(old)).map(|(field, _)| field);
+    if fields.any(|field| !equivalent(&spec[field], &old[field]) && is_fixed(field)) {
+        spec.forbidden(format!("updates to statefulset spec for fields other than 'replicas', {listed} are forbidden"));
     }
 }

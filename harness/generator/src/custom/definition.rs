@@ -1,6 +1,6 @@
 //! CustomResourceDefinitions. Their conversion strategy is always `None`.
 
-use reapply_model::schema::Release;
+use reapply_model::schema::{Feature, Release};
 use serde_json::{Value, json};
 
 use super::schema::Place;
@@ -27,7 +27,9 @@ impl Generator {
         match self.rng.u8(..10) {
             0 => root["x-kubernetes-preserve-unknown-fields"] = true.into(),
             1 => root["required"] = json!(["spec"]),
-            2 if release.since(30) => root["x-kubernetes-validations"] = json!([{"rule": "has(self.spec)"}]),
+            2 if release.has(Feature::CRDValidationRatcheting) => {
+                root["x-kubernetes-validations"] = json!([{"rule": "has(self.spec)"}])
+            }
             _ => {}
         }
         version["schema"]["openAPIV3Schema"] = root;
@@ -37,7 +39,7 @@ impl Generator {
             version["name"] = self.pick(&["v2", "v1beta1"]);
             version["storage"] = stores.into();
             versions[0]["storage"] = (!stores).into();
-            if release.since(19) && self.rng.u8(..4) == 0 {
+            if release.has(Feature::WarningHeaders) && self.rng.u8(..4) == 0 {
                 version["deprecated"] = true.into();
             }
             for _ in 0..self.rng.u8(..3) {

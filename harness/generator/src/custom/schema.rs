@@ -1,6 +1,6 @@
 //! Structural schemas, and changes to them.
 
-use reapply_model::schema::Release;
+use reapply_model::schema::{Feature, Release};
 use serde_json::{Value, json};
 
 use super::property::{PROPERTIES, Property, sample};
@@ -19,10 +19,10 @@ impl Place {
     fn takes(self, property: &Property) -> bool {
         let text = property.schema.to_string();
         (self.has_old_self || !text.contains("oldSelf"))
-            && (self.release.since(30) || !text.contains("x-kubernetes-validations"))
+            && (self.release.has(Feature::CRDValidationRatcheting) || !text.contains("x-kubernetes-validations"))
             // Old servers divide by zero when they check an integer against a fractional `multipleOf`.
-&& (self.release.since(21) || property.name != "step")
-&& (self.release.since(16) || !text.contains("\"default\""))
+&& (self.release.has(Feature::FractionalMultipleOf) || property.name != "step")
+&& (self.release.has(Feature::CustomResourceDefaulting) || !text.contains("\"default\""))
     }
 }
 
@@ -38,7 +38,9 @@ impl Generator {
         }
         match self.rng.u8(..12) {
             0 => schema["x-kubernetes-preserve-unknown-fields"] = true.into(),
-            1 if place.release.since(17) && place.depth > 0 => schema["x-kubernetes-map-type"] = "atomic".into(),
+            1 if place.release.has(Feature::CustomListAndMapTypes) && place.depth > 0 => {
+                schema["x-kubernetes-map-type"] = "atomic".into()
+            }
             _ => {}
         }
         schema
@@ -46,7 +48,7 @@ impl Generator {
 
     fn property(&mut self, place: Place) -> (String, Value) {
         let inner = Place { depth: place.depth + 1, ..place };
-        let typed_lists = place.release.since(17);
+        let typed_lists = place.release.has(Feature::CustomListAndMapTypes);
         let (name, mut schema) = match self.rng.u8(..if place.depth < 2 { 16 } else { 11 }) {
             0..8 => self.leaf(place, |_| true),
             8 => {
@@ -84,7 +86,9 @@ impl Generator {
 
     fn add_default(&mut self, name: &str, schema: &mut Value, release: Release) {
         let empty = (name.starts_with("part") && schema.get("required").is_none()).then(|| json!({}));
-        if let Some(default) = sample(name, true, &mut self.rng).or(empty).filter(|_| release.since(16)) {
+        if let Some(default) =
+            sample(name, true, &mut self.rng).or(empty).filter(|_| release.has(Feature::CustomResourceDefaulting))
+        {
             schema["default"] = default;
         }
     }
@@ -134,11 +138,11 @@ fn tighten(property: &mut Value, release: Release) {
     match property.get("type").and_then(Value::as_str) {
         Some("string") => property.insert("maxLength".into(), 2.into()),
         Some("integer" | "number") => property.insert("maximum".into(), 1.into()),
-        Some("array") if release.since(17) => {
+        Some("array") if release.has(Feature::CustomListAndMapTypes) => {
             property.remove("x-kubernetes-list-map-keys");
             property.insert("x-kubernetes-list-type".into(), "atomic".into())
         }
-        Some("object") if release.since(17) => {
+        Some("object") if release.has(Feature::CustomListAndMapTypes) => {
             let atomic = property.get("x-kubernetes-map-type").is_some_and(|it| it == "atomic");
             property.insert("x-kubernetes-map-type".into(), if atomic { "granular" } else { "atomic" }.into())
         }

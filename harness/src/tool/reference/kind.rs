@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use reapply_model::Edit;
 use reapply_model::crd::Definition;
-use reapply_model::schema::{Shape, Type, group_version};
+use reapply_model::schema::{Feature, Shape, Type, group_version};
 use serde_json::Value;
 
 use crate::client::{ApiError, Client, Endpoint};
@@ -36,7 +36,7 @@ fn look_up(client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<Kind, 
         return Ok(Kind { ty, schema: None, has_status: true });
     }
     let name = format!("{}.{}", endpoint.collection.rsplit('/').next().unwrap_or_default(), id.group());
-    let api = if client.profile.release().since(16) { "v1" } else { "v1beta1" };
+    let api = if client.profile.release().has(Feature::CrdV1) { "v1" } else { "v1beta1" };
     let crd = Endpoint::new(&format!("apiextensions.k8s.io/{api}"), "customresourcedefinitions", None, &name);
     let crd = client.get(&crd.path)?.unwrap_or_default();
     let version = group_version(&id.api_version).1;

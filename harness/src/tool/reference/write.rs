@@ -5,7 +5,7 @@ use std::time::Duration;
 use reapply_model::Edit;
 use reapply_model::codec::typed;
 use reapply_model::merge::{FieldSet, Managers};
-use reapply_model::schema::Type;
+use reapply_model::schema::{Feature, Type};
 use serde_json::{Value, json};
 
 use super::merge::{Leeway, Merged, merge};
@@ -39,12 +39,12 @@ pub(super) fn write(
     is_autoscaled: bool,
 ) -> Result<Written, Refusal> {
     let release = client.profile.release();
-    if release.before(25) {
+    if release.lacks(Feature::ServerSideFieldValidation) {
         refuse_unknown_fields(ty, &wanted)?;
     }
     let repeats = has_repeats(ty, &wanted);
     // Old servers forget every owner of an object that repeats a key.
-    let is_tracked = release.since(if repeats { 29 } else { 18 });
+    let is_tracked = release.has(if repeats { Feature::DuplicateKeysTolerated } else { Feature::ManagedFields });
     if !is_tracked {
         wanted = with_last_applied(&wanted);
     } else if claimed_by(ty, &wanted).is_empty() {
@@ -53,7 +53,8 @@ pub(super) fn write(
     }
     let fields = claimed_by(ty, &wanted);
     // On old servers, a second apply of an empty struct removes it.
-    let can_apply = is_tracked && !repeats && (release.since(22) || !has_empty_struct(ty, &wanted));
+    let can_apply =
+        is_tracked && !repeats && (release.has(Feature::ApplyKeepsEmptyStructs) || !has_empty_struct(ty, &wanted));
     let mut write = Write {
         client,
         endpoint,
@@ -125,7 +126,8 @@ impl Write<'_> {
         self.warnings = intent.warnings;
         self.want(intent.wanted);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
-        let is_forgotten = self.client.profile.release().before(29) && has_repeats(self.ty, &live);
+        let is_forgotten =
+            self.client.profile.release().lacks(Feature::DuplicateKeysTolerated) && has_repeats(self.ty, &live);
         let was_empty =
             self.is_tracked && !is_forgotten && !live.has("metadata.managedFields") && last_applied(&live).is_none();
         if was_empty {

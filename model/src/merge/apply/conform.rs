@@ -8,7 +8,7 @@ use super::form::{Form, identify, key_of};
 use crate::go_syntax::quote;
 use crate::go_syntax::{joined, literal, plain, type_name};
 use crate::merge::Element;
-use crate::schema::{List, ListRelation, Release, Type};
+use crate::schema::{Feature, List, ListRelation, Release, Type};
 
 /// Whether two items of a list may have one identity.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ pub(super) enum Duplicates {
 
 /// The real server's complaint, if `object` does not fit `ty`. Null fits everything.
 pub(super) fn check(ty: &Type, object: &Value, duplicates: Duplicates, release: Release) -> Result<(), String> {
-    let duplicates = if release.before(29) { Duplicates::Refused } else { duplicates };
+    let duplicates = if release.lacks(Feature::DuplicateKeysTolerated) { Duplicates::Refused } else { duplicates };
     let mut checker = Checker { duplicates, release, faults: Vec::new() };
     checker.value(Form::of(ty), object);
     let mut lines = checker.faults.into_iter().map(|Fault { path, message }| match path.as_slice() {
@@ -56,7 +56,7 @@ impl Checker {
             | (Form::Boolean | Form::AnyScalar, Value::Bool(_))
             | (Form::Numeric | Form::AnyScalar, Value::Number(_))
             | (Form::Text | Form::AnyScalar, Value::String(_)) => return,
-            (Form::AnyScalar, _) if self.release.before(27) => return,
+            (Form::AnyScalar, _) if self.release.lacks(Feature::UntypedScalarValidation) => return,
             (Form::List(list), Value::Array(items)) => return self.items(list, items),
             (Form::Map { .. } | Form::Struct(_), Value::Object(members)) => return self.members(form, members),
             (Form::Numeric, _) => {
@@ -114,7 +114,7 @@ impl Checker {
                 let missing = |name: &&String| key_of(list, item, name).is_none();
                 let first = names.iter().find(missing)?;
                 let omits = "associative list with keys has an element that omits";
-                if self.release.before(34) {
+                if self.release.lacks(Feature::PartialListKeys) {
                     return Some(format!("{omits} key field {} (and doesn't have default value)", quote(first)));
                 }
                 return names.iter().all(|name| missing(&name)).then(|| {

@@ -16,7 +16,7 @@ use crate::Edit;
 use crate::is_zero;
 use crate::merge::equality::same;
 use crate::merge::{Entry, FieldSet, Managers, Operation};
-use crate::schema::{Release, Type};
+use crate::schema::{Feature, Release, Type};
 use crate::status::Status;
 
 /// The fields that identify an object or that the server keeps. Nobody owns them.
@@ -154,7 +154,7 @@ impl FieldManager<'_> {
             contested = self.dispossess(entries, &self.changes(ty, self.api_version, live, &object)?, live, &object)?;
         }
 
-        let changed = !same(live, &object) || (self.release.before(25) && same_claim.is_none());
+        let changed = !same(live, &object) || (self.release.lacks(Feature::NoOpApplyKeepsTime) && same_claim.is_none());
         own.fields = same_claim.unwrap_or(claimed);
         own.time = if changed { self.now.into() } else { previous.map(|previous| previous.time).unwrap_or_default() };
         Ok(Applied { object, own, contested })
@@ -233,7 +233,7 @@ impl FieldManager<'_> {
             if let Some(coarser) = coarsened(Form::of(&ty), &entry.fields) {
                 entry.fields = coarser.with_member(false);
             }
-            if self.release.before(22) {
+            if self.release.lacks(Feature::ApplyKeepsEmptyStructs) {
                 let live = self.convert(live, self.api_version, &entry.api_version, &ty)?;
                 entry.fields = refined(Form::of(&ty), &entry.fields, &mentioned(Form::of(&ty), &live));
             }
@@ -244,7 +244,7 @@ impl FieldManager<'_> {
 
     fn entry(&self, manager: &str, operation: Operation, fields: FieldSet) -> Entry {
         let manager = if manager.is_empty() { "unknown" } else { manager };
-        let subresource = if self.release.since(22) { self.subresource } else { "" };
+        let subresource = if self.release.has(Feature::SubresourceInManagedFields) { self.subresource } else { "" };
         Entry {
             subresource: subresource.into(),
             ..Entry::new(manager, operation, self.api_version, fields.with_member(false))

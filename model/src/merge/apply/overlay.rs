@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::form::{Form, Parts, identify};
 use crate::codec::json::Name;
 use crate::merge::Element;
-use crate::schema::{List, Release};
+use crate::schema::{Feature, List, Release};
 
 /// Adds to `config` what `live` has besides. A null or empty value leaves a live one with parts as it is.
 pub(super) fn overlay(form: Form<'_>, live: &Value, config: &mut Value, release: Release) {
@@ -47,8 +47,11 @@ fn overlay_items(list: &List, live: &[Value], applied: &mut Vec<Value>, release:
             overlay(Form::of(&list.items), kept, &mut applied[position], release);
         }
     }
-    let order =
-        if release.since(23) { applied_order(&counterparts, &matches) } else { live_order(&counterparts, &matches) };
+    let order = if release.has(Feature::AppliedListOrder) {
+        applied_order(&counterparts, &matches)
+    } else {
+        live_order(&counterparts, &matches)
+    };
     let merged = order.into_iter().map(|source| match source {
         Source::Live(position) => live[position].clone(),
         Source::Applied(position) => applied[position].take(),

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::FieldManager;
 use super::conform::{self, Duplicates};
 use crate::Edit;
-use crate::schema::Type;
+use crate::schema::{Feature, Type};
 use crate::status::Status;
 
 impl FieldManager<'_> {
@@ -15,7 +15,7 @@ impl FieldManager<'_> {
             return Ok(());
         }
         let sent = group_version_kind(api_version, kind);
-        Err(if self.release.since(27) {
+        Err(if self.release.has(Feature::TerseObjectTypeErrors) {
             Status::bad_request(format!("invalid object type: {sent}"))
         } else if api_version == self.api_version {
             Status::unexplained(format!("failed to create typed patch object: no corresponding type for {sent}"))
@@ -28,7 +28,11 @@ impl FieldManager<'_> {
     /// For one side of an apply.
     pub(super) fn check(&self, ty: &Type, object: &Value, duplicates: Duplicates, side: &str) -> Result<(), String> {
         conform::check(ty, object, duplicates, self.release).map_err(|cause| {
-            let label = if self.release.since(24) { format!(" ({})", self.label(object)) } else { String::new() };
+            let label = if self.release.has(Feature::ObjectInApplyErrors) {
+                format!(" ({})", self.label(object))
+            } else {
+                String::new()
+            };
             format!("failed to create typed {side} object{label}: {cause}")
         })
     }
@@ -41,7 +45,7 @@ impl FieldManager<'_> {
 
     fn label(&self, object: &Value) -> String {
         let kind = group_version_kind(self.api_version, self.kind);
-        if self.release.before(24) {
+        if self.release.lacks(Feature::ObjectInApplyErrors) {
             return kind;
         }
         format!("{}/{}; {kind}", object.text("metadata.namespace"), object.text("metadata.name"))

@@ -14,7 +14,7 @@ use self::diff::Wanted;
 pub use self::error::Error;
 use self::maps::Target;
 use self::strategy::Schema;
-use crate::schema::{Release, Type};
+use crate::schema::{Feature, Release, Type};
 
 /// `live`, an object of type `ty`, after `patch`.
 pub fn apply(ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
@@ -23,7 +23,12 @@ pub fn apply(ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
 
 /// [`apply`], as the server of `release` does it.
 pub fn apply_on(release: Release, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
-    apply_to(if release.since(26) { Target::Object } else { Target::OldObject }, ty, live, patch)
+    apply_to(
+        if release.has(Feature::StrategicPatchDirectivesDropped) { Target::Object } else { Target::OldObject },
+        ty,
+        live,
+        patch,
+    )
 }
 
 fn apply_to(target: Target, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {

@@ -68,7 +68,7 @@ fn live_duplicates_are_one_leaf_that_an_applied_item_replaces() {
 #[test]
 fn release_21_keeps_the_live_order_and_cannot_track_duplicates() {
     let mut thing = Thing::new();
-    thing.release = Release(21);
+    thing.release = Release::new(21);
     thing.update("u", json!({"set": ["a", "b"]}));
     thing.apply("a", json!({"set": ["c", "b", "a"]}), false).unwrap();
     assert_eq!(thing.spec(), &json!({"set": ["a", "b", "c"]}));
@@ -79,7 +79,7 @@ fn release_21_keeps_the_live_order_and_cannot_track_duplicates() {
 #[test]
 fn release_21_gives_the_owner_of_an_empty_map_what_is_later_found_in_it() {
     let mut thing = Thing::new();
-    thing.release = Release(21);
+    thing.release = Release::new(21);
     thing.apply("a", json!({"map": {}}), false).unwrap();
     thing.update("u", json!({"map": {"k": "x"}}));
     thing.update("u", json!({"map": {"k": "x"}, "text": "x"}));

@@ -64,7 +64,7 @@ fn a_three_way_merge_patch_deletes_only_what_was_applied() {
 fn strategically_patched(release: u16, spec: Value) -> Result<Value, (u16, String)> {
     let ty = Profile::latest().type_of("v1", "Pod").unwrap();
     let live = json!({"spec": {"containers": [{"name": "c"}]}});
-    let patched = strategic::apply_on(Release(release), &ty, live, json!({"spec": spec}));
+    let patched = strategic::apply_on(Release::new(release), &ty, live, json!({"spec": spec}));
     patched.map(|pod| pod["spec"].clone()).map_err(|error| (error.status().code, error.to_string()))
 }
 

@@ -55,7 +55,13 @@ pub(super) struct Thing {
 
 impl Thing {
     pub(super) fn new() -> Self {
-        Self { live: None, managers: Managers::default(), api_version: V1.to_owned(), release: Release(34), seconds: 0 }
+        Self {
+            live: None,
+            managers: Managers::default(),
+            api_version: V1.to_owned(),
+            release: Release::new(34),
+            seconds: 0,
+        }
     }
 
     pub(super) fn spec(&self) -> &Value {

@@ -8,7 +8,7 @@ use super::structural::JUNCTORS;
 use super::{Demands, lists, rules};
 use crate::crd::deeper;
 use crate::crd::schema::{EMBEDDED, META_FIELDS, PRESERVE_UNKNOWN, Schema};
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Feature};
 
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 
@@ -17,7 +17,7 @@ pub(super) type Faulty = HashSet<*const Value>;
 
 pub(super) fn validate(root: &Check<'_>, schema: &Schema, demands: Demands) -> Faulty {
     let mut faulty = Faulty::new();
-    let no_default = match (demands.allows_defaults, root.release().since(16)) {
+    let no_default = match (demands.allows_defaults, root.release().has(Feature::CustomResourceDefaulting)) {
         (true, _) => None,
         (false, true) => {
             Some(" (cannot set default values in apiextensions.k8s.io/v1beta1 CRDs, must use apiextensions.k8s.io/v1)")

@@ -11,7 +11,7 @@ use serde_json::Value;
 pub(super) use self::structural::violations;
 use crate::crd::schema::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE_UNKNOWN, Schema, VALIDATIONS};
 use crate::crd::{apart, format};
-use crate::rules::{Check, Edit, Findings, quote};
+use crate::rules::{Check, Edit, Feature, Findings, quote};
 use crate::schema::Release;
 
 /// What is asked of the schemas. v1 asks more than v1beta1, but not what the live definition already lacks.
@@ -35,9 +35,9 @@ impl Demands {
                 || spec.list("versions").iter().all(|version| version.has("schema.openAPIV3Schema"))
         };
         let is_structural = |schema| structural::violations(&Findings::new(release).on(schema)).is_empty();
-        let are_met = release.since(22) && old == Some(spec);
+        let are_met = release.has(Feature::BetaApisRemoved) && old == Some(spec);
         // Only a release that serves v1beta1 can hold a definition that falls short.
-        let old = old.filter(|_| release.before(22));
+        let old = old.filter(|_| release.lacks(Feature::BetaApisRemoved));
         let allows_defaults = is_v1 || old.is_some_and(has_defaults);
         let has_defaults = spec.flag("preserveUnknownFields") && allows_defaults && has_defaults(spec);
         let extensions = [PRESERVE_UNKNOWN, EMBEDDED, INT_OR_STRING, LIST_TYPE, LIST_KEYS, VALIDATIONS];
@@ -82,9 +82,11 @@ pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
     for version in spec.at("versions").items().filter(|_| !spec.has("validation.openAPIV3Schema")) {
         let schema = version.at("schema.openAPIV3Schema");
         match schema.is_set() {
-            false if demands.present => {
-                schema.required(if spec.release().since(34) { "" } else { "schemas are required" })
-            }
+            false if demands.present => schema.required(if spec.release().has(Feature::TerseRequiredErrors) {
+                ""
+            } else {
+                "schemas are required"
+            }),
             false if prunes && version.flag("served") => schema.required("because otherwise all fields are pruned"),
             _ => {}
         }
@@ -138,7 +140,11 @@ fn validate_root_for_status(root: &Check<'_>) {
             "only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled",
         );
     } else if !root.entries().all(|(keyword, _)| is_allowed(keyword)) {
-        let allowed = if root.release().since(23) { ALLOWED } else { ALLOWED.trim_end_matches(" XValidations") };
+        let allowed = if root.release().has(Feature::ValidationRulesField) {
+            ALLOWED
+        } else {
+            ALLOWED.trim_end_matches(" XValidations")
+        };
         root.invalid(format!(
             "only [{allowed}] fields are allowed at the root of the schema if the status subresource is enabled"
         ));
@@ -151,7 +157,7 @@ pub(super) fn warn_of_formats(spec: &Check<'_>, old: Option<&Value>) {
         let formats = nodes(spec).filter(|node| node.text("type") == "string").map(|node| node.text("format"));
         formats.filter(|name| !name.is_empty() && format::test(name).is_none()).collect()
     }
-    let found = if spec.release().since(34) { unknown(spec) } else { Vec::new() };
+    let found = if spec.release().has(Feature::UnknownFormatWarnings) { unknown(spec) } else { Vec::new() };
     let mut known = old.filter(|_| !found.is_empty()).map(unknown).unwrap_or_default();
     for name in found {
         if !known.contains(&name) {

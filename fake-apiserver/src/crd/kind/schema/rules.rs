@@ -7,7 +7,7 @@ use crate::crd::cel::{self, Refusal};
 use crate::crd::deeper;
 use crate::crd::kind::validate::go_struct;
 use crate::crd::schema::{ListType, Schema, VALIDATIONS};
-use crate::rules::{CauseType, Check, Edit, Shown};
+use crate::rules::{CauseType, Check, Edit, Feature, Shown};
 
 const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
@@ -194,7 +194,7 @@ fn show(entry: &Check<'_>) -> Shown {
         }
     };
     let fields = FIELDS.into_iter().map(|field| (field, value(field)));
-    Shown::Verbatim(if entry.release().since(34) {
+    Shown::Verbatim(if entry.release().has(Feature::JsonInErrors) {
         go_struct(fields)
     } else {
         let [rule, message, expression, path] =

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Spec;
-use crate::kinds::fields::Field;
 use crate::kinds::go;
 use crate::kinds::network::address::family;
 use crate::rules::names::{self, parse_ip};
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Rule::*};
 
 const FIXED: &str = "may not change once set";
 
@@ -106,7 +105,7 @@ pub(super) fn validate(spec: &Check, _: &Value) {
         family.one_of(&["IPv4", "IPv6"]);
         family.distinct(&mut seen);
     }
-    spec.at("ipFamilyPolicy").unset_or(&["PreferDualStack", "RequireDualStack", "SingleStack"]);
+    spec.at("ipFamilyPolicy").obey(&[IfSet, OneOf(&["PreferDualStack", "RequireDualStack", "SingleStack"])]);
 
     let (count, headless) = (addresses.list("").len(), addresses[0] == "None");
     addresses.invalid_if(headless && count > 1, "'None' must be the first and only value");

@@ -7,9 +7,9 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::{Spec, addresses};
-use crate::kinds::kind::old;
+use crate::kinds::{Write, old};
 use crate::rules::names::parse_ip;
-use crate::rules::{CauseType, Check, Edit, FieldError, Findings, Status, Subject, Write};
+use crate::rules::{CauseType, Check, Edit, Feature, FieldError, Findings, Status, Subject};
 
 const NETWORK: Ipv4Addr = Ipv4Addr::new(10, 96, 0, 0);
 const HOSTS: RangeInclusive<i64> = 1..=65534;
@@ -29,13 +29,13 @@ pub(super) fn allocate(service: &mut Value, write: &Write) -> Result<(), Status>
     let name = service.text("metadata.name").to_owned();
     let (spec, old, release) = (service.place("spec"), &old(write)["spec"], write.api.release);
     let mut allocator = Allocator { write, name: &name, taken: HashSet::new() };
-    if release.since(23) {
+    if release.has(Feature::AllocationOnUpdateAndDryRun) {
         keep_allocated(spec, old);
     }
-    if release.since(20) {
+    if release.has(Feature::ClusterIpList) {
         addresses::follow_cluster_ip(spec, old);
     }
-    if release.since(21) && spec.has_cluster_ip() && !addresses::still_prefers_both(spec, old) {
+    if release.has(Feature::IPv6DualStack) && spec.has_cluster_ip() && !addresses::still_prefers_both(spec, old) {
         addresses::default_policy(spec, old);
         allocator.check(spec, addresses::validate)?;
         addresses::release_second_family(spec, old);
@@ -115,7 +115,7 @@ impl Allocator<'_> {
         let (asked, release) = (spec.text("clusterIP"), self.write.api.release);
         let address = match parse_ip(asked) {
             None if !asked.is_empty() => return Ok(()),
-            None if self.write.dry_run && release.before(23) => return Ok(()),
+            None if self.write.dry_run && release.lacks(Feature::AllocationOnUpdateAndDryRun) => return Ok(()),
             None if self.write.dry_run => NETWORK,
             None => self
                 .pick(HOSTS, RESERVED_HOSTS, |number| !self.is_claimed(host(*number)))
@@ -125,24 +125,24 @@ impl Allocator<'_> {
                 if self.is_claimed(address) && !self.write.dry_run {
                     return Err(self.refuse_address(spec, "provided IP is already allocated"));
                 }
-                if release.before(20) {
+                if release.lacks(Feature::ClusterIpList) {
                     return Ok(());
                 }
                 return Ok(_ = spec.set("clusterIPs", [asked.to_owned()]));
             }
             Some(address) => {
                 let range = "is not in the valid range. The range of valid IPs is 10.96.0.0/16";
-                return Err(match release.0 {
-                    33.. if !self.write.dry_run => {
+                return Err(match release.has(Feature::AddressInAllocationErrors) {
+                    _ if release.has(Feature::MultiCIDRServiceAllocator) && !self.write.dry_run => {
                         self.refuse_address(spec, "the provided network does not match the current range")
                     }
-                    22.. => self.refuse_address(spec, &format!("the provided IP ({address}) {range}")),
-                    _ => self.refuse_address(spec, &format!("provided IP {range}")),
+                    true => self.refuse_address(spec, &format!("the provided IP ({address}) {range}")),
+                    false => self.refuse_address(spec, &format!("provided IP {range}")),
                 });
             }
         };
         spec.set("clusterIP", address.to_string());
-        if release.since(20) {
+        if release.has(Feature::ClusterIpList) {
             spec.set("clusterIPs", [address.to_string()]);
         }
         Ok(())
@@ -150,9 +150,13 @@ impl Allocator<'_> {
 
     fn refuse_address(&self, spec: &Value, why: &str) -> Status {
         let asked = spec.text("clusterIP");
-        let (field, detail) = match self.write.api.release.0 {
-            22.. => ("clusterIPs", format!("failed to allocate IP {asked}: {why}")),
-            20.. => ("clusterIPs", format!("failed to allocated ip:{asked} with error:{why}")),
+        let (field, detail) = match self.write.api.release {
+            release if release.has(Feature::AddressInAllocationErrors) => {
+                ("clusterIPs", format!("failed to allocate IP {asked}: {why}"))
+            }
+            release if release.has(Feature::ClusterIpList) => {
+                ("clusterIPs", format!("failed to allocated ip:{asked} with error:{why}"))
+            }
             _ => ("clusterIP", why.to_owned()),
         };
         self.refuse(&[FieldError::new(CauseType::Invalid, format!("spec.{field}"), spec[field].clone(), detail)])

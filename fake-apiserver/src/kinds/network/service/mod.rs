@@ -7,22 +7,19 @@ mod validation;
 use serde_json::{Value, json};
 
 use super::address::load_balancer_addresses;
-use crate::kinds::kind::{Kind, metadata_update};
-use crate::kinds::print::{self, AGE, Cell, NAME, NONE, column, commas, or};
-use crate::rules::{Api, Edit, Facts, Status, Write, is_zero};
+use crate::kinds::kind::Strategy;
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
+use crate::kinds::validators::metadata_update;
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Edit, Feature, Status, is_zero};
 
 pub(in crate::kinds) const SERVICE: Kind = Kind {
-    facts: Facts { create_on_update: true, returns_deleted: true, ..Facts::USUAL },
+    strategy: Strategy { create_on_update: true, returns_deleted: true, ..Strategy::USUAL },
     default,
-    gated: &[
-        ("spec.allocateLoadBalancerNodePorts", 22),
-        ("spec.loadBalancerClass", 22),
-        ("spec.internalTrafficPolicy", 22),
-    ],
     prepare,
     create: &[validation::named, validation::spec, validation::warnings],
     update: &[metadata_update, validation::change, validation::spec, validation::warnings],
-    status: &[metadata_update, validation::status],
+    subresource: &[metadata_update, validation::status],
     hidden: |service| service["spec"].is("ExternalName").then_some("spec.internalTrafficPolicy"),
     claims: allocation::claims,
     selectable: &["spec.clusterIP", "spec.type"],
@@ -33,8 +30,7 @@ pub(in crate::kinds) const SERVICE: Kind = Kind {
         column("External-IP", Cell::From(external_addresses)),
         column("Port(s)", Cell::From(ports)),
         AGE,
-        column("Selector", Cell::From(|service| print::selector(&json!({"matchLabels": service.at("spec.selector")}))))
-            .wide(),
+        column("Selector", Cell::Labels("spec.selector")).wide(),
     ],
     ..Kind::PLAIN
 };
@@ -97,16 +93,16 @@ fn default(service: &mut Value, api: Api) {
         let number = port.int("port").unwrap_or_default();
         port.fill_zero("protocol", "TCP").fill_zero("targetPort", number);
     });
-    if spec.has_node_ports() || api.release.since(29) && spec.is_external() {
+    if spec.has_node_ports() || api.release.has(Feature::TrafficPolicyForExternalIps) && spec.is_external() {
         spec.fill_zero("externalTrafficPolicy", "Cluster");
     }
-    if api.release.since(22) && spec.has_cluster_ip() {
+    if api.release.has(Feature::ServiceInternalTrafficPolicy) && spec.has_cluster_ip() {
         spec.fill("internalTrafficPolicy", "Cluster");
     }
-    if api.release.since(22) && spec.is("LoadBalancer") {
+    if api.release.has(Feature::ServiceLBNodePortControl) && spec.is("LoadBalancer") {
         spec.fill("allocateLoadBalancerNodePorts", true);
         for point in service.list_mut("status.loadBalancer.ingress").iter_mut().filter(|point| point.has("ip")) {
-            if api.release.since(30) {
+            if api.release.has(Feature::LoadBalancerIPMode) {
                 point.fill("ipMode", "VIP");
             }
         }
@@ -114,18 +110,21 @@ fn default(service: &mut Value, api: Api) {
 }
 
 fn prepare(service: &mut Value, write: &Write) -> Result<(), Status> {
-    if !write.subresource.is_empty() {
+    if write.subresource.is_some() {
         return Ok(());
     }
     let release = write.api.release;
     allocation::allocate(service, write)?;
     let spec = service.place("spec");
-    if let Some(old) = write.old.filter(|_| release.since(20)) {
+    if let Some(old) = write.old.filter(|_| release.has(Feature::ServiceTypeFieldsDropped)) {
         drop_what_the_type_no_longer_has(spec, &old["spec"]);
     }
 
     let was_balanced = write.old.is_some_and(|old| old["spec"].is("LoadBalancer"));
-    if !spec.is("LoadBalancer") && (release.since(22) || release.since(21) && was_balanced) {
+    if !spec.is("LoadBalancer")
+        && (release.has(Feature::LoadBalancerStatusAlwaysCleared)
+            || release.has(Feature::LoadBalancerStatusCleared) && was_balanced)
+    {
         service.set("status.loadBalancer", json!({}));
     }
     Ok(())

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{Spec, addresses};
-use crate::kinds::fields::{Field, annotation, protocols};
-use crate::kinds::kind::old;
+use crate::kinds::fields::{PROTOCOL, annotation};
+use crate::kinds::go::shown;
 use crate::kinds::network::address;
-use crate::kinds::pod::go_value::shown;
-use crate::rules::{Check, Edit, Write, metadata, names};
+use crate::kinds::{Write, old};
+use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names};
 
 const ONLY_LOAD_BALANCER: &str = "may only be used when `type` is 'LoadBalancer'";
 const POLICIES: &[&str] = &["Cluster", "Local"];
@@ -23,8 +23,8 @@ pub(super) fn named(service: &Check, _: &Write) {
 
 pub(super) fn change(service: &Check, write: &Write) {
     let (spec, old) = (service.at("spec"), &old(write)["spec"]);
-    match (spec.release().0, old.get("clusterIP")) {
-        (20.., _) => addresses::validate_change(&spec, old),
+    match (spec.release().has(Feature::ClusterIpList), old.get("clusterIP")) {
+        (true, _) => addresses::validate_change(&spec, old),
         (_, Some(address)) if spec.has_cluster_ip() => spec.at("clusterIP").immutable(address),
         _ => {}
     }
@@ -34,7 +34,7 @@ pub(super) fn change(service: &Check, write: &Write) {
     load_balancer_class(&spec);
     let both_check = spec.has_health_check() && old.has_health_check();
     spec.at("healthCheckNodePort").forbid_if(both_check && changed("healthCheckNodePort"), "field is immutable");
-    if spec.release().before(34) {
+    if spec.release().lacks(Feature::ServiceNameCheckedOnCreateOnly) {
         named(service, write);
     }
 }
@@ -43,7 +43,9 @@ pub(super) fn spec(service: &Check, _: &Write) {
     let (spec, annotations) = (service.at("spec"), service.at("metadata.annotations"));
     if let Some((hints, mode)) = annotation(service, TOPOLOGY_HINTS).zip(annotation(service, TOPOLOGY_MODE)) {
         let detail = format!("must match annotations[{TOPOLOGY_HINTS}] when both are specified");
-        annotations.key(TOPOLOGY_MODE).invalid_if(hints != mode && spec.release().since(27), &detail);
+        annotations
+            .key(TOPOLOGY_MODE)
+            .invalid_if(hints != mode && spec.release().has(Feature::TopologyModeAnnotation), &detail);
     }
     if !spec.is_headless() && spec.has_cluster_ip() {
         spec.at("ports").require();
@@ -52,18 +54,18 @@ pub(super) fn spec(service: &Check, _: &Write) {
     let mut port_names = HashSet::new();
     spec.at("ports").items().for_each(|entry| port(&entry, spec.list("ports").len() > 1, &mut port_names));
     metadata::labels(&spec.at("selector"));
-    spec.at("sessionAffinity").required_of(&["ClientIP", "None"]);
+    spec.at("sessionAffinity").obey(&[Required, OneOf(&["ClientIP", "None"])]);
     if spec["sessionAffinity"] == "ClientIP" {
         let timeout = spec.at("sessionAffinityConfig.clientIP.timeoutSeconds");
         timeout.invalid_if(!(1..=86400).contains(&timeout.number()), "must be greater than 0 and less than 86400");
     }
     match spec.at("clusterIP") {
-        _ if spec.release().since(20) => addresses::validate(&spec, &Value::Null),
+        _ if spec.release().has(Feature::ClusterIpList) => addresses::validate(&spec, &Value::Null),
         address if address.is_zero() || spec.is_headless() || names::parse_ip(address.str()).is_some() => {}
         address => address.invalid("must be empty, 'None', or a valid IP address"),
     }
     spec.at("externalIPs").items().for_each(|external| address::valid_and_routable(&external));
-    spec.at("type").required_of(&["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]);
+    spec.at("type").obey(&[Required, OneOf(&["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"])]);
     distinct_ports(&spec);
     source_ranges(&spec, &annotations.key(SOURCE_RANGES));
     let allocates = spec.at("allocateLoadBalancerNodePorts");
@@ -75,18 +77,19 @@ pub(super) fn spec(service: &Check, _: &Write) {
 fn demands_of_type(spec: &Check) {
     let addresses = spec.at("clusterIPs");
     if spec.has_node_ports() && spec.is_headless() {
-        let first = if spec.release().since(20) { addresses.index(0) } else { spec.at("clusterIP") };
+        let first = if spec.release().has(Feature::ClusterIpList) { addresses.index(0) } else { spec.at("clusterIP") };
         first.invalid(format!("may not be set to 'None' for {} services", spec.text("type")));
     }
     if spec.is("ExternalName") {
-        if spec.release().before(20) {
+        if spec.release().lacks(Feature::ClusterIpList) {
             spec.at("clusterIP").forbid_if(spec.has("clusterIP"), "must be empty for ExternalName services");
         }
         for field in ["clusterIPs", "ipFamilies", "ipFamilyPolicy"] {
             spec.at(field).forbid_if(spec.has(field), "may not be set for ExternalName services");
         }
         let name = spec.at("externalName");
-        name.holding(&name.str().strip_suffix('.').unwrap_or(name.str()).into()).required_as(names::dns_subdomain);
+        name.holding(&name.str().strip_suffix('.').unwrap_or(name.str()).into())
+            .obey(&[Required, Text(names::dns_subdomain)]);
     }
 }
 
@@ -98,13 +101,12 @@ fn port(port: &Check, needs_name: bool, seen: &mut HashSet<String>) {
     } else if needs_name {
         name.required("");
     }
-    port.at("port").port_number();
-    port.at("protocol").required_of(protocols(port.release()));
+    port.follow(&[("port", &[Port]), ("protocol", &[Required, PROTOCOL])]);
     match port.at("targetPort") {
         target if target.is_string() => target.conforms(names::port_name),
-        target => target.port_number(),
+        target => target.obey(&[Port]),
     }
-    port.present("appProtocol").inspect(|protocol| protocol.conforms(names::qualified_name));
+    port.at("appProtocol").obey(&[IfSet, Text(names::qualified_name)]);
 }
 
 fn distinct_ports(spec: &Check) {
@@ -151,9 +153,9 @@ fn load_balancer_class(spec: &Check) {
 
 fn traffic_policies(spec: &Check) {
     let (external, health_check) = (spec.at("externalTrafficPolicy"), spec.at("healthCheckNodePort"));
-    match spec.release().0 {
-        29.. if spec.is_external() => external.required_of(POLICIES),
-        29.. => external.invalid_if(external.is_set(), "may only be set for externally-accessible services"),
+    match spec.release().has(Feature::TrafficPolicyForExternalIps) {
+        true if spec.is_external() => external.obey(&[Required, OneOf(POLICIES)]),
+        true => external.invalid_if(external.is_set(), "may only be set for externally-accessible services"),
         _ if spec.has_node_ports() => {
             let known = POLICIES.contains(&external.str());
             external.invalid_if(!known, "ExternalTrafficPolicy must be empty, Cluster or Local");
@@ -167,18 +169,25 @@ fn traffic_policies(spec: &Check) {
         let detail = "may only be set when `type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'";
         health_check.invalid_if(health_check.is_set(), detail);
     } else if health_check.require() {
-        health_check.port_number();
+        health_check.obey(&[Port]);
     }
-    spec.at("internalTrafficPolicy").unset_or(POLICIES);
-    spec.at("trafficDistribution").unset_or(match spec.release().0 {
-        34.. => &["PreferClose", "PreferSameZone", "PreferSameNode"],
-        _ => &["PreferClose"],
-    });
+    spec.at("internalTrafficPolicy").obey(&[IfSet, OneOf(POLICIES)]);
+    spec.at("trafficDistribution").obey(&[
+        IfSet,
+        OneOf(match spec.release().has(Feature::PreferSameTrafficDistribution) {
+            true => &["PreferClose", "PreferSameZone", "PreferSameNode"],
+            false => &["PreferClose"],
+        }),
+    ]);
 }
 
 pub(super) fn status(service: &Check, _: &Write) {
-    let (points, modes) = (service.at("status.loadBalancer.ingress"), service.release().since(30));
-    if !points.is_zero() && !service["spec"].is("LoadBalancer") && service.release().since(29) {
+    let (points, modes) =
+        (service.at("status.loadBalancer.ingress"), service.release().has(Feature::LoadBalancerIPMode));
+    if !points.is_zero()
+        && !service["spec"].is("LoadBalancer")
+        && service.release().has(Feature::LoadBalancerStatusValidation)
+    {
         return points.forbidden("may only be used when `spec.type` is 'LoadBalancer'");
     }
     for point in points.items() {
@@ -193,27 +202,34 @@ pub(super) fn status(service: &Check, _: &Write) {
 
 pub(super) fn warnings(service: &Check, _: &Write) {
     let (spec, release) = (service.at("spec"), service.release());
-    let warn_if = |applies: bool, since, text: &str| {
-        if applies && release.since(since) {
+    let warn_if = |applies: bool, feature, text: &str| {
+        if applies && release.has(feature) {
             service.warn_plainly(text);
         }
     };
     let deprecation = format!("annotation {TOPOLOGY_HINTS} is deprecated, please use {TOPOLOGY_MODE} instead");
-    warn_if(annotation(service, TOPOLOGY_HINTS).is_some(), 27, &deprecation);
+    warn_if(annotation(service, TOPOLOGY_HINTS).is_some(), Feature::TopologyModeAnnotation, &deprecation);
     spec.at("clusterIPs").items().for_each(|address| address::warn_of_ip(&address));
-    if spec.is_headless() {
-        warn_if(spec.has("loadBalancerIP"), 34, "spec.loadBalancerIP is ignored for headless services");
-        warn_if(spec.has("externalIPs"), 34, "spec.externalIPs is ignored for headless services");
-        warn_if(spec["sessionAffinity"] != "None", 34, "spec.SessionAffinity is ignored for headless services");
+    let ignored = [
+        ("loadBalancerIP", spec.has("loadBalancerIP")),
+        ("externalIPs", spec.has("externalIPs")),
+        ("SessionAffinity", spec["sessionAffinity"] != "None"),
+    ];
+    for (field, is_set) in ignored.into_iter().filter(|_| spec.is_headless()) {
+        warn_if(is_set, Feature::HeadlessServiceWarnings, &format!("spec.{field} is ignored for headless services"));
     }
     spec.at("externalIPs").items().for_each(|address| address::warn_of_ip(&address));
     address::warn_of_ip(&spec.at("loadBalancerIP"));
     spec.at("loadBalancerSourceRanges").items().for_each(|range| address::warn_of_cidr(&range));
     let named = spec.is("ExternalName");
-    warn_if(named && spec.has("externalIPs"), 28, "spec.externalIPs is ignored when spec.type is \"ExternalName\"");
+    warn_if(
+        named && spec.has("externalIPs"),
+        Feature::ExternalNameWarnings,
+        "spec.externalIPs is ignored when spec.type is \"ExternalName\"",
+    );
     warn_if(
         !named && spec.has("externalName"),
-        28,
+        Feature::ExternalNameWarnings,
         "spec.externalName is ignored when spec.type is not \"ExternalName\"",
     );
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::kinds::fields::Field;
-use crate::rules::{Check, Edit, names};
+use crate::rules::{Check, Edit, Rule::*, names};
 
 fn alone_if_wild(list: &Check, noun: &str) {
     if list.list("").len() > 1 && list.list("").iter().any(|item| item == "*") {
@@ -21,8 +20,7 @@ pub(super) fn rule(rule: &Check) {
     versions.require();
     alone_if_wild(&versions, "API versions");
     versions.items().for_each(|version| _ = version.require());
-    resources(&rule.at("resources"));
-    rule.at("scope").unset_or(&["*", "Cluster", "Namespaced"]);
+    rule.follow(&[("resources", &[With(resources)]), ("scope", &[IfSet, OneOf(&["*", "Cluster", "Namespaced"])])]);
 }
 
 /// No entry may repeat what a wildcard already covers.
@@ -48,7 +46,7 @@ fn resources(resources: &Check) {
 
 /// The expressions are not compiled.
 pub(super) fn conditions(conditions: &Check) {
-    conditions.at_most_items(64);
+    conditions.obey(&[MaxItems(64)]);
     let mut seen = HashSet::new();
     for condition in conditions.items() {
         if condition.text("expression").trim().is_empty() {
@@ -57,7 +55,7 @@ pub(super) fn conditions(conditions: &Check) {
             condition.at("expression").invalid(format!("compilation failed: {fault}"));
         }
         let name = condition.at("name");
-        name.required_as(names::qualified_name);
+        name.obey(&[Required, Text(names::qualified_name)]);
         if !name.is_zero() {
             name.distinct(&mut seen);
         }

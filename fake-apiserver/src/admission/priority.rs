@@ -1,20 +1,33 @@
-//! A Pod's priority, which comes from its PriorityClass alone.
+//! Priority: that of a Pod comes from its PriorityClass alone, and only one class is the default.
 
 use serde_json::Value;
 
-use crate::rules::{Edit, Write};
+use super::Operation::{Create, Update};
+use super::{Hook, PODS, forbidden};
+use crate::kinds::print::plain;
+use crate::kinds::{Write, old};
+use crate::rules::{Edit, Feature, Status};
 
 const GROUP: &str = "scheduling.k8s.io";
 
-pub(super) fn resolve(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
-    if let Some(old) = write.old {
-        for field in ["priority", "preemptionPolicy"] {
-            if !spec.has(field) {
-                spec.copy_from(&old["spec"], field);
-            }
+pub(super) const HOOKS: &[Hook] = &[
+    Hook::Mutating(PODS, &[Create], |pod, write| {
+        resolve(pod.place("spec"), write).map_err(|why| forbidden(pod, write, &why))
+    }),
+    Hook::Mutating(PODS, &[Update], keep),
+    Hook::Validating((GROUP, "priorityclasses"), &[Create, Update], one_default),
+];
+
+fn keep(pod: &mut Value, write: &Write) -> Result<(), Status> {
+    for path in ["spec.priority", "spec.preemptionPolicy"] {
+        if !pod.has(path) {
+            pod.copy_from(old(write), path);
         }
-        return Ok(());
     }
+    Ok(())
+}
+
+fn resolve(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
     let class = match spec["priorityClassName"].as_str() {
         Some(name) => Some(
             write
@@ -32,7 +45,7 @@ pub(super) fn resolve(spec: &mut Value, write: &Write<'_>) -> Result<(), String>
     }
     let priority = class.and_then(|class| class.int("value")).unwrap_or_default();
     computed(spec, "priority", "integer value of priority", priority.into())?;
-    if write.api.release.since(19) {
+    if write.api.release.has(Feature::NonPreemptingPriority) {
         let policy = class.and_then(|class| class["preemptionPolicy"].as_str()).unwrap_or("PreemptLowerPriority");
         computed(spec, "preemptionPolicy", "string value of PreemptionPolicy", policy.into())?;
     }
@@ -40,7 +53,6 @@ pub(super) fn resolve(spec: &mut Value, write: &Write<'_>) -> Result<(), String>
 }
 
 fn computed(spec: &mut Value, field: &str, what: &str, value: Value) -> Result<(), String> {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     if spec.has(field) && spec[field] != value {
         return Err(format!(
             "the {what} ({}) must not be provided in pod spec; priority admission controller computed {} from the given \
@@ -51,4 +63,17 @@ fn computed(spec: &mut Value, field: &str, what: &str, value: Value) -> Result<(
     }
     spec.set(field, value);
     Ok(())
+}
+
+fn one_default(class: &Value, write: &Write) -> Result<(), Status> {
+    let all = write.cluster.list(GROUP, "priorityclasses", "");
+    let current = all.into_iter().find(|other| other.flag("globalDefault")).map(|other| other.text("metadata.name"));
+    match current.filter(|name| write.old.is_none() || *name != class.text("metadata.name")) {
+        Some(name) if class.flag("globalDefault") => Err(forbidden(
+            class,
+            write,
+            &format!("PriorityClass {name} is already marked as default. Only one default can exist"),
+        )),
+        _ => Ok(()),
+    }
 }

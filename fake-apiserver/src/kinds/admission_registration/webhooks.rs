@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::matching;
-use crate::kinds::fields::Field;
-use crate::kinds::kind::{Kind, lenient_metadata};
+use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Api, Check, Edit, Facts, Write, names, selector, webhook};
+use crate::kinds::validators::lenient_metadata;
+use crate::kinds::{Api, Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, names, selector, webhook};
 
 pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
-    facts: Facts { generation: &["webhooks"], unconditional_update: false, ..Facts::USUAL },
+    strategy: Strategy { generation: Generation::Of(&["webhooks"]), unconditional_update: false, ..Strategy::USUAL },
     default,
     create: &[lenient_metadata, webhooks],
     update: &[lenient_metadata, webhooks],
@@ -39,7 +40,7 @@ fn webhooks(configuration: &Check, write: &Write) {
     let (stable, mut seen) = (write.api.resource.version == "v1", HashSet::new());
     for hook in configuration.at("webhooks").items() {
         let name = hook.at("name");
-        name.required_as(names::dns_subdomain);
+        name.obey(&[Required, Text(names::dns_subdomain)]);
         let short = names::dns_subdomain(name.str(), name.release()).is_empty() && name.str().split('.').count() < 3;
         name.invalid_if(short, "should be a domain with at least three segments separated by dots");
         hook.at("rules").items().for_each(|rule| matching::rule(&rule));
@@ -53,12 +54,14 @@ fn webhooks(configuration: &Check, write: &Write) {
         }
         let timeout = hook.at("timeoutSeconds");
         timeout.invalid_if(!(1..=30).contains(&timeout.number()), "the timeout value must be between 1 and 30 seconds");
-        selector::validate(&hook.at("namespaceSelector"));
-        selector::validate(&hook.at("objectSelector"));
-        hook.at("reinvocationPolicy").unset_or(&["IfNeeded", "Never"]);
-        webhook::client(&hook.at("clientConfig"));
-        matching::conditions(&hook.at("matchConditions"));
-        review_versions(&hook.at("admissionReviewVersions"));
+        hook.follow(&[
+            ("namespaceSelector", &[With(selector::validate)]),
+            ("objectSelector", &[With(selector::validate)]),
+            ("reinvocationPolicy", &[IfSet, OneOf(&["IfNeeded", "Never"])]),
+            ("clientConfig", &[With(webhook::client)]),
+            ("matchConditions", &[With(matching::conditions)]),
+            ("admissionReviewVersions", &[With(review_versions)]),
+        ]);
         if stable && !name.is_zero() {
             name.distinct(&mut seen);
         }
@@ -66,7 +69,7 @@ fn webhooks(configuration: &Check, write: &Write) {
 }
 
 fn review_versions(versions: &Check) {
-    if !versions.demand("must specify one of v1, v1beta1") {
+    if !versions.require_as("must specify one of v1, v1beta1") {
         return;
     }
     let mut seen = HashSet::new();

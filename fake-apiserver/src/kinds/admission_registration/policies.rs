@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::matching;
-use crate::kinds::fields::{Field, conditions};
-use crate::kinds::kind::{GENERATIONS, Kind, lenient_metadata};
+use crate::kinds::fields::conditions;
+use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::rules::{Check, Edit, Facts, Write, names, selector};
+use crate::kinds::validators::lenient_metadata;
+use crate::kinds::{Kind, Write};
+use crate::rules::{Check, Edit, Rule::*, names, selector};
 
-const FACTS: Facts = Facts {
+const STRATEGY: Strategy = Strategy {
     unconditional_update: false,
     status_keeps: &[
         "spec",
@@ -23,11 +25,11 @@ const FACTS: Facts = Facts {
 };
 
 pub(in crate::kinds) const POLICY: Kind = Kind {
-    facts: FACTS,
+    strategy: STRATEGY,
     default: |policy, _| _ = policy.fill("spec.failurePolicy", "Fail").each("spec.matchConstraints", default_matching),
     create: &[lenient_metadata, policy],
     update: &[lenient_metadata, policy],
-    status: &[|policy, _| conditions(&policy.at("status.conditions"))],
+    subresource: &[|policy, _| conditions(&policy.at("status.conditions"))],
     columns: &[
         NAME,
         column("Validations", Cell::Count("spec.validations")).of("integer"),
@@ -38,7 +40,7 @@ pub(in crate::kinds) const POLICY: Kind = Kind {
 };
 
 pub(in crate::kinds) const BINDING: Kind = Kind {
-    facts: FACTS,
+    strategy: STRATEGY,
     default: |binding, _| _ = binding.each("spec.matchResources", default_matching),
     create: &[lenient_metadata, binding],
     update: &[lenient_metadata, binding],
@@ -84,8 +86,7 @@ fn policy(policy: &Check, _: &Write) {
     let spec = policy.at("spec");
     spec.at("failurePolicy").one_of(&["Fail", "Ignore"]);
     if let Some(parameters) = spec.present("paramKind") {
-        parameters.at("apiVersion").require();
-        parameters.at("kind").require();
+        parameters.follow(&[("apiVersion", &[Required]), ("kind", &[Required])]);
     }
     if spec.at("matchConstraints").require() {
         matched_resources(&spec.at("matchConstraints"));
@@ -103,7 +104,7 @@ fn policy(policy: &Check, _: &Write) {
     }
     for validation in spec.at("validations").items() {
         expression(&validation.at("expression"), "expression is not specified");
-        validation.at("reason").unset_or(&["Forbidden", "Invalid", "RequestEntityTooLarge"]);
+        validation.at("reason").obey(&[IfSet, OneOf(&["Forbidden", "Invalid", "RequestEntityTooLarge"])]);
     }
     let mut keys = HashSet::new();
     for annotation in spec.at("auditAnnotations").items() {
@@ -114,7 +115,7 @@ fn policy(policy: &Check, _: &Write) {
 
 fn binding(binding: &Check, _: &Write) {
     let (spec, actions) = (binding.at("spec"), binding.at("spec.validationActions"));
-    spec.at("policyName").required_as(names::dns_subdomain);
+    spec.at("policyName").obey(&[Required, Text(names::dns_subdomain)]);
     if let Some(parameter) = spec.present("paramRef") {
         let (name, labels) = (parameter.at("name"), parameter.at("selector"));
         name.conforms(names::path_segment);
@@ -124,7 +125,7 @@ fn binding(binding: &Check, _: &Write) {
         if !name.is_set() && !labels.is_set() {
             parameter.required("one of name or selector must be specified");
         }
-        parameter.at("parameterNotFoundAction").required_of(&["Deny", "Allow"]);
+        parameter.at("parameterNotFoundAction").obey(&[Required, OneOf(&["Deny", "Allow"])]);
     }
     spec.present("matchResources").inspect(matched_resources);
     let mut seen = HashSet::new();
@@ -137,7 +138,7 @@ fn binding(binding: &Check, _: &Write) {
         "must not contain both Deny and Warn (repeating the same validation failure information in the API response \
          and headers serves no purpose)",
     );
-    actions.demand("at least one validation action is required");
+    actions.require_as("at least one validation action is required");
 }
 
 fn parameter_kind(policy: &Value) -> String {

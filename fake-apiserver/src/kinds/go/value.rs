@@ -2,11 +2,9 @@
 
 use serde_json::Value;
 
-use super::go_layout;
-use super::rule::members;
+use super::{layout, line_diff};
 use crate::codec::json;
-use crate::kinds::line_diff;
-use crate::rules::{Check, Edit, Shown, quote};
+use crate::rules::{Check, Edit, Feature, Shown, members, quote};
 use crate::schema::{Profile, Release, Shape, Struct, Type};
 
 /// The type with this definition, in which `io.k8s.` is left out.
@@ -25,7 +23,7 @@ pub(crate) fn labels(field: &Check<'_>) -> Shown {
 
 /// A list of numbers, which may be missing.
 pub(crate) fn numbers(field: &Check<'_>) -> Shown {
-    match field.as_array().filter(|_| field.release().before(34)) {
+    match field.as_array().filter(|_| field.release().lacks(Feature::JsonInErrors)) {
         Some(items) => Shown::Verbatim(Printer(field.release()).braced("[]int32", items.iter().map(Value::to_string))),
         None => collection(field, "[]int32"),
     }
@@ -48,7 +46,7 @@ pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
 /// A unified diff of two structs whose definition is `io.k8s.api.NAME`. Before 1.34 the real one is of Go syntax.
 pub(crate) fn difference(release: Release, name: &str, old: &Value, new: &Value) -> String {
     let Some(ty) = definition(release, &format!("api.{name}")) else { return String::new() };
-    let [old, new] = [old, new].map(|value| indented(&Printer(Release(34)).print(&ty, value)));
+    let [old, new] = [old, new].map(|value| indented(&Printer(Profile::latest().release()).print(&ty, value)));
     line_diff::unified(&old, &new)
 }
 
@@ -78,7 +76,7 @@ struct Printer(Release);
 
 impl Printer {
     fn is_json(self) -> bool {
-        self.0.since(34)
+        self.0.has(Feature::JsonInErrors)
     }
 
     fn print(self, ty: &Type, value: &Value) -> String {
@@ -91,7 +89,7 @@ impl Printer {
             (Shape::Struct(_), _) if self.is_json() && is_meta(ty) => tagged(ty, value),
             (Shape::Struct(declared), _) => {
                 let (owner, whole) = (ty.go_name.rsplit('.').next().unwrap_or_default(), (declared, value));
-                let fields = go_layout::fields(owner, whole, parent).into_iter().map(|(field, value)| {
+                let fields = layout::fields(owner, whole, parent).into_iter().map(|(field, value)| {
                     if self.is_json() && field.name == "metadata" {
                         return tagged_members(&field.ty, value);
                     }
@@ -100,7 +98,7 @@ impl Printer {
                         _ if field.pointer && !self.is_json() => format!("(*{})(0xc000000000)", type_name(&field.ty)),
                         _ => self.print_within(&field.ty, value, Some(whole)),
                     };
-                    let name = go_layout::field_name(owner, &field.name);
+                    let name = layout::field_name(owner, &field.name);
                     format!("{}:{printed}", if self.is_json() { quote(&name) } else { name })
                 });
                 self.braced(&type_name(ty), fields.filter(|field| !field.is_empty()))
@@ -145,7 +143,7 @@ impl Printer {
 }
 
 /// A value as it is on the wire.
-pub(super) fn tagged(ty: &Type, value: &Value) -> String {
+pub(crate) fn tagged(ty: &Type, value: &Value) -> String {
     let mut written = Vec::new();
     crate::codec::typed::write(ty, value, None, &mut written);
     String::from_utf8_lossy(&written).trim_end().to_owned()

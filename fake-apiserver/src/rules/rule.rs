@@ -2,21 +2,22 @@
 
 use serde_json::Value;
 
-use crate::rules::Check;
+use crate::rules::Edit;
 use crate::rules::names::Format;
+use crate::rules::{Check, Feature};
 
 /// Dotted paths, each with its rules, in the order in which the real server reports them.
 pub(crate) type Table<'a> = &'a [(&'a str, &'a [Rule<'a>])];
 
-/// One demand on a field. A field's rules run in order, until a guard or an unmet `Required` ends them.
+/// One demand on a field. A field's rules run in order, until a guard, an unmet `Required` or too many items end them.
 #[derive(Clone, Copy)]
 pub(crate) enum Rule<'a> {
     /// Guard: the field is there, if only as a zero value.
     IfSet,
     /// Guard: the field is neither missing nor zero.
     IfGiven,
-    /// Guard: this is 1.`minor` or later.
-    Since(u16),
+    /// Guard: the release has the feature.
+    Since(Feature),
     /// The rules that follow report the field under this name.
     Called(&'a str),
     /// Neither missing nor zero.
@@ -30,6 +31,10 @@ pub(crate) enum Rule<'a> {
     OneOf(&'a [&'a str]),
     NonNegative,
     Between(i64, i64),
+    /// From 1 to 65535.
+    Port,
+    MaxBytes(usize),
+    MaxItems(usize),
     /// `Between`, in other words.
     Within(i64, i64, &'a str),
     Fields(Table<'a>),
@@ -38,35 +43,19 @@ pub(crate) enum Rule<'a> {
     With(fn(&Check<'_>)),
 }
 
-/// Holding a value against rules.
-pub(crate) trait Follow {
-    fn follow(&self, table: Table<'_>);
-
-    fn obey(&self, rules: &[Rule<'_>]);
-
-    /// Whether `checks` found nothing wrong.
-    fn passes(&self, checks: impl FnOnce()) -> bool;
-
-    /// Reports the field, if it is there.
-    fn forbid(&self, path: &str, why: &str);
-
-    /// Reports a text, which shows as `""` when it is missing.
-    fn invalid_text(&self, why: impl Into<String>);
-}
-
-impl Follow for Check<'_> {
-    fn follow(&self, table: Table<'_>) {
+impl Check<'_> {
+    pub(crate) fn follow(&self, table: Table<'_>) {
         for (path, rules) in table {
             self.at(path).obey(rules);
         }
     }
 
-    fn obey(&self, rules: &[Rule<'_>]) {
+    pub(crate) fn obey(&self, rules: &[Rule<'_>]) {
         for (position, rule) in rules.iter().enumerate() {
             match *rule {
                 Rule::IfSet if !self.is_set() => return,
                 Rule::IfGiven if self.is_zero() => return,
-                Rule::Since(minor) if self.release().before(minor) => return,
+                Rule::Since(feature) if self.release().lacks(feature) => return,
                 Rule::Called(name) => return renamed(self, name, &rules[position + 1..]),
                 Rule::Required if self.is_zero() => return self.required(""),
                 Rule::RequiredAs(why) if self.is_zero() => return self.required(why),
@@ -79,28 +68,17 @@ impl Follow for Check<'_> {
                 Rule::Within(low, high, why) if !(low..=high).contains(&self.number()) => {
                     self.invalid_as(self.number(), why);
                 }
+                Rule::Port => self.between(1, 65535),
+                Rule::MaxBytes(limit) if self.str().len() > limit => self.too_long(limit),
+                Rule::MaxItems(limit) if self.list("").len() > limit => {
+                    return self.too_many(self.list("").len(), limit);
+                }
                 Rule::Fields(table) => self.follow(table),
                 Rule::Each(rules) => self.items().for_each(|item| item.obey(rules)),
                 Rule::With(check) => check(self),
                 _ => {}
             }
         }
-    }
-
-    fn passes(&self, checks: impl FnOnce()) -> bool {
-        let before = self.error_count();
-        checks();
-        self.error_count() == before
-    }
-
-    fn forbid(&self, path: &str, why: &str) {
-        if let Some(field) = self.present(path) {
-            field.forbidden(why);
-        }
-    }
-
-    fn invalid_text(&self, why: impl Into<String>) {
-        self.invalid_as(self.str(), why);
     }
 }
 

@@ -1,14 +1,20 @@
 //! Values as the real server's messages show them: in its internal Go types, whose names and order are not the API's.
 
+mod layout;
+mod line_diff;
+mod value;
+
 use serde_json::Value;
 
+pub(super) use value::{definition, difference, int_or_string, labels, numbers, shown, tagged};
+
 use crate::codec::json;
-use crate::rules::{Check, Edit, Shown};
+use crate::rules::{Check, Edit, Feature, Shown};
 
 /// A list of strings of a named type.
 pub(super) fn named_list(type_name: &str, at: &Check) -> Shown {
     let items: Vec<_> = at.list("").iter().map(Value::to_string).collect();
-    match (at.release().since(34), items.is_empty()) {
+    match (at.release().has(Feature::JsonInErrors), items.is_empty()) {
         (true, _) => at.value.clone().into(),
         (false, true) => Shown::Verbatim(format!("[]{type_name}(nil)")),
         (false, false) => Shown::Verbatim(format!("[]{type_name}{{{}}}", items.join(", "))),

@@ -1,10 +1,27 @@
-//! The overhead and placement that a RuntimeClass gives its Pods.
+//! RuntimeClass: the overhead and placement that a class gives its Pods.
 
 use serde_json::Value;
 
+use super::Operation::Create;
+use super::{Hook, PODS, forbidden};
+use crate::kinds::Write;
 use crate::kinds::pod::resources::amounts;
-use crate::kinds::pod::rule::members;
-use crate::rules::{Edit, Write, quote};
+use crate::rules::{Edit, Feature, Status, members, quote};
+
+pub(super) const HOOKS: &[Hook] = &[
+    Hook::Mutating(PODS, &[Create], admit),
+    Hook::Validating(PODS, &[Create], |pod, write| {
+        verify(&pod["spec"], write).map_err(|why| forbidden(pod, write, &why))
+    }),
+];
+
+fn admit(pod: &mut Value, write: &Write) -> Result<(), Status> {
+    match pod.at("spec.runtimeClassName").as_str() {
+        _ if write.api.release.lacks(Feature::RuntimeClassAdmission) => Ok(()),
+        Some("") => Err(Status::unexplained("resource name may not be empty")),
+        _ => apply(pod.place("spec"), write).map_err(|why| forbidden(pod, write, &why)),
+    }
+}
 
 fn class<'a>(spec: &Value, write: &Write<'a>) -> Result<&'a Value, String> {
     let Some(name) = spec["runtimeClassName"].as_str() else { return Ok(&Value::Null) };
@@ -12,7 +29,7 @@ fn class<'a>(spec: &Value, write: &Write<'a>) -> Result<&'a Value, String> {
     found.ok_or_else(|| format!("pod rejected: RuntimeClass {} not found", quote(name)))
 }
 
-pub(super) fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
+fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
     let class = class(spec, write)?;
     if class.has("overhead") {
         let fixed = class.at("overhead.podFixed");
@@ -41,7 +58,7 @@ pub(super) fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn verify(spec: &Value, write: &Write<'_>) -> Result<(), String> {
+fn verify(spec: &Value, write: &Write<'_>) -> Result<(), String> {
     if spec.has("overhead") && !class(spec, write)?.has("overhead") {
         return Err("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead".to_owned());
     }

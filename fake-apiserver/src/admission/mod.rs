@@ -1,0 +1,91 @@
+//! The admission plugins that the real server runs by default. A plugin is a file, and a line in [`CHAIN`].
+
+mod default_class;
+mod default_toleration_seconds;
+mod limit_ranger;
+mod namespace_lifecycle;
+mod priority;
+mod runtime_class;
+mod storage_protection;
+mod taint_nodes;
+mod volume_claim_resize;
+
+use serde_json::Value;
+
+use crate::kinds::{Subresource, Write, old};
+use crate::rules::{Edit, Status, Subject};
+
+/// In the real server's order, which both phases follow.
+const CHAIN: &[&[Hook]] = &[
+    namespace_lifecycle::HOOKS,
+    limit_ranger::HOOKS,
+    taint_nodes::HOOKS,
+    priority::HOOKS,
+    default_toleration_seconds::HOOKS,
+    default_class::STORAGE,
+    storage_protection::HOOKS,
+    volume_claim_resize::HOOKS,
+    runtime_class::HOOKS,
+    default_class::INGRESS,
+];
+
+/// A resource, by its storage group and plural.
+type GroupResource = (&'static str, &'static str);
+
+const ANY: GroupResource = ("*", "*");
+const PODS: GroupResource = ("", "pods");
+const VOLUME_CLAIMS: GroupResource = ("", "persistentvolumeclaims");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operation {
+    Create,
+    Update,
+    UpdateOf(Subresource),
+    /// The object is null, and the live one is the write's `old`.
+    Delete,
+}
+
+impl Operation {
+    pub(crate) fn of(write: &Write) -> Self {
+        write.old.map_or(Self::Create, |_| write.subresource.map_or(Self::Update, Self::UpdateOf))
+    }
+}
+
+/// The requests that a plugin handles, and what it does with them.
+enum Hook {
+    /// Runs before the kind's rules. Nobody owns what it adds.
+    Mutating(GroupResource, &'static [Operation], fn(&mut Value, &Write) -> Result<(), Status>),
+    /// Runs after validation, so it sees only valid objects.
+    Validating(GroupResource, &'static [Operation], fn(&Value, &Write) -> Result<(), Status>),
+}
+
+fn hooks<'a>(operation: Operation, write: &'a Write) -> impl Iterator<Item = &'static Hook> + 'a {
+    let requested = (write.api.resource.storage.0.as_str(), write.api.resource.plural.as_str());
+    CHAIN.iter().copied().flatten().filter(move |hook| {
+        let (Hook::Mutating(resource, operations, _) | Hook::Validating(resource, operations, _)) = **hook;
+        (resource == ANY || resource == requested) && operations.contains(&operation)
+    })
+}
+
+/// The mutating phase.
+pub(crate) fn admit(operation: Operation, object: &mut Value, write: &Write) -> Result<(), Status> {
+    hooks(operation, write).try_for_each(|hook| match hook {
+        Hook::Mutating(.., mutate) => mutate(object, write),
+        Hook::Validating(..) => Ok(()),
+    })
+}
+
+/// The validating phase.
+pub(crate) fn validate(operation: Operation, object: &Value, write: &Write) -> Result<(), Status> {
+    hooks(operation, write).try_for_each(|hook| match hook {
+        Hook::Validating(.., validate) => validate(object, write),
+        Hook::Mutating(..) => Ok(()),
+    })
+}
+
+/// A plugin's refusal. In the mutating phase, a name may be yet to be generated.
+fn forbidden(object: &Value, write: &Write, why: &str) -> Status {
+    let names = [object.at("metadata.name"), old(write).at("metadata.name"), object.at("metadata.generateName")];
+    let name = names.into_iter().find_map(Value::as_str).unwrap_or("Unknown");
+    Subject { name, ..write.subject(object) }.forbidden(why)
+}

@@ -1,0 +1,117 @@
+//! What a kind's rules and admission know of a request, and of the server.
+
+use serde_json::Value;
+
+use super::Kind;
+use crate::crd;
+use crate::rules::{Edit, Subject};
+use crate::schema::{Release, Resource};
+
+/// A fault of a past release that can be turned on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    /// Kubernetes 1.7 mirrored init containers into annotations, and let those win on input.
+    InitContainerAnnotations,
+}
+
+impl Quirk {
+    pub(crate) const ALL: [(&'static str, Self); 1] = [("init-container-annotations", Self::InitContainerAnnotations)];
+}
+
+/// The subresources that are modelled. A request for any other is answered with "not implemented".
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subresource {
+    Approval,
+    EphemeralContainers,
+    Finalize,
+    Resize,
+    Scale,
+    Status,
+}
+
+impl Subresource {
+    /// The last segment of its URL.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Approval => "approval",
+            Self::EphemeralContainers => "ephemeralcontainers",
+            Self::Finalize => "finalize",
+            Self::Resize => "resize",
+            Self::Scale => "scale",
+            Self::Status => "status",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let all = [Self::Approval, Self::EphemeralContainers, Self::Finalize, Self::Resize, Self::Scale, Self::Status];
+        all.into_iter().find(|subresource| subresource.name() == name)
+    }
+
+    pub(crate) fn is_of(self, resource: &Resource) -> bool {
+        resource.subresource(self.name()).is_some()
+    }
+}
+
+/// A kind at one API version of one server.
+#[derive(Clone, Copy)]
+pub(crate) struct Api<'a> {
+    pub(crate) release: Release,
+    pub(crate) quirks: &'a [Quirk],
+    pub(crate) resource: &'a Resource,
+    pub(crate) kind: &'static Kind,
+    /// What its definition says, if the kind is a custom one.
+    pub(crate) custom: Option<&'a crd::Version>,
+}
+
+/// What rules may see of the server. Resources are named by storage group and plural.
+pub(crate) trait Cluster {
+    fn get(&self, group: &str, plural: &str, namespace: &str, name: &str) -> Option<&Value>;
+
+    /// The objects in `namespace`, or all if it is empty, in key order.
+    fn list(&self, group: &str, plural: &str, namespace: &str) -> Vec<&Value>;
+
+    /// Whether some object of the resource has `claim` among its [`Kind::claims`].
+    fn is_claimed(&self, group: &str, plural: &str, claim: &str) -> bool;
+
+    /// The server's clock, in RFC 3339.
+    fn now(&self) -> String;
+
+    /// A number from the server's generator, which users can seed.
+    fn random(&self) -> u64;
+
+    /// Adds a warning to the answer.
+    fn warn(&self, warning: String);
+}
+
+/// One create or update.
+#[derive(Clone, Copy)]
+pub(crate) struct Write<'a> {
+    pub(crate) api: Api<'a>,
+    /// The live object in the request's version, on an update.
+    pub(crate) old: Option<&'a Value>,
+    /// A write to `scale` arrives as one to the resource itself.
+    pub(crate) subresource: Option<Subresource>,
+    pub(crate) dry_run: bool,
+    /// Whether a new object had labels before it was defaulted.
+    pub(crate) sent_labels: bool,
+    /// The request's body as it came, for the rare rule that tells an empty list from a missing one.
+    pub(crate) sent: &'a [u8],
+    pub(crate) cluster: &'a dyn Cluster,
+}
+
+impl Write<'_> {
+    /// `object` as the subject of a refusal.
+    pub(crate) fn subject<'b>(&'b self, object: &'b Value) -> Subject<'b> {
+        let resource = self.api.resource;
+        Subject { group: &resource.group, kind: &resource.plural, name: object.text("metadata.name") }
+    }
+
+    pub(crate) fn is_to_status(&self) -> bool {
+        self.subresource == Some(Subresource::Status)
+    }
+}
+
+/// The live object, or null on a create.
+pub(crate) fn old<'a>(write: &Write<'a>) -> &'a Value {
+    write.old.unwrap_or(&Value::Null)
+}
