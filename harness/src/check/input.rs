@@ -98,8 +98,8 @@ impl Kinds<'_> {
     fn unknown(&self, id: &ObjectId) -> String {
         let ObjectId { kind, api_version, .. } = id;
         let profiles = Profile::releases().into_iter().filter_map(|release| Profile::of(&release.to_string()).ok());
-        let serving = profiles.filter(|profile| profile.type_of(api_version, kind).is_some());
-        let remedy = match serving.map(Profile::release).max() {
+        let newest = profiles.rev().find(|profile| profile.type_of(api_version, kind).is_some());
+        let remedy = match newest.map(Profile::release) {
             Some(release) => format!("--kubernetes {release} has it"),
             None => "if it is a custom resource, give its CRD with --crds".to_owned(),
         };
