@@ -14,7 +14,7 @@ use crate::report::{Baseline, Report, Status, text};
 use crate::runner::{Case, Plan, Servers};
 use crate::stage::side_by_side;
 use crate::tool::{self, Tool, process};
-use crate::{Error, scenario};
+use crate::{Error, output, scenario};
 
 /// Scenarios and tools, to be run as the `main` of a test target with `harness = false`.
 ///
@@ -81,7 +81,7 @@ impl Suite {
                 process::interrupted().map_or_else(|| conclusion.exit_code(), ExitCode::from)
             }
             Err(error) => {
-                eprintln!("error: {}", text::printable(&error.to_string()));
+                output::note(&format!("error: {error}"));
                 ExitCode::from(2)
             }
         }
@@ -96,6 +96,7 @@ impl Suite {
         }
         let updating =
             self.baseline.clone().filter(|_| std::env::var_os("REAPPLY_UPDATE_BASELINE").is_some_and(|on| on == "1"));
+        updating.iter().try_for_each(|baseline| output::file::prepare(baseline))?;
         let baseline = match &self.baseline {
             Some(path) if updating.is_none() => Baseline::read(path)?,
             None if tools.is_empty() && self.scenarios == Source::catalogue() => Baseline::embedded()?,
@@ -157,9 +158,9 @@ impl Gate {
         match result.status {
             Status::Unsupported if self.updating.is_none() && std::env::var_os("NEXTEST").is_some() => {
                 let remedy = "nextest skips it once the baseline says so; run with REAPPLY_UPDATE_BASELINE=1";
-                Err(text::printable(&format!("{}\n{remedy}", result.headline())).into())
+                Err(output::printable(&format!("{}\n{remedy}", result.headline())).into())
             }
-            Status::Unsupported => Ok(Completion::ignored_with(result.headline())),
+            Status::Unsupported => Ok(Completion::ignored_with(output::printable(&result.headline()))),
             _ => Ok(Completion::Completed),
         }
     }

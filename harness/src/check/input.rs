@@ -1,4 +1,4 @@
-//! From what people have to manifests that a server takes: in order, each once, with no secret and no unknown kind.
+//! From what people have to manifests that a server takes: in order, each once, with no unknown kind.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use reapply_model::schema::Profile;
 use super::Addresses;
 use crate::Error;
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::judge::{Identity, StandIns, dump};
+use crate::judge::{Identity, dump};
 
 /// What `--crds` takes from its files. Without a class, a Pod that names it is refused.
 const GIVEN: [&str; 3] = ["CustomResourceDefinition", "PriorityClass", "RuntimeClass"];
@@ -44,11 +44,10 @@ impl Input {
         if let Some(dumped) = &dumped {
             remarks.push(format!("objects that name no namespace go to {dumped}, where OLD has them"));
         }
-        let (mut stand_ins, mut addresses) = (StandIns::default(), Addresses::default());
+        let mut addresses = Addresses::default();
         for objects in [&mut old, &mut new, &mut given] {
             for object in objects.iter_mut() {
                 kinds.place(object, namespace.or(dumped.as_deref()));
-                stand_ins.hide(&mut object.value);
                 addresses.move_in(object);
             }
             *objects = each_once(std::mem::take(objects))?;

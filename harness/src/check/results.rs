@@ -6,6 +6,7 @@ use super::{Check, Told};
 use crate::input::ObjectId;
 use crate::report::{Baseline, CaseResult, Details, Report, Status};
 use crate::scenario::About;
+use crate::secrets;
 
 /// As kubectl names it, after its namespace if it has one of its own.
 pub(super) fn name(id: &ObjectId) -> String {
@@ -19,7 +20,9 @@ impl Told {
     /// It starts with the object's name and a space. Neither a line nor a value is in it, so it lasts through edits.
     pub(super) fn title(&self) -> String {
         let finding = &self.finding;
-        format!("{} {} {}", name(&finding.object), finding.kind, finding.path).trim_end().to_owned()
+        format!("{} {} {}", name(&finding.object), finding.kind, secrets::redact(&finding.path.to_string()))
+            .trim_end()
+            .to_owned()
     }
 
     pub(super) fn avoiding(&self) -> String {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Check, Told, results};
-use crate::report::page::{DIM, GREEN, PLAIN, Page, RED, YELLOW, counted};
+use crate::output::page::{DIM, GREEN, PLAIN, Page, RED, YELLOW, counted};
 use crate::report::{Baseline, Report, Status};
 
 /// `saved` has the file of each finding that is no note, or is empty. Known findings are told only if `verbose`.
@@ -12,7 +12,7 @@ pub(crate) fn render(
     (told, saved): (&[Told], &[PathBuf]),
     (report, baseline): (&Report, &Baseline),
     verbose: bool,
-) -> String {
+) -> Page {
     let mut page = Page::default();
     let is_known = |told: &Told| baseline.surprise(&check.result(told.title(), Status::Failed, None)).is_none();
     for (index, told) in told.iter().enumerate().filter(|(_, told)| verbose || !is_known(told)) {
@@ -34,7 +34,7 @@ pub(crate) fn render(
         &format!("{tool} on Kubernetes {release}: {findings}{notes} in {}", counted(objects, "object")),
     );
     page.against(baseline, report, told.iter().filter(|told| is_known(told)).count());
-    page.0
+    page
 }
 
 fn describe(page: &mut Page, told @ Told { finding, mismatch, .. }: &Told, is_known: bool) {

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 
 use reapply_model::schema::Profile;
 
-use super::found::Found;
 use super::report::Output;
 use super::{note, print, profile};
 use crate::Error;
 use crate::check::{self, Input, Installer};
 use crate::input::{Location, Manifests, Source};
+use crate::output::file::ScenarioFolder;
 use crate::report::Baseline;
 use crate::tool::{self, process};
 
@@ -68,8 +68,8 @@ impl Check {
             Some(path) if path.exists() || !self.update_baseline => Baseline::read(path)?,
             _ => Baseline::default(),
         };
-        self.output.prepare()?;
-        let out = self.out.as_deref().map(Found::make).transpose()?;
+        self.output.prepare(self.update_baseline)?;
+        let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
         input.remarks.iter().for_each(|remark| note(&format!("note: {remark}")));
 
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;

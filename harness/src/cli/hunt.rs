@@ -1,6 +1,5 @@
 //! `reapply hunt`.
 
-use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,11 +10,11 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use reapply_model::schema::Profile;
 
-use super::found::Found;
 use super::{note, print, profile};
 use crate::Error;
 use crate::hunt::{self, Bag, Subjects};
 use crate::input::{Manifests, Source};
+use crate::output::file::ScenarioFolder;
 use crate::tool::{self, process};
 
 const EXAMPLES: &str = "\
@@ -62,7 +61,7 @@ pub(super) struct Hunt {
 impl Hunt {
     pub fn run(self) -> Result<ExitCode, Error> {
         let (tool, subjects) = (tool::load(&self.tool)?, self.subjects()?);
-        let out = self.out.as_deref().map(Found::make).transpose()?;
+        let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let hunt = hunt::Hunt { tool: &*tool, subjects: &subjects, seed: self.seed, cases: self.cases.get(), jobs };
@@ -100,7 +99,7 @@ fn with_progress(hunt: &hunt::Hunt) -> Result<Bag, Error> {
     let bag = thread::scope(|scope| {
         let (progress, _running) = (&progress, running);
         scope.spawn(move || {
-            while !io::stderr().is_terminal() && ended.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
+            while !crate::output::is_watched() && ended.recv_timeout(PULSE) == Err(RecvTimeoutError::Timeout) {
                 note(&format!("{}/{}  {}", progress.position(), progress.length().unwrap_or(0), progress.message()));
             }
         });

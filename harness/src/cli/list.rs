@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::print;
 use super::selection::Selection;
 use crate::Error;
-use crate::report::text::printable;
+use crate::output::page::Page;
 use crate::tool;
 
 /// List scenarios, or the tools that have names
@@ -24,7 +24,7 @@ pub(super) struct List {
 impl List {
     pub fn run(self) -> Result<ExitCode, Error> {
         let text = if self.tools { tools() } else { self.scenarios()? };
-        print(&printable(&text)).map(|()| ExitCode::SUCCESS)
+        print(&Page::of(&text)).map(|()| ExitCode::SUCCESS)
     }
 
     /// One line each, with the name first.

@@ -1,7 +1,6 @@
 //! The command line.
 
 mod check;
-mod found;
 mod hunt;
 mod list;
 mod report;
@@ -11,13 +10,13 @@ mod selection;
 mod serve;
 mod supervise;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use reapply_model::schema::Profile;
 
-use crate::report::text;
+use crate::output::page::Page;
+use crate::output::{self, note, print};
 use crate::{Error, interrupt};
 
 const AFTER_HELP: &str = "\
@@ -56,6 +55,7 @@ enum Command {
 
 /// The `reapply` program.
 pub fn main() -> ExitCode {
+    output::take_over_panics();
     let finished = match Cli::parse().command {
         Command::Run(run) => run.run(),
         Command::Serve(serve) => serve.run(),
@@ -67,7 +67,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "reapply", &mut script);
-            print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+            print(&Page::of(&String::from_utf8_lossy(&script))).map(|()| ExitCode::SUCCESS)
         }
     };
     crate::tool::strays::end();
@@ -80,20 +80,6 @@ pub fn main() -> ExitCode {
         note(&format!("error: {error}"));
         ExitCode::from(2)
     })
-}
-
-/// Writes to standard output, with styles only on a terminal. A reader that has left, such as `head`, is no error.
-fn print(text: &str) -> Result<(), Error> {
-    let mut stdout = anstream::stdout();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("cannot print")(error)),
-        _ => Ok(()),
-    }
-}
-
-/// Writes a line to standard error.
-fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", text::printable(line));
 }
 
 /// Reads the argument of `--kubernetes`.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use super::{note, print};
 use crate::input::Source;
+use crate::output::file;
 use crate::report::text::{self, Known};
 use crate::report::{Baseline, CaseResult, Details, Report, ReportFile, Shard, Status};
 use crate::{Error, scenario};
@@ -35,7 +36,8 @@ pub(super) struct Output {
 
 impl Output {
     /// Refuses now what would go wrong after the run.
-    pub fn prepare(&self) -> Result<(), Error> {
+    pub fn prepare(&self, updates_baseline: bool) -> Result<(), Error> {
+        self.baseline.iter().filter(|_| updates_baseline).try_for_each(|baseline| file::prepare(baseline))?;
         let place = |path: &PathBuf| Source::Disk(path.clone()).canonical();
         for report in &self.reports {
             if self.baseline.as_ref().is_some_and(|baseline| place(baseline) == place(&report.path)) {
@@ -90,7 +92,7 @@ impl Join {
         let mut report = self.joined()?;
         let incomplete = Shard::join(&mut report.shards);
         let baseline = self.output.baseline.as_deref().map(Baseline::read).transpose()?;
-        self.output.prepare()?;
+        self.output.prepare(false)?;
         match (baseline, incomplete.map(|fault| format!("these reports are not a whole run: {fault}"))) {
             (Some(_), Some(incomplete)) => Err(Error::Usage(incomplete)),
             (Some(baseline), None) => self.output.finish(&report, &baseline, Known::Counted),

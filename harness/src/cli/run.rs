@@ -14,7 +14,8 @@ use super::report::{Output, obstacle};
 use super::selection::{Selection, Share};
 use super::{note, profile};
 use crate::input::Source;
-use crate::report::text::{self, Known};
+use crate::output::printable;
+use crate::report::text::Known;
 use crate::report::{Baseline, CaseResult, Report, Shard};
 use crate::runner::trial::{self, Diagnosis};
 use crate::runner::{Plan, Servers};
@@ -69,7 +70,7 @@ impl Run {
             None if self.tools.is_empty() && self.selection.paths.is_empty() => (Baseline::embedded()?, Known::Shown),
             None => (Baseline::default(), Known::Shown),
         };
-        self.output.prepare()?;
+        self.output.prepare(self.update_baseline)?;
         let plan = Plan::new(scenarios, &tools, self.servers()?)?;
 
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
@@ -136,7 +137,7 @@ impl Run {
         progress.tick();
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let results = plan.run(jobs, |result| {
-            progress.set_message(text::printable(&format!("{}: {}", result.title(), result.status)));
+            progress.set_message(printable(&format!("{}: {}", result.title(), result.status)));
             progress.inc(1);
         });
         progress.finish_and_clear();

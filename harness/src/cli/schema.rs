@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use super::print;
 use crate::Error;
 use crate::input::{InputError, Location, Node};
+use crate::output::page::Page;
 
 const EXAMPLES: &str = "\
 Example:
@@ -37,13 +38,13 @@ impl Subject {
             Self::Tool => include_str!("schemas/tool.yaml"),
             Self::Report => include_str!("schemas/report.yaml"),
         };
-        Ok(Node::document(text, &Location::file("the embedded schema"))?.to_value())
+        Ok(Node::document(text, &Location::built_in("the embedded schema"))?.to_value())
     }
 }
 
 impl Schema {
     pub fn run(self) -> Result<ExitCode, Error> {
-        print(&format!("{:#}\n", self.of.schema()?)).map(|()| ExitCode::SUCCESS)
+        print(&Page::of(&format!("{:#}\n", self.of.schema()?))).map(|()| ExitCode::SUCCESS)
     }
 }
 

@@ -120,7 +120,7 @@ impl Story {
 
 /// One object as the file that a tool gets.
 pub(super) fn manifests(object: &Value) -> Result<Manifests, InputError> {
-    Manifests::parse("manifest.yaml", yaml::to_string(object).as_bytes(), &Location::file("a generated manifest"))
+    Manifests::parse("manifest.yaml", yaml::to_string(object).as_bytes(), &Location::built_in("a generated manifest"))
 }
 
 /// A controller marks the object or adds to it, or a person changes it by hand.

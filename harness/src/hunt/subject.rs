@@ -13,7 +13,7 @@ use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests, as_manifest};
-use crate::judge::{Cause, Finding, Judge, StandIns, Trial, Unfit, Upgrade};
+use crate::judge::{Cause, Finding, Judge, Trial, Unfit, Upgrade};
 use crate::tool::Tool;
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -198,12 +198,11 @@ fn defined_by(profile: &'static Profile, crd: Manifests) -> Result<Vec<Subject>,
     Ok(served.iter().map(|version| Subject { weight: 1, ..Subject::new(version.typed.clone(), &judge) }).collect())
 }
 
-/// Objects without what an export carries, and without the values of Secrets, which a saved scenario would hold.
+/// Objects without what an export carries.
 fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
     let clean = |manifest: &Manifest| {
         let mut value = manifest.value.clone();
         as_manifest(&mut value);
-        StandIns::default().hide(&mut value);
         Manifest { value, ..manifest.clone() }
     };
     Manifests::of(objects.into_iter().map(clean).collect())

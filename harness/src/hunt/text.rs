@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::{Bag, Catch, Hunt, Step};
 use crate::assert::diff;
-use crate::report::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, counted};
+use crate::output::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, counted};
 use crate::report::transcript;
 
 /// How many of a cause's fields are named.
 const FIELDS: usize = 5;
 
 /// `saved` has each catch's file, or is empty.
-pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> String {
+pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> Page {
     let mut page = Page::default();
     for (index, catch) in bag.catches.iter().enumerate() {
         describe(&mut page, catch);
@@ -35,7 +35,7 @@ pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> String {
     if saved.len() < bag.catches.len() {
         page.put(0, DIM, "--out DIR saves each example as a scenario.");
     }
-    page.0
+    page
 }
 
 fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {

@@ -8,15 +8,22 @@ use std::sync::Arc;
 pub(crate) struct Location {
     pub file: Arc<str>,
     pub line: Option<usize>,
+    /// Whether it is our own text, whose Secrets are no secret.
+    pub is_built_in: bool,
 }
 
 impl Location {
     pub fn file(file: impl fmt::Display) -> Self {
-        Self { file: file.to_string().into(), line: None }
+        Self { file: file.to_string().into(), line: None, is_built_in: false }
+    }
+
+    /// A text that is embedded or generated.
+    pub fn built_in(name: impl fmt::Display) -> Self {
+        Self { is_built_in: true, ..Self::file(name) }
     }
 
     pub fn on_line(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
+        Self { line: Some(line), ..self.clone() }
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> InputError {
@@ -39,6 +46,18 @@ impl fmt::Display for Location {
 pub(crate) struct InputError {
     pub at: Location,
     pub cause: String,
+}
+
+/// Why a text is not YAML, with nothing quoted from it: in a broken file, any word may be a secret.
+pub(super) fn syntax_cause(cause: &str) -> &str {
+    let quoting = [
+        ("unknown anchor", "a value that starts with * is an alias, and this one has no anchor; put it in quotes"),
+        ("anchor '", "an anchor's value contains itself"),
+        ("cannot decode", "the value does not fit its !! tag"),
+        ("invalid map key", "a map or a list is used as a key; put a value that starts with { or [ in quotes"),
+        ("unsupported map key", "a key is null, or too large a number"),
+    ];
+    quoting.into_iter().find(|(start, _)| cause.starts_with(start)).map_or(cause, |(_, plain)| plain)
 }
 
 /// The candidate that `written` is most likely a slip for.

@@ -7,7 +7,9 @@ use reapply_model::codec::yaml;
 use regex::Regex;
 use serde_json::Value;
 
+use super::error::syntax_cause;
 use super::{InputError, Location};
+use crate::secrets;
 
 /// A value in a user's file. Clones share their content.
 #[derive(Debug, Clone)]
@@ -127,7 +129,10 @@ impl Node {
 }
 
 fn read(text: &str, file: &Location) -> Result<Vec<yaml::Node>, InputError> {
-    yaml::documents(text).map_err(|error| {
+    let note = |documents: &Vec<yaml::Node>| {
+        documents.iter().filter(|_| !file.is_built_in).for_each(|document| secrets::note_document(document, text));
+    };
+    yaml::documents(text).inspect(note).map_err(|error| {
         let line = text.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
         if let Some(index) =
             text.lines().take(error.line).position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'))
@@ -140,7 +145,7 @@ fn read(text: &str, file: &Location) -> Result<Vec<yaml::Node>, InputError> {
             _ if line.trim_start_matches(' ').starts_with('\t') => {
                 "a tab indents this line; YAML takes spaces".to_owned()
             }
-            _ => format!("not valid YAML: {}", error.cause),
+            _ => format!("not valid YAML: {}", syntax_cause(&error.cause)),
         };
         file.on_line(error.line).error(cause)
     })

@@ -31,7 +31,7 @@ impl Source {
     }
 
     pub fn location(&self) -> Location {
-        Location::file(self)
+        if let Self::Embedded(_) = self { Location::built_in(self) } else { Location::file(self) }
     }
 
     pub fn file_name(&self) -> Cow<'_, str> {

@@ -16,7 +16,6 @@ mod keys;
 mod line;
 mod refusal;
 mod save;
-mod secrets;
 mod settle;
 mod trial;
 mod upgrade;
@@ -26,7 +25,6 @@ use reapply_model::schema::Profile;
 pub(crate) use cause::Cause;
 pub(crate) use finding::{Finding, Kind};
 pub(crate) use history::{History, Identity};
-pub(crate) use secrets::StandIns;
 pub(crate) use trial::Trial;
 pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write};
 

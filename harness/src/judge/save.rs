@@ -15,7 +15,7 @@ type Keys = Vec<(&'static str, Value)>;
 
 impl Judge {
     /// The text of one file, which `tool` fails for `finding` and a tool without the fault passes. Every object is
-    /// written into it, Secrets too.
+    /// written into it as it is.
     pub fn scenario(&self, upgrade: &Upgrade, tool: &dyn Tool, finding: &Finding) -> String {
         let mut head: Keys = vec![
             ("format", 1.into()),

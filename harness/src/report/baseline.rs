@@ -4,9 +4,10 @@ use std::fmt;
 use std::fs::File;
 use std::path::Path;
 
-use super::{CaseResult, Report, Status, file};
+use super::{CaseResult, Report, Status};
 use crate::Error;
 use crate::input::{InputError, Location, Source};
+use crate::output::file;
 
 /// With no results, every failure is new.
 #[derive(Default)]
@@ -79,7 +80,7 @@ impl Baseline {
         let gone = results.extract_if(.., |old| stale(old)).count();
         results.extend(run.results.iter().cloned());
         versions.extend(run.versions.clone());
-        file::write_atomically(path, &Report { versions, ..Report::new(results) }.to_json(false))?;
+        file::write(path, &Report { versions, ..Report::new(results) }.to_json(false))?;
         Ok(gone)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::matrix::{Column, Matrix, Row};
-use super::{Baseline, CaseResult, Details, Report, Status, text};
+use super::{Baseline, CaseResult, Details, Report, Status};
+use crate::output::printable;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let Matrix { columns, rows } = Matrix::of(report);
@@ -132,6 +133,6 @@ fn prose(text: &str) -> String {
 
 /// Safe between tags and in a quoted attribute.
 fn escape(text: &str) -> String {
-    let escaped = text::printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escaped = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     escaped.replace('"', "&quot;").replace('\'', "&#39;")
 }

@@ -6,13 +6,14 @@ use std::io;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Baseline, CaseResult, Report, Status, text};
+use crate::output::printable;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> io::Result<String> {
     let mut suites = BTreeMap::new();
     for result in &report.results {
-        let name = xml_text(&format!("{} on {}", result.tool, result.kubernetes));
-        let mut case = TestCase::new(xml_text(&result.scenario), status(result, baseline));
-        case.set_classname(xml_text(&result.tool));
+        let name = printable(&format!("{} on {}", result.tool, result.kubernetes));
+        let mut case = TestCase::new(printable(&result.scenario), status(result, baseline));
+        case.set_classname(printable(&result.tool));
         suites.entry(name.clone()).or_insert_with(|| TestSuite::new(name)).add_test_case(case);
     }
     quick_junit::Report::new("reapply").add_test_suites(suites.into_values()).to_string().map_err(io::Error::other)
@@ -30,14 +31,9 @@ fn status(result: &CaseResult, baseline: &Baseline) -> TestCaseStatus {
         }
         _ => (TestCaseStatus::non_success(NonSuccessKind::Failure), headline),
     };
-    status.set_message(xml_text(&message));
+    status.set_message(printable(&message));
     if result.status.is_failure() {
-        status.set_description(xml_text(&text::plain(result)));
+        status.set_description(printable(&text::plain(result)));
     }
     status
-}
-
-/// XML has no way to write these characters.
-fn xml_text(text: &str) -> String {
-    text::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -1,7 +1,8 @@
 //! The matrix as Markdown, for a README or a CI job's summary.
 
 use super::matrix::{Matrix, Row};
-use super::{Baseline, CaseResult, Report, Status, text};
+use super::{Baseline, CaseResult, Report, Status};
+use crate::output::printable;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let Matrix { columns, rows } = Matrix::of(report);
@@ -74,5 +75,5 @@ fn escape(text: &str) -> String {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    text::printable(text.trim()).chars().map(escaped).collect()
+    printable(text.trim()).chars().map(escaped).collect()
 }

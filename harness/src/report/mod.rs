@@ -6,7 +6,6 @@ mod html;
 mod junit;
 mod markdown;
 mod matrix;
-pub(crate) mod page;
 mod result;
 mod shard;
 pub(crate) mod text;
@@ -17,11 +16,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::{Baseline, Surprise};
-pub(crate) use file::{ReportFile, write_atomically};
+pub(crate) use file::ReportFile;
 pub(crate) use result::{CaseResult, Details, Status};
 pub(crate) use shard::Shard;
 
 use crate::input::{InputError, Location, Source};
+use crate::{output, secrets};
 
 const FORMAT: u32 = 1;
 
@@ -71,20 +71,26 @@ impl Report {
 
     /// One result to a line, so that it diffs well. Without `details`, nothing in it varies between runs.
     pub fn to_json(&self, details: bool) -> String {
-        let text = |text: &str| serde_json::Value::from(text).to_string();
+        let text = |text: &str| output::json(&text.into());
         let line = |result: &CaseResult| {
             let (scenario, tool, kubernetes) = (text(&result.scenario), text(&result.tool), text(&result.kubernetes));
             let step = result.step.map(|step| format!(", \"step\": {step}")).unwrap_or_default();
             let level = result.level.map(|level| format!(", \"level\": \"{level}\"")).unwrap_or_default();
-            let more =
-                result.details.as_ref().filter(|_| details).and_then(|details| serde_json::to_string(details).ok());
+            let more = result.details.as_ref().filter(|_| details).map(|details| {
+                let mut details = serde_json::json!(details);
+                secrets::redact_all(&mut details);
+                output::json(&details)
+            });
             let (status, more) = (result.status, more.map(|more| format!(", \"details\": {more}")).unwrap_or_default());
             format!(
                 "\n  {{\"scenario\": {scenario}, \"tool\": {tool}, \"kubernetes\": {kubernetes}, \"status\": \"{status}\"{step}{level}{more}}}"
             )
         };
-        let versions: Vec<_> =
-            self.versions.iter().map(|(tool, version)| format!("{}: {}", text(tool), text(version))).collect();
+        let versions: Vec<_> = self
+            .versions
+            .iter()
+            .map(|(tool, version)| format!("{}: {}", text(tool), text(&secrets::redact(version))))
+            .collect();
         let versions =
             if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
         let shards = if self.shards.is_empty() {

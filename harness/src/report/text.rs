@@ -3,9 +3,8 @@
 use anstyle::Style;
 
 use super::matrix::Matrix;
-pub(crate) use super::page::printable;
-use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{Baseline, CaseResult, Details, Report, Status, Surprise};
+use crate::output::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
 /// With more failures than this, known ones get a line each, and new ones are listed again at the end.
 const FEW: usize = 12;
@@ -88,9 +87,8 @@ impl Page {
         for results in failures.chunk_by(|a, b| a.scenario == b.scenario) {
             let tools: Vec<_> = results.iter().map(|result| format!("{} {}", result.tool, result.verdict())).collect();
             let about = results.iter().find_map(|result| Some(result.details.as_ref()?.about.description.as_str()));
-            let [name, about, tools] = [&results[0].scenario, about.unwrap_or_default(), &tools.join(", ")]
-                .map(|text| printable(&text.replace('\n', " ")));
-            self.0 += &format!("  {style}{name}{style:#}  {about}  {DIM}({tools}){DIM:#}\n");
+            let tools = format!("({})", tools.join(", "));
+            self.row(2, &[(style, &results[0].scenario), (PLAIN, about.unwrap_or_default()), (DIM, &tools)]);
         }
         self.gap();
     }
@@ -128,11 +126,11 @@ impl Page {
 pub(crate) fn plain(result: &CaseResult) -> String {
     let mut page = Page::default();
     page.failure(result, &result.tool, "", true);
-    anstream::adapter::strip_str(page.0.trim_end()).to_string()
+    page.plain()
 }
 
 /// Known failures, then new ones, then the totals: what matters most stays on the screen.
-pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> String {
+pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Page {
     let mut page = Page::default();
     let failures = report.results.iter().filter(|result| result.status.is_failure());
     let (old, new): (Vec<_>, Vec<_>) =
@@ -165,7 +163,7 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Stri
     if is_brief {
         page.put(0, DIM, "For a failure's diff and requests, add --filter NAME or --verbose.");
     }
-    page.0
+    page
 }
 
 /// Failures of one scenario that read the same are told once, with the names of all their tools.

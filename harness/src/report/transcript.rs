@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::assert::Mismatch;
 use crate::client::Exchange;
+use crate::secrets;
 use crate::tool::{LAST_APPLIED, Outcome};
 
 const LINES: usize = 50;
@@ -11,10 +12,12 @@ const LAST_LINES: usize = 10;
 const REQUESTS: usize = 30;
 const WIDTH: usize = 700;
 
+/// What a cut leaves of a secret value may be too little to know it by, so it is hidden first.
 fn clip(line: &str) -> String {
+    let line = secrets::redact(line);
     match line.char_indices().nth(WIDTH).and_then(|(end, _)| line.split_at_checked(end)) {
         Some((kept, rest)) => format!("{kept}… ({} more bytes)", rest.len()),
-        None => line.to_owned(),
+        None => line.into_owned(),
     }
 }
 
@@ -65,6 +68,7 @@ fn is_discovery(path: &str) -> bool {
 
 fn describe(Exchange { method, path, body, status, .. }: &Exchange) -> String {
     let head = format!("{method} {} → {status}", clip(path));
+    let is_secret = path.starts_with("/api/v1/") && path.split(['/', '?']).nth(5) == Some("secrets");
     let body = match (serde_json::from_slice::<Value>(body), str::from_utf8(body)) {
         _ if body.is_empty() => return head,
         (Ok(mut object), _) => {
@@ -73,8 +77,12 @@ fn describe(Exchange { method, path, body, status, .. }: &Exchange) -> String {
             if let Some(copy) = annotations.and_then(|all| all.get_mut(LAST_APPLIED)).filter(|copy| copy.is_string()) {
                 *copy = "…".into();
             }
+            if is_secret && method != "DELETE" {
+                secrets::mask(&mut object);
+            }
             object.to_string()
         }
+        _ if is_secret => format!("({} bytes of a Secret)", body.len()),
         (_, Ok(text)) if !text.contains('\0') => Value::from(text).to_string(),
         _ => format!("({} bytes of protobuf)", body.len()),
     };

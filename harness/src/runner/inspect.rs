@@ -9,6 +9,7 @@ use crate::assert::{Mismatch, diff, with_wishes_met};
 use crate::client::ObjectName;
 use crate::input::{Manifest, ObjectId};
 use crate::scenario::{Assertion, Selection, Target};
+use crate::secrets;
 use crate::stage::Stop;
 
 /// What an assertion looks at.
@@ -34,6 +35,7 @@ impl Play<'_> {
                 checks.iter().try_for_each(|check| check.verify(&kind, ty))?;
             }
             let earlier = mismatches.len();
+            objects.iter().filter(|_| !target.at.is_built_in).for_each(secrets::note_object);
             mismatches.extend(miscount(assertion, &objects));
             // Replicas fail alike, so the first object that fails stands for the rest.
             for object in &objects {

@@ -2,6 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::printable;
+
 pub(crate) const RED: Style = AnsiColor::Red.on_default();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
@@ -9,17 +11,30 @@ pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const PLAIN: Style = Style::new();
 
-/// Users' text with nothing in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    let shown =
-        |c: char| if c.is_control() && c != '\n' && c != '\t' { c.escape_debug().collect() } else { c.to_string() };
-    text.chars().map(shown).collect()
-}
-
+/// All that is put on it is made `printable`.
 #[derive(Default)]
-pub(crate) struct Page(pub String);
+pub(crate) struct Page(String);
 
 impl Page {
+    /// A text with no styles.
+    pub fn of(text: &str) -> Self {
+        Self(printable(text))
+    }
+
+    pub(super) fn styled(&self) -> &str {
+        &self.0
+    }
+
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(self.0.trim_end()).to_string()
+    }
+
+    /// One line, of parts that each have a style.
+    pub fn row(&mut self, indent: usize, parts: &[(Style, &str)]) {
+        let part = |(style, text): &(Style, &str)| format!("{style}{}{style:#}", printable(text).replace('\n', " "));
+        self.0 += &format!("{:indent$}{}\n", "", parts.iter().map(part).collect::<Vec<_>>().join("  "));
+    }
+
     /// Each line of `text`, indented. The first has `label` before it, and the others line up.
     pub fn labelled(&mut self, indent: usize, label: &str, style: Style, text: &str) {
         for (index, line) in printable(text).lines().enumerate() {
