@@ -47,6 +47,9 @@ pub(crate) struct Mismatch {
 }
 
 impl Mismatch {
+    /// What `found` starts with where a step failed.
+    pub const AN_ERROR: &str = "an error: ";
+
     pub fn new(wanted: impl ToString, found: impl ToString) -> Self {
         Self { wanted: wanted.to_string(), found: found.to_string(), ..Self::default() }
     }

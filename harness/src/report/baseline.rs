@@ -43,6 +43,10 @@ impl Baseline {
         self.known.results.is_empty()
     }
 
+    pub fn results(&self) -> &[CaseResult] {
+        &self.known.results
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.known.results.iter().filter(|known| known.status.is_failure())
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::conformance::{Conformance, Verdict};
 use super::matrix::{Column, Matrix, Row};
 use super::{Baseline, CaseResult, Details, Report, Status};
 use crate::output::printable;
@@ -31,8 +32,17 @@ fn heading(column: &Column) -> String {
         .concat();
     let passed = column.count(Status::Passed);
     let tried = passed + column.count(Status::Failed) + column.count(Status::Error);
+    let verdict = |at: &Conformance| {
+        let class = match at.verdict() {
+            Verdict::Conformant => Status::Passed,
+            Verdict::Partial => Status::Unsupported,
+            Verdict::NotConformant => Status::Failed,
+        };
+        format!("<small class=\"{class}\">{}: {at}</small>", at.level)
+    };
+    let verdicts: String = Conformance::of(column).iter().map(verdict).collect();
     format!(
-        "<th scope=\"col\" data-tool=\"{title}\">{title}<small>{version}</small><span class=\"bar\">{bar}</span>\
+        "<th scope=\"col\" data-tool=\"{title}\">{title}<small>{version}</small>{verdicts}<span class=\"bar\">{bar}</span>\
          <small>{passed} of {tried} passed</small></th>"
     )
 }
@@ -41,6 +51,7 @@ fn row(row: &Row, columns: &[Column], baseline: &Baseline) -> String {
     let about = row.about.cloned().unwrap_or_default();
     let link = row.link().map(|link| format!(" <a href=\"{}\" rel=\"noreferrer\">source</a>", escape(link)));
     let tags: String = about.tags.iter().map(|tag| format!(" <span class=\"tag\">{}</span>", escape(tag))).collect();
+    let level = row.level().map(|level| format!("<b>{level}</b> ")).unwrap_or_default();
     let (mut cells, mut panels) = (String::new(), String::new());
     for (result, column) in row.cells.iter().zip(columns) {
         let tool = escape(&column.title);
@@ -63,7 +74,7 @@ fn row(row: &Row, columns: &[Column], baseline: &Baseline) -> String {
         );
     }
     format!(
-        "<tbody><tr><th scope=\"row\">{}{tags}{}<small>{}</small></th>{cells}</tr>\n{panels}</tbody>\n",
+        "<tbody><tr><th scope=\"row\">{}{tags}{}<small>{level}{}</small></th>{cells}</tr>\n{panels}</tbody>\n",
         escape(row.scenario),
         link.unwrap_or_default(),
         prose(&about.description),

@@ -5,16 +5,26 @@ use std::io;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::conformance::Conformance;
+use super::matrix::Matrix;
 use super::{Baseline, CaseResult, Report, Status, text};
 use crate::output::printable;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> io::Result<String> {
     let mut suites = BTreeMap::new();
-    for result in &report.results {
-        let name = printable(&format!("{} on {}", result.tool, result.kubernetes));
-        let mut case = TestCase::new(printable(&result.scenario), status(result, baseline));
-        case.set_classname(printable(&result.tool));
-        suites.entry(name.clone()).or_insert_with(|| TestSuite::new(name)).add_test_case(case);
+    for column in Matrix::of(report).columns {
+        let verdicts = Conformance::of(&column);
+        let new_suite = |name: &String| {
+            let mut suite = TestSuite::new(name);
+            suite.add_properties(verdicts.iter().map(|at| (at.level.to_string(), at.to_string())));
+            suite
+        };
+        for result in column.results {
+            let mut case = TestCase::new(printable(&result.scenario), status(result, baseline));
+            case.set_classname(printable(&result.tool));
+            let name = printable(&format!("{} on {}", result.tool, result.kubernetes));
+            suites.entry(name).or_insert_with_key(new_suite).add_test_case(case);
+        }
     }
     quick_junit::Report::new("reapply").add_test_suites(suites.into_values()).to_string().map_err(io::Error::other)
 }

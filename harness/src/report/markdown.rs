@@ -1,20 +1,25 @@
 //! The matrix as Markdown, for a README or a CI job's summary.
 
+use super::conformance::Conformance;
 use super::matrix::{Matrix, Row};
 use super::{Baseline, CaseResult, Report, Status};
 use crate::output::printable;
+use crate::scenario::Level;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let Matrix { columns, rows } = Matrix::of(report);
     let mut page = String::from("# reapply results\n\n");
 
+    let has_level = |level: &Level| report.results.iter().any(|result| result.level == Some(*level));
+    let levels: Vec<_> = Level::ALL.into_iter().filter(has_level).collect();
     let totals = columns.iter().map(|column| {
-        let names = [escape(&column.title), escape(column.version.unwrap_or_default())];
-        names.into_iter().chain(Status::ALL.map(|status| column.count(status).to_string())).collect()
+        let (names, all) = ([&column.title, column.version.unwrap_or_default()].map(escape), Conformance::of(column));
+        let verdict = |level: &Level| all.iter().find(|at| at.level == *level).map(ToString::to_string);
+        let verdicts = levels.iter().map(|level| verdict(level).unwrap_or_default());
+        names.into_iter().chain(verdicts).chain(Status::ALL.map(|status| column.count(status).to_string())).collect()
     });
-    let headings =
-        ["tool", "version"].map(str::to_owned).into_iter().chain(Status::ALL.map(|status| status.to_string()));
-    page += &table(headings.collect(), totals);
+    let headings = ["tool", "version"].map(str::to_owned).into_iter().chain(levels.iter().map(Level::to_string));
+    page += &table(headings.chain(Status::ALL.map(|status| status.to_string())).collect(), totals);
 
     let surprises = report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?)));
     let surprises: String =
@@ -24,11 +29,13 @@ pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     }
 
     page += "\n## Scenarios\n\n";
-    let headings = ["scenario".to_owned()].into_iter().chain(columns.iter().map(|column| escape(&column.title)));
-    page += &table(
-        headings.collect(),
-        rows.iter().map(|row| [name(row)].into_iter().chain(row.cells.iter().map(cell)).collect()),
-    );
+    let headings = ["scenario", "level"].map(str::to_owned).into_iter();
+    let cells = |row: &Row| {
+        let level = row.level().map(|level| level.to_string()).unwrap_or_default();
+        [name(row), level].into_iter().chain(row.cells.iter().map(cell)).collect()
+    };
+    page +=
+        &table(headings.chain(columns.iter().map(|column| escape(&column.title))).collect(), rows.iter().map(cells));
 
     let has_cause = |result: &&CaseResult| result.headline() != result.verdict();
     let failures = report.results.iter().filter(|result| result.status.is_failure()).filter(has_cause);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CaseResult, Report, Status};
-use crate::scenario::About;
+use crate::scenario::{About, Level};
 
 pub(super) struct Matrix<'a> {
     pub columns: Vec<Column<'a>>,
@@ -14,7 +14,7 @@ pub(super) struct Column<'a> {
     /// The tool, with the release if the tool ran on several.
     pub title: String,
     pub version: Option<&'a str>,
-    results: Vec<&'a CaseResult>,
+    pub results: Vec<&'a CaseResult>,
 }
 
 pub(super) struct Row<'a> {
@@ -63,6 +63,10 @@ impl<'a> Matrix<'a> {
 }
 
 impl Row<'_> {
+    pub fn level(&self) -> Option<Level> {
+        self.cells.iter().flatten().find_map(|result| result.level)
+    }
+
     /// The public report, if it is a web address and so safe to link to.
     pub fn link(&self) -> Option<&str> {
         let is_web = |source: &&str| source.starts_with("https://") || source.starts_with("http://");

@@ -1,6 +1,7 @@
 //! Results, and the forms that they are written in.
 
 mod baseline;
+mod conformance;
 mod file;
 mod html;
 mod junit;
@@ -20,6 +21,8 @@ pub(crate) use file::ReportFile;
 pub(crate) use result::{CaseResult, Details, Status};
 pub(crate) use shard::Shard;
 
+use self::conformance::Conformance;
+use self::matrix::{Column, Matrix};
 use crate::input::{InputError, Location, Source};
 use crate::{output, secrets};
 
@@ -69,6 +72,16 @@ impl Report {
         }
     }
 
+    /// The verdict by tool and level, if any result has a level.
+    fn conformance(&self) -> Option<serde_json::Value> {
+        let of_tool = |column: &Column| {
+            let verdict = |at: &Conformance| (at.level.to_string(), at.verdict().to_string());
+            (column.title.clone(), Conformance::of(column).iter().map(verdict).collect::<serde_json::Value>())
+        };
+        let has_levels = self.results.iter().any(|result| result.level.is_some());
+        has_levels.then(|| Matrix::of(self).columns.iter().map(of_tool).collect())
+    }
+
     /// One result to a line, so that it diffs well. Without `details`, nothing in it varies between runs.
     pub fn to_json(&self, details: bool) -> String {
         let text = |text: &str| output::json(&text.into());
@@ -98,7 +111,9 @@ impl Report {
         } else {
             format!("\"shards\": {}, ", serde_json::json!(self.shards))
         };
+        let conformance = self.conformance().map(|all| format!("\"conformance\": {}, ", output::json(&all)));
+        let conformance = conformance.unwrap_or_default();
         let results: Vec<_> = self.results.iter().map(line).collect();
-        format!("{{\"format\": {FORMAT}, {versions}{shards}\"results\": [{}\n]}}\n", results.join(","))
+        format!("{{\"format\": {FORMAT}, {conformance}{versions}{shards}\"results\": [{}\n]}}\n", results.join(","))
     }
 }

@@ -93,6 +93,13 @@ impl CaseResult {
         self.details.as_ref().is_some_and(|details| details.could_not_run)
     }
 
+    /// The words of the error that stopped it, if one did.
+    pub fn error(&self) -> Option<&str> {
+        let details = self.details.as_ref()?;
+        let reason = Some(details.reason.as_str()).filter(|reason| !reason.is_empty());
+        reason.or_else(|| details.mismatches.first()?.found.strip_prefix(Mismatch::AN_ERROR))
+    }
+
     /// Such as `failed at step 3`.
     pub fn verdict(&self) -> String {
         self.step.map_or_else(|| self.status.to_string(), |step| format!("{} at step {step}", self.status))

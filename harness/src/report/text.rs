@@ -2,6 +2,7 @@
 
 use anstyle::Style;
 
+use super::conformance::{Conformance, Verdict};
 use super::matrix::Matrix;
 use super::{Baseline, CaseResult, Details, Report, Status, Surprise};
 use crate::output::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
@@ -27,8 +28,7 @@ impl Page {
             (result.status.to_string().to_uppercase(), &result.scenario, &result.kubernetes);
         self.put(0, style, &format!("{status}{note} {scenario}  ({tools}; Kubernetes {release})"));
         let Some(details) = &result.details else {
-            self.put(2, PLAIN, &result.verdict());
-            return self.gap();
+            return self.put(2, PLAIN, &result.verdict());
         };
         self.put(2, PLAIN, &details.about.description);
         if let Some(number) = result.step {
@@ -54,7 +54,6 @@ impl Page {
         for (label, text) in notes {
             self.labelled(2, label, PLAIN, text.as_deref().unwrap_or_default());
         }
-        self.gap();
     }
 
     fn evidence(&mut self, details: &Details, tool: &str) {
@@ -109,6 +108,28 @@ impl Page {
         }
     }
 
+    /// A line for each tool, with its verdict at each level.
+    fn conformance(&mut self, report: &Report) {
+        let columns = Matrix::of(report).columns;
+        let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
+        let styled = |at: &Conformance| {
+            let style = match at.verdict() {
+                Verdict::Conformant => GREEN,
+                Verdict::Partial => YELLOW,
+                Verdict::NotConformant => RED,
+            };
+            (style, format!("{}: {at}", at.level))
+        };
+        if report.results.iter().any(|result| result.level.is_some()) {
+            for column in &columns {
+                let mut parts = vec![(BOLD, format!("{:width$}", column.title))];
+                parts.extend(Conformance::of(column).iter().map(styled));
+                self.row(0, &parts.iter().map(|(style, text)| (*style, text.as_str())).collect::<Vec<_>>());
+            }
+            self.gap();
+        }
+    }
+
     fn totals(&mut self, report: &Report) {
         let columns = Matrix::of(report).columns;
         let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
@@ -129,9 +150,10 @@ pub(crate) fn plain(result: &CaseResult) -> String {
     page.plain()
 }
 
-/// Known failures, then new ones, then the totals: what matters most stays on the screen.
+/// The verdicts, then known failures, then new ones, then the totals: what matters most stays on the screen.
 pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Page {
     let mut page = Page::default();
+    page.conformance(report);
     let failures = report.results.iter().filter(|result| result.status.is_failure());
     let (old, new): (Vec<_>, Vec<_>) =
         failures.partition(|result| baseline.surprise(result).is_none() && !result.could_not_run());
@@ -145,9 +167,12 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Page
     }
     for (result, tools) in &alike(&old) {
         page.failure(result, tools, " (known)", !is_brief);
+        page.gap();
     }
-    for (result, tools) in &alike(&new) {
-        page.failure(result, tools, "", true);
+    for (result, tools, others) in by_error(alike(&new), known == Known::InFull) {
+        page.failure(result, &tools, "", true);
+        page.labelled(2, "also    ", PLAIN, &others.join(", "));
+        page.gap();
     }
     let is_few = report.results.len() <= FEW;
     let others =
@@ -178,6 +203,21 @@ fn alike<'a>(failures: &[&'a CaseResult]) -> Vec<(&'a CaseResult, String)> {
         match recent.find(|(first, _)| gist(first) == gist(result)) {
             Some((_, tools)) => *tools += &format!(", {}", result.tool),
             None => groups.push((result, result.tool.clone())),
+        }
+    }
+    groups
+}
+
+/// An error that a tool gives word for word in several scenarios most often has one cause. Unless they are to be kept
+/// `apart`, it is told once, with the names of the other scenarios.
+fn by_error(failures: Vec<(&CaseResult, String)>, apart: bool) -> Vec<(&CaseResult, String, Vec<&str>)> {
+    let mut groups: Vec<(&CaseResult, String, Vec<&str>)> = Vec::new();
+    for (result, tools) in failures {
+        let error = result.error().filter(|_| !apart);
+        match groups.iter_mut().find(|(first, theirs, _)| error.is_some() && first.error() == error && *theirs == tools)
+        {
+            Some((.., others)) => others.push(&result.scenario),
+            None => groups.push((result, tools, Vec::new())),
         }
     }
     groups

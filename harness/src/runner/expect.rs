@@ -60,7 +60,7 @@ fn holds(effect: &Effect, objects: &[&Transition], outcome: &Outcome, succeeded:
 }
 
 fn an_error(error: &str) -> String {
-    format!("an error: {error}")
+    format!("{}{error}", Mismatch::AN_ERROR)
 }
 
 /// What became of the objects, naming those that did not stay as they were.

@@ -128,7 +128,9 @@ fn a_value_in_a_scenario_or_a_hunted_secret_is_hidden_too() {
     for step in [
         format!("assert: {{object: secret/s, fields: {{data.a: {encoded}}}}}"),
         format!("patch: {{object: secret/s, merge: {{stringData: {{a: {plain}}}}}}}\n  expect: error"),
-        format!("patch: {{object: secret/s, json: [{{op: test, path: /data/a, value: {encoded}}}]}}\n  expect: changed"),
+        format!(
+            "patch: {{object: secret/s, json: [{{op: test, path: /data/a, value: {encoded}}}]}}\n  expect: changed"
+        ),
     ] {
         let steps = format!("steps:\n- apply: {{apiVersion: v1, kind: Secret, metadata: {{name: s}}}}\n- {step}");
         let output = output_of(sandbox.write("case.yaml", steps), &format!("run case.yaml {REPORTS}"));
