@@ -11,6 +11,9 @@ use crate::scenario::Scenario;
 use crate::stage::{RealServer, side_by_side};
 use crate::tool::{self, Tool};
 
+/// Those that the catalogue requires. Users may have others.
+const CAPABILITIES: [&str; 3] = ["prune", "recreate", "render"];
+
 pub(crate) enum Servers {
     /// A fresh fake for each case, of this release unless the scenario pins another.
     Fake(&'static Profile),
@@ -52,6 +55,17 @@ impl Plan {
         }
         for scenario in scenarios.into_iter().map(Arc::new) {
             scenario.verify(plan.profile_of(&scenario))?;
+            // A misspelt capability would make the scenario unsupported for ever, which no gate minds.
+            for word in scenario.requires.iter().filter(|word| !tools.iter().any(|tool| tool.can(word))) {
+                let is_slip =
+                    |meant: &&str| strsim::damerau_levenshtein(&word.to_lowercase(), meant) <= 1 && meant != word;
+                if let Some(meant) = CAPABILITIES.into_iter().find(is_slip) {
+                    return Err(scenario
+                        .location()
+                        .error(format_args!("it requires `{word}`; did you mean `{meant}`?"))
+                        .into());
+                }
+            }
             for (name, at) in scenario.steps.iter().filter_map(|step| Some((step.by.as_ref()?, &step.at))) {
                 if !plan.others.contains_key(name) {
                     let unknown = || at.error(format_args!("there is no tool `{name}`; {}", tool::known_names()));

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scenario;
-use crate::input::{InputError, Node, Source};
+use crate::input::{InputError, Node, Source, closest};
 
 /// Keys that mark a file as a scenario, even if its `steps` is misspelt.
 const MARKS: [&str; 5] = ["steps", "step", "description", "quirks", "requires"];
+/// Keys of a step that do so too.
+const STEP_MARKS: [&str; 3] = ["assert", "expect", "reports"];
 
 /// The scenarios in these files and folders, sorted by name.
 pub(crate) fn find(paths: &[Source]) -> Result<Vec<Scenario>, InputError> {
@@ -37,7 +39,7 @@ fn in_folder(folder: &Source) -> Result<Vec<(Source, Node)>, InputError> {
             continue;
         }
         let text = file.text()?;
-        if !MARKS.iter().any(|mark| text.contains(mark)) {
+        if !MARKS.iter().chain(&STEP_MARKS).any(|mark| text.contains(mark)) {
             continue;
         }
         match Node::documents(&text, &file.location()) {
@@ -53,5 +55,11 @@ fn in_folder(folder: &Source) -> Result<Vec<(Source, Node)>, InputError> {
 fn is_scenario(root: &Node) -> bool {
     let has = |key| root.get(key).is_some();
     let is_tool_file = has("name") && has("apply");
-    MARKS.into_iter().any(has) && !has("apiVersion") && !is_tool_file
+    let is_step = |item: &Node| STEP_MARKS.into_iter().any(|key| item.get(key).is_some());
+    let has_misspelt_steps = root
+        .entries()
+        .unwrap_or_default()
+        .iter()
+        .any(|(key, value)| closest(key, ["steps"]).is_some() && value.one_or_many().iter().any(is_step));
+    (MARKS.into_iter().any(has) || has_misspelt_steps) && !has("apiVersion") && !is_tool_file
 }

@@ -24,7 +24,7 @@ pub(super) struct Ledger {
 pub(super) struct Entries {
     /// What it created outside its namespace, in order. That namespace is the first.
     pub created: Vec<(ObjectId, Existing)>,
-    /// The collections to which this step has sent a write.
+    /// The collections to which this step has tried to write.
     pub written: BTreeSet<String>,
     /// The first write that was held back.
     pub trespass: Option<String>,
@@ -68,16 +68,15 @@ impl Transport for Ledger {
         if method.is_safe() || place.namespace == Some(&self.namespace) {
             return self.server.send(request);
         }
+        self.entries().written.insert(place.collection.clone());
         if !self.allows(&method, &place)? {
             let refusal = format!("{method} {} was not sent; the run touches only what it creates", uri.path());
             return Err(self.entries().trespass.get_or_insert(refusal).clone());
         }
         let response = self.server.send(request)?;
-        let mut entries = self.entries();
         if response.status() == StatusCode::CREATED && !is_dry && !place.is_subresource {
-            entries.add(&place.collection, &json::parse(response.body()).map_err(|error| error.to_string())?);
+            self.entries().add(&place.collection, &json::parse(response.body()).map_err(|error| error.to_string())?);
         }
-        entries.written.insert(place.collection);
         Ok(response)
     }
 }

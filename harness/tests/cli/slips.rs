@@ -1,6 +1,6 @@
 //! Wishes that would hold only because of a slip in the scenario.
 
-use crate::sandbox::{CRD, Ran, Sandbox};
+use crate::sandbox::{CRD, PASSES, Ran, Sandbox};
 
 const SECRET: &str =
     "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: other}, stringData: {user: me}}";
@@ -95,4 +95,13 @@ fn other_steps_that_cannot_fail_are_refused() {
     last(&applying("example.org/v1", "Doohickey", "{error: no matches}")).exits(0);
     let either = "steps: [{apply: web.yaml, expect: [succeeded, error]}]";
     Sandbox::new().play(either, "server-side").exits(2).says("asserts nothing");
+}
+
+#[test]
+fn a_slip_does_not_take_a_scenario_out_of_the_run() {
+    let sandbox = Sandbox::new();
+    let beside_a_good_one = |text: String| sandbox.write("a.yaml", PASSES).write("b.yaml", text).reapply("run .");
+    beside_a_good_one(PASSES.replace("steps", "Setps")).exits(2).says("b.yaml:1: unknown key `Setps`");
+    beside_a_good_one(format!("{PASSES}requires: [prnue]")).exits(2).says("did you mean `prune`?");
+    beside_a_good_one(format!("{PASSES}requires: [rollback]")).exits(0);
 }
