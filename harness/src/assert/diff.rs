@@ -5,7 +5,7 @@ use serde_json::Value;
 use similar::TextDiff;
 
 use super::path::selected;
-use super::{Check, Lookup, Segment, Wish};
+use super::{Lookup, PathCheck, Segment, Wish};
 
 const BOOKKEEPING: [&str; 5] = ["managedFields", "resourceVersion", "uid", "creationTimestamp", "selfLink"];
 
@@ -30,7 +30,7 @@ fn readable(object: &Value) -> String {
 }
 
 /// `object` as it would be if it met those checks that say what a value must be.
-pub(crate) fn with_wishes_met(object: &Value, checks: &[Check]) -> Value {
+pub(crate) fn with_wishes_met(object: &Value, checks: &[PathCheck]) -> Value {
     let mut wanted = object.clone();
     for check in checks {
         match (&check.wish, check.path.lookup(&wanted)) {

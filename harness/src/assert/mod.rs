@@ -17,7 +17,7 @@ use crate::input::{InputError, Location};
 
 /// One wish about one path.
 #[derive(Debug, Clone)]
-pub(crate) struct Check {
+pub(crate) struct PathCheck {
     pub at: Location,
     pub path: Path,
     pub wish: Wish,
@@ -68,7 +68,7 @@ impl Mismatch {
     }
 }
 
-impl Check {
+impl PathCheck {
     /// Refuses a path that objects of this kind cannot have: a wish about it would hold or fail by accident.
     pub fn verify(&self, kind: &str, ty: &Type) -> Result<(), InputError> {
         let verified = match &self.wish {

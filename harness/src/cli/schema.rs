@@ -18,11 +18,11 @@ and then, as the first line of a scenario:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Schema {
     #[arg(value_enum, default_value = "scenario")]
-    of: Subject,
+    of: FileFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Subject {
+enum FileFormat {
     /// A scenario file
     Scenario,
     /// A tool file
@@ -31,7 +31,7 @@ enum Subject {
     Report,
 }
 
-impl Subject {
+impl FileFormat {
     fn schema(self) -> Result<serde_json::Value, InputError> {
         let text = match self {
             Self::Scenario => include_str!("schemas/scenario.yaml"),
@@ -58,12 +58,12 @@ mod tests {
     #[test]
     fn the_schemas_have_exactly_the_keys_that_the_readers_take() {
         let maps = [
-            (Subject::Scenario, "", scenario::KEYS),
-            (Subject::Scenario, "/definitions/step", scenario::step::KEYS),
-            (Subject::Scenario, "/definitions/patch", scenario::step::PATCH_KEYS),
-            (Subject::Scenario, "/definitions/assertion", scenario::assertion::KEYS),
-            (Subject::Scenario, "/definitions/fault", scenario::fault::KEYS),
-            (Subject::Tool, "", tool::file::KEYS),
+            (FileFormat::Scenario, "", scenario::KEYS),
+            (FileFormat::Scenario, "/definitions/step", scenario::step::KEYS),
+            (FileFormat::Scenario, "/definitions/patch", scenario::step::PATCH_KEYS),
+            (FileFormat::Scenario, "/definitions/assertion", scenario::assertion::KEYS),
+            (FileFormat::Scenario, "/definitions/fault", scenario::fault::KEYS),
+            (FileFormat::Tool, "", tool::file::KEYS),
         ];
         for (subject, pointer, keys) in maps {
             let schema = subject.schema().unwrap();

@@ -46,11 +46,11 @@ const USER_KEYS: &[&str] = &[
 /// How to reach one server as one user. Files that it refers to are read in.
 pub(crate) struct Kubeconfig {
     pub file: Location,
-    pub(super) cluster: Cluster,
-    pub(super) user: User,
+    pub(super) cluster: ClusterEntry,
+    pub(super) user: UserEntry,
 }
 
-pub(super) struct Cluster {
+pub(super) struct ClusterEntry {
     pub server: Url,
     pub tls_server_name: Option<String>,
     pub insecure: bool,
@@ -60,7 +60,7 @@ pub(super) struct Cluster {
 }
 
 #[derive(Default)]
-pub(super) struct User {
+pub(super) struct UserEntry {
     pub token: Option<String>,
     /// A name and a password.
     pub basic: Option<(String, String)>,
@@ -81,22 +81,23 @@ impl Kubeconfig {
         let root = source.document()?;
         let root = Section::of(&root, "a kubeconfig", KEYS, source)?;
         let context = root.entry("contexts", "context", root.required("current-context")?, CONTEXT_KEYS)?;
-        let cluster = Cluster::read(&root.entry("clusters", "cluster", context.required("cluster")?, CLUSTER_KEYS)?)?;
+        let cluster =
+            ClusterEntry::read(&root.entry("clusters", "cluster", context.required("cluster")?, CLUSTER_KEYS)?)?;
         let mut user = match context.get("user") {
-            Some(name) => User::read(&root.entry("users", "user", name, USER_KEYS)?)?,
-            None => User::default(),
+            Some(name) => UserEntry::read(&root.entry("users", "user", name, USER_KEYS)?)?,
+            None => UserEntry::default(),
         };
         // kubectl sends no credentials in the clear.
         if cluster.server.scheme() == "http" {
-            user = User { impersonation: user.impersonation, ..User::default() };
+            user = UserEntry { impersonation: user.impersonation, ..UserEntry::default() };
         }
         Ok(Self { file: source.location(), cluster, user })
     }
 
     /// A kubeconfig that holds this one context alone, with `namespace` as its default. It refers to no file.
     pub fn text(&self, namespace: &str) -> String {
-        let Cluster { server, tls_server_name, insecure, authority, proxy, disable_compression } = &self.cluster;
-        let User { token, basic, identity, impersonation } = &self.user;
+        let ClusterEntry { server, tls_server_name, insecure, authority, proxy, disable_compression } = &self.cluster;
+        let UserEntry { token, basic, identity, impersonation } = &self.user;
         let cluster = json!({
             "server": server.as_str().trim_end_matches('/'),
             "tls-server-name": tls_server_name,
@@ -132,7 +133,7 @@ fn without_nulls(mut map: Value) -> Value {
     map
 }
 
-impl Cluster {
+impl ClusterEntry {
     fn read(section: &Section) -> Result<Self, InputError> {
         let flag = |key| section.get(key).map_or(Ok(false), Node::boolean);
         let cluster = Self {
@@ -156,7 +157,7 @@ fn url(node: &Node, key: &str) -> Result<Url, InputError> {
     url.ok_or_else(|| node.error(format_args!("`{key}` must be a URL that starts with https:// or http://")))
 }
 
-impl User {
+impl UserEntry {
     fn read(section: &Section) -> Result<Self, InputError> {
         for key in ["exec", "auth-provider"] {
             if let Some(plugin) = section.get(key) {

@@ -11,7 +11,7 @@ use http::{HeaderMap, HeaderName, HeaderValue};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use reqwest::{Certificate, Identity, Proxy, Url, redirect};
 
-use super::kubeconfig::{Impersonation, User};
+use super::kubeconfig::{Impersonation, UserEntry};
 use super::{Kubeconfig, Transport};
 use crate::input::InputError;
 
@@ -94,7 +94,7 @@ fn is_loopback(url: &Url) -> bool {
 }
 
 /// Who each request is from.
-fn headers(user: &User) -> Result<HeaderMap, Box<dyn Error>> {
+fn headers(user: &UserEntry) -> Result<HeaderMap, Box<dyn Error>> {
     let mut headers = HeaderMap::new();
     let mut add = |key: &str, name: &str, value: &str| {
         let value = HeaderValue::from_str(value).map_err(|_| format!("`{key}` holds a control character"))?;

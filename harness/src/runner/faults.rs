@@ -7,26 +7,26 @@ use fake_apiserver::{Requests, Server};
 use super::play::Play;
 use crate::client::{ApiError, Client};
 use crate::input::{Location, ObjectId};
-use crate::scenario::{Action, Fault, Step, Trouble};
+use crate::scenario::{Action, FaultEffect, FaultStep, Step};
 use crate::stage::{Stop, actors};
 
 impl Play<'_> {
-    pub(super) fn prepare(&mut self, at: &Location, fault: &Fault) -> Result<(), Stop> {
+    pub(super) fn prepare(&mut self, at: &Location, fault: &FaultStep) -> Result<(), Stop> {
         use fake_apiserver::Fault as Fake;
         let requests = self.requests(fault)?;
-        let fake = match &fault.trouble {
-            Trouble::Conflict => Fake::conflict(requests),
-            Trouble::Gone => Fake::gone(requests),
-            Trouble::TooManyRequests => Fake::too_many_requests(requests),
-            Trouble::InternalError => Fake::internal_error(requests),
-            Trouble::Meanwhile(step) => Fake::before(requests, self.writer(step.clone())?),
-            Trouble::LateDiscovery => Fake::late_discovery(),
+        let fake = match &fault.effect {
+            FaultEffect::Conflict => Fake::conflict(requests),
+            FaultEffect::Gone => Fake::gone(requests),
+            FaultEffect::TooManyRequests => Fake::too_many_requests(requests),
+            FaultEffect::InternalError => Fake::internal_error(requests),
+            FaultEffect::Meanwhile(step) => Fake::before(requests, self.writer(step.clone())?),
+            FaultEffect::LateDiscovery => Fake::late_discovery(),
         };
         self.faults.pending.push((at.clone(), fake.times(fault.times)));
         Ok(())
     }
 
-    fn requests(&self, Fault { target, verbs, .. }: &Fault) -> Result<Requests, Stop> {
+    fn requests(&self, FaultStep { target, verbs, .. }: &FaultStep) -> Result<Requests, Stop> {
         let mut requests = if verbs.is_empty() { Requests::writes() } else { Requests::verbs(verbs.iter().copied()) };
         let Some(target) = target else { return Ok(requests) };
         // The resource may be one that the coming `apply` defines.

@@ -8,18 +8,18 @@ use super::play::Play;
 use crate::assert::{Mismatch, diff, with_wishes_met};
 use crate::client::ObjectName;
 use crate::input::{Manifest, ObjectId};
-use crate::scenario::{Assertion, Selection, Target};
+use crate::scenario::{Assertion, LabelSelection, Target};
 use crate::secrets;
 use crate::stage::Stop;
 
 /// What an assertion looks at.
-pub(super) struct Subject {
+pub(super) struct Asserted {
     kind: String,
     pub objects: Vec<Value>,
     ty: Option<Type>,
 }
 
-impl Subject {
+impl Asserted {
     fn none(target: &Target) -> Self {
         Self { kind: target.object.kind.clone(), objects: Vec::new(), ty: None }
     }
@@ -30,7 +30,7 @@ impl Play<'_> {
         let (mut mismatches, mut diffs) = (Vec::new(), String::new());
         for assertion in assertions {
             let Assertion { target, checks, .. } = assertion;
-            let Subject { kind, objects, ty } = self.subject(assertion)?;
+            let Asserted { kind, objects, ty } = self.subject(assertion)?;
             if let Some(ty) = &ty {
                 checks.iter().try_for_each(|check| check.verify(&kind, ty))?;
             }
@@ -57,9 +57,9 @@ impl Play<'_> {
         if mismatches.is_empty() { Ok(()) } else { Err(Stop::Failed(mismatches, diffs)) }
     }
 
-    pub(super) fn subject(&self, Assertion { target, selection, rendered, .. }: &Assertion) -> Result<Subject, Stop> {
+    pub(super) fn subject(&self, Assertion { target, selection, rendered, .. }: &Assertion) -> Result<Asserted, Stop> {
         let mut subject = if *rendered { self.rendered(target)? } else { self.live(target)? };
-        if let Some(Selection { selector, .. }) = selection {
+        if let Some(LabelSelection { selector, .. }) = selection {
             subject.objects.retain(|object| selector.matches(&object["metadata"]["labels"]));
         }
         Ok(subject)
@@ -102,19 +102,19 @@ impl Play<'_> {
         Ok(Some((ObjectId { api_version: typed.resource.api_version(), kind, namespace, name }, typed.ty)))
     }
 
-    fn live(&self, target: &Target) -> Result<Subject, Stop> {
+    fn live(&self, target: &Target) -> Result<Asserted, Stop> {
         let Some((id, ty)) = self.resolve(target)? else {
-            return self.definition_of(target).map(|_| Subject::none(target)).ok_or_else(|| self.unknown_kind(target));
+            return self.definition_of(target).map(|_| Asserted::none(target)).ok_or_else(|| self.unknown_kind(target));
         };
         let client = &self.stage.cluster.client;
         if !id.name.is_empty() {
-            return Ok(Subject { objects: Vec::from_iter(client.live(&id)?), kind: id.kind, ty: Some(ty) });
+            return Ok(Asserted { objects: Vec::from_iter(client.live(&id)?), kind: id.kind, ty: Some(ty) });
         }
         let objects = client.objects(&client.endpoint(&id)?.collection, &id.api_version, &id.kind)?;
-        Ok(Subject { objects, kind: id.kind, ty: Some(ty) })
+        Ok(Asserted { objects, kind: id.kind, ty: Some(ty) })
     }
 
-    fn rendered(&self, target: &Target) -> Result<Subject, Stop> {
+    fn rendered(&self, target: &Target) -> Result<Asserted, Stop> {
         let client = &self.stage.cluster.client;
         let known = client.resource_named(&target.object)?.map(|typed| typed.resource);
         let in_namespace = |id: &ObjectId| {
@@ -124,7 +124,7 @@ impl Play<'_> {
         let found: Vec<_> =
             self.rendered.objects.iter().filter(|each| names(&each.id) && in_namespace(&each.id)).collect();
         let manifest = match found.as_slice() {
-            [] => return Ok(Subject::none(target)),
+            [] => return Ok(Asserted::none(target)),
             [only] => only,
             [first, ..] if target.object.name.is_empty() => first,
             many => {
@@ -134,7 +134,7 @@ impl Play<'_> {
         };
         let id = &manifest.id;
         let ty = client.type_of(&id.api_version, &id.kind)?.or_else(|| retired_type(id));
-        Ok(Subject { kind: id.kind.clone(), objects: found.iter().map(|each| each.value.clone()).collect(), ty })
+        Ok(Asserted { kind: id.kind.clone(), objects: found.iter().map(|each| each.value.clone()).collect(), ty })
     }
 
     /// The scenario's own CRD for the kind, which makes it no slip though the server lacks it now.
@@ -164,7 +164,7 @@ impl Play<'_> {
 
 /// How the number of `objects` differs from what is wanted, if it does.
 fn miscount(Assertion { target, selection, gone, .. }: &Assertion, objects: &[Value]) -> Option<Mismatch> {
-    let Some(Selection { text, total, .. }) = selection else {
+    let Some(LabelSelection { text, total, .. }) = selection else {
         return match (objects.is_empty(), gone) {
             (true, false) => Some(Mismatch::new("it exists", "no such object").of(&target.object)),
             (false, true) => Some(Mismatch::new("gone", "it exists").of(&target.object)),

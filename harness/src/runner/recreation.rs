@@ -4,7 +4,7 @@ use super::play::Play;
 use crate::assert::Mismatch;
 use crate::client::ObjectName;
 use crate::input::ObjectId;
-use crate::scenario::{Action, MayRecreate, Step, Target, Trouble};
+use crate::scenario::{Action, FaultEffect, MayRecreate, Step, Target};
 use crate::stage::{Stop, Transition};
 
 impl Play<'_> {
@@ -53,8 +53,8 @@ fn deleted_meanwhile(steps: &[Step]) -> impl Iterator<Item = &Target> {
         Action::Fault(fault) => Some(fault),
         _ => None,
     });
-    faults.flat_map(|fault| match &fault.trouble {
-        Trouble::Meanwhile(step) if let Action::Delete(targets) = &step.action => targets.as_slice(),
+    faults.flat_map(|fault| match &fault.effect {
+        FaultEffect::Meanwhile(step) if let Action::Delete(targets) = &step.action => targets.as_slice(),
         _ => &[],
     })
 }

@@ -3,7 +3,7 @@
 use reapply_model::Selector;
 use reapply_model::schema::{Profile, group_version};
 
-use crate::assert::{Check, Path, Wish};
+use crate::assert::{Path, PathCheck, Wish};
 use crate::client::ObjectName;
 use crate::input::{Fields, InputError, Location, Manifest, Node};
 
@@ -34,7 +34,7 @@ pub(crate) struct Target {
 }
 
 /// Which objects of a kind an assertion is about.
-pub(crate) struct Selection {
+pub(crate) struct LabelSelection {
     /// As written; empty for all.
     pub text: String,
     pub selector: Selector,
@@ -45,7 +45,7 @@ pub(crate) struct Selection {
 /// What is wanted of one object, or of each of some.
 pub(crate) struct Assertion {
     pub target: Target,
-    pub selection: Option<Selection>,
+    pub selection: Option<LabelSelection>,
     /// Whether it looks at what the last `render` step gave, and not at the server.
     pub rendered: bool,
     /// Whether the object must not exist.
@@ -54,7 +54,7 @@ pub(crate) struct Assertion {
     pub never: bool,
     /// Whether the judge must have no finding on it.
     pub same_as_fresh: bool,
-    pub checks: Vec<Check>,
+    pub checks: Vec<PathCheck>,
 }
 
 impl Target {
@@ -172,7 +172,7 @@ impl Assertion {
     }
 }
 
-fn selection(fields: &Fields) -> Result<Option<Selection>, InputError> {
+fn selection(fields: &Fields) -> Result<Option<LabelSelection>, InputError> {
     if fields.get("objects").is_none() {
         return match fields.get("selector").or(fields.get("total")) {
             Some(misplaced) => Err(misplaced.error("`selector` and `total` go with `objects: KIND`")),
@@ -183,19 +183,19 @@ fn selection(fields: &Fields) -> Result<Option<Selection>, InputError> {
         Selector::parse(node.text()?, Profile::latest().release())
             .map_err(|cause| node.error(format_args!("not a label selector: {cause}")))
     };
-    Ok(Some(Selection {
+    Ok(Some(LabelSelection {
         text: fields.text("selector")?.unwrap_or_default(),
         selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&serde_json::json!({}))),
         total: fields.read("total", whole_number)?,
     }))
 }
 
-fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
+fn checks(fields: &Fields) -> Result<Vec<PathCheck>, InputError> {
     type Read = fn(&Node) -> Result<Wish, InputError>;
     let by_path: [(&str, Read); 3] =
         [("fields", |node| Ok(Wish::Equals(node.to_value()))), ("count", count), ("owners", owners)];
     let check = |path: &str, node: &Node, wish| {
-        Ok::<_, InputError>(Check {
+        Ok::<_, InputError>(PathCheck {
             at: node.at.clone(),
             path: Path::parse(path).map_err(|cause| node.error(cause))?,
             wish,
@@ -220,7 +220,7 @@ fn checks(fields: &Fields) -> Result<Vec<Check>, InputError> {
     }
     for (key, node) in fields.read("matches", Node::entries)?.unwrap_or_default() {
         let wish = Wish::Matches([(key.clone(), node.to_value())].into_iter().collect());
-        checks.push(Check { at: node.at.clone(), path: Path::default(), wish });
+        checks.push(PathCheck { at: node.at.clone(), path: Path::default(), wish });
     }
     Ok(checks)
 }

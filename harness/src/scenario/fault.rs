@@ -21,8 +21,8 @@ const VERBS: [(&str, Verb); 8] = [
     ("deletecollection", Verb::DeleteCollection),
 ];
 
-pub(crate) struct Fault {
-    pub trouble: Trouble,
+pub(crate) struct FaultStep {
+    pub effect: FaultEffect,
     /// The object, or the kind, whose requests meet it. `None` for any.
     pub target: Option<Target>,
     /// Empty for every write.
@@ -30,7 +30,7 @@ pub(crate) struct Fault {
     pub times: usize,
 }
 
-pub(crate) enum Trouble {
+pub(crate) enum FaultEffect {
     Conflict,
     Gone,
     TooManyRequests,
@@ -40,23 +40,23 @@ pub(crate) enum Trouble {
     LateDiscovery,
 }
 
-impl Fault {
+impl FaultStep {
     pub(super) fn parse(node: &Node, folder: &Source) -> Result<Self, InputError> {
         let fields = Fields::of(node, "a fault", KEYS)?;
-        let trouble = match fields.one_of(&["answer", "meanwhile", "discovery"])? {
+        let effect = match fields.one_of(&["answer", "meanwhile", "discovery"])? {
             ("answer", code) => answer(code)?,
             ("meanwhile", writer) => meanwhile(writer, folder)?,
-            (_, how) if how.text()? == "late" => Trouble::LateDiscovery,
+            (_, how) if how.text()? == "late" => FaultEffect::LateDiscovery,
             (_, how) => return Err(how.error("`discovery` can only be `late`")),
         };
         let narrowing = ["object", "objects", "namespace", "verbs"].into_iter().find_map(|key| fields.get(key));
-        if let (Trouble::LateDiscovery, Some(misplaced)) = (&trouble, narrowing) {
+        if let (FaultEffect::LateDiscovery, Some(misplaced)) = (&effect, narrowing) {
             return Err(misplaced.error("late discovery hides every new CRD, so it takes only `times`"));
         }
         let names_one = ["object", "objects", "namespace"].into_iter().any(|key| fields.get(key).is_some());
         let target = names_one.then(|| Target::one_or_all(&fields)).transpose()?;
         let verbs = fields.read("verbs", verbs)?.unwrap_or_default();
-        Ok(Self { trouble, target, verbs, times: fields.read("times", times)?.unwrap_or(1) })
+        Ok(Self { effect, target, verbs, times: fields.read("times", times)?.unwrap_or(1) })
     }
 }
 
@@ -70,20 +70,20 @@ pub(super) fn check_order(steps: &[Step]) -> Result<(), InputError> {
     Ok(())
 }
 
-fn answer(code: &Node) -> Result<Trouble, InputError> {
+fn answer(code: &Node) -> Result<FaultEffect, InputError> {
     match code.text()? {
-        "409" => Ok(Trouble::Conflict),
-        "410" => Ok(Trouble::Gone),
-        "429" => Ok(Trouble::TooManyRequests),
-        "500" => Ok(Trouble::InternalError),
+        "409" => Ok(FaultEffect::Conflict),
+        "410" => Ok(FaultEffect::Gone),
+        "429" => Ok(FaultEffect::TooManyRequests),
+        "500" => Ok(FaultEffect::InternalError),
         _ => Err(code.error("`answer` takes 409, 410, 429 or 500")),
     }
 }
 
-fn meanwhile(node: &Node, folder: &Source) -> Result<Trouble, InputError> {
+fn meanwhile(node: &Node, folder: &Source) -> Result<FaultEffect, InputError> {
     let writers = ["create", "replace", "patch", "delete"];
     Fields::of(node, "`meanwhile`", &writers)?.one_of(&writers)?;
-    Ok(Trouble::Meanwhile(Arc::new(step::parse(node, folder, &[])?)))
+    Ok(FaultEffect::Meanwhile(Arc::new(step::parse(node, folder, &[])?)))
 }
 
 fn verbs(node: &Node) -> Result<Vec<Verb>, InputError> {
@@ -100,15 +100,15 @@ fn times(node: &Node) -> Result<usize, InputError> {
     times.ok_or_else(|| node.error("`times` is a whole number, 1 or more"))
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for FaultStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.trouble {
-            Trouble::Conflict => f.write_str("409"),
-            Trouble::Gone => f.write_str("410"),
-            Trouble::TooManyRequests => f.write_str("429"),
-            Trouble::InternalError => f.write_str("500"),
-            Trouble::Meanwhile(step) => return write!(f, "meanwhile {}", step.title),
-            Trouble::LateDiscovery => f.write_str("late discovery"),
+        match &self.effect {
+            FaultEffect::Conflict => f.write_str("409"),
+            FaultEffect::Gone => f.write_str("410"),
+            FaultEffect::TooManyRequests => f.write_str("429"),
+            FaultEffect::InternalError => f.write_str("500"),
+            FaultEffect::Meanwhile(step) => return write!(f, "meanwhile {}", step.title),
+            FaultEffect::LateDiscovery => f.write_str("late discovery"),
         }?;
         self.target.iter().try_for_each(|target| write!(f, " for {}", target.object))
     }

@@ -13,9 +13,9 @@ mod vocabulary;
 
 use reapply_model::schema::Profile;
 
-pub(crate) use assertion::{Assertion, Selection, Target};
+pub(crate) use assertion::{Assertion, LabelSelection, Target};
 pub(crate) use expectation::{Effect, Expectation};
-pub(crate) use fault::{Fault, Trouble};
+pub(crate) use fault::{FaultEffect, FaultStep};
 pub(crate) use find::find;
 pub(crate) use level::Level;
 pub(crate) use recreation::MayRecreate;
@@ -133,7 +133,7 @@ impl Scenario {
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.steps.iter().flat_map(|step| {
             let meanwhile = match &step.action {
-                Action::Fault(Fault { trouble: Trouble::Meanwhile(other), .. }) => Some(&other.action),
+                Action::Fault(FaultStep { effect: FaultEffect::Meanwhile(other), .. }) => Some(&other.action),
                 _ => None,
             };
             [&step.action].into_iter().chain(meanwhile)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Assertion, Effect, Expectation, Fault, Target, fault};
+use super::{Assertion, Effect, Expectation, FaultStep, Target, fault};
 use crate::client::PatchType;
 use crate::input::{Fields, InputError, Location, Manifests, Node, Source};
 use crate::tool::{Claim, overlay};
@@ -40,7 +40,7 @@ pub(crate) enum Action {
     Delete(Vec<Target>),
     Render(Source),
     Assert(Vec<Assertion>),
-    Fault(Fault),
+    Fault(FaultStep),
 }
 
 /// What an `apply` step applies.
@@ -121,7 +121,7 @@ pub(super) fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<St
         "replace" => Action::Replace(some_manifests(argument, folder)?),
         "patch" => Action::Patch(patch(argument)?),
         "delete" => Action::Delete(deleted(argument, folder)?),
-        "fault" => Action::Fault(Fault::parse(argument, folder)?),
+        "fault" => Action::Fault(FaultStep::parse(argument, folder)?),
         "render" => Action::Render(rendered(argument, folder)?),
         _ => {
             let last_act = earlier.iter().rev().find(|step| !matches!(step.action, Action::Assert(_)));

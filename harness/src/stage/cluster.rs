@@ -11,7 +11,7 @@ use reapply_model::schema::{Profile, Release};
 use serde_json::Value;
 
 use super::Stop;
-use super::lease::Lease;
+use super::tenant::Tenant;
 use crate::client::{ApiError, Client, Exchange, Kubeconfig, Remote};
 use crate::input::{InputError, ObjectId, Source};
 use crate::interrupt;
@@ -49,7 +49,7 @@ pub(crate) struct Cluster {
 
 enum Backend {
     Fake { server: Arc<Server>, listener: OnceCell<Listener> },
-    Real { kubeconfig: String, lease: Box<Lease> },
+    Real { kubeconfig: String, tenant: Box<Tenant> },
 }
 
 impl Cluster {
@@ -73,9 +73,9 @@ impl Cluster {
 
     /// A new namespace on `server`. [`Cluster::clean_up`] removes it.
     pub fn real(server: &RealServer) -> Result<Self, Stop> {
-        let (lease, client) = Lease::take(server.remote.clone(), server.profile)?;
+        let (tenant, client) = Tenant::create(server.remote.clone(), server.profile)?;
         Ok(Self {
-            backend: Backend::Real { kubeconfig: server.config.text(&client.namespace), lease: Box::new(lease) },
+            backend: Backend::Real { kubeconfig: server.config.text(&client.namespace), tenant: Box::new(tenant) },
             client,
         })
     }
@@ -88,8 +88,8 @@ impl Cluster {
     /// The text of a kubeconfig. The fake opens a port for it.
     pub fn kubeconfig(&self) -> io::Result<String> {
         match &self.backend {
-            Backend::Real { kubeconfig, lease } => {
-                lease.is_shared.set(true);
+            Backend::Real { kubeconfig, tenant } => {
+                tenant.is_shared.set(true);
                 Ok(kubeconfig.clone())
             }
             Backend::Fake { server, listener } => match listener.get() {
@@ -114,7 +114,7 @@ impl Cluster {
     /// Says that a step is about to write this object. On a real server, one that is someone else's is refused.
     pub fn claim(&self, id: &ObjectId) -> Result<(), Stop> {
         match &self.backend {
-            Backend::Real { lease, .. } => lease.claim(id),
+            Backend::Real { tenant, .. } => tenant.claim(id),
             Backend::Fake { .. } => Ok(()),
         }
     }
@@ -122,7 +122,7 @@ impl Cluster {
     /// Says that the step has ended, with this outcome if it gave one. On a real server, what it created is noted.
     pub fn settle(&self, outcome: Option<&Outcome>) -> Result<(), Stop> {
         match &self.backend {
-            Backend::Real { lease, .. } => lease.settle(outcome),
+            Backend::Real { tenant, .. } => tenant.settle(outcome),
             Backend::Fake { .. } => Ok(()),
         }
     }
@@ -182,7 +182,7 @@ impl Cluster {
     /// Deletes what the scenario made on a real server.
     pub fn clean_up(&self) -> Result<(), Stop> {
         match &self.backend {
-            Backend::Real { lease, .. } => lease.give_back(),
+            Backend::Real { tenant, .. } => tenant.clean_up(),
             Backend::Fake { .. } => Ok(()),
         }
     }

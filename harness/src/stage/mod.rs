@@ -5,10 +5,10 @@ mod claims;
 mod clean_up;
 mod cluster;
 mod faults;
-mod lease;
 mod ledger;
 mod parallel;
 mod stop;
+mod tenant;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

@@ -14,7 +14,7 @@ use crate::input::ObjectId;
 use crate::interrupt;
 use crate::tool::Outcome;
 
-pub(super) struct Lease {
+pub(super) struct Tenant {
     ledger: Arc<Ledger>,
     /// It goes past the ledger, and goes on after an interrupt.
     direct: Client,
@@ -27,12 +27,12 @@ pub(super) struct Lease {
     _cleaning: interrupt::Delay,
 }
 
-impl Lease {
+impl Tenant {
     /// Creates a namespace, and gives the scenario's client.
-    pub fn take(server: Arc<dyn Transport>, profile: &'static Profile) -> Result<(Self, Client), Stop> {
+    pub fn create(server: Arc<dyn Transport>, profile: &'static Profile) -> Result<(Self, Client), Stop> {
         let name = format!("reapply-{:08x}", fastrand::u32(..));
         let ledger = Arc::new(Ledger::new(server.clone(), &name));
-        let lease = Self {
+        let tenant = Self {
             ledger: ledger.clone(),
             direct: Client::new(server, profile, &name),
             is_shared: Cell::default(),
@@ -46,7 +46,7 @@ impl Lease {
             &[],
             &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
         )?;
-        Ok((lease, client))
+        Ok((tenant, client))
     }
 
     /// Says that a step is about to write this object. One that is someone else's is refused.
@@ -109,7 +109,7 @@ impl Lease {
         Ok((endpoint.collection, found))
     }
 
-    pub fn give_back(&self) -> Result<(), Stop> {
+    pub fn clean_up(&self) -> Result<(), Stop> {
         let created = std::mem::take(&mut self.ledger.entries().created);
         clean_up::delete(&self.direct, &created).map_err(|left| Stop::CannotRun(format!("cannot clean up: {left}")))
     }
