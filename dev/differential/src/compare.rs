@@ -17,14 +17,14 @@ pub(crate) struct Difference {
     lines: Vec<String>,
 }
 
-/// Follows one case on both servers.
+/// Follows one sequence on both servers.
 #[derive(Default)]
-pub(crate) struct Judge {
+pub(crate) struct Comparison {
     real: Masks,
     fake: Masks,
 }
 
-impl Judge {
+impl Comparison {
     pub(crate) fn compare(&mut self, request: &Request, real: &Answer, fake: &Answer) -> Option<Difference> {
         let mut dumps = Vec::new();
         let (real, fake) = (self.real.apply(request, real, &mut dumps), self.fake.apply(request, fake, &mut dumps));
@@ -34,9 +34,9 @@ impl Judge {
 
 /// Sends recorded requests to the fake. Gives the first that it answers otherwise, by its index.
 pub(crate) fn replay(exchanges: &[Exchange], mut fake: Session) -> Result<Option<(usize, Difference)>, Error> {
-    let mut judge = Judge::default();
+    let mut comparison = Comparison::default();
     for (index, Exchange { request, answer }) in exchanges.iter().enumerate() {
-        if let Some(difference) = judge.compare(request, answer, &fake.follow(request, answer)?) {
+        if let Some(difference) = comparison.compare(request, answer, &fake.follow(request, answer)?) {
             return Ok(Some((index, difference)));
         }
     }

@@ -8,8 +8,8 @@ use serde_json::Value;
 /// The namespace of every request. A real server sees another of the same length.
 pub(crate) const NAMESPACE: &str = "diff-ns-00000";
 
-/// The part of names and API groups that sets one case apart. A real server sees another of the same length.
-pub(crate) const CASE: &str = "case-00000000";
+/// The part of names and API groups that sets one sequence apart. A real server sees another of the same length.
+pub(crate) const NAME: &str = "case-00000000";
 
 /// One request.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

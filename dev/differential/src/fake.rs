@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::exchange::NAMESPACE;
 use crate::{Answer, Endpoint, Error, Request, Session};
 
-/// A fake server of its own for one case.
+/// A fake server of its own for one sequence.
 pub struct Fake(Server);
 
 impl Fake {

@@ -10,7 +10,7 @@ mod real;
 pub mod recording;
 mod report;
 mod round;
-mod script;
+mod sequence;
 mod session;
 mod shrink;
 

@@ -55,7 +55,7 @@ struct Options {
     /// With --record: record the requests in this file, and generate none
     #[arg(long, value_name = "FILE", requires = "record")]
     from: Option<PathBuf>,
-    /// Record every case that agrees as recordings/RELEASE/NAME.jsonl
+    /// Record every sequence that agrees as recordings/RELEASE/NAME.jsonl
     #[arg(long, value_name = "NAME", conflicts_with = "from")]
     record_round: Option<String>,
     /// The folder of recordings

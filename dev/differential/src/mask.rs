@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use reapply_model::Edit;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use crate::exchange::CASE;
+use crate::exchange::NAME;
 use crate::{Answer, Request};
 
 fn regex(pattern: &str) -> Regex {
@@ -17,9 +18,10 @@ fn regex(pattern: &str) -> Regex {
 static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
     let uid = "(?<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})";
     let time = r"(?<time>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,}Z)";
-    regex(&format!(r"{uid}|{time}|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{CASE}-[a-z0-9]{{5}})"))
+    regex(&format!(r"{uid}|{time}|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{NAME}-[a-z0-9]{{5}})"))
 });
-static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u:\b)3[0-2][0-9]{3}(?-u:\b)"));
+static NODE_PORT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?-u:\b)3(?:[01][0-9]{3}|2[0-6][0-9]{2}|27[0-5][0-9]|276[0-7])(?-u:\b)"));
 /// Of several undeclared fields in one map, a server names one at random.
 static UNDECLARED: LazyLock<Regex> = LazyLock::new(|| regex(r"\.[A-Za-z0-9]+: field not declared"));
 /// The start of a dump of Go's own types: `core.Probe{`, `(*int64)(`, `{"Name":`, or the whole patched object.
@@ -30,20 +32,22 @@ static GO_DUMP: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// The dumps that are not compared for a built-in kind: a patched object, and those with Go's own times or quantities.
-static OPAQUE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"^"map\[|^"\{|resource\.Quantity\{|time\.(?:Date|Time)|v1\.Time\{"#));
+/// The dumps that are not compared for a built-in kind: those with Go's own times or quantities.
+static OPAQUE: LazyLock<Regex> = LazyLock::new(|| regex(r#"resource\.Quantity\{|time\.(?:Date|Time)|v1\.Time\{"#));
 /// Stands among the dumps for a diff of Go values.
 const GO_DIFF: &str = "diff";
-static POINTER: LazyLock<Regex> = LazyLock::new(|| regex("0xc[0-9a-f]{9}"));
+/// What varies within a dump.
+static ADDRESS_OR_VERSION: LazyLock<Regex> = LazyLock::new(|| regex(r#"0xc[0-9a-f]{9}|resourceVersion\\":\\"[0-9]+"#));
 
-/// The masks of one case on one server.
+/// The masks of one sequence on one server.
 #[derive(Default)]
 pub(crate) struct Masks {
-    /// Everything that the case has sent. What it spelt out itself is never masked.
+    /// Everything that the sequence has sent. What it spelt out itself is never masked.
     sent: String,
     /// The last resourceVersion of each object.
     versions: HashMap<String, Value>,
+    /// What the server has made up so far. Each is masked by its number, so that one which changes shows.
+    made_up: HashMap<&'static str, Vec<String>>,
 }
 
 impl Masks {
@@ -61,7 +65,7 @@ impl Masks {
             ages(&mut body);
         }
         if body["kind"] == "Status" {
-            status(&mut body, dumps, request.url.contains(&format!("{CASE}.")) || request.is_about_definition());
+            status(&mut body, dumps, request.url.contains(&format!("{NAME}.")) || request.is_about_definition());
         }
         let mut warnings = answer.warnings.clone();
         warnings.chunk_by_mut(|one, other| map_of(one) == map_of(other)).for_each(<[String]>::sort);
@@ -88,12 +92,16 @@ impl Masks {
                 before.map_or("<any>", |it| if it.as_ref() == Some(version) { "<same>" } else { "<moved>" }).into();
         }
         if let Some(entries) = metadata.get_mut("managedFields").and_then(Value::as_array_mut) {
-            entries
-                .sort_by_key(|it| ["operation", "manager", "apiVersion", "subresource"].map(|key| it[key].to_string()));
+            let key =
+                |entry: &Value, names: &[&str]| Vec::from_iter(names.iter().map(|name| entry.text(name).to_owned()));
+            // Only an order that follows from this server's own times is masked.
+            if entries.is_sorted_by_key(|entry| key(entry, &["operation", "time", "manager"])) {
+                entries.sort_by_key(|entry| key(entry, &["operation", "manager", "apiVersion", "subresource"]));
+            }
         }
     }
 
-    fn values(&self, value: &mut Value, has_ports: bool) {
+    fn values(&mut self, value: &mut Value, has_ports: bool) {
         match value {
             Value::String(text) => {
                 *text = self.text(text, &MADE_UP);
@@ -113,12 +121,22 @@ impl Masks {
         }
     }
 
-    fn text(&self, text: &str, pattern: &Regex) -> String {
+    fn text(&mut self, text: &str, pattern: &Regex) -> String {
         let mask = |found: &Captures| {
-            let name = pattern.capture_names().flatten().find(|name| found.name(name).is_some()).unwrap_or("port");
+            let names = ["uid", "time", "address", "generated"];
+            let (name, value) =
+                (names.into_iter().find(|name| found.name(name).is_some()).unwrap_or("port"), &found[0]);
             // The generator's times lie in 2020 and 2021, and the server may respell them.
-            let is_ours = self.sent.contains(&found[0]) || (name == "time" && ("2020".."2022").contains(&&found[0]));
-            if is_ours { found[0].to_owned() } else { format!("<{name}>") }
+            if self.sent.contains(value) || (name == "time" && ("2020".."2022").contains(&value)) {
+                return value.to_owned();
+            } else if name == "time" {
+                return if value.contains('.') { "<microtime>" } else { "<time>" }.to_owned();
+            }
+            let known = self.made_up.entry(name).or_default();
+            if !known.iter().any(|known| known == value) {
+                known.push(value.to_owned());
+            }
+            format!("<{name} {}>", 1 + known.iter().take_while(|known| *known != value).count())
         };
         pattern.replace_all(text, mask).into_owned()
     }
@@ -166,7 +184,10 @@ fn status(body: &mut Value, dumps: &mut Vec<String>, walks_maps: bool) {
                 *text = masked;
             }
         }
-        parts.chunk_by_mut(|one, other| walks_maps || map_of(&one.0) == map_of(&other.0)).for_each(<[_]>::sort);
+        // The causes about one value of one field keep their order.
+        for walked in parts.chunk_by_mut(|one, other| walks_maps || map_of(&one.0) == map_of(&other.0)) {
+            walked.sort_by_key(|(field, text, _)| (field.clone(), bad_value(text).to_owned()));
+        }
         if parts.iter().all(|(_, _, reason)| reason == "FieldManagerConflict") {
             parts.sort_by(|one, other| one.1.cmp(&other.1));
         }
@@ -189,6 +210,10 @@ fn map_of(field: &str) -> &str {
     field.match_indices('[').find(is_key).map_or(field, |(at, _)| &field[..at])
 }
 
+fn bad_value(message: &str) -> &str {
+    message.split_once("value: ").map_or("", |(_, value)| &value[..end_of_dump(value)])
+}
+
 fn before_diff(text: &str) -> &str {
     let is_refusal = text.contains("may not change fields") || text.contains("immutable after creation");
     text.split_once('\n').filter(|_| is_refusal).map_or(text, |(words, _)| words)
@@ -199,7 +224,8 @@ fn without_dumps(text: &str, all: bool) -> String {
     let Some(found) = GO_DUMP.find(text) else { return text.to_owned() };
     let (before, dump) = text.split_at(found.start() + "value: ".len());
     let (dump, after) = dump.split_at(end_of_dump(dump));
-    let dump = if all || OPAQUE.is_match(dump) { "<dump>".into() } else { POINTER.replace_all(dump, "<pointer>") };
+    let dump =
+        if all || OPAQUE.is_match(dump) { "<dump>".into() } else { ADDRESS_OR_VERSION.replace_all(dump, "<varies>") };
     format!("{before}{dump}{}", without_dumps(after, all))
 }
 
@@ -228,7 +254,7 @@ mod tests {
     fn a_dump_is_masked_but_not_the_words_around_it() {
         let dump = r#"Invalid value: core.Probe{Name:"a}: b", Port:(*int32)(0xc001234567)}: field is immutable"#;
         assert_eq!(without_dumps(dump, true), "Invalid value: <dump>: field is immutable");
-        assert_eq!(without_dumps(dump, false), dump.replace("0xc001234567", "<pointer>"));
+        assert_eq!(without_dumps(dump, false), dump.replace("0xc001234567", "<varies>"));
         for plain in [r#"Invalid value: "core.Probe{": no"#, r#"Invalid value: {"app":"web"}: no"#] {
             assert_eq!(without_dumps(plain, true), plain);
         }
@@ -237,11 +263,31 @@ mod tests {
     #[test]
     fn only_what_the_server_made_up_is_masked() {
         let request = Request::new("POST", "/api/v1/namespaces/a/services", json!({"sent": [30003, "10.96.0.21"]}));
-        let body = json!([30003, 31999, 80, "10.96.0.21", "10.96.7.7", "2020-01-02T03:04:05Z", "2031-01-02T03:04:05Z"]);
+        let body = json!([
+            30003,
+            31999,
+            32000,
+            31999,
+            32768,
+            "10.96.0.21",
+            "10.96.7.7",
+            "2020-01-02T03:04:05Z",
+            "2031-01-02T03:04:05Z"
+        ]);
         let masked = Masks::default().apply(&request, &Answer { body, ..Answer::default() }, &mut Vec::new());
         assert_eq!(
             masked["body"],
-            json!([30003, "<port>", 80, "10.96.0.21", "<address>", "2020-01-02T03:04:05Z", "<time>"])
+            json!([
+                30003,
+                "<port 1>",
+                "<port 2>",
+                "<port 1>",
+                32768,
+                "10.96.0.21",
+                "<address 1>",
+                "2020-01-02T03:04:05Z",
+                "<time>"
+            ])
         );
     }
 }

@@ -16,7 +16,7 @@ use crate::{Error, Exchange, Request, Round, recording};
 /// What a round found.
 pub struct Report {
     title: String,
-    cases: Vec<Played>,
+    sequences: Vec<Played>,
     reach: BTreeMap<String, Reach>,
     /// Commonest first.
     groups: Vec<Group>,
@@ -31,6 +31,7 @@ struct Group {
 
 #[derive(Default)]
 struct Tally {
+    sequences: usize,
     requests: usize,
     differences: usize,
     varied: usize,
@@ -38,13 +39,14 @@ struct Tally {
 }
 
 impl Tally {
-    fn of<'a>(cases: impl Iterator<Item = &'a Played>) -> Self {
-        cases.fold(Self::default(), |sum, case| Self {
-            requests: sum.requests + case.steps.len(),
-            differences: sum.differences + usize::from(case.difference.is_some()),
-            varied: sum.varied + usize::from(case.varied),
+    fn of<'a>(sequences: impl Iterator<Item = &'a Played>) -> Self {
+        sequences.fold(Self::default(), |sum, sequence| Self {
+            sequences: sum.sequences + 1,
+            requests: sum.requests + sequence.steps.len(),
+            differences: sum.differences + usize::from(sequence.difference.is_some()),
+            varied: sum.varied + usize::from(sequence.varied),
             writes: sum.writes
-                + case.steps.iter().filter(|(step, it)| step.request.is_write() && it.succeeded()).count(),
+                + sequence.steps.iter().filter(|(step, it)| step.request.is_write() && it.succeeded()).count(),
         })
     }
 }
@@ -65,44 +67,48 @@ fn brief(request: &Request) -> String {
         .fold(text, |text, it| text.replace(it, ""))
 }
 
-fn exchanges(case: &Played) -> Vec<Exchange> {
-    case.steps.iter().map(|(step, answer)| Exchange { request: step.request.clone(), answer: answer.clone() }).collect()
+fn exchanges(sequence: &Played) -> Vec<Exchange> {
+    sequence
+        .steps
+        .iter()
+        .map(|(step, answer)| Exchange { request: step.request.clone(), answer: answer.clone() })
+        .collect()
 }
 
 impl Report {
-    pub(crate) fn new(round: &Round, kinds: &[Vec<TypedResource>], cases: Vec<Played>) -> Self {
+    pub(crate) fn new(round: &Round, kinds: &[Vec<TypedResource>], sequences: Vec<Played>) -> Self {
         let preferred = kinds.iter().filter_map(|versions| versions.first());
         let mut reach: BTreeMap<_, _> = preferred.map(|it| (it.resource.kind.clone(), Reach::of(&it.ty))).collect();
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
-        for case in &cases {
-            for (step, _) in case.steps.iter().filter(|(_, answer)| answer.succeeded()) {
-                reach.entry(case.kind.clone()).and_modify(|reach| reach.see(&step.wanted));
+        for sequence in &sequences {
+            for (step, _) in sequence.steps.iter().filter(|(_, answer)| answer.succeeded()) {
+                reach.entry(sequence.kind.clone()).and_modify(|reach| reach.see(&step.wanted));
             }
-            let Some(difference) = case.difference.clone() else { continue };
-            let example = Finding { exchanges: exchanges(case), difference };
+            let Some(difference) = sequence.difference.clone() else { continue };
+            let example = Finding { exchanges: exchanges(sequence), difference };
             let new = Group { count: 0, varied: 0, kinds: BTreeSet::new(), example: example.clone() };
             let group = groups.entry(example.difference.cause.clone()).or_insert(new);
-            if !case.varied && (example.size() < group.example.size() || group.varied == group.count) {
+            if !sequence.varied && (example.size() < group.example.size() || group.varied == group.count) {
                 group.example = example;
             }
             group.count += 1;
-            group.varied += usize::from(case.varied);
-            group.kinds.insert(case.kind.clone());
+            group.varied += usize::from(sequence.varied);
+            group.kinds.insert(sequence.kind.clone());
         }
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.count));
-        Self { title: format!("Kubernetes {}, seed {}", round.kubernetes, round.seed), cases, reach, groups }
+        Self { title: format!("Kubernetes {}, seed {}", round.kubernetes, round.seed), sequences, reach, groups }
     }
 
     /// The percentage of requests that both servers answered alike at the first try.
     pub fn agreement(&self) -> f64 {
-        let tally = Tally::of(self.cases.iter());
+        let tally = Tally::of(self.sequences.iter());
         percent(tally.requests - tally.differences, tally.requests)
     }
 
     /// The percentage of requests that were writes which the real server accepted.
     pub fn successful_writes(&self) -> f64 {
-        let tally = Tally::of(self.cases.iter());
+        let tally = Tally::of(self.sequences.iter());
         percent(tally.writes, tally.requests)
     }
 
@@ -130,7 +136,7 @@ impl Report {
             let _ = writeln!(text, "#{number} x{}{varied} {}: {}", group.count, kinds.join(","), difference.cause);
             if number <= count {
                 for Exchange { request, answer } in exchanges.iter().skip(exchanges.len().saturating_sub(4)) {
-                    let request = brief(request).replace(&"x".repeat(60), "x{60}").replace(crate::exchange::CASE, "x");
+                    let request = brief(request).replace(&"x".repeat(60), "x{60}").replace(crate::exchange::NAME, "x");
                     let shown: String = request.chars().take(700).collect();
                     let _ = writeln!(text, "  {} {shown}{}", answer.code, if shown == request { "" } else { "…" });
                 }
@@ -153,9 +159,9 @@ impl Report {
         recording::write(path, std::slice::from_ref(&group.example.exchanges))
     }
 
-    /// Writes every case on which the servers agreed.
+    /// Writes every sequence on which the servers agreed.
     pub fn record_round(&self, path: &Path) -> Result<(), Error> {
-        let agreed = self.cases.iter().filter(|case| case.difference.is_none());
+        let agreed = self.sequences.iter().filter(|sequence| sequence.difference.is_none());
         recording::write(path, &agreed.map(exchanges).collect::<Vec<_>>())
     }
 
@@ -165,7 +171,7 @@ impl Report {
             "| kind | requests | agree | successful writes | fields set |\n|---|---|---|---|---|\n".to_owned();
         for (kind, reach) in &self.reach {
             let Tally { requests, differences, writes, .. } =
-                Tally::of(self.cases.iter().filter(|it| it.kind == *kind));
+                Tally::of(self.sequences.iter().filter(|it| it.kind == *kind));
             let (agree, writes) = (percent(requests - differences, requests), percent(writes, requests));
             let (total, set) = (reach.total(), reach.total() - reach.missed().len());
             let share = percent(set, total);
@@ -178,8 +184,8 @@ impl Report {
     /// What holds the generator back: why the real server refused sound requests, and the fields never set.
     pub fn shortfalls(&self) -> String {
         let mut refusals: BTreeMap<String, (usize, String)> = BTreeMap::new();
-        for case in &self.cases {
-            for (step, answer) in case.steps.iter().filter(|(step, answer)| step.sound && !answer.succeeded()) {
+        for sequence in &self.sequences {
+            for (step, answer) in sequence.steps.iter().filter(|(step, answer)| step.sound && !answer.succeeded()) {
                 let said = match &answer.body["details"]["causes"][0] {
                     _ if answer.code == 409 => "conflict".to_owned(),
                     cause if cause.is_object() => {
@@ -190,7 +196,7 @@ impl Report {
                 let key = format!("{} {}", if step.request.method == "POST" { "create" } else { "write" }, gist(&said));
                 refusals
                     .entry(key)
-                    .or_insert((0, format!("{} {}: {}", step.request.method, case.kind, cut(&said, 0))))
+                    .or_insert((0, format!("{} {}: {}", step.request.method, sequence.kind, cut(&said, 0))))
                     .0 += 1;
             }
         }
@@ -204,11 +210,12 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { requests, differences, varied, .. } = Tally::of(self.cases.iter());
+        let Tally { sequences, requests, differences, varied, .. } = Tally::of(self.sequences.iter());
         write!(f, "{}: {:.2}% of {requests} requests agree", self.title, self.agreement())?;
+        write!(f, ", and {:.1}% of {sequences} whole sequences", percent(sequences - differences, sequences))?;
         write!(f, " ({differences} differ, {varied} of them not on a second try)")?;
         write!(f, "; {:.0}% are successful writes", self.successful_writes())?;
-        match self.cases.iter().filter(|case| case.dropped).count() {
+        match self.sequences.iter().filter(|sequence| sequence.dropped).count() {
             0 => {}
             dropped => write!(f, "; the real server dropped {dropped} more")?,
         }

@@ -1,12 +1,12 @@
-//! A seeded round: many scripts, each played on both servers.
+//! A seeded round: many sequences, each played on both servers.
 
 use std::sync::Mutex;
 
 use reapply_generator::KINDS;
 use reapply_model::schema::{Profile, Resource, TypedResource};
 
-use crate::compare::{Difference, Judge};
-use crate::script::{Script, Step};
+use crate::compare::{Comparison, Difference};
+use crate::sequence::{Planned, Sequence};
 use crate::session::Opener;
 use crate::shrink::attempt;
 use crate::{Answer, Error, Report};
@@ -29,17 +29,17 @@ pub struct Round {
     /// Test generated custom kinds
     #[arg(long)]
     pub custom: bool,
-    /// How many cases to play at once
+    /// How many sequences to play at once
     #[arg(long, default_value_t = 2)]
     pub jobs: usize,
 }
 
-/// One script, played to its end or to its first difference.
+/// One sequence, played to its end or to its first difference.
 pub(crate) struct Played {
     pub(crate) kind: String,
-    pub(crate) steps: Vec<(Step, Answer)>,
+    pub(crate) steps: Vec<(Planned, Answer)>,
     pub(crate) difference: Option<Difference>,
-    /// The answers differed, but agreed when the case was played again.
+    /// The answers differed, but agreed when the sequence was played again.
     pub(crate) varied: bool,
     /// It ended at a request that the real server dropped, which is not among its steps.
     pub(crate) dropped: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Played {
 const UNTESTED: [&str; 4] = ["APIService", "CustomResourceDefinition", "IPAddress", "ComponentStatus"];
 
 impl Round {
-    /// Plays scripts until enough requests are compared.
+    /// Plays sequences until enough requests are compared.
     pub fn run(&self, real: Opener, fake: Opener) -> Result<Report, Error> {
         let profile = Profile::of(&self.kubernetes).map_err(|error| Error::Unusable(error.to_string()))?;
         let kinds = if self.custom { vec![Vec::new()] } else { self.versions_by_kind(profile)? };
@@ -64,10 +64,10 @@ impl Round {
                 let seed = self.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index as u64);
                 let versions = &kinds[index % kinds.len()];
                 let kind = versions.first().map_or("custom", |served| &served.resource.kind);
-                let case = play(kind, Script::new(seed, profile, versions.clone()), real, fake)?;
+                let sequence = play(kind, Sequence::new(seed, profile, versions.clone()), real, fake)?;
                 if let Ok(mut played) = played.lock() {
-                    played.0 += case.steps.len();
-                    played.1[index] = Some(case);
+                    played.0 += sequence.steps.len();
+                    played.1[index] = Some(sequence);
                 }
             }
             Ok::<(), Error>(())
@@ -76,14 +76,14 @@ impl Round {
             let workers: Vec<_> = (0..self.jobs.max(1)).map(|_| scope.spawn(work)).collect();
             workers.into_iter().try_for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
-        // Cases beyond the count are dropped, so that the result does not depend on which worker was quicker.
+        // Sequences beyond the count are dropped, so that the result does not depend on which worker was quicker.
         let mut total = 0;
-        let needed = |case: &Played| {
-            total += case.steps.len();
-            total - case.steps.len() < self.requests
+        let needed = |sequence: &Played| {
+            total += sequence.steps.len();
+            total - sequence.steps.len() < self.requests
         };
-        let cases = played.into_inner().map(|played| played.1).unwrap_or_default();
-        Ok(Report::new(self, &kinds, cases.into_iter().flatten().take_while(needed).collect()))
+        let sequences = played.into_inner().map(|played| played.1).unwrap_or_default();
+        Ok(Report::new(self, &kinds, sequences.into_iter().flatten().take_while(needed).collect()))
     }
 
     fn versions_by_kind(&self, profile: &'static Profile) -> Result<Vec<Vec<TypedResource>>, Error> {
@@ -111,20 +111,20 @@ impl Round {
     }
 }
 
-fn play(kind: &str, mut script: Script, real: Opener, fake: Opener) -> Result<Played, Error> {
-    // Two cases at once might ask for the same node port.
+fn play(kind: &str, mut sequence: Sequence, real: Opener, fake: Opener) -> Result<Played, Error> {
+    // Two sequences at once might ask for the same node port.
     static SERVICES: Mutex<()> = Mutex::new(());
     let _alone = (kind == "Service").then(|| SERVICES.lock());
     let mut played =
         Played { kind: kind.to_owned(), steps: Vec::new(), difference: None, varied: false, dropped: false };
-    let (mut sessions, mut judge) = ((real()?, fake()?), Judge::default());
-    while let Some(step) = script.next().filter(|_| played.difference.is_none()) {
+    let (mut sessions, mut comparison) = ((real()?, fake()?), Comparison::default());
+    while let Some(step) = sequence.next().filter(|_| played.difference.is_none()) {
         let answer = match sessions.0.send(&step.request) {
             Err(Error::Dropped(_)) => return Ok(Played { dropped: true, ..played }),
             answer => answer?,
         };
-        played.difference = judge.compare(&step.request, &answer, &sessions.1.follow(&step.request, &answer)?);
-        script.observe(&step, &answer);
+        played.difference = comparison.compare(&step.request, &answer, &sessions.1.follow(&step.request, &answer)?);
+        sequence.observe(&step, &answer);
         played.steps.push((step, answer));
     }
     drop(sessions);

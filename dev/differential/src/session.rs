@@ -1,14 +1,14 @@
-//! One case's conversation with one server.
+//! One sequence's conversation with one server.
 
 use reapply_model::merge::merge_patch;
 use serde_json::Value;
 
 use crate::{Answer, Error, Request};
 
-/// The start of 2022. An earlier time in an answer is one that the case sent.
+/// The start of 2022. An earlier time in an answer is one that the sequence sent.
 const AFTER_GENERATED_TIMES: i64 = 1_640_995_200;
 
-/// A server, as one case sees it.
+/// A server, as one sequence sees it.
 pub trait Endpoint {
     /// Sends a request whose body is final.
     fn send(&mut self, request: &Request) -> Result<Answer, Error>;
@@ -22,7 +22,7 @@ pub trait Endpoint {
     }
 }
 
-/// Opens a [`Session`] on a server that holds nothing of any other case.
+/// Opens a [`Session`] on a server that holds nothing of any other sequence.
 pub type Opener<'a> = &'a (dyn Fn() -> Result<Session, Error> + Sync);
 
 /// A conversation. What its requests created is deleted when it is dropped.

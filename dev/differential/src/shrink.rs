@@ -1,14 +1,14 @@
-//! Shortens a case while it still shows the same difference.
+//! Shortens a sequence while it still shows the same difference.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use serde_json::Value;
 
-use crate::compare::{Difference, Judge};
+use crate::compare::{Comparison, Difference};
 use crate::session::Opener;
 use crate::{Error, Exchange, Request};
 
-/// A case whose last request the two servers answer differently.
+/// A sequence whose last request the two servers answer differently.
 #[derive(Debug, Clone)]
 pub(crate) struct Finding {
     pub(crate) exchanges: Vec<Exchange>,
@@ -17,13 +17,13 @@ pub(crate) struct Finding {
 
 /// Sends requests to both servers, up to the first difference.
 pub(crate) fn attempt(requests: &[Request], real: Opener, fake: Opener) -> Result<Option<Finding>, Error> {
-    let (mut real, mut fake, mut judge, mut exchanges) = (real()?, fake()?, Judge::default(), Vec::new());
+    let (mut real, mut fake, mut comparison, mut exchanges) = (real()?, fake()?, Comparison::default(), Vec::new());
     for request in requests {
         let answer = match real.send(request) {
             Err(Error::Dropped(_)) => break,
             answer => answer?,
         };
-        let difference = judge.compare(request, &answer, &fake.follow(request, &answer)?);
+        let difference = comparison.compare(request, &answer, &fake.follow(request, &answer)?);
         exchanges.push(Exchange { request: request.clone(), answer });
         if let Some(difference) = difference {
             return Ok(Some(Finding { exchanges, difference }));

@@ -37,6 +37,7 @@ fn spoil(answer: &mut Answer, pointer: &str) {
 fn equal_servers_agree_on_mostly_successful_writes() {
     let report = run(|_| {});
     assert_eq!((report.agreement(), report.differences(1)), (100.0, String::new()));
+    assert!(report.to_string().contains("requests agree, and 100.0% of "), "{report}");
     assert!(report.successful_writes() >= 50.0, "{report}");
 }
 
@@ -67,7 +68,7 @@ fn a_difference_shrinks_to_a_recording_that_only_the_faulty_server_fails() {
     let mut report = run(fault);
     report.shrink(1, 100, &sound, &faulty(fault)).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("case.jsonl");
+    let path = folder.path().join("sequence.jsonl");
     report.record_difference(&path).unwrap();
 
     let exchange: Value = serde_json::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::exchange::{CASE, NAMESPACE, Patch};
+use crate::exchange::{NAME, NAMESPACE, Patch};
 use crate::{Answer, Endpoint, Error, Request, Session};
 use client::Client;
 pub(crate) use guard::needs_dry_run;
@@ -24,7 +24,7 @@ struct Shared {
     idle_namespaces: Mutex<Vec<String>>,
 }
 
-/// One case, under names that nobody else uses.
+/// One sequence, under names that nobody else uses.
 struct Case {
     shared: Arc<Shared>,
     namespace: String,
@@ -47,11 +47,11 @@ impl Real {
         Ok(Self(Arc::new(Shared { client, idle_namespaces: Mutex::default() })))
     }
 
-    /// Begins a case.
+    /// Begins a sequence.
     pub fn open(&self) -> Result<Session, Error> {
         let idle = self.0.idle_namespaces.lock().ok().and_then(|mut idle| idle.pop());
         let namespace = idle.map_or_else(|| self.0.new_namespace(), Ok)?;
-        let (shared, token) = (self.0.clone(), unique(CASE));
+        let (shared, token) = (self.0.clone(), unique(NAME));
         Ok(Session::new(Case { shared, namespace, token, created: BTreeSet::new(), tainted: false }))
     }
 }
@@ -106,7 +106,7 @@ impl Drop for Shared {
 impl Endpoint for Case {
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         guard::check(request)?;
-        let request = renamed(request, [(NAMESPACE, &self.namespace), (CASE, &self.token)])?;
+        let request = renamed(request, [(NAMESPACE, &self.namespace), (NAME, &self.token)])?;
         let answer = self.shared.client.send(&request)?;
         if answer.succeeded() && request.is_write() && !request.is_dry_run() {
             let is_definition = request.is_about_definition();
@@ -121,7 +121,7 @@ impl Endpoint for Case {
             }
             self.tainted |= matches!(request.plural(), "limitranges" | "resourcequotas");
         }
-        renamed(&answer, [(&self.namespace, NAMESPACE), (&self.token, CASE)])
+        renamed(&answer, [(&self.namespace, NAMESPACE), (&self.token, NAME)])
     }
 }
 

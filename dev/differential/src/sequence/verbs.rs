@@ -1,19 +1,19 @@
-//! The requests that a script chooses from.
+//! The requests that a sequence chooses from.
 
 use reapply_model::merge::{merge_patch, strategic};
 use reapply_model::schema::{Feature, TypedResource};
 use serde_json::{Value, json};
 
-use super::{Script, Step, collection, object, patches};
+use super::{Planned, Sequence, collection, object, patches};
 use crate::Request;
-use crate::exchange::{CASE, Patch};
+use crate::exchange::{NAME, Patch};
 
-impl Script {
+impl Sequence {
     fn has_apply(&self) -> bool {
         self.profile.release().has(Feature::ServerSideApply)
     }
 
-    pub(super) fn create(&mut self, served: &TypedResource) -> Step {
+    pub(super) fn create(&mut self, served: &TypedResource) -> Planned {
         let mut wanted = self.fresh(served);
         if self.rng.u8(..10) == 0 {
             self.add_status(served, &mut wanted);
@@ -23,13 +23,13 @@ impl Script {
         let request = match self.rng.u8(..20) {
             0 => Request::new("PUT", object(served), wanted.clone()),
             1 => {
-                wanted["metadata"] = json!({"generateName": format!("{CASE}-")});
+                wanted["metadata"] = json!({"generateName": format!("{NAME}-")});
                 Request::new("POST", collection(served) + "?dryRun=All", wanted.clone())
             }
             2..11 if self.has_apply() => Request::patch(Patch::Apply, object(served), wanted.clone()),
             _ => Request::new("POST", collection(served), wanted.clone()),
         };
-        Step { request, wanted, sound }
+        Planned { request, wanted, sound }
     }
 
     fn add_status(&mut self, served: &TypedResource, object: &mut Value) {
@@ -38,9 +38,9 @@ impl Script {
         }
     }
 
-    pub(super) fn read(&mut self, served: &TypedResource) -> Step {
+    pub(super) fn read(&mut self, served: &TypedResource) -> Planned {
         let url = match self.rng.u8(..6) {
-            0 => format!("{}?fieldSelector=metadata.name%3D{CASE}", collection(served)),
+            0 => format!("{}?fieldSelector=metadata.name%3D{NAME}", collection(served)),
             1 if served.resource.subresource("scale").is_some() => object(served) + "/scale",
             _ => object(served),
         };
@@ -51,10 +51,10 @@ impl Script {
             }
             false => Request::get(url),
         };
-        Step { request, wanted: Value::Null, sound: true }
+        Planned { request, wanted: Value::Null, sound: true }
     }
 
-    pub(super) fn change(&mut self, served: &TypedResource) -> Step {
+    pub(super) fn change(&mut self, served: &TypedResource) -> Planned {
         match self.rng.u8(..40) {
             0 | 1 => self.read(served),
             2 => self.delete(served),
@@ -65,7 +65,7 @@ impl Script {
         }
     }
 
-    fn delete(&mut self, served: &TypedResource) -> Step {
+    fn delete(&mut self, served: &TypedResource) -> Planned {
         let options = [
             Value::Null,
             json!({"propagationPolicy": "Background"}),
@@ -75,11 +75,11 @@ impl Script {
             json!({"preconditions": {"uid": "11111111-1111-4111-8111-111111111111"}}),
         ];
         let request = Request::new("DELETE", object(served), self.rng.choice(options).unwrap_or_default());
-        Step { request, wanted: Value::Null, sound: true }
+        Planned { request, wanted: Value::Null, sound: true }
     }
 
     /// A request that is at odds with the live object, or that writes the server's own metadata.
-    fn misstep(&mut self, served: &TypedResource) -> Step {
+    fn misstep(&mut self, served: &TypedResource) -> Planned {
         let metadata = [
             json!({"resourceVersion": "1"}),
             json!({"uid": "11111111-1111-4111-8111-111111111111"}),
@@ -103,10 +103,10 @@ impl Script {
             1 => Request { onto_live: true, ..Request::new("PUT", object(served), body) },
             _ => Request::patch(Patch::Merge, object(served), body),
         };
-        Step { request, wanted: Value::Null, sound: false }
+        Planned { request, wanted: Value::Null, sound: false }
     }
 
-    fn write_object(&mut self, served: &TypedResource) -> Step {
+    fn write_object(&mut self, served: &TypedResource) -> Planned {
         let mut old = self.manifest.clone();
         let same_shape = self.is_custom || old["apiVersion"] == served.resource.api_version();
         old["apiVersion"] = served.resource.api_version().into();
@@ -122,7 +122,7 @@ impl Script {
             0 => client_side_apply(served, &old, &wanted),
             _ => self.write(served, object(served), &old, &wanted),
         };
-        Step { request, wanted, sound }
+        Planned { request, wanted, sound }
     }
 
     /// Asks for the change from `old` to `new` by any verb.
@@ -145,23 +145,23 @@ impl Script {
         }
     }
 
-    fn write_status(&mut self, served: &TypedResource) -> Step {
+    fn write_status(&mut self, served: &TypedResource) -> Planned {
         let (api_version, kind) = (served.resource.api_version(), &served.resource.kind);
-        let old = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": CASE}});
+        let old = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": NAME}});
         let mut new = old.clone();
         self.add_status(served, &mut new);
         let edits = self.rng.usize(..2);
         let sound = self.edit(served, &mut new, edits);
         let request = self.write(served, object(served) + "/status", &old, &new);
-        Step { request, wanted: json!({"status": new["status"]}), sound }
+        Planned { request, wanted: json!({"status": new["status"]}), sound }
     }
 
-    fn write_scale(&mut self, served: &TypedResource) -> Step {
+    fn write_scale(&mut self, served: &TypedResource) -> Planned {
         let (url, replicas) = (object(served) + "/scale", self.rng.choice([0, 1, 2, 4, 4, 7, -1]));
         let api_version = served.resource.subresource("scale").map(|scale| &scale.api_version);
         let change = json!({"spec": {"replicas": replicas}});
         let whole =
-            json!({"apiVersion": api_version, "kind": "Scale", "metadata": {"name": CASE}, "spec": change["spec"]});
+            json!({"apiVersion": api_version, "kind": "Scale", "metadata": {"name": NAME}, "spec": change["spec"]});
         let request = match self.rng.u8(..6) {
             0 => Request::new("PUT", url, whole),
             1 => Request { onto_live: true, ..Request::new("PUT", url, change) },
@@ -169,7 +169,7 @@ impl Script {
             4 => Request::patch(Patch::Strategic, url, change),
             _ => Request::patch(Patch::Merge, url, change),
         };
-        Step { request, wanted: Value::Null, sound: replicas != Some(-1) }
+        Planned { request, wanted: Value::Null, sound: replicas != Some(-1) }
     }
 }
 

@@ -6,15 +6,15 @@ mod verbs;
 
 use fastrand::Rng;
 use reapply_generator::{Edit, Generator};
-use reapply_model::schema::{Profile, TypedResource};
-use serde_json::Value;
+use reapply_model::schema::{Profile, Shape, Type, TypedResource};
+use serde_json::{Value, json};
 
-use crate::exchange::{CASE, NAMESPACE};
+use crate::exchange::{NAME, NAMESPACE};
 use crate::real::needs_dry_run;
 use crate::{Answer, Request};
 
 /// A request, and what it means to do.
-pub(crate) struct Step {
+pub(crate) struct Planned {
     pub(crate) request: Request,
     /// The manifest or status that the object has if it succeeds.
     pub(crate) wanted: Value,
@@ -23,7 +23,7 @@ pub(crate) struct Step {
 }
 
 /// Writes each request in the light of the real server's answers so far.
-pub(crate) struct Script {
+pub(crate) struct Sequence {
     rng: Rng,
     generator: Generator,
     profile: &'static Profile,
@@ -37,8 +37,8 @@ pub(crate) struct Script {
     left: usize,
 }
 
-impl Script {
-    /// A script for a built-in kind served in `versions`, or for a generated one if there are none.
+impl Sequence {
+    /// A sequence for a built-in kind served in `versions`, or for a generated one if there are none.
     pub(crate) fn new(seed: u64, profile: &'static Profile, versions: Vec<TypedResource>) -> Self {
         let (mut rng, is_custom) = (Rng::with_seed(seed), versions.is_empty());
         let left = if is_custom { rng.usize(20..40) } else { rng.usize(5..14) };
@@ -46,7 +46,7 @@ impl Script {
         Self { rng, generator, profile, versions, definition: Value::Null, is_custom, manifest: Value::Null, left }
     }
 
-    pub(crate) fn next(&mut self) -> Option<Step> {
+    pub(crate) fn next(&mut self) -> Option<Planned> {
         self.left = self.left.checked_sub(1)?;
         if self.is_custom && (self.versions.is_empty() || self.rng.u8(..16) == 0) {
             return Some(self.define());
@@ -65,7 +65,7 @@ impl Script {
     }
 
     /// Takes note of the real server's answer.
-    pub(crate) fn observe(&mut self, step: &Step, answer: &Answer) {
+    pub(crate) fn observe(&mut self, step: &Planned, answer: &Answer) {
         let request = &step.request;
         if request.is_about_definition() {
             if answer.succeeded() && request.is_write() && !request.is_dry_run() {
@@ -104,7 +104,7 @@ impl Script {
     }
 
     fn fresh(&mut self, served: &TypedResource) -> Value {
-        self.generator.manifest(&served.ty, &served.resource.api_version(), &served.resource.kind, CASE)
+        self.generator.manifest(&served.ty, &served.resource.api_version(), &served.resource.kind, NAME)
     }
 
     /// Makes a few edits, and now and then plants a fault. Returns whether it planted none.
@@ -114,11 +114,34 @@ impl Script {
             let edit = if self.rng.bool() { self.rng.choice(common) } else { self.rng.choice(Edit::VALID) };
             edit.and_then(|edit| self.generator.edit(&served.ty, object, edit));
         }
+        if self.rng.u8(..8) == 0 {
+            self.add_empties(&served.ty, object);
+        }
         let fault = if self.rng.bool() { Some(Edit::BadValue) } else { self.rng.choice(Edit::INVALID) };
         fault
             .filter(|_| self.rng.u8(..6) == 0)
             .and_then(|fault| self.generator.edit(&served.ty, object, fault))
             .is_none()
+    }
+
+    /// Spells some of the missing lists and maps as empty ones, as templates do.
+    fn add_empties(&mut self, ty: &Type, value: &mut Value) {
+        match (&ty.shape, value) {
+            (Shape::List(list), Value::Array(items)) => {
+                items.iter_mut().for_each(|item| self.add_empties(&list.items, item));
+            }
+            (Shape::Struct(declared), Value::Object(members)) => {
+                for field in declared.fields().iter().filter(|field| field.name != "managedFields") {
+                    match (members.get_mut(&field.name), &field.ty.shape) {
+                        (Some(member), _) => self.add_empties(&field.ty, member),
+                        (None, Shape::List(_)) if self.rng.bool() => _ = members.insert(field.name.clone(), json!([])),
+                        (None, Shape::Map(_)) if self.rng.bool() => _ = members.insert(field.name.clone(), json!({})),
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 }
 
@@ -130,5 +153,5 @@ fn collection(served: &TypedResource) -> String {
 }
 
 fn object(served: &TypedResource) -> String {
-    format!("{}/{CASE}", collection(served))
+    format!("{}/{NAME}", collection(served))
 }

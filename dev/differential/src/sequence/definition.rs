@@ -4,16 +4,16 @@ use reapply_model::crd::Definition;
 use reapply_model::schema::Feature;
 use serde_json::{Value, json};
 
-use super::{Script, Step};
+use super::{Planned, Sequence};
 use crate::Request;
-use crate::exchange::{CASE, Patch};
+use crate::exchange::{NAME, Patch};
 use crate::real::REVISION;
 
 const COLUMNS: &str = "additionalPrinterColumns";
 
-impl Script {
-    pub(super) fn define(&mut self) -> Step {
-        let (release, group) = (self.profile.release(), format!("{CASE}.example.com"));
+impl Sequence {
+    pub(super) fn define(&mut self) -> Planned {
+        let (release, group) = (self.profile.release(), format!("{NAME}.example.com"));
         let mut wanted = self.definition.clone();
         if wanted.is_null() {
             wanted = self.generator.definition(&group, release);
@@ -39,7 +39,7 @@ impl Script {
             _ if self.definition.is_null() => Request::new("POST", all, body),
             _ => Request::patch(Patch::Merge, one, json!({"spec": body["spec"]})),
         };
-        Step { request, wanted, sound }
+        Planned { request, wanted, sound }
     }
 
     /// Takes up the types of a definition that the server accepted as `stored`.
