@@ -15,9 +15,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use reapply_model::schema::Profile;
 
+use crate::interrupt;
 use crate::output::page::Page;
 use crate::output::{self, note, print};
-use crate::{Error, interrupt};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -52,7 +52,7 @@ fn the_verdict_at_each_level_heads_the_terminal_and_every_report() {
 #[test]
 fn a_part_of_the_catalogue_is_at_best_partial() {
     let ran = Sandbox::new().reapply("run --tool reference --filter args-survive-create").exits(0);
-    ran.says("careful: partial (1 of ").says(" not run)");
+    ran.says("careful: partial (3 of ").says(" not run)");
 }
 
 #[test]

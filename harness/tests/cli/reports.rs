@@ -47,7 +47,7 @@ tags: ['"><img src=x>']
         }
         assert!(report.contains("&lt;b&gt;a"));
     }
-    assert!(sandbox.read("r.md").contains(r"| &lt;b&gt;a\|b | **failed at step 3** |"));
+    assert!(sandbox.read("r.md").contains(r"| &lt;b&gt;a\|b | careful | **failed at step 3** |"));
     assert!(!ran.stdout.contains(['\u{1b}', '\0']));
 }
 
