@@ -150,3 +150,133 @@ fn an_embedded_object_that_stays_for_a_controller_keeps_its_type() {
   - assert: {object: widget/a, fields: {spec.size: {apiVersion: v1, kind: A, spec: theirs}}}";
     Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", embedded)).play(scenario, "reference").exits(0);
 }
+
+const SETTINGS: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: DATA}";
+
+#[test]
+fn a_release_that_takes_an_object_up_gets_the_fields_of_the_one_that_dropped_it() {
+    let [both, one, other] = ["{x: '1', z: '1'}", "{x: '1'}", "{x: '2'}"].map(|data| SETTINGS.replace("DATA", data));
+    let scenario = format!(
+        "steps:
+  - apply: {both}
+  - {{apply: {one}, release: other, expect: {{warning: the release main has it too}}}}
+  - assert: {{object: cm/a, fields: {{data: {{x: '1', z: '1'}}}}}}
+  - {{apply: {other}, release: other, expect: {{error: 'conflict with \"reference\": .data.x'}}}}
+  - apply: []
+  - {{apply: {other}, release: other}}
+  - assert: {{object: cm/a, fields: {{data: {{x: '2'}}}}, owners: {{data.x: [reference/other]}}}}"
+    );
+    Sandbox::new().play(&scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_server_that_tracks_no_owners_lets_no_second_release_change_an_object() {
+    let [ours, theirs] = ["{x: '1'}", "{z: '1'}"].map(|data| SETTINGS.replace("DATA", data));
+    let scenario = format!(
+        "kubernetes: '1.15'
+steps:
+  - apply: {ours}
+  - {{apply: {theirs}, release: other, expect: {{error: conflict}}}}
+  - {{apply: {ours}, release: other, expect: unchanged}}"
+    );
+    Sandbox::new().play(&scenario, "reference").exits(0);
+}
+
+#[test]
+fn only_a_manager_that_has_taken_an_object_over_keeps_it_from_pruning() {
+    let owner = "{apiVersion: v1, kind: Secret, name: a, uid: '1', controller: true}";
+    for (write, is_gone) in [
+        ("merge: {data: {x: edited}}", true),
+        ("apply: {metadata: {labels: {by: them}}}", true),
+        ("apply: {data: {theirs: '1'}}", false),
+        ("force: true, apply: {data: {x: theirs}}", false),
+        (&format!("merge: {{metadata: {{ownerReferences: [{owner}]}}}}"), false),
+        ("merge: {metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: Disabled}}}", false),
+        ("merge: {metadata: {annotations: {argocd.argoproj.io/sync-options: 'Replace=true, Prune=false'}}}", false),
+    ] {
+        let scenario = format!(
+            "steps:
+  - apply: {}
+  - patch: {{object: cm/a, manager: them, {write}}}
+  - apply: []
+  - assert: {{object: cm/a, gone: {is_gone}}}",
+            SETTINGS.replace("DATA", "{x: ours}")
+        );
+        Sandbox::new().play(&scenario, "reference").exits(0);
+    }
+}
+
+#[test]
+fn an_object_that_a_controller_made_is_not_overwritten() {
+    let scenario = "steps:
+  - patch:
+      object: cm/a
+      manager: operator
+      apply: {metadata: {ownerReferences: [{apiVersion: v1, kind: Secret, name: a, uid: '1', controller: true}]}}
+  - patch: {object: cm/a, manager: operator, merge: {data: {x: theirs}}}
+  - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {x: ours}}
+    expect: {error: 'conflict with \"operator\"'}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_bound_claim_and_its_namespace_stay_until_someone_deletes_the_claim() {
+    let scenario = "controllers: true
+steps:
+  - apply:
+      - {apiVersion: v1, kind: Namespace, metadata: {name: team}}
+      - apiVersion: v1
+        kind: PersistentVolumeClaim
+        metadata: {name: data, namespace: team}
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+  - {apply: [], expect: {warning: 'namespace/team: not pruned yet, since persistentvolumeclaim/data lives in it'}}
+  - assert: {object: pvc/data, namespace: team, absent: [metadata.deletionTimestamp]}
+  - delete: {object: pvc/data, namespace: team}
+  - apply: []
+  - assert: {object: namespace/team, gone: true}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn the_clusters_own_namespaces_are_given_up() {
+    let scenario = "steps:
+  - apply: {apiVersion: v1, kind: Namespace, metadata: {name: kube-system, labels: {a: b}}}
+  - {apply: [], expect: {warning: the cluster's own}}";
+    Sandbox::new().play(scenario, "reference").exits(0);
+}
+
+#[test]
+fn a_service_keeps_its_port_while_its_successor_is_invalid() {
+    let service = |name: &str, port: u32| {
+        format!(
+            "{{apiVersion: v1, kind: Service, metadata: {{name: {name}}}, \
+             spec: {{type: NodePort, ports: [{{port: {port}, nodePort: 30080}}]}}}}"
+        )
+    };
+    let scenario = format!(
+        "steps:
+  - apply: {}
+  - {{apply: {}, expect: error}}
+  - assert: {{object: service/old, gone: false}}
+  - apply: {}
+  - assert: {{object: service/old, gone: true}}",
+        service("old", 80),
+        service("new", 70000),
+        service("new", 80)
+    );
+    Sandbox::new().play(&scenario, "reference").exits(0);
+}
+
+#[test]
+fn objects_are_not_migrated_into_a_schema_that_would_prune_them() {
+    let scenario = "steps:
+  - apply: crd.yaml
+  - create: {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: 1}}
+  - {apply: next.yaml, expect: {error: storedVersions}}
+  - assert: {object: crd/widgets.example.com, count: {spec.versions: 1}}
+  - delete: widget/a
+  - apply: next.yaml
+  - assert: {object: crd/widgets.example.com, fields: {status.storedVersions: [v2]}}";
+    let next = CRD.replace("name: v1", "name: v2").replace("size", "weight");
+    Sandbox::new().write("next.yaml", next).play(scenario, "reference").exits(0);
+}

@@ -2,7 +2,6 @@ description: A CRD can drop a version that is no longer its storage version, and
 source: https://github.com/nginx/kubernetes-ingress/issues/7010
 why: The version is still in status.storedVersions, since objects may be stored in it.
 remedy: Rewrite every object, then remove the version from status.storedVersions.
-limit: The server refuses every such manifest until a storage migration has edited the CRD's status.
 tags: [crds]
 steps:
   - apply:

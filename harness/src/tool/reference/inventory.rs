@@ -1,14 +1,16 @@
-//! What each release holds, kept in one ConfigMap, and the pruning of what it no longer holds.
+//! What each release holds, kept in one ConfigMap.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 
 use reapply_model::Edit;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::MANAGER;
+use super::order::Tier;
 use super::write::retrying;
-use crate::client::{ApiError, Client, Endpoint, Existing, none_if_missing};
+use crate::client::{ApiError, Client, Endpoint};
 use crate::input::ObjectId;
 use crate::tool::kubectl::Refusal;
 
@@ -22,7 +24,7 @@ pub(super) struct Member {
     kind: String,
     namespace: Option<String>,
     name: String,
-    uid: String,
+    pub uid: String,
 }
 
 impl Member {
@@ -31,18 +33,19 @@ impl Member {
         Self { api_version, kind, namespace, name, uid: live.text("metadata.uid").to_owned() }
     }
 
-    fn id(&self) -> ObjectId {
+    pub fn id(&self) -> ObjectId {
         let Self { api_version, kind, namespace, name, .. } = self.clone();
         ObjectId { api_version, kind, namespace, name }
     }
 
-    /// Whether deleting `live`, which is this member, would delete `other` too.
-    fn holds(&self, live: &Value, other: &Self) -> bool {
-        let defines = || live.text("spec.group") == other.id().group() && live.text("spec.names.kind") == other.kind;
-        self.id().is_namespace() && other.namespace.as_ref() == Some(&self.name) || self.id().is_crd() && defines()
+    /// Its URL and its state. `None` if it is gone, or another object has its name by now.
+    pub fn find(&self, client: &Client) -> Result<Option<(Endpoint, Value)>, ApiError> {
+        let Some(endpoint) = self.endpoint(client)? else { return Ok(None) };
+        let live = client.get(&endpoint.path)?.filter(|live| live.text("metadata.uid") == self.uid);
+        Ok(live.map(|live| (endpoint, live)))
     }
 
-    /// Its URL, at another version if its own is no longer served.
+    /// At another version if its own is no longer served.
     fn endpoint(&self, client: &Client) -> Result<Option<Endpoint>, ApiError> {
         let id = self.id();
         match client.endpoint(&id) {
@@ -61,64 +64,60 @@ impl Member {
 pub(super) struct Inventory(BTreeMap<String, Vec<Member>>);
 
 impl Inventory {
-    /// Records `applied`. If that is the whole release, deletes the release's other members, and names them.
-    pub fn settle(
-        client: &Client,
-        release: &str,
-        applied: &[Member],
-        is_whole: bool,
-    ) -> Result<Vec<ObjectId>, Refusal> {
-        let endpoint = Endpoint::new("v1", "configmaps", Some(&client.namespace), NAME);
-        let mut pruned = Vec::new();
+    pub fn read(client: &Client) -> Result<Self, Refusal> {
+        retrying(client, || Self::parse(client.get(&endpoint(client).path)?.as_ref()))
+    }
+
+    /// The members of every release but `release`, each with its own.
+    pub fn others<'a>(&'a self, release: &'a str) -> impl Iterator<Item = (&'a str, &'a Member)> {
+        let others = self.0.iter().filter(move |(name, _)| *name != release);
+        others.flat_map(|(name, members)| members.iter().map(|member| (name.as_str(), member)))
+    }
+
+    /// The releases beside `release` that hold an object.
+    pub fn others_with<'a>(&'a self, release: &'a str, uid: &'a str) -> impl Iterator<Item = &'a str> {
+        self.others(release).filter(move |(_, member)| member.uid == uid).map(|(name, _)| name)
+    }
+
+    /// The members of `release` that are not among `applied`, in the order of pruning.
+    pub fn dropped(&self, release: &str, applied: &[Member]) -> Vec<&Member> {
+        let applied: HashSet<_> = applied.iter().map(|member| &member.uid).collect();
+        let members = self.0.get(release).into_iter().flatten().rev();
+        let mut dropped: Vec<_> = members.filter(|member| !applied.contains(&member.uid)).collect();
+        dropped.sort_by_cached_key(|member| Reverse(Tier::of(&member.id())));
+        dropped
+    }
+
+    /// Stores the members of `release`, and leaves what other releases have recorded since this was read.
+    pub fn record(&self, client: &Client, release: &str, mut members: Vec<Member>) -> Result<(), Refusal> {
+        let by_uid = |members: &[Member]| members.iter().map(|it| (it.uid.clone(), it.clone())).collect();
+        let before: BTreeMap<_, _> = by_uid(self.0.get(release).map_or(&[], Vec::as_slice));
+        if before == by_uid(&members) {
+            return Ok(());
+        }
+        members.sort_by_cached_key(|member| Tier::of(&member.id()));
+        let (endpoint, query) = (endpoint(client), [("fieldManager", MANAGER)]);
         retrying(client, || {
             let stored = client.get(&endpoint.path)?;
-            let before = stored.as_ref().map(Self::read).transpose()?.unwrap_or_default();
-            let mut after = before.clone();
-            let mut dropped = after.0.insert(release.to_owned(), applied.to_vec()).unwrap_or_default();
-            dropped.retain(|old| applied.iter().all(|member| member.uid != old.uid));
-            for member in dropped.into_iter().rev() {
-                if !is_whole || !after.prune(client, &member, &mut pruned)? {
-                    after.0.entry(release.to_owned()).or_default().insert(0, member);
-                }
-            }
-            if after != before { after.store(client, &endpoint, stored) } else { Ok(()) }
-        })?;
-        Ok(pruned)
+            let mut latest = Self::parse(stored.as_ref())?;
+            latest.0.insert(release.to_owned(), members.clone());
+            let data = json!({"releases": json!(latest).to_string()});
+            let new = || json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": NAME}, "data": data});
+            match stored {
+                Some(mut stored) => client.replace(&endpoint.path, &query, stored.set("data", data))?,
+                None => client.create(&endpoint.collection, &query, &new())?,
+            };
+            Ok(())
+        })
     }
 
-    fn read(stored: &Value) -> Result<Self, Refusal> {
-        serde_json::from_str(stored.text("data.releases"))
+    fn parse(stored: Option<&Value>) -> Result<Self, Refusal> {
+        stored
+            .map_or(Ok(Self::default()), |stored| serde_json::from_str(stored.text("data.releases")))
             .map_err(|error| Refusal::Client(format!("configmap/{NAME} cannot be read: {error}")))
     }
+}
 
-    fn store(&self, client: &Client, endpoint: &Endpoint, stored: Option<Value>) -> Result<(), Refusal> {
-        let (data, query) = (json!({"releases": json!(self).to_string()}), [("fieldManager", MANAGER)]);
-        match stored {
-            Some(mut stored) => client.replace(&endpoint.path, &query, stored.set("data", data))?,
-            None => {
-                let new = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": NAME}, "data": data});
-                client.create(&endpoint.collection, &query, &new)?
-            }
-        };
-        Ok(())
-    }
-
-    /// Deletes a member that its release dropped, unless it is someone else's by now. False if it has to wait,
-    /// because other members live in it.
-    fn prune(&self, client: &Client, member: &Member, pruned: &mut Vec<ObjectId>) -> Result<bool, ApiError> {
-        let Some(endpoint) = member.endpoint(client)? else { return Ok(true) };
-        let live = client.get(&endpoint.path)?.unwrap_or_default();
-        let others = || self.0.values().flatten();
-        if live.text("metadata.uid") != member.uid || others().any(|other| other.uid == member.uid) {
-            return Ok(true);
-        }
-        let holds_inventory = member.id().is_namespace() && member.name == client.namespace;
-        if holds_inventory || others().any(|other| member.holds(&live, other)) {
-            return Ok(false);
-        }
-        let Some(existing) = Existing::of(&endpoint.collection, &live) else { return Ok(true) };
-        none_if_missing(client.delete(&existing))?;
-        pruned.push(member.id());
-        Ok(true)
-    }
+fn endpoint(client: &Client) -> Endpoint {
+    Endpoint::new("v1", "configmaps", Some(&client.namespace), NAME)
 }

@@ -1,5 +1,6 @@
-//! What a server keeps of a Service's old spec, where a fresh install would not have it.
+//! A Service's addresses and ports: what a server keeps of an old spec, and what another Service holds.
 
+use reapply_model::Edit;
 use reapply_model::facts::{self, Fact};
 use serde_json::{Map, Value};
 
@@ -24,4 +25,21 @@ pub(super) fn follow_type(live: &Map<String, Value>, wanted: &Map<String, Value>
     if kind == "ExternalName" && !wanted.contains_key("clusterIP") {
         merged.retain(|key, _| !facts::holds("ServiceSpec", key, Fact::Address));
     }
+}
+
+/// Takes out of the Service `wanted` the addresses and node ports that the Service `live` has. True if there was one.
+pub(super) fn yield_addresses(wanted: &mut Value, live: &Value) -> bool {
+    let before = wanted.clone();
+    let address = live.text("spec.clusterIP");
+    let named = [wanted.at("spec.clusterIP"), &wanted.at("spec.clusterIPs")[0]];
+    if address != "None" && named.iter().any(|named| *named == address) {
+        wanted.remove_at("spec.clusterIP");
+        wanted.remove_at("spec.clusterIPs");
+    }
+    for port in wanted.list_mut("spec.ports") {
+        if live.list("spec.ports").iter().any(|held| held.get("nodePort") == port.get("nodePort")) {
+            port.remove_at("nodePort");
+        }
+    }
+    *wanted != before
 }

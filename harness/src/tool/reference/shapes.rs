@@ -40,3 +40,17 @@ pub(super) fn has_empty_struct(ty: &Type, value: &Value) -> bool {
         _ => false,
     }
 }
+
+/// Whether a set holds objects or lists. A CRD may declare that, but the server cannot then track the object's owners.
+pub(super) fn has_untrackable_set(ty: &Type, value: &Value) -> bool {
+    match (&ty.shape, value) {
+        (Shape::List(list), Value::Array(items)) => items.iter().any(|item| {
+            list.relation == ListRelation::Set && (item.is_object() || item.is_array())
+                || has_untrackable_set(&list.items, item)
+        }),
+        (_, Value::Object(members)) => {
+            members.iter().any(|(key, member)| ty.member(key).is_some_and(|ty| has_untrackable_set(ty, member)))
+        }
+        _ => false,
+    }
+}

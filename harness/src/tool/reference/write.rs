@@ -8,15 +8,15 @@ use reapply_model::merge::{FieldSet, Managers};
 use reapply_model::schema::{Feature, Type};
 use serde_json::{Value, json};
 
+use super::intent;
+use super::kind::Kind;
 use super::merge::{Leeway, Merged, merge};
-use super::ownership::{Ownership, claimed_by};
-use super::shapes::{has_empty_struct, has_repeats};
-use super::{MANAGER, intent};
+use super::ownership::{Applier, Ownership, claimed_by};
+use super::shapes::{has_empty_struct, has_repeats, has_untrackable_set};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
 use crate::tool::Claim;
 use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
 
-const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
 const DRY_RUN: Query = &[("dryRun", "All")];
 const ATTEMPTS: u32 = 5;
 /// How many of other managers' fields are tried, one at a time, as the reason for a refusal.
@@ -34,17 +34,19 @@ pub(super) struct Written {
 pub(super) fn write(
     client: &Client,
     endpoint: &Endpoint,
-    ty: &Type,
+    kind: &Kind,
+    applier: &Applier,
     mut wanted: Value,
     is_autoscaled: bool,
 ) -> Result<Written, Refusal> {
-    let release = client.profile.release();
+    let (release, ty) = (client.profile.release(), &kind.ty);
     if release.lacks(Feature::ServerSideFieldValidation) {
         refuse_unknown_fields(ty, &wanted)?;
     }
     let repeats = has_repeats(ty, &wanted);
     // Old servers forget every owner of an object that repeats a key.
-    let is_tracked = release.has(if repeats { Feature::DuplicateKeysTolerated } else { Feature::ManagedFields });
+    let is_tracked = release.has(if repeats { Feature::DuplicateKeysTolerated } else { Feature::ManagedFields })
+        && !has_untrackable_set(ty, &wanted);
     if !is_tracked {
         wanted = with_last_applied(&wanted);
     } else if claimed_by(ty, &wanted).is_empty() {
@@ -55,9 +57,13 @@ pub(super) fn write(
     // On old servers, a second apply of an empty struct removes it.
     let can_apply =
         is_tracked && !repeats && (release.has(Feature::ApplyKeepsEmptyStructs) || !has_empty_struct(ty, &wanted));
+    let query = &[("fieldManager", applier.manager.as_str()), ("fieldValidation", "Strict")];
     let mut write = Write {
         client,
         endpoint,
+        kind,
+        applier,
+        query,
         ty,
         manifest: &wanted,
         is_autoscaled,
@@ -98,6 +104,9 @@ fn refuse_unknown_fields(ty: &Type, wanted: &Value) -> Result<(), Refusal> {
 struct Write<'a> {
     client: &'a Client,
     endpoint: &'a Endpoint,
+    kind: &'a Kind,
+    applier: &'a Applier<'a>,
+    query: Query<'a>,
     ty: &'a Type,
     manifest: &'a Value,
     /// Whether the release has an autoscaler for the object.
@@ -121,13 +130,14 @@ impl Write<'_> {
             self.want(self.manifest.clone());
             return self.create();
         };
-        let mut ownership = Ownership::of(self.ty, &live);
+        let mut ownership = Ownership::of(self.kind, self.applier, &live);
         let intent = intent::read(self.ty, self.manifest, &live, &ownership, self.is_autoscaled);
         self.warnings = intent.warnings;
         self.want(intent.wanted);
         // A server that tracks owners has none for an object that was made empty, and all in it is then others' work.
-        let is_forgotten =
-            self.client.profile.release().lacks(Feature::DuplicateKeysTolerated) && has_repeats(self.ty, &live);
+        let is_forgotten = self.client.profile.release().lacks(Feature::DuplicateKeysTolerated)
+            && has_repeats(self.ty, &live)
+            || has_untrackable_set(self.ty, &live);
         let was_empty =
             self.is_tracked && !is_forgotten && !live.has("metadata.managedFields") && last_applied(&live).is_none();
         if was_empty {
@@ -141,6 +151,10 @@ impl Write<'_> {
         let is_ours = ownership.applied.as_ref() == Some(&self.fields);
         if merged.object == live && (is_ours || !self.is_tracked) {
             return Ok(live);
+        }
+        // With no record of whose field is whose, any change could be to theirs.
+        if let Some(rival) = self.applier.rivals(&live).first().filter(|_| !self.is_tracked) {
+            return Err(Refusal::Client(format!("conflict with {rival:?}")));
         }
         let only_grows = ownership.applied.as_ref().is_some_and(|applied| applied.is_subset(&self.fields));
         let first = if self.can_apply && merged.is_plain && only_grows {
@@ -175,7 +189,7 @@ impl Write<'_> {
             if tried.contains(&object) {
                 continue;
             }
-            match self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &object) {
+            match self.client.replace(&self.endpoint.path, &[self.query, DRY_RUN].concat(), &object) {
                 Err(error) if error.code() == Some(422) => tried.push(object),
                 answer => {
                     self.warnings.extend(overruled.map(|path| {
@@ -193,7 +207,7 @@ impl Write<'_> {
         let live = if self.can_apply {
             self.apply(&self.wanted, false)?
         } else {
-            self.client.create(&self.endpoint.collection, QUERY, &self.wanted)?
+            self.client.create(&self.endpoint.collection, self.query, &self.wanted)?
         };
         self.claim = Some(Claim::Created);
         Ok(if self.can_apply { live } else { self.take_over(live)? })
@@ -201,7 +215,7 @@ impl Write<'_> {
 
     /// The conflicts that matter have been ruled out, so the rest are forced.
     fn apply(&self, manifest: &Value, dry_run: bool) -> Result<Value, ApiError> {
-        let query = [QUERY, &[("force", "true")], if dry_run { DRY_RUN } else { &[] }].concat();
+        let query = [self.query, &[("force", "true")], if dry_run { DRY_RUN } else { &[] }].concat();
         self.client.patch(&self.endpoint.path, &query, PatchType::Apply, manifest)
     }
 
@@ -219,17 +233,18 @@ impl Write<'_> {
     /// Writes the merged object whole, so that removals, values and ownership change at once or not at all.
     fn update(&mut self, live: &Value, mut merged: Value, ownership: &Ownership) -> Result<Value, ApiError> {
         if self.is_tracked && ownership.applied.as_ref() != Some(&self.fields) {
-            merged["metadata"]["managedFields"] = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
+            merged["metadata"]["managedFields"] =
+                ownership.handed_over(&self.applier.manager, self.wanted.text("apiVersion"), &self.fields);
         }
         // What the server does not store would be written again each time.
         if self.is_tracked && ownership.applied.as_ref() == Some(&self.fields) {
-            let mut trial = self.client.replace(&self.endpoint.path, &[QUERY, DRY_RUN].concat(), &merged)?;
+            let mut trial = self.client.replace(&self.endpoint.path, &[self.query, DRY_RUN].concat(), &merged)?;
             trial.copy_from(live, "metadata.managedFields");
             if is_same_but_for_counts(live.clone(), trial) {
                 return Ok(live.clone());
             }
         }
-        let after = self.client.replace(&self.endpoint.path, QUERY, &merged)?;
+        let after = self.client.replace(&self.endpoint.path, self.query, &merged)?;
         let after = self.note(live, after);
         // Without its last finalizer, an object that was being deleted is gone.
         if after.has("metadata.deletionTimestamp") && after.list("metadata.finalizers").is_empty() {
@@ -240,25 +255,31 @@ impl Write<'_> {
 
     /// An update owns what it changed, defaults included. This leaves the tool with the manifest's fields alone.
     fn take_over(&mut self, mut live: Value) -> Result<Value, ApiError> {
-        let ownership = Ownership::of(self.ty, &live);
+        let ownership = Ownership::of(self.kind, self.applier, &live);
         if self.is_tracked && ownership.applied.as_ref() != Some(&self.fields) {
-            let managers = ownership.handed_over(self.wanted.text("apiVersion"), &self.fields);
+            let managers = ownership.handed_over(&self.applier.manager, self.wanted.text("apiVersion"), &self.fields);
             let version = live.at("metadata.resourceVersion");
             let patch = json!({"metadata": {"managedFields": managers, "resourceVersion": version}});
-            let after = match self.client.patch(&self.endpoint.path, QUERY, PatchType::Merge, &patch) {
+            let after = match self.client.patch(&self.endpoint.path, self.query, PatchType::Merge, &patch) {
                 // The storage version may lack a field that this version requires.
                 Err(error) if error.code() == Some(422) => {
                     let mut whole =
                         merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default()).object;
-                    self.client.replace(&self.endpoint.path, QUERY, whole.copy_from(&patch, "metadata.managedFields"))
+                    self.client.replace(
+                        &self.endpoint.path,
+                        self.query,
+                        whole.copy_from(&patch, "metadata.managedFields"),
+                    )
                 }
                 answer => answer,
             }?;
             live = self.note(&live, after);
         }
         // What the next run would apply is applied now, so that the next run changes nothing.
-        let is_plain =
-            || merge(self.ty, &live, &self.wanted, &Ownership::of(self.ty, &live), Leeway::default()).is_plain;
+        let is_plain = || {
+            merge(self.ty, &live, &self.wanted, &Ownership::of(self.kind, self.applier, &live), Leeway::default())
+                .is_plain
+        };
         if self.can_apply && is_plain() { self.apply_if_needed(&live) } else { Ok(live) }
     }
 
