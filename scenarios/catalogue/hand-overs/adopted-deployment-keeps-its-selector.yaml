@@ -1,0 +1,22 @@
+description: A Deployment that `kubectl apply` made is taken over with the selector that it has.
+source: https://github.com/carvel-dev/kapp/issues/138
+why: The tool adds a label of its own to every selector, and a Deployment's selector is immutable.
+remedy: Label the object, and leave its selector alone.
+tags: [hand-overs, immutability]
+steps:
+  - apply: &web
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: web}
+      spec:
+        selector: {matchLabels: {app: web}}
+        template:
+          metadata: {labels: {app: web}}
+          spec:
+            containers: [{name: web, image: example.com/web:1}]
+    by: client-side
+  - apply: *web
+  - assert:
+      object: deployment/web
+      fields:
+        spec.selector: {matchLabels: {app: web}}
