@@ -21,7 +21,7 @@ lint:
     dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
-test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm
+test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm overlays
 
 # Real tools on the fake, held against reports/. Each plays the founding scenarios and a sample of fixed size.
 gate: build
@@ -47,6 +47,14 @@ confirm: build
     if [ -d "${PUBLIC_MANIFESTS:-}/argo-rollouts" ]; then \
       dev/scripts/real-apiserver with 1.34.3 dev/scripts/confirm-upgrades {{ quote(reapply) }}; \
     else echo "confirm: left out, since PUBLIC_MANIFESTS is not set"; fi
+
+# Generated overlays, by the built-in renderer and by the real kustomize.
+overlays count="100" seed="1": build
+    dev/scripts/compare-overlays {{ quote(reapply) }} {{ quote(count) }} {{ quote(seed) }}
+
+# Records what each real kubectl makes of the files in dev/scripts/manifest_files.py, or of those named.
+record-manifest-files *names:
+    dev/scripts/real-apiserver with 1.34.3 dev/scripts/record-manifest-files "$@"
 
 # The HTML report in headless Chromium.
 browser: build

@@ -17,6 +17,7 @@ pub mod crd;
 mod edit;
 pub mod facts;
 pub mod go_syntax;
+pub mod manifest;
 pub mod merge;
 pub mod names;
 pub mod schema;

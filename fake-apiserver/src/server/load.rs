@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use reapply_model::manifest::{self, Document, Problem};
+use reapply_model::schema::group_version;
 use serde_json::{Value, json};
 
 use super::{Error, Server};
-use crate::codec::yaml::{self, Node};
+use crate::codec::yaml::Allowance;
 use crate::kinds::{Cluster, Subresource};
 use crate::registry::{FieldValidation, Format, Proposal, Registry, Served, Target, WriteOptions};
 use crate::rules::{Edit, Status};
@@ -18,25 +20,25 @@ impl Server {
     /// Creates or replaces the objects in YAML or JSON `manifests`, with their `status` and any `managedFields`.
     ///
     /// Definitions and namespaces go first, and missing namespaces are made. Objects get new uids, and owner references
-    /// among them follow. The request log does not show any of it.
+    /// among them follow: by uid, or by kind and name to an owner that has none. The request log shows none of it.
     ///
     /// # Errors
-    /// If the text cannot be read, or the server refuses an object. Nothing is loaded then.
+    /// If kubectl would refuse or drop a part of the text, or the server refuses an object. Nothing is loaded then.
     pub fn load(&self, manifests: &str) -> Result<(), Error> {
         let mut objects = objects(manifests)?;
         objects.sort_by_key(|(_, object)| !matches!(object.text("kind"), "CustomResourceDefinition" | "Namespace"));
         self.handler.change(|registry| {
             let mut draft = registry.clone();
             let at = |line| move |status: Status| Error::Manifest { line, message: status.message.clone() };
-            let (mut uids, mut loaded) = (HashMap::new(), Vec::new());
+            let (mut owners, mut loaded) = (Owners::default(), Vec::new());
             for (line, object) in objects {
                 let written = object.text("metadata.uid").to_owned();
                 let (target, object) = load(&mut draft, object).map_err(at(line))?;
-                uids.insert(written, object.body["metadata"]["uid"].clone());
+                owners.add(written, &object.body);
                 loaded.push((line, target));
             }
             for (line, target) in loaded {
-                follow_owners(&mut draft, &target, &uids).map_err(at(line))?;
+                follow_owners(&mut draft, &target, &owners).map_err(at(line))?;
             }
             *registry = draft;
             Ok(())
@@ -46,14 +48,12 @@ impl Server {
 
 /// Each object in `manifests`, with its line.
 pub(super) fn objects(manifests: &str) -> Result<Vec<(usize, Value)>, Error> {
-    let documents =
-        yaml::documents(manifests).map_err(|error| Error::Manifest { line: error.line, message: error.cause })?;
-    Ok(documents.iter().flat_map(unlisted).map(|node| (node.line, node.to_value())).collect())
-}
-
-fn unlisted(document: &Node) -> &[Node] {
-    let is_list = document.get("kind").and_then(Node::text).is_some_and(|kind| kind.ends_with("List"));
-    document.get("items").and_then(Node::items).filter(|_| is_list).unwrap_or(std::slice::from_ref(document))
+    let refusal = |problem: &Problem| Error::Manifest { line: problem.line, message: problem.cause.clone() };
+    let documents = manifest::read(manifests, &mut Allowance::default()).map_err(|problem| refusal(&problem))?;
+    if let Some(problem) = documents.iter().find_map(Document::problem) {
+        return Err(refusal(problem));
+    }
+    Ok(documents.iter().flat_map(|document| &document.objects).map(|node| (node.line, node.to_value())).collect())
 }
 
 /// The resource of `manifest`, and its namespace.
@@ -102,12 +102,46 @@ fn load(registry: &mut Registry, mut manifest: Value) -> Result<(Target, Arc<Obj
     Ok((target, written.object))
 }
 
-/// Points an object's owner references at the new `uids` of the owners that were loaded with it.
-fn follow_owners(registry: &mut Registry, target: &Target, uids: &HashMap<String, Value>) -> Result<(), Status> {
+/// The new uids of the objects of one load.
+#[derive(Default)]
+struct Owners {
+    by_written_uid: HashMap<String, Value>,
+    /// Those written with no uid, by group, kind, namespace and name.
+    by_name: HashMap<[String; 4], Value>,
+}
+
+impl Owners {
+    fn add(&mut self, written_uid: String, object: &Value) {
+        let uid = object["metadata"]["uid"].clone();
+        match written_uid.is_empty() {
+            true => {
+                self.by_name.insert(key(object, object.text("metadata.namespace"), object.text("metadata.name")), uid)
+            }
+            false => self.by_written_uid.insert(written_uid, uid),
+        };
+    }
+
+    /// An owner is in its dependent's `namespace`, or in none.
+    fn uid(&self, reference: &Value, namespace: &str) -> Option<&Value> {
+        let named = |namespace| self.by_name.get(&key(reference, namespace, reference.text("name")));
+        self.by_written_uid.get(reference.text("uid")).or_else(|| named(namespace)).or_else(|| named(""))
+    }
+}
+
+fn key(typed: &Value, namespace: &str, name: &str) -> [String; 4] {
+    [group_version(typed.text("apiVersion")).0, typed.text("kind"), namespace, name].map(str::to_owned)
+}
+
+/// Points an object's owner references at the owners that were loaded with it.
+fn follow_owners(registry: &mut Registry, target: &Target, owners: &Owners) -> Result<(), Status> {
     // Kinds such as reviews are answered and not stored.
     let Ok(live) = registry.get(target) else { return Ok(()) };
     let mut body = live.body.clone();
-    body.each("metadata.ownerReferences[].uid", |uid| *uid = uids.get(uid.text("")).unwrap_or(uid).clone());
+    body.each("metadata.ownerReferences[]", |reference| {
+        if let Some(uid) = owners.uid(reference, live.body.text("metadata.namespace")) {
+            reference["uid"] = uid.clone();
+        }
+    });
     if body != live.body {
         registry.update(target, Proposal::Replace(body), &WriteOptions::by(MANAGER))?;
     }

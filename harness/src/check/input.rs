@@ -7,7 +7,7 @@ use reapply_model::schema::Profile;
 
 use super::Addresses;
 use crate::Error;
-use crate::input::{Manifest, Manifests, ObjectId};
+use crate::input::{Manifest, Manifests, ObjectId, Reading};
 use crate::judge::{Identity, dump};
 
 /// What `--crds` takes from its files. Without a class, a Pod that names it is refused.
@@ -30,7 +30,11 @@ impl Input {
         [old, new, given]: [Manifests; 3],
         namespace: Option<&str>,
     ) -> Result<Self, Error> {
-        let [mut old, mut new, mut given] = [old.objects, new.objects, given.objects];
+        let passed_over = [&old, &new, &given].into_iter().flat_map(|manifests| &manifests.passed_over);
+        let mut remarks: Vec<_> = passed_over.map(|why| format!("passed over {why}")).collect();
+        let old = installed(&old, &mut remarks);
+        let mut written = new;
+        let [mut old, mut new, mut given] = [old, written.objects.clone(), given.objects];
         given.retain(|object| GIVEN.contains(&object.id.kind.as_str()));
         let crds = [&old, &new, &given].into_iter().flatten().filter(|it| it.id.is_crd());
         let crds: Vec<_> = crds
@@ -39,15 +43,15 @@ impl Input {
         let kinds = Kinds { profile, crds: &crds };
         kinds.verify(old.iter().chain(&new).chain(&given))?;
 
-        let mut remarks = Vec::new();
         let dumped = namespace_of_dump(&old, &new).filter(|_| namespace.is_none());
+        let namespace = namespace.or(dumped.as_deref());
         if let Some(dumped) = &dumped {
             remarks.push(format!("objects that name no namespace go to {dumped}, where OLD has them"));
         }
         let mut addresses = Addresses::default();
         for objects in [&mut old, &mut new, &mut given] {
             for object in objects.iter_mut() {
-                kinds.place(object, namespace.or(dumped.as_deref()));
+                kinds.place(object, namespace);
                 addresses.move_in(object);
             }
             *objects = each_once(std::mem::take(objects))?;
@@ -61,8 +65,52 @@ impl Input {
         } else if old.iter().filter(is_in_new).any(is_unowned) {
             remarks.push("OLD does not say who owns its fields; dump it with --show-managed-fields".to_owned());
         }
-        Ok(Self { profile, given, old, new: Manifests::of(new), addresses, remarks })
+
+        // Helm cannot keep a release in a namespace that the release makes, so then each object names it.
+        let is_made = old.iter().chain(&new).any(|it| it.id.is_namespace() && Some(it.id.name.as_str()) == namespace);
+        written.namespace = namespace.filter(|_| !is_made).map(str::to_owned);
+        written.edit_files(|object| {
+            addresses.move_in(object);
+            if is_made && object.id.namespace.is_none() {
+                kinds.place(object, namespace);
+            }
+        });
+        let mut written = with_namespaces_first(written, namespace);
+        written.objects = new;
+        Ok(Self { profile, given, old, new: written, addresses, remarks })
     }
+}
+
+/// The objects of OLD, less those that kubectl never put on the cluster.
+fn installed(old: &Manifests, remarks: &mut Vec<String>) -> Vec<Manifest> {
+    let mut kept = Vec::new();
+    for document in old.documents() {
+        match &document.reading {
+            Reading::Dropped(why) => {
+                remarks.extend(document.objects.iter().map(|it| format!("{} counts as absent from OLD; {why}", it.id)));
+            }
+            _ => kept.extend_from_slice(&document.objects),
+        }
+    }
+    kept
+}
+
+/// The files stay as they are, unless an object comes before its Namespace.
+fn with_namespaces_first(new: Manifests, default: Option<&str>) -> Manifests {
+    let mut used = BTreeSet::new();
+    let is_late = new.objects.iter().any(|Manifest { id, .. }| match id.is_namespace() {
+        true => used.contains(id.name.as_str()),
+        false => {
+            used.extend(id.namespace.as_deref().or(default));
+            false
+        }
+    });
+    if !is_late {
+        return new;
+    }
+    let [mut ordered, rest] = new.partition(ObjectId::is_namespace);
+    ordered.extend(rest);
+    ordered
 }
 
 /// The kinds that the server will know.

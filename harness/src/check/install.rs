@@ -55,7 +55,7 @@ pub(super) fn history(
     let writes: Vec<_> = dumped.iter().flat_map(|it| finishing_writes(it, owners(it, &definitions, fresh))).collect();
     written.retain(|object| !is_initial(object) || !matches!(installer, Installer::Create));
 
-    let some = |objects: Vec<Manifest>| (!objects.is_empty()).then(|| Manifests::of(objects));
+    let some = |objects: Vec<Manifest>| (!objects.is_empty()).then(|| Manifests::of(objects).beside(new));
     let install = |manifests| match installer {
         Installer::SameTool => Move::Apply(manifests),
         Installer::Create => Move::Create(manifests),

@@ -1,6 +1,5 @@
 //! `reapply check`.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -113,9 +112,8 @@ fn is_standard_input(path: &Path) -> bool {
 fn read(path: &Path) -> Result<Manifests, Error> {
     let source = Source::Disk(path.to_owned());
     let (manifests, at) = if is_standard_input(path) {
-        let (mut bytes, at) = (Vec::new(), Location::file("standard input"));
-        io::stdin().read_to_end(&mut bytes).map_err(Error::io("cannot read standard input"))?;
-        (Manifests::parse("manifests.yaml", &bytes, &at)?, at)
+        let at = Location::file("standard input");
+        (Manifests::standard_input(&at)?, at)
     } else {
         (Manifests::read(&source)?, source.location())
     };

@@ -77,23 +77,27 @@ impl Serve {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Namespaces and CRDs go first, wherever they are written.
+    /// All the paths are one load, so that an owner, a namespace or a CRD may stand anywhere in them.
     fn load(&self, server: &Server) -> Result<(), Error> {
         let mut objects = Vec::new();
         for source in self.load.iter().cloned().map(Source::Disk) {
-            let read = Manifests::read(&source)?.objects;
-            if read.is_empty() {
+            let read = Manifests::read(&source)?;
+            if let Some(problem) = read.documents().find_map(|document| document.problem()) {
+                return Err(problem.clone().into());
+            }
+            if read.objects.is_empty() {
                 return Err(source.location().error("it holds no object").into());
             }
-            objects.extend(read);
+            read.passed_over.iter().for_each(|why| note(&format!("note: passed over {why}")));
+            objects.extend(read.objects);
         }
-        objects.sort_by_key(|object| !object.id.is_namespace() && !object.id.is_crd());
-        for object in objects {
-            server.load(&json::to_string(&object.value)).map_err(|error| match error {
-                fake_apiserver::Error::Manifest { message, .. } => object.node.error(message),
-                other => object.node.error(other),
-            })?;
-        }
+        let lines: String = objects.iter().map(|object| json::to_string(&object.value) + "\n").collect();
+        server.load(&lines).map_err(|error| match error {
+            fake_apiserver::Error::Manifest { line, message, .. } if let Some(object) = objects.get(line - 1) => {
+                object.node.error(message).into()
+            }
+            other => Error::from(other),
+        })?;
         Ok(())
     }
 }

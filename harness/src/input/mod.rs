@@ -1,15 +1,23 @@
 //! The one reader of users' files: encodings, YAML and JSON with lines, and manifests.
 
+mod bounded;
 mod error;
 mod export;
 mod fields;
+mod file;
+mod folder;
 mod manifest;
+mod manifests;
 mod node;
 mod source;
+mod text;
 
 pub(crate) use error::{InputError, Location, closest};
 pub(crate) use export::{SERVERS_OWN, as_manifest};
 pub(crate) use fields::Fields;
-pub(crate) use manifest::{Manifest, Manifests, ObjectId};
+pub(crate) use file::{Document, Reading};
+pub(crate) use manifest::{Manifest, ObjectId};
+pub(crate) use manifests::Manifests;
 pub(crate) use node::Node;
-pub(crate) use source::{Source, decode};
+pub(crate) use source::Source;
+use text::decode;

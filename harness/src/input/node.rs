@@ -1,5 +1,6 @@
 //! YAML or JSON in which everything knows its file and line.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -32,21 +33,30 @@ impl Node {
         Ok(read(text, file)?.iter().map(|root| Self::new(root, file.on_line(root.line))).collect())
     }
 
+    /// [`Node::documents`], but that a repeated key is refused.
+    pub fn distinct_documents(text: &str, file: &Location) -> Result<Vec<Self>, InputError> {
+        read(text, file)?.iter().map(|root| Self::distinct(root, file)).collect()
+    }
+
     /// The only document. A repeated key is refused, since its first value would count for nothing.
     pub fn document(text: &str, file: &Location) -> Result<Self, InputError> {
         match read(text, file)?.as_slice() {
             [] => Err(file.on_line(1).error("the file is empty")),
-            [root] => match root.duplicates.first() {
-                Some(again) => Err(file.on_line(again.line).error(format_args!("duplicate key `{}`", again.key))),
-                None => Ok(Self::new(root, file.on_line(root.line))),
-            },
+            [root] => Self::distinct(root, file),
             [_, second, ..] => {
                 Err(file.on_line(second.line).error("a second document starts here; the file takes one"))
             }
         }
     }
 
-    fn new(node: &yaml::Node, at: Location) -> Self {
+    fn distinct(root: &yaml::Node, file: &Location) -> Result<Self, InputError> {
+        match root.duplicates.first() {
+            Some(again) => Err(file.on_line(again.line).error(format_args!("duplicate key `{}`", again.key))),
+            None => Ok(Self::new(root, file.on_line(root.line))),
+        }
+    }
+
+    pub(super) fn new(node: &yaml::Node, at: Location) -> Self {
         let content = match &node.content {
             yaml::Content::Scalar(scalar) => Content::Scalar(scalar.clone()),
             yaml::Content::List(items) => {
@@ -60,6 +70,19 @@ impl Node {
             ),
         };
         Self { at, content }
+    }
+
+    pub(super) fn to_yaml(&self) -> yaml::Node {
+        let entry = |(key, node): &(String, Self)| {
+            let value = node.to_yaml();
+            yaml::Entry { key: key.clone(), line: value.line, value }
+        };
+        let content = match &self.content {
+            Content::Scalar(scalar) => yaml::Content::Scalar(scalar.clone()),
+            Content::List(items) => yaml::Content::List(items.iter().map(Self::to_yaml).collect()),
+            Content::Map(entries) => yaml::Content::Map(entries.iter().map(entry).collect()),
+        };
+        yaml::Node::new(self.at.line.unwrap_or(1), content)
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> InputError {
@@ -89,6 +112,11 @@ impl Node {
             Content::Scalar(scalar) if !scalar.value.is_null() => Ok(&scalar.text),
             _ => Err(self.is_not("text")),
         }
+    }
+
+    /// [`Node::text`], a null's too. Empty for a list or a map.
+    pub fn written(&self) -> &str {
+        if let Content::Scalar(scalar) = &self.content { &scalar.text } else { "" }
     }
 
     pub fn boolean(&self) -> Result<bool, InputError> {
@@ -129,24 +157,29 @@ impl Node {
 }
 
 fn read(text: &str, file: &Location) -> Result<Vec<yaml::Node>, InputError> {
-    let note = |documents: &Vec<yaml::Node>| {
-        documents.iter().filter(|_| !file.is_built_in).for_each(|document| secrets::note_document(document, text));
-    };
-    yaml::documents(text).inspect(note).map_err(|error| {
-        let line = text.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
-        if let Some(index) =
-            text.lines().take(error.line).position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'))
-        {
-            return file.on_line(index + 1).error("this line has a no-break space where YAML needs a plain one");
+    // So that a block scalar at the end does not depend on the editor.
+    let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
+    let documents = yaml::documents(&text).map_err(|error| explained(&text, file.on_line(error.line), &error.cause))?;
+    for document in documents.iter().filter(|_| !file.is_built_in) {
+        secrets::note_document(document, &text);
+    }
+    Ok(documents)
+}
+
+/// A syntax error, with the slip that most likely caused it.
+pub(super) fn explained(text: &str, at: Location, cause: &str) -> InputError {
+    let mut lines = text.lines().take(at.line.unwrap_or(1));
+    if let Some(index) = lines.position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}')) {
+        return at.on_line(index + 1).error("this line has a no-break space where YAML needs a plain one");
+    }
+    match text.lines().nth(at.line.unwrap_or(1).saturating_sub(1)).unwrap_or_default() {
+        _ if cause.contains("the limit of") => at.error(cause),
+        line if line.contains('\0') => at.error("it is not text, or is UTF-32 or unmarked UTF-16; save it as UTF-8"),
+        line if line.starts_with("```") => at.error("this line is a Markdown fence; remove it"),
+        line if line.contains("{{") => at.error("YAML cannot read an unquoted {{ }}; render the template first"),
+        line if line.trim_start_matches(' ').starts_with('\t') => {
+            at.error("a tab indents this line; YAML takes spaces")
         }
-        let cause = match line {
-            _ if line.starts_with("```") => "this line is a Markdown fence; remove it".to_owned(),
-            _ if line.contains("{{") => "YAML cannot read an unquoted {{ }}; render the template first".to_owned(),
-            _ if line.trim_start_matches(' ').starts_with('\t') => {
-                "a tab indents this line; YAML takes spaces".to_owned()
-            }
-            _ => format!("not valid YAML: {}", syntax_cause(&error.cause)),
-        };
-        file.on_line(error.line).error(cause)
-    })
+        _ => at.error(format_args!("not valid YAML: {}", syntax_cause(cause))),
+    }
 }

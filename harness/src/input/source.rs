@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs, io};
 
-use super::{InputError, Location, Node};
+use super::folder::{self, Search};
+use super::{InputError, Location, Node, bounded, decode};
 
 /// What an embedded file's path starts with in messages: where it lies in the repository.
 const CATALOGUE: &str = "scenarios/catalogue";
@@ -93,16 +94,28 @@ impl Source {
         }
     }
 
+    /// Whether it is a file that is no pipe, socket or device.
+    pub fn is_regular(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.is_file(),
+            Self::Embedded(path) => embedded(path).is_some(),
+        }
+    }
+
     pub fn bytes(&self) -> Result<Cow<'static, [u8]>, InputError> {
-        let read = match self {
-            Self::Disk(path) => fs::read(path).map(Cow::Owned),
-            Self::Embedded(path) => embedded(path).map(Cow::Borrowed).ok_or_else(|| io::ErrorKind::NotFound.into()),
-        };
-        read.map_err(|error| self.location().error(format_args!("cannot read it: {error}")))
+        let unreadable = |error: io::Error| bounded::unreadable(&self.location(), &error);
+        match self {
+            Self::Disk(path) => {
+                bounded::read(fs::File::open(path).map_err(unreadable)?, &self.location()).map(Cow::Owned)
+            }
+            Self::Embedded(path) => {
+                embedded(path).map(Cow::Borrowed).ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))
+            }
+        }
     }
 
     pub fn text(&self) -> Result<String, InputError> {
-        decode(&self.bytes()?, &self.location())
+        decode(&self.bytes()?, &self.location()).map(Cow::into_owned)
     }
 
     /// The one document of a file, such as a scenario or a tool file.
@@ -114,11 +127,7 @@ impl Source {
     pub fn files(&self) -> Result<Vec<Self>, InputError> {
         match self {
             Self::Embedded(path) => Ok(embedded_under(path).map(|file| Self::Embedded(file.to_owned())).collect()),
-            Self::Disk(path) => {
-                let mut files = Vec::new();
-                walk(path, &mut Vec::new(), &mut files)?;
-                Ok(files)
-            }
+            Self::Disk(_) => Ok(folder::search(self, Search::Visible)?.files),
         }
     }
 }
@@ -144,76 +153,4 @@ fn embedded(path: &str) -> Option<&'static [u8]> {
 fn embedded_under(folder: &str) -> impl Iterator<Item = &'static str> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     reapply_scenarios::files().iter().map(|(name, _)| *name).filter(move |name| name.starts_with(&prefix))
-}
-
-/// `above` holds the folders being walked, so that a link to one of them is not followed for ever.
-fn walk(folder: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<Source>) -> Result<(), InputError> {
-    let unreadable = |error| Location::file(folder.display()).error(format_args!("cannot read it: {error}"));
-    let real = fs::canonicalize(or_current(folder)).map_err(unreadable)?;
-    if above.contains(&real) {
-        return Ok(());
-    }
-    let entries = fs::read_dir(&real).map_err(unreadable)?.map(|entry| entry.map(|entry| entry.file_name()));
-    let mut names = entries.collect::<io::Result<Vec<_>>>().map_err(unreadable)?;
-    names.sort();
-    above.push(real);
-    for name in names.iter().filter(|name| !name.as_encoded_bytes().starts_with(b".")) {
-        let path = folder.join(name);
-        if path.is_dir() {
-            walk(&path, above, files)?;
-        } else {
-            files.push(Source::Disk(path));
-        }
-    }
-    above.pop();
-    Ok(())
-}
-
-/// The text of a file saved as UTF-8 or UTF-16, with or without a byte order mark.
-pub(crate) fn decode(bytes: &[u8], file: &Location) -> Result<String, InputError> {
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(file.error("it is UTF-32; save it as UTF-8")),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes, file),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes, file),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes, file),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes, file),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
-            let line = 1 + rest.iter().take(error.valid_up_to()).filter(|&&byte| byte == b'\n').count();
-            file.on_line(line).error("this line is not valid UTF-8; save the file as UTF-8")
-        }),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16, file: &Location) -> Result<String, InputError> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-    text.filter(|_| odd.is_empty()).ok_or_else(|| file.error("it starts as UTF-16 but is not; save it as UTF-8"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_common_encoding_gives_the_same_text() {
-        let text = "name: café\n";
-        let wide =
-            |mark: &str, unit: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(unit).collect();
-        let files: [Vec<u8>; 5] = [
-            format!("\u{feff}{text}").into(),
-            wide("\u{feff}", u16::to_le_bytes),
-            wide("\u{feff}", u16::to_be_bytes),
-            wide("", u16::to_le_bytes),
-            wide("", u16::to_be_bytes),
-        ];
-        for bytes in files {
-            assert_eq!(decode(&bytes, &Location::file("a.yaml")).unwrap(), text);
-        }
-    }
-
-    #[test]
-    fn a_legacy_encoding_is_refused_with_its_line() {
-        let error = decode(b"a: 1\nname: caf\xe9\n", &Location::file("a.yaml")).unwrap_err();
-        assert_eq!(error.to_string(), "a.yaml:2: this line is not valid UTF-8; save the file as UTF-8");
-    }
 }

@@ -104,17 +104,17 @@ impl Upgrade {
         if !self.earlier().chain(&self.new.objects).any(|object| object.id.is_crd() && self.uses(object)) {
             return vec![Apply { by, manifests: Cow::Borrowed(all), release: "main" }];
         }
-        let (mut crds, rest): (Vec<_>, Vec<_>) = all.objects.iter().cloned().partition(|object| object.id.is_crd());
+        let [mut crds, rest] = all.partition(ObjectId::is_crd);
         // A tool that prunes would delete a dropped CRD from under the objects that it has yet to look at.
         for old in self.earlier().rev().filter(|old| old.id.is_crd() && tool.can("prune")) {
-            if std::ptr::eq(all, &self.new) && crds.iter().all(|crd| crd.id.name != old.id.name) {
-                crds.push(old.clone());
+            if std::ptr::eq(all, &self.new)
+                && crds.objects.iter().chain(&rest.objects).all(|it| !it.id.is_crd() || it.id.name != old.id.name)
+            {
+                crds.extend(Manifests::of(vec![old.clone()]));
             }
         }
-        let releases = [("crds", crds), ("main", rest)].into_iter().filter(|(_, objects)| !objects.is_empty());
-        releases
-            .map(|(release, objects)| Apply { by, manifests: Cow::Owned(Manifests::of(objects)), release })
-            .collect()
+        let releases = [("crds", crds), ("main", rest)].into_iter().filter(|(_, part)| !part.objects.is_empty());
+        releases.map(|(release, part)| Apply { by, manifests: Cow::Owned(part), release }).collect()
     }
 
     /// What a fresh install of NEW takes from the cluster that is upgraded.
@@ -142,10 +142,8 @@ fn assumed(manifests: &Manifests, known: &mut BTreeSet<String>) -> Option<Manife
     known.extend(ids().filter(|id| id.is_namespace()).map(|id| id.name.clone()));
     let mut missing = Vec::new();
     for object in &manifests.objects {
-        let Some(name) = object.id.namespace.as_deref().filter(|name| !INITIAL_NAMESPACES.contains(name)) else {
-            continue;
-        };
-        if known.insert(name.to_owned()) {
+        let names = object.id.namespace.iter().chain(&manifests.namespace);
+        for name in names.filter(|name| !INITIAL_NAMESPACES.contains(&name.as_str()) && known.insert((*name).clone())) {
             let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
             missing.push(Manifest { id: ObjectId::of(&namespace), value: namespace, node: object.node.clone() });
         }

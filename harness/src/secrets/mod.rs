@@ -34,7 +34,7 @@ fn known_mut() -> RwLockWriteGuard<'static, Index> {
     KNOWN.write().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Notes the Secrets anywhere in a document of a user's file, whose whole text is `text`.
+/// Notes the Secrets anywhere in a document of a user's file. `text` holds the document.
 pub(crate) fn note_document(document: &Node, text: &str) {
     let mut index = known_mut();
     if !note_node(&mut index, document) {
@@ -42,8 +42,7 @@ pub(crate) fn note_document(document: &Node, text: &str) {
     }
     // The first value of a repeated key is in no node, but a tool may quote the file.
     for again in &document.duplicates {
-        let lines = text.get(document.range.clone()).unwrap_or(text).lines();
-        let values = lines.filter_map(|line| line.trim_start().strip_prefix(&again.key)?.strip_prefix(':'));
+        let values = text.lines().filter_map(|line| line.trim_start().strip_prefix(&again.key)?.strip_prefix(':'));
         values.for_each(|value| index.add_secret(value.trim(), Form::Plain));
     }
 }

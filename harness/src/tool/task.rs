@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use reapply_model::codec::yaml;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -58,7 +59,7 @@ impl Task<'_> {
 
     /// The namespace of objects that name none.
     pub fn namespace(&self) -> &str {
-        &self.client.namespace
+        self.manifests.namespace.as_ref().unwrap_or(&self.client.namespace)
     }
 
     /// The name of the set of objects that this step replaces.
@@ -80,13 +81,21 @@ impl Task<'_> {
     /// If the server cannot listen, or the file cannot be written.
     pub fn kubeconfig(&self) -> io::Result<PathBuf> {
         let path = self.workspace.root()?.join("kubeconfig");
-        if !path.exists() {
+        if !path.exists() || self.manifests.namespace.is_some() {
             // A temporary file is its owner's alone from the start.
             let mut file = tempfile::NamedTempFile::new_in(self.workspace.root()?)?;
-            file.write_all(self.cluster.kubeconfig()?.as_bytes())?;
+            file.write_all(self.kubeconfig_text()?.as_bytes())?;
             file.persist(&path)?;
         }
         Ok(path)
+    }
+
+    fn kubeconfig_text(&self) -> io::Result<String> {
+        let text = self.cluster.kubeconfig()?;
+        let Some(namespace) = &self.manifests.namespace else { return Ok(text) };
+        let mut config = yaml::parse(text.as_bytes()).map_err(io::Error::other)?.value;
+        config["contexts"][0]["context"]["namespace"] = namespace.as_str().into();
+        Ok(yaml::to_string(&config))
     }
 
     /// A folder that is the tool's own until the scenario ends.
@@ -115,14 +124,14 @@ impl Task<'_> {
             fs::remove_dir_all(&dir)?;
         }
         fs::create_dir_all(&dir)?;
-        self.manifests.flat_files().try_for_each(|(name, text)| fs::write(dir.join(name), text.as_bytes()))?;
+        self.manifests.flat_files().iter().try_for_each(|file| fs::write(dir.join(&file.name), &file.bytes))?;
         Ok(dir)
     }
 
     /// This step's manifests in one file.
     pub(crate) fn file(&self) -> io::Result<PathBuf> {
         let path = self.workspace.root()?.join("manifests.yaml");
-        fs::write(&path, self.manifests.joined().as_bytes())?;
+        fs::write(&path, self.manifests.joined())?;
         Ok(path)
     }
 

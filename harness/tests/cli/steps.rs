@@ -98,7 +98,7 @@ fn the_built_in_renderer_patches_and_says_what_it_does_not_model() {
     let overlay = "resources: [../base]
 images: [{name: web, newTag: '2'}]
 patches:
-  - {target: {kind: Deployment}, patch: '[{op: replace, path: /spec/replicas, value: 7}]'}
+  - {target: {kind: Deployment}, patch: '- {op: replace, path: /spec/replicas, value: 7}'}
   - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: {spec: {containers: [{name: side, $patch: delete}]}}}}'
 ";
     let scenario = "steps:

@@ -1,5 +1,7 @@
 //! kustomize's strategic merge, which is not the server's.
 
+use std::mem::discriminant;
+
 use reapply_model::schema::{Field, List, ListRelation, Profile, Shape, Type};
 use serde_json::{Map, Value};
 
@@ -9,15 +11,34 @@ const DIRECTIVE: &str = "$patch";
 
 /// kustomize carries the schema of Kubernetes 1.21, less the workloads that 1.16 stopped serving. It has none for any
 /// other kind or version, and so replaces their lists whole.
-pub(super) fn known_type(id: &ObjectId) -> Option<Type> {
+fn known_type(id: &ObjectId) -> Option<Type> {
     let profile = Profile::of("1.21").unwrap_or_else(|_| Profile::latest());
     let is_served =
         profile.resources().iter().any(|known| known.kind == id.kind && known.api_version() == id.api_version);
     profile.type_of(&id.api_version, &id.kind).filter(|_| is_served)
 }
 
-pub(super) fn merge(object: Value, patch: &Value, ty: Option<&Type>) -> Result<Value, String> {
-    Ok(value(Some(object), Some(patch), ty, None)?.unwrap_or_default())
+/// Fails on whatever is not modelled.
+pub(super) fn merge(object: Value, patch: &Value, _crds: &[Value]) -> Result<Value, String> {
+    let ty = known_type(&ObjectId::of(&object));
+    Ok(value(Some(object), Some(patch), ty.as_ref(), None)?.unwrap_or_default())
+}
+
+fn lacks<T>(what: &str) -> Result<T, String> {
+    Err(format!("the built-in renderer has no {what}"))
+}
+
+/// Whether `value` has something in it that means more than it says.
+fn instructs(value: &Value) -> bool {
+    match value {
+        Value::Object(map) => map.iter().any(|(key, inner)| key.starts_with('$') || instructs(inner)),
+        Value::Array(items) => items.iter().any(instructs),
+        scalar => scalar.is_null(),
+    }
+}
+
+fn replacement(whole: Value) -> Result<Value, String> {
+    if instructs(&whole) { lacks("nulls or directives in what replaces a value whole") } else { Ok(whole) }
 }
 
 /// `None` if nothing is left. What the patch does not mention is walked too: its keyed lists lose their duplicates.
@@ -28,15 +49,20 @@ fn value(
     field: Option<&Field>,
 ) -> Result<Option<Value>, String> {
     let merges = field.filter(|field| field.patch_merge);
+    let is_other_type = |(base, patch)| discriminant(base) != discriminant(patch);
     Ok(match (base, patch, merges) {
         (_, Some(Value::Null), _) => None,
+        (base, patch, _) if base.as_ref().zip(patch).is_some_and(is_other_type) => {
+            return lacks("patches that change a value's type");
+        }
         (Some(Value::Object(base)), None, _) => map(base, &Map::new(), ty)?,
         (Some(Value::Object(base)), Some(Value::Object(patch)), _) => map(base, patch, ty)?,
         (_, Some(Value::Object(patch)), _) => map(Map::new(), patch, ty)?,
         (Some(Value::Array(base)), None, Some(field)) => list(base, &[], field)?,
         (Some(Value::Array(base)), Some(Value::Array(patch)), Some(field)) => list(base, patch, field)?,
-        (_, Some(Value::Array(patch)), Some(field)) => new_list(patch, field)?,
-        (base, patch, _) => patch.cloned().or(base),
+        (_, Some(Value::Array(patch)), Some(field)) => Some(new_list(patch, field)?),
+        (_, Some(whole), _) => Some(replacement(whole.clone())?),
+        (base, None, _) => base,
     })
 }
 
@@ -44,8 +70,15 @@ fn map(mut base: Map<String, Value>, patch: &Map<String, Value>, ty: Option<&Typ
     match patch.get(DIRECTIVE).map(|directive| directive.as_str().unwrap_or_default()) {
         None | Some("merge") => {}
         Some("delete") => return Ok(None),
-        Some("replace") => base.clear(),
-        Some(other) => return Err(format!("unknown patch strategy '{other}'")),
+        Some("replace") => {
+            let mut whole = patch.clone();
+            whole.remove(DIRECTIVE);
+            return replacement(whole.into()).map(Some);
+        }
+        Some(other) => return lacks(&format!("`$patch: {other}`")),
+    }
+    if base.keys().chain(patch.keys().filter(|key| *key != DIRECTIVE)).any(|key| key.starts_with('$')) {
+        return lacks("directives but `$patch`, in a patch");
     }
     let added = patch.keys().filter(|key| *key != DIRECTIVE && !base.contains_key(*key));
     let keys: Vec<_> = base.keys().chain(added).cloned().collect();
@@ -62,33 +95,47 @@ fn is_list_directive(item: &Value) -> bool {
     item.as_object().is_some_and(|item| item.len() == 1 && item.contains_key(DIRECTIVE))
 }
 
-fn list_directive(patch: &[Value]) -> Option<&str> {
-    patch.iter().find(|item| is_list_directive(item))?[DIRECTIVE].as_str()
+/// Whether any two of `items` are `alike`.
+fn has_pair<T>(items: &[T], alike: impl Fn(&T, &T) -> bool) -> bool {
+    items.iter().enumerate().any(|(index, item)| items[..index].iter().any(|earlier| alike(earlier, item)))
 }
 
 fn list(base: Vec<Value>, patch: &[Value], field: &Field) -> Result<Option<Value>, String> {
-    let items: Vec<_> = patch.iter().filter(|item| !is_list_directive(item)).collect();
-    match (list_directive(patch), &field.patch_merge_key) {
-        (Some("delete"), _) => Ok(None),
-        (Some("replace"), _) => Ok(Some(items.into_iter().cloned().collect())),
-        (_, Some(key)) => keyed(base, &items, key, &field.ty).map(|merged| Some(merged.into())),
-        (_, None) => {
-            let rest = base.into_iter().filter(|item| !items.contains(&item));
-            Ok(Some(items.iter().copied().cloned().chain(rest).collect()))
+    let Some(key) = &field.patch_merge_key else { return set(base, patch).map(Some) };
+    let keys = Keys::of(key, &field.ty);
+    let (directives, items): (Vec<_>, Vec<_>) = patch.iter().partition(|item| is_list_directive(item));
+    let is_keyed = |item: &Value| !item[key].is_null() && keys.second_of(item).is_none_or(|it| !it.is_null());
+    if !base.iter().chain(items.iter().copied()).all(is_keyed)
+        || has_pair(&items, |a, b| keys.are_same(a, b))
+        || keys.second.is_some() && has_pair(&base, |a, b| keys.are_same(a, b) || keys.half_match(a, b))
+    {
+        return lacks("list items with no key, or with one that another has");
+    }
+    match directives.iter().map(|item| item[DIRECTIVE].as_str()).collect::<Vec<_>>()[..] {
+        [] => keyed(base, &items, &keys, &field.ty).map(|merged| Some(merged.into())),
+        [Some("delete")] => Ok(None),
+        [Some("replace")] if !has_pair(&items, |a, b| a[key] == b[key]) => {
+            replacement(items.into_iter().cloned().collect()).map(Some)
         }
+        _ => lacks("such `$patch` on a list"),
     }
 }
 
-/// A list that the base lacks. Its own items stand in for the base's, so its duplicates fold as a base's do.
-fn new_list(patch: &[Value], field: &Field) -> Result<Option<Value>, String> {
-    match (list_directive(patch), &field.patch_merge_key) {
-        (None, Some(key)) => {
-            let items = Keys::of(key, &field.ty).fold(patch.to_vec());
-            let built = items.iter().map(|item| value(None, Some(item), field.ty.items(), None));
-            built.filter_map(Result::transpose).collect::<Result<Value, _>>().map(Some)
-        }
-        _ => list(Vec::new(), patch, field),
+/// The patch's items come first.
+fn set(base: Vec<Value>, patch: &[Value]) -> Result<Value, String> {
+    if !base.iter().chain(patch).all(Value::is_string) || has_pair(&base, Value::eq) || has_pair(patch, Value::eq) {
+        return lacks("directives or repeats in a merged list of texts");
     }
+    Ok(patch.iter().cloned().chain(base.into_iter().filter(|item| !patch.contains(item))).collect())
+}
+
+/// A list that the base lacks.
+fn new_list(patch: &[Value], field: &Field) -> Result<Value, String> {
+    let is_odd = |key: &String| has_pair(patch, |a, b| a[key] == b[key]);
+    if field.patch_merge_key.as_ref().is_some_and(is_odd) || patch.iter().any(|item| item.get(DIRECTIVE).is_some()) {
+        return lacks("directives or repeated keys in a new list");
+    }
+    Ok(list(Vec::new(), patch, field)?.unwrap_or_default())
 }
 
 /// A list's merge key, and the second key that some lists have, as ports do their protocol.
@@ -119,14 +166,11 @@ impl<'a> Keys<'a> {
         a[self.first] == b[self.first] && self.second_of(a).is_some() != self.second_of(b).is_some()
     }
 
-    /// An item takes the place of an earlier one that has all the keys that it spells out.
+    /// An item takes the place of an earlier one with the same keys.
     fn fold(&self, items: Vec<Value>) -> Vec<Value> {
         let mut folded: Vec<Value> = Vec::new();
         for item in items {
-            let covers = |earlier: &&mut Value| {
-                self.are_same(earlier, &item) || self.second_of(&item).is_none() && self.half_match(earlier, &item)
-            };
-            match folded.iter_mut().find(covers).filter(|_| !item[self.first].is_null()) {
+            match folded.iter_mut().find(|earlier| self.are_same(earlier, &item)) {
                 Some(earlier) => *earlier = item,
                 None => folded.push(item),
             }
@@ -139,17 +183,14 @@ impl<'a> Keys<'a> {
 ///
 /// Once any item spells out a second key, patched items keep their place instead, and a patch's item is lost if it
 /// only half matches another.
-fn keyed(base: Vec<Value>, patch: &[&Value], key: &str, ty: &Type) -> Result<Vec<Value>, String> {
-    let keys = Keys::of(key, ty);
+fn keyed(base: Vec<Value>, patch: &[&Value], keys: &Keys, ty: &Type) -> Result<Vec<Value>, String> {
     let keeps_places = base.iter().chain(patch.iter().copied()).any(|item| keys.second_of(item).is_some());
     let mut rest: Vec<_> = keys.fold(base).into_iter().map(|item| (item, None)).collect();
     let mut first = Vec::new();
-    for (index, item) in patch.iter().copied().enumerate() {
-        let is_repeated = patch.iter().take(index).any(|earlier| keys.are_same(earlier, item));
+    for item in patch.iter().copied() {
         let is_lost = rest.iter().any(|(other, _)| keys.half_match(other, item))
             || keys.second_of(item).is_none() && patch.iter().any(|other| keys.half_match(other, item));
         match rest.iter().position(|(other, _)| keys.are_same(other, item)) {
-            _ if item[key].is_null() || is_repeated => {}
             Some(place) if keeps_places => rest[place].1 = Some(item),
             Some(place) => first.push((Some(rest.remove(place).0), Some(item))),
             None if is_lost => {}

@@ -17,8 +17,6 @@ mod service;
 mod shapes;
 mod write;
 
-use reapply_model::codec::yaml;
-
 use super::{Outcome, Task, Tool, ToolError};
 use crate::input::Manifests;
 
@@ -49,9 +47,5 @@ impl Tool for Reference {
 
 /// The first value of a repeated key would be lost in silence.
 fn repeated_key(manifests: &Manifests) -> Option<String> {
-    manifests.files.iter().find_map(|file| {
-        let documents = yaml::documents(file.text.trim_start_matches('\u{feff}')).ok()?;
-        let again = documents.iter().find_map(|document| document.duplicates.first())?;
-        Some(format!("{}:{}: duplicate key `{}`", file.name, again.line, again.key))
-    })
+    manifests.documents().find_map(|document| document.repeated_key.as_ref()).map(ToString::to_string)
 }

@@ -24,10 +24,8 @@ fn keys_and_items_have_lines_and_scalars_their_text() {
 }
 
 #[test]
-fn each_document_has_its_bytes_and_empty_ones_are_skipped() {
-    let text = "\u{feff}# é\na: [\n1]\n---\n# nothing\n---\nb: 2\n...\n";
-    let parts: Vec<_> = yaml::documents(text).unwrap().into_iter().map(|root| &text[root.range]).collect();
-    assert_eq!(parts, ["# é\na: [\n1]\n", "---\nb: 2\n...\n"]);
+fn empty_documents_are_skipped() {
+    assert_eq!(values("\u{feff}# é\na: [\n1]\n---\n# nothing\n---\nb: 2\n...\n"), [json!({"a": [1]}), json!({"b": 2})]);
     assert_eq!(values("# nothing\n"), [] as [Value; 0]);
 }
 

@@ -57,6 +57,11 @@ impl Error {
         Self { line, cause: cause.into(), stage }
     }
 
+    /// For a text whose first line has the number `first_line`.
+    pub(super) fn counted_from(self, first_line: usize) -> Self {
+        Self { line: self.line + first_line - 1, ..self }
+    }
+
     pub(super) fn too_deep(line: usize, limit: usize) -> Self {
         Self::new(Stage::Scanner, line, format!("exceeded max depth of {limit}"))
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
 
+use super::Allowance;
 use super::error::{Error, Stage, alias_name};
 use super::repair;
 use super::scalar::{self, Meaning};
@@ -16,20 +17,25 @@ enum Fault {
     Content(Error),
 }
 
-/// The first `count` documents.
-pub(super) fn read(text: &str, count: usize, max_depth: usize) -> Result<Vec<Document>, Error> {
+/// The first `count` documents of a `text` that starts on `first_line`.
+pub(super) fn read(
+    text: &str,
+    (count, max_depth): (usize, usize),
+    first_line: usize,
+    allowance: &mut Allowance,
+) -> Result<Vec<Document>, Error> {
     let (mut text, mut reread) = (Cow::Borrowed(text), 0);
     loop {
-        let reading =
-            Reading { text: &text, strictness: Strictness::new(&text), builder: Builder::default(), max_depth };
-        match reading.documents(count) {
+        let (strictness, builder) = (Strictness::new(&text), Builder::default());
+        let reading = Reading { text: &text, strictness, builder, max_depth, first_line };
+        match reading.documents(count, allowance) {
             Ok(documents) => return Ok(documents),
             Err(Fault::Content(error)) => return Err(error),
             Err(Fault::Scan(error)) => {
                 reread += text.len().max(1024);
                 let rest = Cursor::new(&text).text_at(*error.marker());
                 let repaired = repair::attempt(&text, rest, error.info()).filter(|_| reread <= repair::MAX_REREAD);
-                text = Cow::Owned(repaired.ok_or_else(|| Error::translate(&error, rest))?);
+                text = Cow::Owned(repaired.ok_or_else(|| Error::translate(&error, rest).counted_from(first_line))?);
             }
         }
     }
@@ -40,26 +46,34 @@ struct Reading<'a> {
     strictness: Strictness<'a>,
     builder: Builder,
     max_depth: usize,
+    first_line: usize,
 }
 
 impl Reading<'_> {
-    fn documents(mut self, count: usize) -> Result<Vec<Document>, Fault> {
-        let (mut parser, mut documents, mut first_line) = (Parser::new_from_str(self.text), Vec::new(), 1);
+    fn documents(mut self, count: usize, allowance: &mut Allowance) -> Result<Vec<Document>, Fault> {
+        let (mut parser, mut documents, mut left) = (Parser::new_from_str(self.text), Vec::new(), *allowance);
         while documents.len() < count
             && let Some(next) = parser.next_event()
         {
-            match next.map_err(Fault::Scan)? {
-                (Event::DocumentStart(_), span) => first_line = span.start.line(),
-                (event, span) => self.take(event, span).map_err(Fault::Content)?,
+            let (event, span) = next.map_err(Fault::Scan)?;
+            if matches!(event, Event::DocumentStart(_)) {
+                continue;
             }
+            let line = span.start.line() + self.first_line - 1;
+            let unread = self.take(event, span, line).map_err(Fault::Content)?;
+            left = self.builder.left_of(*allowance, line).map_err(Fault::Content)?;
             // The real server reads nothing past the root's end.
-            documents.extend(if self.builder.depth() == 0 { self.builder.finish(first_line) } else { None });
+            documents.extend(if self.builder.depth() == 0 { self.builder.finish(unread) } else { None });
         }
+        *allowance = left;
         Ok(documents)
     }
 
-    fn take(&mut self, event: Event, span: Span) -> Result<(), Error> {
-        let (line, (rest, after)) = (span.start.line(), self.strictness.check(&event, span)?);
+    /// Returns how many bytes follow the event.
+    fn take(&mut self, event: Event, span: Span, line: usize) -> Result<usize, Error> {
+        let (rest, after) = self.strictness.check(&event, span).map_err(|error| error.counted_from(self.first_line))?;
+        let is_end = matches!(event, Event::SequenceEnd | Event::MappingEnd);
+        let unread = rest.strip_prefix([']', '}']).filter(|_| is_end).unwrap_or(after).len();
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let mut text = text.into_owned();
@@ -77,7 +91,7 @@ impl Reading<'_> {
             Event::SequenceEnd | Event::MappingEnd => self.builder.close()?,
             _ => {}
         }
-        Ok(())
+        Ok(unread)
     }
 
     fn scalar(

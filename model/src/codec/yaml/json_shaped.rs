@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::Error;
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::Meaning;
 use super::source::Cursor;
 use super::tree::Entries;
+use super::{Allowance, Error};
 use crate::codec::json::{self, Dialect, Plain, Reader, Token};
 use crate::codec::strict::go_quote;
 use crate::codec::{Decoded, MAX_DEPTH};
@@ -60,28 +60,34 @@ fn has_json_only_escape(text: &str) -> bool {
     false
 }
 
-/// A file of JSON objects, read as JSON. `None` if it is anything else.
-pub(super) fn documents(text: &str, max_depth: usize) -> Option<Vec<Node>> {
-    let mut file = File { reader: Reader::new(text.as_bytes()), cursor: Cursor::new(text), duplicates: Vec::new() };
-    let (mut roots, mut start) = (Vec::new(), 0);
+/// The objects, lists and nulls that `text` starts with, read as JSON, and the text after them.
+pub(super) fn values<'a>(text: &'a str, max_depth: usize, allowance: &mut Allowance) -> (Vec<Node>, &'a str) {
+    let (reader, cursor) = (Reader::new(text.as_bytes()), Cursor::new(text));
+    let mut file = File { reader, cursor, duplicates: Vec::new(), left: *allowance };
+    let (mut roots, mut rest) = (Vec::new(), text);
     while file.reader.finish().is_err() {
-        text.get(file.reader.offset()..)?.strip_prefix('{')?;
-        let mut root = file.node(max_depth)?;
-        let end = file.reader.offset();
-        (root.range, root.duplicates) = (std::mem::replace(&mut start, end)..end, std::mem::take(&mut file.duplicates));
-        roots.push(root);
+        let next = text.get(file.reader.offset()..).filter(|next| next.starts_with(['{', '[', 'n']));
+        let Some(root) = next.and_then(|_| file.node(max_depth)) else {
+            // The rest of the last value's line is no line of what follows.
+            let next_line = rest.split_once('\n').filter(|(end, _)| !roots.is_empty() && end.trim().is_empty());
+            return (roots, next_line.map_or(rest, |(_, next_line)| next_line));
+        };
+        roots.push(Node { duplicates: std::mem::take(&mut file.duplicates), ..root });
+        (rest, *allowance) = (text.get(file.reader.offset()..).unwrap_or_default(), file.left);
     }
-    Some(roots)
+    (roots, "")
 }
 
 struct File<'a> {
     reader: Reader<'a>,
     cursor: Cursor<'a>,
     duplicates: Vec<Duplicate>,
+    left: Allowance,
 }
 
 impl File<'_> {
     fn node(&mut self, depth_left: usize) -> Option<Node> {
+        self.left = self.left.less(1, 0).ok()?;
         let start = self.reader.offset();
         let line = self.cursor.line_at(start);
         let content = match self.reader.token().ok()? {
@@ -95,6 +101,7 @@ impl File<'_> {
             Token::Object => {
                 let (mut entries, depth_left) = (Entries::default(), depth_left.checked_sub(1)?);
                 while let Some(key) = self.reader.next_key().ok()? {
+                    self.left = self.left.less(1, 0).ok()?;
                     let line = self.cursor.line_at(self.reader.position());
                     if entries.set(Entry { key: key.to_string(), line, value: self.node(depth_left)? }) {
                         self.duplicates.push(Duplicate { key: key.into_owned(), line });

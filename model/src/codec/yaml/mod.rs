@@ -1,5 +1,6 @@
 //! Kubernetes' dialect of YAML: 1.1 scalars, with keys turned into strings.
 
+mod allowance;
 mod emit;
 mod error;
 mod events;
@@ -14,6 +15,7 @@ mod tree;
 
 use serde_json::Value;
 
+pub use self::allowance::Allowance;
 pub use self::emit::to_string;
 pub use self::error::Error;
 pub use self::node::{Content, Duplicate, Entry, Node, Scalar};
@@ -31,33 +33,43 @@ pub fn parse(body: &[u8]) -> Result<Decoded, Error> {
     if let Some(decoded) = json_shaped::parse(&text) {
         return decoded;
     }
-    let first = events::read(&text, 1, MAX_DEPTH)?.pop();
+    let first = events::read(&text, (1, MAX_DEPTH), 1, &mut Allowance::default())?.pop();
     let (value, strict) = first.map_or((Value::Null, Vec::new()), |first| (first.root.to_value(), first.strict));
     Ok(Decoded { value, strict })
 }
 
-/// The documents of a user's file, less the empty ones. Like kubectl, it also takes one JSON object after another.
+/// The documents of a YAML stream, or JSON objects in a row, less the empty ones.
 pub fn documents(text: &str) -> Result<Vec<Node>, Error> {
-    let content = text.trim_start_matches('\u{feff}');
-    let mut roots = json_shaped::documents(content, MAX_FILE_DEPTH).map_or_else(|| yaml_documents(content), Ok)?;
-    let skipped = text.len() - content.len();
-    for root in &mut roots {
-        root.range = root.range.start + skipped..root.range.end + skipped;
-    }
+    let text = text.trim_start_matches('\u{feff}');
+    let mut roots = match json_values(text, &mut Allowance::default()) {
+        (roots, "") => roots,
+        _ => {
+            source::check_printable(text)?;
+            let documents = events::read(text, (usize::MAX, MAX_FILE_DEPTH), 1, &mut Allowance::default())?;
+            documents.into_iter().map(|document| document.root).collect()
+        }
+    };
+    roots.retain(|root| !root.is_null());
     Ok(roots)
 }
 
-fn yaml_documents(text: &str) -> Result<Vec<Node>, Error> {
-    source::check_printable(text)?;
-    let mut cursor = source::Cursor::new(text);
-    let mut documents = events::read(text, usize::MAX, MAX_FILE_DEPTH)?.into_iter().peekable();
-    let (mut roots, mut start) = (Vec::new(), 0);
-    while let Some(tree::Document { mut root, .. }) = documents.next() {
-        let end = documents.peek().map_or(text.len(), |next| cursor.advance_to(next.line, 0));
-        root.range = std::mem::replace(&mut start, end)..end;
-        if !matches!(&root.content, Content::Scalar(scalar) if scalar.value.is_null()) {
-            roots.push(root);
-        }
-    }
-    Ok(roots)
+/// The JSON values that `text` starts with, and the text after them.
+pub(crate) fn json_values<'a>(text: &'a str, allowance: &mut Allowance) -> (Vec<Node>, &'a str) {
+    json_shaped::values(text, MAX_FILE_DEPTH, allowance)
+}
+
+/// The first document of a `text` that starts on `line`, and all that follows its root.
+pub(crate) fn first_document<'a>(
+    text: &'a str,
+    line: usize,
+    allowance: &mut Allowance,
+) -> Result<(Option<Node>, &'a str), Error> {
+    let Some(first) = events::read(text, (1, MAX_FILE_DEPTH), line, allowance)?.pop() else { return Ok((None, "")) };
+    let read = &text[..text.floor_char_boundary(text.len().saturating_sub(first.unread))];
+    Ok((Some(first.root), &text[read.trim_end_matches(' ').len()..]))
+}
+
+/// Refuses the characters that YAML bars, in a `text` that starts on `line`.
+pub(crate) fn check_characters(text: &str, line: usize) -> Result<(), Error> {
+    source::check_printable(text).map_err(|error| error.counted_from(line))
 }

@@ -1,6 +1,5 @@
 //! YAML with the line of everything in it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -13,8 +12,6 @@ pub struct Node {
     pub line: usize,
     /// What it holds.
     pub content: Content,
-    /// For a document's root, the bytes of the document, with its `---` and comments. Empty for other nodes.
-    pub range: Range<usize>,
     /// For a document's root, the keys that are written twice in one map, anywhere in it. Empty for other nodes.
     pub duplicates: Vec<Duplicate>,
 }
@@ -42,7 +39,6 @@ pub struct Scalar {
 
 /// A key and its value.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Entry {
     /// The key as Kubernetes reads it: `on` is `true`.
     pub key: String,
@@ -63,11 +59,16 @@ pub struct Duplicate {
 }
 
 impl Node {
-    pub(super) fn new(line: usize, content: Content) -> Self {
-        Self { line, content, range: 0..0, duplicates: Vec::new() }
+    /// A node that is no document's root.
+    pub fn new(line: usize, content: Content) -> Self {
+        Self { line, content, duplicates: Vec::new() }
     }
 
-    pub(super) fn scalar(line: usize, text: String, value: Value) -> Self {
+    pub(crate) fn null(line: usize) -> Self {
+        Self::scalar(line, String::new(), Value::Null)
+    }
+
+    pub(crate) fn scalar(line: usize, text: String, value: Value) -> Self {
         Self::new(line, Content::Scalar(Arc::new(Scalar { text, value })))
     }
 
@@ -78,6 +79,11 @@ impl Node {
             Content::List(items) => items.iter().map(Self::to_value).collect(),
             Content::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.value.to_value())).collect(),
         }
+    }
+
+    /// Whether it is null, or nothing at all.
+    pub fn is_null(&self) -> bool {
+        matches!(&self.content, Content::Scalar(scalar) if scalar.value.is_null())
     }
 
     /// A scalar's text as written, whatever its value.

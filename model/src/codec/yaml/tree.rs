@@ -2,18 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::allowance::{Allowance, MAX_ALIASED_BYTES};
 use super::error::{Error, Stage};
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::{Meaning, go_float};
 use crate::codec::strict::go_quote;
 
-/// The real server counts nodes alone, and would copy a long text as often as it is named.
-const MAX_ALIASED_BYTES: usize = 32 << 20;
-
 pub(super) struct Document {
     pub(super) root: Node,
-    /// The line of its `---`, or else of its first content.
-    pub(super) line: usize,
+    /// How many bytes of the text follow its root.
+    pub(super) unread: usize,
     /// What the real server's strict reading objects to. That includes overriding a merged key.
     pub(super) strict: Vec<String>,
 }
@@ -109,6 +107,11 @@ impl Builder {
         self.open.len()
     }
 
+    /// What all that was built leaves of `allowance`.
+    pub(super) fn left_of(&self, allowance: Allowance, line: usize) -> Result<Allowance, Error> {
+        allowance.less(self.nodes, self.aliased.bytes).map_err(|cause| Error::new(Stage::Decoder, line, cause))
+    }
+
     pub(super) fn open_list(&mut self, line: usize, anchor: usize) {
         self.open(Body::List(Vec::new()), line, anchor);
     }
@@ -167,10 +170,10 @@ impl Builder {
     }
 
     /// Ends a document. The next starts with no anchors, and with what is left of the allowance for aliases.
-    pub(super) fn finish(&mut self, line: usize) -> Option<Document> {
+    pub(super) fn finish(&mut self, unread: usize) -> Option<Document> {
         self.anchors.clear();
         let root = Node { duplicates: std::mem::take(&mut self.duplicates), ..self.root.take()? };
-        Some(Document { root, line, strict: distinct(std::mem::take(&mut self.strict)) })
+        Some(Document { root, unread, strict: distinct(std::mem::take(&mut self.strict)) })
     }
 
     fn add(&mut self, item: Item, size: Size, anchor: usize) -> Result<(), Error> {

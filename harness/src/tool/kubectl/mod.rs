@@ -1,5 +1,9 @@
 //! What the two modes of `kubectl apply` share.
 
+mod files;
+#[cfg(test)]
+mod tests;
+
 use std::fmt::Write;
 
 use reapply_model::codec::json;
@@ -34,12 +38,18 @@ pub(super) fn apply_each(
     task: &Task,
     apply: impl Fn(&Item, &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal>,
 ) -> Result<Outcome, ToolError> {
-    if task.manifests.objects.is_empty() {
+    let read = files::read(task.manifests, &task.client);
+    let (mut objects, unread) = read.map_err(|error| ToolError::Unavailable(error.to_string()))?;
+    if objects.is_empty() && unread.is_empty() {
         return Ok(Outcome::failed("error: no objects passed to apply"));
     }
-    let endpoints: Vec<_> = task.manifests.objects.iter().map(|manifest| task.client.endpoint(&manifest.id)).collect();
-    let (mut outcome, mut errors) = (Outcome::succeeded(), Vec::new());
-    for (manifest, endpoint) in task.manifests.objects.iter().zip(endpoints) {
+    for object in objects.iter_mut().filter(|object| object.id.namespace.is_none()) {
+        object.id.namespace.clone_from(&task.manifests.namespace);
+    }
+    let endpoints: Vec<_> = objects.iter().map(|manifest| task.client.endpoint(&manifest.id)).collect();
+    let mut outcome = Outcome::succeeded();
+    let mut errors: Vec<_> = unread.iter().map(|error| format!("error: {error}")).collect();
+    for (manifest, endpoint) in objects.iter().zip(endpoints) {
         let id = &manifest.id;
         let applied = endpoint.map_err(Refusal::from).and_then(|endpoint| {
             if id.name.is_empty() {
