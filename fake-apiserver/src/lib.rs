@@ -52,6 +52,7 @@ mod admission;
 mod controllers;
 mod crd;
 mod http;
+mod identity;
 mod kinds;
 mod registry;
 mod rules;
@@ -60,5 +61,5 @@ mod store;
 
 use reapply_model::{codec, merge, schema};
 
-pub use crate::http::{Body, Fault, Injected, LoggedRequest, Recording, Requests, Verb};
+pub use crate::http::{Body, Endpoint, Fault, Injected, LoggedRequest, Recording, Requests, Verb};
 pub use crate::server::{Builder, Error, Listener, Server, Snapshot};

@@ -11,6 +11,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::answer::{self, Answer};
 use super::documents::Documents;
 use super::faults::{Effect, Faults, failed_watch};
+use super::guard::Stopped;
 use super::negotiate::{self, Form};
 use super::query::Query;
 use super::requests::Intent;
@@ -21,7 +22,7 @@ use super::{Body, Log};
 use crate::codec::may_be_deep;
 use crate::controllers::Controllers;
 use crate::kinds::Cluster;
-use crate::registry::{Registry, Target, parse_revision};
+use crate::registry::{Caller, Registry, Target, parse_revision};
 use crate::rules::{Feature, Reason, Status};
 use crate::schema::Profile;
 use crate::store::Shelf;
@@ -115,6 +116,15 @@ impl Handler {
         let mut routed = route(&state);
         let intent = routed.iter().flatten().next().map(|(verb, target)| Intent::of(*verb, target));
 
+        let guarded = self.guard(&mut state.registry, request, &query);
+        let caller = std::mem::take(&mut state.registry.caller);
+        if let Err(Stopped { response, is_authenticated }) = guarded {
+            if sender == Sender::Client && is_authenticated {
+                state.log.record(request, intent, &response, false);
+            }
+            return *response;
+        }
+
         let State { registry, faults, .. } = &mut *state;
         let effect = (sender == Sender::Client && !faults.is_empty()).then(|| {
             registry.with_room(deep, |_| {
@@ -137,6 +147,7 @@ impl Handler {
 
         let State { registry, faults, epoch, .. } = &mut *state;
         let before = registry.revision();
+        registry.caller = caller;
         let mut response = registry.with_room(deep, |registry| match routed {
             Some(Ok(routed)) => {
                 let response = self.dispatch(registry, *epoch, request, query, routed);
@@ -146,6 +157,7 @@ impl Handler {
                 self.describe(registry, (sender == Sender::Client).then_some(&*faults), request, &query, unrouted)
             }
         });
+        registry.caller = Caller::default();
         let wrote = registry.revision() != before;
         state.follow_up();
         let warnings = state.registry.take_warnings();

@@ -3,7 +3,9 @@
 mod answer;
 mod body;
 mod documents;
+mod endpoint;
 mod faults;
+mod guard;
 mod handler;
 mod log;
 mod negotiate;
@@ -18,6 +20,7 @@ mod verbs;
 mod watch;
 
 pub use body::Body;
+pub use endpoint::Endpoint;
 pub use faults::{Fault, Injected};
 pub(crate) use handler::{Handler, Sender};
 pub(crate) use log::Log;

@@ -117,6 +117,7 @@ fn verb(method: &Method, target: &Target, verbs: &[String], watch: bool) -> Resu
         ("GET", true) => Some(Verb::Get),
         ("GET", false) => Some(Verb::List),
         ("POST", false) if scoped => Some(Verb::Create),
+        ("POST", true) if target.subresource.is_some() => Some(Verb::Create),
         ("PUT", true) => Some(Verb::Update),
         ("PATCH", true) => Some(Verb::Patch),
         ("DELETE", true) => Some(Verb::Delete),

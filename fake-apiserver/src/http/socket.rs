@@ -1,14 +1,13 @@
-//! The handler on a loopback port, behind TLS and a bearer token.
+//! The handler on a loopback port, behind TLS.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{SocketAddr, TcpListener};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::header::AUTHORIZATION;
 use http::{Request, Response};
 use http_body::Body as _;
 use hyper::body::Incoming;
@@ -18,15 +17,16 @@ use hyper_util::rt::TokioIo;
 use ring::rand::SystemRandom;
 use tokio::net::TcpStream;
 use tokio::sync::oneshot;
-use tokio_rustls::TlsAcceptor;
 
+use super::guard::Connection;
 use super::handler::Sender;
-use super::negotiate::{Form, header};
-use super::tls::certify;
+use super::negotiate::Form;
+use super::tls::{Tls, hex};
 use super::verbs::MAX_BODY;
-use super::{Body, Handler};
+use super::{Body, Endpoint, Handler};
+use crate::kinds::User;
 use crate::registry::DEEP_STACK;
-use crate::rules::{Reason, Status};
+use crate::rules::Status;
 
 /// How much of an oversized body is read and thrown away, so that its sender gets to see the 413.
 const MAX_DRAINED: usize = 64 << 20;
@@ -45,17 +45,23 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn open(handler: Arc<Handler>, port: u16) -> io::Result<Self> {
-        let tcp = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    pub(crate) fn open(handler: Arc<Handler>, mut endpoint: Endpoint) -> io::Result<Self> {
+        if !endpoint.address.ip().is_loopback() {
+            return Err(io::Error::other(format!("{} is not a loopback address", endpoint.address.ip())));
+        }
+        let tcp = TcpListener::bind(endpoint.address)?;
         tcp.set_nonblocking(true)?;
         let address = tcp.local_addr()?;
-        let (acceptor, authority) = certify().map_err(io::Error::other)?;
+        let tls = Tls::new(&endpoint).map_err(io::Error::other)?;
         let secret: [u8; 24] = ring::rand::generate(&SystemRandom::new())
             .map_err(|_| io::Error::other("no source of randomness"))?
             .expose();
-        let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
+        let (token, authority) = (hex(&secret), tls.authority.clone());
+        endpoint.tokens.push((token.clone(), User::administrator()));
 
-        let gate = Arc::new(Gate { handler, acceptor, token: token.clone() });
+        let Endpoint { tokens, serves_anonymous, .. } = endpoint;
+        let uncertified = Connection { known_tokens: tokens.into(), certified: None, serves_anonymous };
+        let gate = Arc::new(Gate { handler, tls, uncertified });
         let (stop, stopped) = oneshot::channel();
         let (report, reported) = std::sync::mpsc::channel();
         // On a thread of its own, the runtime can be started and stopped from async code too.
@@ -94,8 +100,8 @@ impl Drop for Socket {
 
 struct Gate {
     handler: Arc<Handler>,
-    acceptor: TlsAcceptor,
-    token: String,
+    tls: Tls,
+    uncertified: Connection,
 }
 
 impl Gate {
@@ -112,16 +118,18 @@ impl Gate {
 
     async fn converse(self: Arc<Self>, stream: TcpStream) -> io::Result<()> {
         stream.set_nodelay(true)?;
-        let stream = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.acceptor.accept(stream)).await??;
-        let gate = &*self;
-        let service = service_fn(|request| async move { io::Result::Ok(gate.respond(request).await) });
+        let stream = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.tls.acceptor.accept(stream)).await??;
+        let (gate, release) = (&*self, self.handler.profile.release());
+        let certified = stream.get_ref().1.peer_certificates().map(|chain| self.tls.user(chain, release).map(Arc::new));
+        let connection = Connection { certified, ..self.uncertified.clone() };
+        let service = service_fn(|mut request: Request<Incoming>| {
+            request.extensions_mut().insert(connection.clone());
+            async move { io::Result::Ok(gate.respond(request).await) }
+        });
         http1::Builder::new().serve_connection(TokioIo::new(stream), service).await.map_err(io::Error::other)
     }
 
     async fn respond(&self, request: Request<Incoming>) -> Response<Body> {
-        if !self.admits(header(request.headers(), &AUTHORIZATION)) {
-            return self.handler.refuse(&Status::new(401, Reason::Unauthorized, "Unauthorized"), Form::default());
-        }
         let (head, body) = request.into_parts();
         match read(body).await {
             Ok(body) => {
@@ -133,14 +141,6 @@ impl Gate {
             }
             Err(error) => self.handler.refuse(&Status::bad_request(error.to_string()), Form::default()),
         }
-    }
-
-    /// Takes the same time wherever a wrong token differs.
-    fn admits(&self, authorization: &str) -> bool {
-        let (scheme, token) = authorization.split_once(' ').unwrap_or_default();
-        let difference =
-            token.bytes().zip(self.token.bytes()).fold(0, |difference, (sent, known)| difference | (sent ^ known));
-        scheme.eq_ignore_ascii_case("bearer") && token.len() == self.token.len() && difference == 0
     }
 }
 

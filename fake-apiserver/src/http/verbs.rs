@@ -41,7 +41,7 @@ impl Call<'_> {
     pub(super) fn create(&self, registry: &mut Registry) -> Result<Answer, Status> {
         let (format, body) = (self.format()?, self.body()?);
         let options = self.write_options("CreateOptions", false, registry.release())?;
-        let object = registry.decode(&self.target.served, format, body, options.validation)?;
+        let object = registry.decode(&registry.body_version(&self.target), format, body, options.validation)?;
         let written = registry.create(&self.target, object, &options)?;
         self.answer(registry, &written)
     }

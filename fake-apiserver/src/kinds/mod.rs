@@ -16,11 +16,11 @@ pub(crate) mod print;
 mod quantities;
 mod rbac;
 mod request;
-mod review;
 mod stages;
 pub(crate) mod storage;
 #[cfg(test)]
 mod tests;
+mod user;
 mod validators;
 mod workloads;
 
@@ -28,7 +28,7 @@ pub(crate) use autoscaling::scale::SCALE;
 pub(crate) use custom::CUSTOM;
 pub(crate) use kind::Kind;
 pub(crate) use request::{Api, Cluster, Quirk, Subresource, Write, old};
-pub(crate) use review::review;
+pub(crate) use user::User;
 pub(crate) use validators::generic_metadata;
 
 pub(crate) fn built_in(group: &str, kind: &str) -> &'static Kind {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Kind;
+use super::{Kind, User};
 use crate::crd;
 use crate::rules::{Edit, Subject};
 use crate::schema::{Release, Resource};
@@ -27,6 +27,7 @@ pub(crate) enum Subresource {
     Resize,
     Scale,
     Status,
+    Token,
 }
 
 impl Subresource {
@@ -39,11 +40,20 @@ impl Subresource {
             Self::Resize => "resize",
             Self::Scale => "scale",
             Self::Status => "status",
+            Self::Token => "token",
         }
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let all = [Self::Approval, Self::EphemeralContainers, Self::Finalize, Self::Resize, Self::Scale, Self::Status];
+        let all = [
+            Self::Approval,
+            Self::EphemeralContainers,
+            Self::Finalize,
+            Self::Resize,
+            Self::Scale,
+            Self::Status,
+            Self::Token,
+        ];
         all.into_iter().find(|subresource| subresource.name() == name)
     }
 
@@ -79,6 +89,9 @@ pub(crate) trait Cluster {
     /// A number from the server's generator, which users can seed.
     fn random(&self) -> u64;
 
+    /// Whether roles decide what a user may do. If not, anyone may do anything.
+    fn enforces_rbac(&self) -> bool;
+
     /// Adds a warning to the answer.
     fn warn(&self, warning: String);
 }
@@ -96,6 +109,8 @@ pub(crate) struct Write<'a> {
     pub(crate) sent_labels: bool,
     /// The request's body as it came, for the rare rule that tells an empty list from a missing one.
     pub(crate) sent: &'a [u8],
+    /// Who asks, after impersonation.
+    pub(crate) user: &'a User,
     pub(crate) cluster: &'a dyn Cluster,
 }
 

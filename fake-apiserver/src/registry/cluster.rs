@@ -76,6 +76,10 @@ impl Cluster for Registry {
         self.random.borrow_mut().u64(..)
     }
 
+    fn enforces_rbac(&self) -> bool {
+        self.settings.enforces_rbac
+    }
+
     fn warn(&self, warning: String) {
         self.warnings.borrow_mut().push(warning);
     }

@@ -8,6 +8,7 @@ use super::proposal::place_in_namespace;
 use super::{Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::codec::typed;
+use crate::identity::{self, Access};
 use crate::kinds::{self, Cluster, Subresource, Write};
 use crate::rules::{Edit, Feature, Findings, Status, Subject};
 use crate::store::{self, Object};
@@ -24,13 +25,18 @@ impl Registry {
         mut body: Value,
         options: &WriteOptions,
     ) -> Result<Written, Status> {
+        if target.subresource == Some(Subresource::Token) {
+            return self.issue_token(target, body, options);
+        }
         let sent_labels = body.has("metadata.labels");
         self.api(&target.served).default(&mut body);
         place_in_namespace(&mut body, target)?;
         self.drop_repeated_owners(&mut body, false);
         clear_system_fields(&mut body);
         let mut object = self.own(target, None, body, &options.manager);
-        if let Some(answered) = kinds::review(&mut object.body, &self.write(target, None, options)) {
+        if let Some(answered) =
+            identity::review(&mut object.body, &self.write(target, None, options), self.authenticator())
+        {
             return answered.map(|()| Written { object: Arc::new(object), created: true });
         }
         if !target.served.resource.verbs.iter().any(|verb| verb == "get") {
@@ -65,6 +71,7 @@ impl Registry {
                 .forbidden("create not allowed while custom resource definition is terminating"));
         }
         admission::admit(Operation::Create, body, &write)?;
+        identity::check_grant(body, &target.name, &write)?;
 
         clear_system_fields(body);
         body.set("metadata.uid", self.new_uid()).set("metadata.creationTimestamp", self.now());
@@ -109,7 +116,17 @@ impl Registry {
             return Err(subject.invalid(&errors, self.release()));
         }
         self.warnings.borrow_mut().extend(warnings);
+        if write.old.is_none() && !target.name.is_empty() {
+            self.authorize_creation(target)?;
+        }
         admission::validate(Operation::of(write), body, write)
+    }
+
+    /// An update or a patch that creates the object needs that right too.
+    fn authorize_creation(&self, Target { served, namespace, name, .. }: &Target) -> Result<(), Status> {
+        let (group, resource) = (&served.resource.group, &served.resource.plural);
+        let access = Access { verb: "create", group, resource, namespace, name, ..Access::default() };
+        identity::require(self, &self.caller.user, &access)
     }
 
     pub(super) fn write<'a>(
@@ -126,6 +143,7 @@ impl Registry {
             dry_run: options.dry_run,
             sent_labels: true,
             sent: &options.sent,
+            user: &self.caller.user,
             cluster: self,
         }
     }

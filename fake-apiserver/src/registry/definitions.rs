@@ -25,8 +25,8 @@ impl Registry {
         if !(Self::holds_definitions(family) || removed && family.definition.is_some()) {
             return;
         }
-        // Warnings about these writes are not the client's.
-        let warnings = self.warnings.take();
+        // These writes are not the client's, and nor are the warnings about them.
+        let (warnings, caller) = (self.warnings.take(), std::mem::take(&mut self.caller));
         if Self::holds_definitions(family) {
             self.follow_definition(key);
         } else {
@@ -34,6 +34,7 @@ impl Registry {
             self.release_definition(&format!("{}.{}", resource.plural, resource.group));
         }
         self.warnings.replace(warnings);
+        self.caller = caller;
     }
 
     fn follow_definition(&mut self, name: &str) {

@@ -19,6 +19,7 @@ mod request;
 mod restored;
 mod scale;
 mod stack;
+mod token;
 mod update;
 mod watch;
 
@@ -28,6 +29,7 @@ use std::sync::Arc;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
+use crate::identity::Issuer;
 use crate::kinds::{Api, Quirk, Subresource};
 use crate::rules::Status;
 use crate::schema::{Profile, Release};
@@ -40,7 +42,7 @@ pub(crate) use delete::Deleted;
 pub(crate) use filter::Filter;
 pub(crate) use list::{ListOptions, Page, parse_revision};
 pub(crate) use proposal::{Proposal, check_name};
-pub(crate) use request::{DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
+pub(crate) use request::{Caller, DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
 pub(crate) use stack::DEEP_STACK;
 pub(crate) use watch::{Cursor, Event};
 
@@ -55,6 +57,8 @@ pub(crate) struct Settings {
     pub(crate) fixed_time: Option<i64>,
     /// Decides uids, generated names and allocated addresses.
     pub(crate) seed: u64,
+    pub(crate) issuer: Issuer,
+    pub(crate) enforces_rbac: bool,
 }
 
 /// A server's whole state. Cloning it is cheap, and forks the server.
@@ -69,6 +73,8 @@ pub(crate) struct Registry {
     /// How many seconds the clock was put forward.
     pub(crate) skipped: i64,
     random: RefCell<fastrand::Rng>,
+    /// Whose request is under way. Between requests, it is the administrator.
+    pub(crate) caller: Caller,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
     /// The shelves written to since [`Self::take_touched`].
@@ -89,6 +95,7 @@ impl Registry {
             stopped_at: settings.fixed_time,
             skipped: 0,
             random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
+            caller: Caller::default(),
             warnings: RefCell::default(),
             touched: BTreeSet::new(),
             holds_deep: false,

@@ -3,9 +3,24 @@
 use std::sync::Arc;
 
 use super::Served;
-use crate::kinds::Subresource;
+use crate::identity::KnownTokens;
+use crate::kinds::{Subresource, User};
 use crate::rules::Subject;
 use crate::store::{self, Object};
+
+/// Who makes a request.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    pub(crate) user: Arc<User>,
+    /// Those of the listener that it came through.
+    pub(crate) known_tokens: Option<KnownTokens>,
+}
+
+impl Default for Caller {
+    fn default() -> Self {
+        Self { user: User::administrator(), known_tokens: None }
+    }
+}
 
 /// What a URL names. `namespace` and `name` are empty where it has none.
 #[derive(Clone)]

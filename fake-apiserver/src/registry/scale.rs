@@ -25,11 +25,12 @@ impl Registry {
     /// The version of what a request for `target` sends and gets back.
     pub(crate) fn body_version(&self, target: &Target) -> Served {
         let parent = &target.served;
-        let Some(scale) =
-            parent.resource.subresource("scale").filter(|_| target.subresource == Some(Subresource::Scale))
-        else {
-            return parent.clone();
+        let (subresource, kind) = match target.subresource {
+            Some(subresource @ Subresource::Scale) => (subresource, &kinds::SCALE),
+            Some(subresource @ Subresource::Token) => (subresource, kinds::built_in("", "TokenRequest")),
+            _ => return parent.clone(),
         };
+        let Some(scale) = parent.resource.subresource(subresource.name()) else { return parent.clone() };
         let (group, version) = group_version(&scale.api_version);
         let resource = Resource {
             group: group.to_owned(),
@@ -38,7 +39,7 @@ impl Registry {
             ..Resource::default()
         };
 
-        Served::alone(parent.family.shelf, Version::built_in(resource, &kinds::SCALE, self.settings.profile))
+        Served::alone(parent.family.shelf, Version::built_in(resource, kind, self.settings.profile))
     }
 
     pub(super) fn read_scale(&self, target: &Target, parent: &Object) -> Result<Arc<Object>, Status> {

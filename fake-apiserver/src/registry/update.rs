@@ -8,6 +8,7 @@ use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::codec::Decoded;
 use crate::codec::json::members_match;
+use crate::identity;
 use crate::kinds::{Subresource, Write};
 use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, quote};
 use crate::store::Object;
@@ -69,6 +70,7 @@ impl Registry {
         let write = self.write(target, Some(&live.body), options);
         write.check_readable(&object.body)?;
         admission::admit(Operation::of(&write), &mut object.body, &write)?;
+        identity::check_grant(&object.body, &target.name, &write)?;
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
         let keep_times = |object: &mut Object| {
             let is_same = if target.served.custom().is_some() { Value::eq } else { is_same_in_go };

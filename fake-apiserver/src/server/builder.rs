@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Error, Server};
 use crate::controllers::Controllers;
 use crate::http::{Handler, Sender};
+use crate::identity::Issuer;
 use crate::kinds::Quirk;
 use crate::registry::{Conversion, Registry, Settings};
 use crate::schema::Profile;
@@ -22,6 +23,8 @@ pub struct Builder {
     time: Option<SystemTime>,
     seed: Option<u64>,
     controllers: bool,
+    issuer: Option<String>,
+    allows_all: bool,
 }
 
 impl Builder {
@@ -36,6 +39,18 @@ impl Builder {
     /// The controllers finish before a write is answered, so a test never has to wait for them.
     pub fn controllers(mut self, on: bool) -> Self {
         self.controllers = on;
+        self
+    }
+
+    /// Whether roles decide what a user may do, which is the default. If not, every user may do anything.
+    pub fn rbac(mut self, on: bool) -> Self {
+        self.allows_all = !on;
+        self
+    }
+
+    /// The issuer of service account tokens, and their default audience. The default is `https://127.0.0.1`.
+    pub fn token_issuer(mut self, url: impl Into<String>) -> Self {
+        self.issuer = Some(url.into());
         self
     }
 
@@ -90,6 +105,8 @@ impl Builder {
             conversions: self.conversions,
             fixed_time: self.time.map(seconds),
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
+            issuer: Issuer::new(self.issuer),
+            enforces_rbac: !self.allows_all,
         });
         let controllers = self.controllers.then(|| Controllers::start(&mut registry));
         Server::over(Handler::new(registry, controllers), Sender::Client)

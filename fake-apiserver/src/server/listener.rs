@@ -21,7 +21,7 @@ impl Listener {
         format!("https://{}", self.0.address)
     }
 
-    /// The random bearer token that every request needs.
+    /// The random bearer token of the administrator.
     pub fn token(&self) -> &str {
         &self.0.token
     }

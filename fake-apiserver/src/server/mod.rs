@@ -22,7 +22,7 @@ pub use error::Error;
 pub use listener::Listener;
 pub use snapshot::Snapshot;
 
-use crate::http::{Body, Fault, Handler, Injected, Requests, Sender, Socket};
+use crate::http::{Body, Endpoint, Fault, Handler, Injected, Requests, Sender, Socket};
 use crate::schema::Profile;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
@@ -44,7 +44,9 @@ impl Server {
         Builder::default()
     }
 
-    /// Answers a request at once, with no socket. It needs no token.
+    /// Answers a request at once, with no socket.
+    ///
+    /// With no credentials it is the administrator's. A service account's token and `Impersonate-` headers count.
     pub fn request(&self, request: Request<impl Into<Bytes>>) -> Response<Body> {
         self.handler.handle_from(self.sender, &request.map(Into::into))
     }
@@ -60,7 +62,16 @@ impl Server {
     /// # Errors
     /// If the port cannot be opened.
     pub fn listen(&self, port: u16) -> Result<Listener, Error> {
-        Socket::open(self.handler.clone(), port).map(Listener).map_err(|source| Error::Listen { port, source })
+        self.listen_on(Endpoint::port(port))
+    }
+
+    /// As [`Self::listen`], with a certificate of your own, or with more users.
+    ///
+    /// # Errors
+    /// If the address is not on loopback or cannot be opened, or a certificate or key cannot be used.
+    pub fn listen_on(&self, endpoint: Endpoint) -> Result<Listener, Error> {
+        let port = endpoint.address.port();
+        Socket::open(self.handler.clone(), endpoint).map(Listener).map_err(|source| Error::Listen { port, source })
     }
 
     /// Arms `fault`. A request meets the oldest armed fault that includes it, and no other.

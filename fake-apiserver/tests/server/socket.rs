@@ -21,8 +21,9 @@ fn only_the_token_gets_in_and_a_silent_client_keeps_nobody_waiting() {
     let listener = server().listen(0).unwrap();
     let _silent = TcpStream::connect(listener.url().strip_prefix("https://").unwrap()).unwrap();
     let client = client(&listener);
-    let request = || client.get(format!("{}/version", listener.url()));
-    assert_eq!(request().send().unwrap().status(), 401);
+    let request = || client.get(format!("{}/api", listener.url()));
+    assert_eq!(client.get(format!("{}/version", listener.url())).send().unwrap().status(), 200);
+    assert_eq!(request().send().unwrap().status(), 403);
     assert_eq!(request().bearer_auth(&listener.token()[1..]).send().unwrap().status(), 401);
     assert_eq!(request().bearer_auth("0".repeat(listener.token().len())).send().unwrap().status(), 401);
     assert_eq!(request().bearer_auth(listener.token()).send().unwrap().status(), 200);

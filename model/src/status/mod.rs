@@ -30,6 +30,9 @@ pub struct Refusal {
     /// The object, and the causes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
+    /// The whole body, if a webhook wrote it: its reason and causes may be any words.
+    #[serde(skip)]
+    relayed: Option<Value>,
 }
 
 /// A status's `details`.
@@ -138,7 +141,7 @@ pub fn aggregate(messages: impl IntoIterator<Item = String>) -> String {
 impl Status {
     /// A refusal with no details.
     pub fn new(code: u16, reason: Reason, message: impl Into<String>) -> Self {
-        Self(Box::new(Refusal { code, reason, message: message.into(), details: None }))
+        Self(Box::new(Refusal { code, reason, message: message.into(), ..Refusal::default() }))
     }
 
     /// 400.
@@ -191,9 +194,15 @@ impl Status {
         Refusal::deserialize(body).ok().filter(|_| body["kind"] == "Status").map(|refusal| Self(Box::new(refusal)))
     }
 
+    /// A webhook's refusal, which is passed on as it is.
+    pub fn relayed(body: Value) -> Self {
+        let read = Refusal::deserialize(&body).unwrap_or_else(|_| Refusal { code: 500, ..Refusal::default() });
+        Self(Box::new(Refusal { relayed: Some(body), ..read }))
+    }
+
     /// The body that the server answers with.
     pub fn to_value(&self) -> Value {
-        let mut status = json!(self.0);
+        let mut status = self.0.relayed.clone().unwrap_or_else(|| json!(self.0));
         status.set("kind", "Status").set("apiVersion", "v1").set("metadata", json!({})).set("status", "Failure").take()
     }
 }

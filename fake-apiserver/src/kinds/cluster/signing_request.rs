@@ -7,7 +7,6 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};
-use crate::kinds::review::{GROUPS, USER};
 use crate::kinds::validators::metadata_update;
 use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Edit, Feature, Status, metadata, table};
@@ -72,7 +71,10 @@ fn prepare(request: &mut Value, write: &Write) -> Result<(), Status> {
     match write.old {
         Some(old) => _ = request.copy_from(old, "spec"),
         None => {
-            _ = request.place("spec").set("username", USER).set("uid", USER).set("groups", GROUPS).remove_at("extra")
+            let user = write.user.to_value();
+            for field in ["username", "uid", "groups", "extra"] {
+                request.place("spec").copy_from(&user, field);
+            }
         }
     }
     request.each("status.conditions[]", |condition| {

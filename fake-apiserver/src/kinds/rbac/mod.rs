@@ -1,4 +1,4 @@
-//! Roles and their bindings. They are stored and checked, and never consulted.
+//! Roles and their bindings. What they allow is for `identity` to say.
 
 pub(super) mod binding;
 pub(super) mod role;
