@@ -6,6 +6,7 @@ mod install;
 pub(crate) mod results;
 pub(crate) mod text;
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
@@ -16,7 +17,7 @@ pub(crate) use self::install::Installer;
 use crate::Error;
 use crate::assert::Mismatch;
 use crate::input::ObjectId;
-use crate::judge::{Finding, Judge, Kind, Trial, Upgrade};
+use crate::judge::{Finding, Judge, Observed, Tally, Trial, Upgrade, Verdict};
 use crate::report::transcript;
 use crate::stage::{Cluster, side_by_side};
 use crate::tool::{self, Tool};
@@ -29,8 +30,17 @@ pub(crate) struct Check {
     addresses: Addresses,
 }
 
-/// A finding, ready to be told.
-pub(crate) struct Told {
+/// What a check found.
+pub(crate) struct Checked {
+    /// In the order of NEW's objects, and then the notes.
+    pub findings: Vec<Explained>,
+    pub excused: Tally,
+    /// The objects that the tool did not come to.
+    pub unreached: BTreeSet<ObjectId>,
+}
+
+/// A finding, ready to be shown.
+pub(crate) struct Explained {
     pub finding: Finding,
     pub mismatch: Mismatch,
     /// The built-in tools that upgrade the same cluster without it.
@@ -50,8 +60,7 @@ impl Check {
         self.upgrade.new.objects.iter().map(|manifest| &manifest.id)
     }
 
-    /// The findings in the order of NEW's objects, and then the notes.
-    pub fn run(&self) -> Result<Vec<Told>, Error> {
+    pub fn run(&self) -> Result<Checked, Error> {
         let (trial, installed) = std::thread::scope(|scope| {
             let trial = scope.spawn(|| Trial::new(&self.judge, &self.upgrade));
             let installed = self.judge.install(&self.upgrade, &*self.tool);
@@ -59,24 +68,27 @@ impl Check {
         });
         let (trial, installed) = (trial?, installed?);
         let before = installed.snapshot();
-        let mut findings = trial.upgrade(installed, &*self.tool)?;
+        let Verdict { mut findings, excused, unreached } = trial.upgrade(installed, &*self.tool)?;
         findings.sort_by_key(|finding| finding.kind.is_note());
 
         let mut others = tool::built_in();
         others.retain(|other| other.name() != self.tool.name() && findings.iter().any(|it| !it.kind.is_note()));
         let theirs = side_by_side(others.len(), others.len().max(1), |index| {
-            trial.upgrade(before.as_ref()?.restore(), &*others[index]).ok()
+            trial.upgrade(before.as_ref()?.restore(), &*others[index]).ok().map(by_object)
         })?;
-        let tell = |finding: Finding| {
-            let avoids = |theirs: &[Finding]| !finding.kind.is_note() && !theirs.iter().any(|it| recurs(&finding, it));
-            let avoiding = others.iter().zip(&theirs).filter(|(_, theirs)| theirs.as_deref().is_some_and(avoids));
-            Told {
+        let explain = |finding: Finding| {
+            let avoids = |theirs: &HashMap<_, Vec<_>>| {
+                let mut same_object = theirs.get(&finding.object).into_iter().flatten();
+                !finding.kind.is_note() && !same_object.any(|it| recurs(&finding, it))
+            };
+            let avoiding = others.iter().zip(&theirs).filter(|(_, theirs)| theirs.as_ref().is_some_and(avoids));
+            Explained {
                 avoided_by: avoiding.map(|(other, _)| other.name().to_owned()).collect(),
                 mismatch: transcript::shorten(self.addresses.restore(finding.mismatch())),
                 finding,
             }
         };
-        Ok(findings.into_iter().map(tell).collect())
+        Ok(Checked { findings: findings.into_iter().map(explain).collect(), excused, unreached })
     }
 
     /// A scenario that the tool fails for this finding.
@@ -85,13 +97,20 @@ impl Check {
     }
 }
 
+fn by_object(verdict: Verdict) -> HashMap<ObjectId, Vec<Finding>> {
+    let mut all = HashMap::<_, Vec<_>>::new();
+    for finding in verdict.findings.into_iter().filter(|finding| !finding.kind.is_note()) {
+        all.entry(finding.object.clone()).or_default().push(finding);
+    }
+    all
+}
+
 /// Whether another tool's finding shows that it does no better. A tool that is refused the object avoids nothing.
 fn recurs(ours: &Finding, theirs: &Finding) -> bool {
-    ours.object == theirs.object
-        && match (ours.kind, theirs.kind) {
-            (_, Kind::Refused) | (Kind::NeverSettles, Kind::NeverSettles) => true,
-            (Kind::NeverSettles, _) | (_, Kind::NeverSettles | Kind::StaleDefault | Kind::Orphan) => false,
-            (Kind::Refused, _) => true,
-            _ => ours.overlaps(theirs),
-        }
+    match (&ours.observed, &theirs.observed) {
+        (_, Observed::Refusal(_)) | (Observed::SecondApply(_), Observed::SecondApply(_)) => true,
+        (Observed::SecondApply(_), _) | (_, Observed::SecondApply(_)) => false,
+        (Observed::Refusal(_), _) => true,
+        _ => ours.overlaps(&theirs.path),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, Told};
+use super::{Check, Checked, Explained};
 use crate::input::ObjectId;
 use crate::report::{Baseline, CaseResult, Details, Report, Status};
 use crate::scenario::About;
@@ -16,7 +16,7 @@ pub(super) fn name(id: &ObjectId) -> String {
     }
 }
 
-impl Told {
+impl Explained {
     /// It starts with the object's name and a space. Neither a line nor a value is in it, so it lasts through edits.
     pub(super) fn title(&self) -> String {
         let finding = &self.finding;
@@ -34,13 +34,13 @@ impl Told {
     }
 
     fn details(&self) -> Details {
-        let (finding, advice) = (&self.finding, self.finding.cause.advice());
-        let scenario = advice.scenario.map(|name| format!(" See the scenario `{name}`.")).unwrap_or_default();
+        let (finding, cause) = (&self.finding, self.finding.cause);
+        let scenario = cause.scenario().map(|name| format!(" See the scenario `{name}`.")).unwrap_or_default();
         let tools = if finding.kind.is_note() { String::new() } else { format!(" Avoided by: {}.", self.avoiding()) };
         let about = About {
             description: format!("{}: wanted {}, found {}", finding.at, self.mismatch.wanted, self.mismatch.found),
-            why: Some(format!("{}{scenario}", advice.why)),
-            remedy: Some(format!("{}{tools}", advice.remedy).trim().to_owned()),
+            why: Some(format!("{}{scenario}", cause.why)),
+            remedy: Some(format!("{}{tools}", cause.remedy).trim().to_owned()),
             tags: [finding.kind.to_string()]
                 .into_iter()
                 .chain(finding.kind.is_note().then(|| "note".to_owned()))
@@ -58,14 +58,15 @@ impl Check {
     }
 
     /// A note is a result that passed.
-    pub fn report(&self, told: &[Told]) -> Report {
-        let of_finding = |told: &Told| {
-            let status = if told.finding.kind.is_note() { Status::Passed } else { Status::Failed };
-            self.result(told.title(), status, Some(told.details()))
+    pub fn report(&self, Checked { findings, .. }: &Checked) -> Report {
+        let of_finding = |it: &Explained| {
+            let status = if it.finding.kind.is_note() { Status::Passed } else { Status::Failed };
+            self.result(it.title(), status, Some(it.details()))
         };
-        let is_sound = |id: &&ObjectId| told.iter().all(|it| it.finding.object != **id || it.finding.kind.is_note());
+        let is_sound =
+            |id: &&ObjectId| findings.iter().all(|it| it.finding.object != **id || it.finding.kind.is_note());
         let sound = self.objects().filter(is_sound).map(|id| self.result(name(id), Status::Passed, None));
-        let mut results: Vec<_> = told.iter().map(of_finding).chain(sound).collect();
+        let mut results: Vec<_> = findings.iter().map(of_finding).chain(sound).collect();
         let mut seen = BTreeSet::new();
         results.retain(|result| seen.insert(result.scenario.clone()));
         let mut report = Report::new(results);

@@ -2,27 +2,30 @@
 
 use std::path::PathBuf;
 
-use super::{Check, Told, results};
+use super::{Check, Checked, Explained, results};
 use crate::output::page::{DIM, GREEN, PLAIN, Page, RED, YELLOW, counted};
 use crate::report::{Baseline, Report, Status};
 
-/// `saved` has the file of each finding that is no note, or is empty. Known findings are told only if `verbose`.
+/// `saved` has the file of each finding that is no note, or is empty. Known findings are shown only if `verbose`.
 pub(crate) fn render(
     check: &Check,
-    (told, saved): (&[Told], &[PathBuf]),
+    (Checked { findings: all, excused, .. }, saved): (&Checked, &[PathBuf]),
     (report, baseline): (&Report, &Baseline),
-    verbose: bool,
+    [verbose, explain]: [bool; 2],
 ) -> Page {
     let mut page = Page::default();
-    let is_known = |told: &Told| baseline.surprise(&check.result(told.title(), Status::Failed, None)).is_none();
-    for (index, told) in told.iter().enumerate().filter(|(_, told)| verbose || !is_known(told)) {
-        describe(&mut page, told, is_known(told));
+    let is_known = |it: &Explained| baseline.surprise(&check.result(it.title(), Status::Failed, None)).is_none();
+    for (index, it) in all.iter().enumerate().filter(|(_, it)| verbose || !is_known(it)) {
+        describe(&mut page, it, is_known(it));
         let file = saved.get(index).map(|path| path.display().to_string());
         page.labelled(2, "saved       ", PLAIN, &file.unwrap_or_default());
         page.gap();
     }
-    let notes = told.iter().filter(|told| told.finding.kind.is_note()).count();
-    let (style, findings) = match told.len() - notes {
+    if explain {
+        excused.explain(&mut page, "excused");
+    }
+    let notes = all.iter().filter(|it| it.finding.kind.is_note()).count();
+    let (style, findings) = match all.len() - notes {
         0 => (GREEN, "no findings".to_owned()),
         count => (RED, counted(count, "finding")),
     };
@@ -33,11 +36,11 @@ pub(crate) fn render(
         style.bold(),
         &format!("{tool} on Kubernetes {release}: {findings}{notes} in {}", counted(objects, "object")),
     );
-    page.against(baseline, report, told.iter().filter(|told| is_known(told)).count());
+    page.against(baseline, report, all.iter().filter(|it| is_known(it)).count());
     page
 }
 
-fn describe(page: &mut Page, told @ Told { finding, mismatch, .. }: &Told, is_known: bool) {
+fn describe(page: &mut Page, it @ Explained { finding, mismatch, .. }: &Explained, is_known: bool) {
     let (style, aside) = match (finding.kind.is_note(), is_known) {
         (true, _) => (YELLOW, " (note)"),
         (_, true) => (YELLOW, " (known)"),
@@ -45,15 +48,15 @@ fn describe(page: &mut Page, told @ Told { finding, mismatch, .. }: &Told, is_kn
     };
     let heading = format!("{}{aside}  {}  {}", finding.kind, results::name(&finding.object), finding.path);
     page.put(0, style.bold(), heading.trim_end());
-    let advice = finding.cause.advice();
+    let cause = finding.cause;
     let lines = [
         ("at          ", PLAIN, finding.at.to_string()),
         ("wanted      ", GREEN, mismatch.wanted.clone()),
         ("found       ", RED, mismatch.found.clone()),
-        ("cause       ", PLAIN, advice.why.to_owned()),
-        ("remedy      ", PLAIN, advice.remedy.to_owned()),
-        ("avoided by  ", PLAIN, told.avoiding()),
-        ("scenario    ", DIM, advice.scenario.map(|name| format!("reapply run --filter {name}")).unwrap_or_default()),
+        ("cause       ", PLAIN, cause.why.to_owned()),
+        ("remedy      ", PLAIN, cause.remedy.to_owned()),
+        ("avoided by  ", PLAIN, it.avoiding()),
+        ("scenario    ", DIM, cause.scenario().map(|name| format!("reapply run --filter {name}")).unwrap_or_default()),
     ];
     for (label, style, text) in lines {
         page.labelled(2, label, style, &text);

@@ -51,6 +51,9 @@ pub(super) struct Check {
     /// Write this check's findings into the baseline
     #[arg(long, requires = "baseline")]
     update_baseline: bool,
+    /// Also print each rule that excused a difference, with its reason and its count
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -73,21 +76,26 @@ impl Check {
 
         process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         let check = check::Check::new(input, tool, &installer)?;
-        let told = check.run();
+        let checked = check.run();
         crate::interrupt::check()?;
-        let told = told?;
+        let checked = checked?;
         let mut saved = Vec::new();
-        for finding in told.iter().map(|told| &told.finding).filter(|finding| !finding.kind.is_note()) {
+        for finding in checked.findings.iter().map(|it| &it.finding).filter(|finding| !finding.kind.is_note()) {
             saved.extend(out.as_ref().map(|out| out.save(&finding.name(), &check.scenario(finding))).transpose()?);
         }
-        let report = check.report(&told);
+        let report = check.report(&checked);
         if let Some(path) = self.output.baseline.as_ref().filter(|_| self.update_baseline) {
             Baseline::update(path, &report, |entry| check.covers(entry))?;
             baseline = Baseline::read(path)?;
             note(&format!("wrote {}", path.display()));
         }
         let report = check.with_mended(&report, &baseline);
-        print(&check::text::render(&check, (&told, &saved), (&report, &baseline), self.output.verbose))?;
+        print(&check::text::render(
+            &check,
+            (&checked, &saved),
+            (&report, &baseline),
+            [self.output.verbose, self.explain],
+        ))?;
         self.output.conclude(&report, &baseline)
     }
 

@@ -9,10 +9,7 @@ use regex::Regex;
 
 use super::story::Story;
 use crate::assert::Segment;
-use crate::judge::{Cause, Finding, Kind};
-
-/// The worst first: what goes wrong in silence is worse than a refusal.
-const GRAVITY: [Kind; 5] = [Kind::Lost, Kind::LeftBehind, Kind::WrongValue, Kind::Refused, Kind::NeverSettles];
+use crate::judge::{Cause, Finding, FindingKind, Observed};
 
 /// The parts of an error that tell one object from another: quoted text, values, paths and numbers.
 static PARTICULARS: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -23,8 +20,8 @@ static PARTICULARS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 #[derive(Debug, Clone)]
 pub(super) struct Sighting {
     pub case: usize,
-    kind: Kind,
-    cause: Cause,
+    kind: FindingKind,
+    cause: &'static Cause,
     symptom: String,
     field: String,
     size: usize,
@@ -36,7 +33,7 @@ pub(crate) struct Group {
     /// How many cases have one.
     pub cases: usize,
     /// What they show as, the worst first.
-    pub kinds: Vec<Kind>,
+    pub kinds: BTreeSet<FindingKind>,
     /// The fields that they concern, the most frequent first.
     pub fields: Vec<String>,
     /// The smallest case of the worst kind, at the field where that is most frequent.
@@ -57,15 +54,15 @@ impl Sighting {
 pub(super) fn by_cause(sightings: Vec<Sighting>) -> Vec<Group> {
     let mut causes = BTreeMap::<_, Vec<Sighting>>::new();
     for sighting in sightings {
-        causes.entry((sighting.cause, sighting.symptom.clone())).or_default().push(sighting);
+        causes.entry((sighting.cause.name, sighting.symptom.clone())).or_default().push(sighting);
     }
     let mut groups: Vec<_> = causes.values().filter_map(|sightings| group(sightings)).collect();
-    groups.sort_by_key(|group| GRAVITY.iter().position(|kind| *kind == group.example.kind));
+    groups.sort_by_key(|group| group.example.kind);
     groups
 }
 
 fn group(sightings: &[Sighting]) -> Option<Group> {
-    let kinds: Vec<_> = GRAVITY.into_iter().filter(|kind| sightings.iter().any(|it| it.kind == *kind)).collect();
+    let kinds: BTreeSet<_> = sightings.iter().map(|it| it.kind).collect();
     let worst = || sightings.iter().filter(|it| Some(&it.kind) == kinds.first());
     let usual = by_frequency(worst());
     let example = worst().min_by_key(|it| (Some(&it.field) != usual.first(), it.size))?.clone();
@@ -92,10 +89,12 @@ fn field(finding: &Finding) -> String {
 /// What tells apart the findings whose cause the judge does not know. It leaves out the field, so that a tool which
 /// never removes anything has one cause for all fields.
 fn symptom(finding: &Finding) -> String {
-    let what = match (finding.kind, finding.path.0.last()) {
-        _ if finding.cause != Cause::Unknown => return String::new(),
-        (Kind::Refused | Kind::NeverSettles, _) => {
-            let words = PARTICULARS.as_ref().map(|pattern| pattern.replace_all(&finding.message, ""));
+    let what = match (&finding.observed, finding.path.0.last()) {
+        _ if finding.is_explained() => return String::new(),
+        (Observed::SecondApply(what), _) => what.in_words().to_owned(),
+        (Observed::Refusal(refusal), _) => {
+            let message = refusal.to_string();
+            let words = PARTICULARS.as_ref().map(|pattern| pattern.replace_all(&message, ""));
             // Of several errors, the first counts.
             words.unwrap_or_default().split([',', '\n']).next().unwrap_or_default().trim_end_matches(']').to_owned()
         }

@@ -14,11 +14,11 @@ use indicatif::ProgressBar;
 
 pub(crate) use self::group::Group;
 use self::group::Sighting;
-pub(crate) use self::story::{Step, Story};
+pub(crate) use self::story::{Story, WriteMode};
 use self::subject::Subject;
 pub(crate) use self::subject::Subjects;
 use crate::Error;
-use crate::judge::{Finding, Unfit};
+use crate::judge::{Finding, NoVerdict};
 use crate::stage::side_by_side;
 use crate::tool::Tool;
 
@@ -30,7 +30,7 @@ pub(crate) struct Hunt<'a> {
     pub jobs: usize,
 }
 
-type Verdict = Result<Vec<Sighting>, Unfit>;
+type Verdict = Result<Vec<Sighting>, NoVerdict>;
 
 /// What a hunt found. It depends on the seed, and not on the number of jobs.
 pub(crate) struct Bag {
@@ -59,10 +59,10 @@ impl Hunt<'_> {
                     judged += 1;
                     sightings.extend(seen);
                 }
-                Some(Err(stopped @ Unfit::Stopped(_))) => {
+                Some(Err(stopped @ NoVerdict::Stopped(_))) => {
                     return Err(Error::Usage(format!("case {}: {}: {stopped}", case + 1, self.tool.name())));
                 }
-                Some(Err(unfit)) => drop(first_skip.get_or_insert_with(|| unfit.to_string())),
+                Some(Err(why)) => drop(first_skip.get_or_insert_with(|| why.to_string())),
                 None => {}
             }
         }
@@ -88,7 +88,7 @@ impl Hunt<'_> {
             let (subject, story) = self.case(case);
             let verdict = subject.findings(&story, self.tool);
             match &verdict {
-                Err(Unfit::Stopped(_)) => drop(end.fetch_min(case, Ordering::Relaxed)),
+                Err(NoVerdict::Stopped(_)) => drop(end.fetch_min(case, Ordering::Relaxed)),
                 Ok(findings) if !findings.is_empty() => {
                     progress.set_message(format!("{} with findings", hits.fetch_add(1, Ordering::Relaxed) + 1));
                 }

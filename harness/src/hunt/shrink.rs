@@ -4,7 +4,7 @@ use reapply_model::schema::Type;
 
 use super::definition::CUTS;
 use super::place::Place;
-use super::story::{Step, Story};
+use super::story::{Story, WriteMode};
 use super::subject::Subject;
 use crate::judge::Finding;
 use crate::tool::process;
@@ -82,10 +82,10 @@ fn fewer_steps(story: &mut Story, still_shows: &mut impl FnMut(&Story) -> bool) 
     for at in (0..story.before.len()).rev() {
         let (mut shorter, mut applied) = (story.clone(), story.clone());
         shorter.before.remove(at);
-        if applied.before[at].0 == Step::Create {
-            applied.before[at].0 = Step::Apply;
+        if applied.before[at].0 == WriteMode::Create {
+            applied.before[at].0 = WriteMode::Apply;
         }
-        let is_sound = |story: &Story| !matches!(story.before.first(), Some((Step::Patch(..), _)));
+        let is_sound = |story: &Story| !matches!(story.before.first(), Some((WriteMode::Patch(..), _)));
         if let Some(simpler) = [shorter, applied].into_iter().find(|it| it != story && is_sound(it) && still_shows(it))
         {
             *story = simpler;
@@ -102,7 +102,7 @@ fn without(ty: &Type, story: &Story, place: &Place) -> Story {
 /// The story with the last manifest's value at `place` in the earlier manifests too.
 fn levelled(ty: &Type, story: &Story, place: &Place) -> Story {
     let mut levelled = story.clone();
-    let manifests = levelled.before.iter_mut().filter(|(step, _)| !matches!(step, Step::Patch(..)));
+    let manifests = levelled.before.iter_mut().filter(|(step, _)| !matches!(step, WriteMode::Patch(..)));
     if let Some(last) = place.get(ty, &story.new) {
         manifests.filter_map(|(_, manifest)| place.get_mut(ty, manifest)).for_each(|value| *value = last.clone());
     }

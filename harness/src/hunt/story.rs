@@ -29,7 +29,7 @@ const EDITS: [Edit; 12] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum WriteMode {
     Create,
     Apply,
     /// By the manager of this name.
@@ -39,7 +39,7 @@ pub(crate) enum Step {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Story {
     /// Each step before the last apply, with its manifest or patch.
-    pub before: Vec<(Step, Value)>,
+    pub before: Vec<(WriteMode, Value)>,
     pub new: Value,
 }
 
@@ -64,9 +64,9 @@ impl Story {
             _ => {}
         }
         let new = versions.pop().unwrap_or_default();
-        let mut before: Vec<_> = versions.into_iter().map(|version| (Step::Apply, version)).collect();
+        let mut before: Vec<_> = versions.into_iter().map(|version| (WriteMode::Apply, version)).collect();
         if rng.u8(..4) == 0 {
-            before[0].0 = Step::Create;
+            before[0].0 = WriteMode::Create;
         }
         if rng.u8(..4) == 0 {
             let after = rng.usize(..before.len());
@@ -89,8 +89,9 @@ impl Story {
     /// write kept. No tool can keep a write that the manifest contradicts.
     pub(super) fn states(&self, ty: &Type) -> Vec<Value> {
         let (mut states, mut patches) = (Vec::new(), Vec::new());
-        for (step, document) in self.before.iter().map(|(step, it)| (*step, it)).chain([(Step::Apply, &self.new)]) {
-            if matches!(step, Step::Patch(..)) {
+        for (step, document) in self.before.iter().map(|(step, it)| (*step, it)).chain([(WriteMode::Apply, &self.new)])
+        {
+            if matches!(step, WriteMode::Patch(..)) {
                 patches.push(document);
                 continue;
             }
@@ -103,11 +104,11 @@ impl Story {
     }
 
     pub(super) fn upgrade(&self) -> Result<Upgrade, InputError> {
-        let play = |(step, document): &(Step, Value)| {
+        let play = |(step, document): &(WriteMode, Value)| {
             Ok(match *step {
-                Step::Create => Move::Create(manifests(document)?),
-                Step::Apply => Move::Apply(manifests(document)?),
-                Step::Patch(manager, format) => {
+                WriteMode::Create => Move::Create(manifests(document)?),
+                WriteMode::Apply => Move::Apply(manifests(document)?),
+                WriteMode::Patch(manager, format) => {
                     let (object, manager) = (ObjectId::of(&self.new), manager.to_owned());
                     Move::Write(Write { object, manager, format, body: document.clone(), subresource: None })
                 }
@@ -124,13 +125,13 @@ pub(super) fn manifests(object: &Value) -> Result<Manifests, InputError> {
 }
 
 /// A controller marks the object or adds to it, or a person changes it by hand.
-fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &mut Rng) -> Option<(Step, Value)> {
+fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &mut Rng) -> Option<(WriteMode, Value)> {
     let (manager, edit) = match rng.u8(..4) {
         0 => {
             let marks = rng.choice(["labels", "annotations"])?;
             let format = rng.choice([PatchType::Merge, PatchType::Apply])?;
             return Some((
-                Step::Patch("a-controller", format),
+                WriteMode::Patch("a-controller", format),
                 json!({"metadata": {marks: {"example.net/seen": "a"}}}),
             ));
         }
@@ -143,11 +144,11 @@ fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &m
         // A merge patch replaces the owners whole, so nothing would show that they contradict the manifest's.
         let patch = merge_patch::two_way(manifest, &edited).ok();
         let patch = patch.filter(|patch| patch["metadata"].get("ownerReferences").is_none())?;
-        return Some((Step::Patch(manager, PatchType::Merge), patch));
+        return Some((WriteMode::Patch(manager, PatchType::Merge), patch));
     }
     let mut patch = strategic::two_way(ty, manifest, &edited).ok()?;
     drop_orders(&mut patch);
-    Some((Step::Patch(manager, PatchType::Strategic), patch))
+    Some((WriteMode::Patch(manager, PatchType::Strategic), patch))
 }
 
 /// These directives list an item's neighbours, which would keep the patch from shrinking with them.

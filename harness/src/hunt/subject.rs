@@ -13,7 +13,7 @@ use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests, as_manifest};
-use crate::judge::{Cause, Finding, Judge, Trial, Unfit, Upgrade};
+use crate::judge::{Finding, Judge, KEPT_BY_SERVER, NoVerdict, Trial, Upgrade};
 use crate::tool::Tool;
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -44,13 +44,13 @@ impl Subject {
     }
 
     /// The findings that are the tool's doing: no notes, and no refusal to change an immutable field.
-    pub fn findings(&self, story: &Story, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
-        let mut findings = self.judge.judge(&story.upgrade()?, tool)?;
+    pub fn findings(&self, story: &Story, tool: &dyn Tool) -> Result<Vec<Finding>, NoVerdict> {
+        let mut findings = self.judge.judge(&story.upgrade()?, tool)?.findings;
         // What follows from a field that the server keeps is not the tool's doing either.
-        if findings.iter().any(|finding| finding.cause == Cause::KeptByServer) {
+        if findings.iter().any(|finding| *finding.cause == KEPT_BY_SERVER) {
             return Ok(Vec::new());
         }
-        findings.retain(|finding| !finding.kind.is_note() && !finding.is_the_servers_doing());
+        findings.retain(|finding| !finding.kind.is_note() && !finding.cause.is_unavoidable());
         if findings.is_empty() {
             return Ok(findings);
         }
@@ -82,11 +82,11 @@ impl Subject {
     }
 
     /// Whether the server accepts each of the story's manifests fresh.
-    pub fn vet(&self, story: &Story) -> Result<(), Unfit> {
+    pub fn vet(&self, story: &Story) -> Result<(), NoVerdict> {
         story.states(&self.ty).iter().try_for_each(|state| self.accepts(manifests(state)?).map(drop))
     }
 
-    fn accepts(&self, new: Manifests) -> Result<Vec<Value>, Unfit> {
+    fn accepts(&self, new: Manifests) -> Result<Vec<Value>, NoVerdict> {
         Trial::new(&self.judge, &Upgrade { history: Vec::new(), new }).map(Trial::into_stored)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use reapply_model::codec::yaml;
 use serde_json::Value;
 
-use super::{Bag, Catch, Hunt, Step};
+use super::{Bag, Catch, Hunt, WriteMode};
 use crate::assert::diff;
 use crate::output::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, counted};
 use crate::report::transcript;
@@ -42,16 +42,16 @@ fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
     let heading = format!("{} {}", finding.kind.to_string().to_uppercase(), finding.name());
     page.put(0, RED.bold(), &format!("{heading}  ({})", counted(group.cases, "case")));
     let mut last: Option<&Value> = None;
-    let is_edited = story.before.iter().any(|(step, old)| !matches!(step, Step::Patch(..)) && *old != story.new);
-    let steps = story.before.iter().map(|(step, document)| (*step, document)).chain([(Step::Apply, &story.new)]);
+    let is_edited = story.before.iter().any(|(step, old)| !matches!(step, WriteMode::Patch(..)) && *old != story.new);
+    let steps = story.before.iter().map(|(step, document)| (*step, document)).chain([(WriteMode::Apply, &story.new)]);
     for (index, (step, document)) in steps.enumerate() {
         let title = |words: &str| format!("step {}: {words}", index + 1);
-        if let Step::Patch(manager, _) = step {
+        if let WriteMode::Patch(manager, _) = step {
             page.put(2, BOLD, &title(&format!("patch by {manager}")));
             page.put(4, PLAIN, &transcript::excerpt(&document.to_string()));
             continue;
         }
-        let verb = if step == Step::Create { "create" } else { "apply" };
+        let verb = if step == WriteMode::Create { "create" } else { "apply" };
         match last.replace(document) {
             None => {
                 page.put(2, BOLD, &title(&format!("{verb} {}", finding.object)));
@@ -77,7 +77,7 @@ fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
     page.put(2, BOLD, &mismatch.subject());
     page.labelled(4, "wanted  ", GREEN, &mismatch.wanted);
     page.labelled(4, "found   ", RED, &mismatch.found);
-    page.labelled(2, "cause   ", PLAIN, finding.cause.advice().why);
+    page.labelled(2, "cause   ", PLAIN, finding.cause.why);
     let also: Vec<_> = group.kinds.iter().skip(1).map(ToString::to_string).collect();
     page.labelled(2, "also    ", PLAIN, &also.join(", "));
     let (named, more) = group.fields.split_at(group.fields.len().min(FIELDS));

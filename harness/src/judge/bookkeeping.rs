@@ -1,5 +1,7 @@
 //! What servers and tools write of their own accord, and what NEW therefore has no say in.
 
+use reapply_model::facts::{self, Fact, UPDATE_COUNTER};
+
 use crate::assert::Segment;
 use crate::input::{ObjectId, SERVERS_OWN};
 use crate::tool::LAST_APPLIED;
@@ -15,18 +17,9 @@ pub(super) fn is_ignored(parent: &[Segment], key: &str, has_own_status: bool) ->
     }
 }
 
-/// Whether the server picks the value anew for each install, unless the manifest gives one.
-pub(super) fn is_generated(object: &ObjectId, key: &str) -> bool {
-    match (object.group(), object.kind.as_str()) {
-        ("", "Service") => matches!(key, "clusterIP" | "clusterIPs" | "nodePort" | "healthCheckNodePort"),
-        ("batch", "Job") => matches!(key, "controller-uid" | "batch.kubernetes.io/controller-uid"),
-        _ => false,
-    }
-}
-
 /// Whether the server counts the object's updates in this field, whatever a manifest says.
 pub(super) fn is_counter(object: &ObjectId, key: &str) -> bool {
-    object.kind == "DaemonSet" && matches!(key, "templateGeneration" | "deprecated.daemonset.template.generation")
+    object.kind == "DaemonSet" && (key == UPDATE_COUNTER || facts::holds("DaemonSetSpec", key, Fact::Counter))
 }
 
 /// Whether `path` is a label or an annotation of the object itself: where tools keep their records.

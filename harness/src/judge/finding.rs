@@ -1,138 +1,88 @@
-//! One way in which an upgrade did not give NEW.
-
-use std::fmt;
+//! One way in which an upgrade did not give NEW: a difference that no excuse drops, with its cause.
 
 use serde_json::Value;
 
-use super::Cause;
+use super::causes::{self, Cause};
+use super::differences::{Difference, Observed, SecondApply};
+use super::evidence::Evidence;
+use super::{FindingKind, line};
 use crate::assert::{Mismatch, Path, Segment};
-use crate::input::{Location, Manifest, ObjectId};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
-    Refused,
-    Lost,
-    LeftBehind,
-    WrongValue,
-    NeverSettles,
-    StaleDefault,
-    Orphan,
-}
+use crate::input::{Location, ObjectId};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Finding {
-    pub kind: Kind,
-    pub cause: Cause,
+    pub kind: FindingKind,
+    pub observed: Observed,
+    pub cause: &'static Cause,
     pub object: ObjectId,
     /// Empty if it concerns the whole object.
     pub path: Path,
     /// `None` for absent. For `never-settles`, what the tool sends again.
     pub wanted: Option<Value>,
     pub found: Option<Value>,
-    /// For `refused`, the error. For `never-settles`, what the second apply did.
-    pub message: String,
     /// The line in OLD for what is left behind, and otherwise in NEW.
     pub at: Location,
     /// Whether `wanted` is simply the value that should lie at `path`.
     pub(super) is_exact: bool,
-    /// For `lost`: whether it is another manager's write, and not NEW's.
-    pub(super) is_theirs: bool,
-    /// For `never-settles`: whether the second apply wrote, and did not only say so.
-    pub writes: bool,
-    /// For `left-behind`: the managers that own the field.
-    pub owners: Vec<String>,
-}
-
-impl Kind {
-    /// A note does not change the exit status.
-    pub fn is_note(self) -> bool {
-        matches!(self, Self::StaleDefault | Self::Orphan)
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Refused => "refused",
-            Self::Lost => "lost",
-            Self::LeftBehind => "left-behind",
-            Self::WrongValue => "wrong-value",
-            Self::NeverSettles => "never-settles",
-            Self::StaleDefault => "stale-default",
-            Self::Orphan => "orphan",
-        })
-    }
+    /// The managers that own what was found.
+    owners: Vec<String>,
 }
 
 impl Finding {
-    pub(super) fn new(kind: Kind, cause: Cause, manifest: &Manifest) -> Self {
-        Self {
-            kind,
-            cause,
-            object: manifest.id.clone(),
-            path: Path::default(),
-            wanted: None,
-            found: None,
-            message: String::new(),
-            at: manifest.node.at.clone(),
-            is_exact: true,
-            is_theirs: false,
-            writes: false,
-            owners: Vec::new(),
-        }
+    /// `earlier` are the object's findings so far.
+    pub(super) fn new(difference: Difference, evidence: &Evidence, earlier: &[Self]) -> Self {
+        let (cause, Evidence { manifest, past, .. }) = (causes::of(&difference, evidence, earlier), evidence);
+        let Difference { kind, observed, path, wanted, found, is_exact, .. } = difference;
+        let in_old = || past.written.iter().rev().find_map(|old| line::exactly(old, &path));
+        let at = match kind {
+            FindingKind::LeftBehind => in_old(),
+            FindingKind::Lost => line::exactly(manifest, &path).or_else(in_old),
+            _ => None,
+        };
+        let (at, owners) = (at.unwrap_or_else(|| line::nearest(manifest, &path)), evidence.owners(&path));
+        Self { kind, observed, cause, object: manifest.id.clone(), path, wanted, found, at, is_exact, owners }
     }
 
     /// Its cause, as a file's name.
     pub fn name(&self) -> String {
-        match self.cause {
-            Cause::Unknown => format!("unexplained-{}", self.kind),
-            cause => cause.advice().name.to_owned(),
-        }
+        if self.is_explained() { self.cause.name.to_owned() } else { format!("unexplained-{}", self.kind) }
     }
 
-    /// Whether the path of one lies within the other's.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub fn is_explained(&self) -> bool {
+        *self.cause != causes::UNKNOWN
+    }
+
+    /// Whether one of its path and `other` lies within the other.
+    pub fn overlaps(&self, other: &Path) -> bool {
         let is_alike = |pair: (&Segment, &Segment)| match pair {
             (Segment::Index(_), Segment::Select(_)) | (Segment::Select(_), Segment::Index(_)) => true,
             (ours, theirs) => ours == theirs,
         };
-        self.object == other.object && self.path.0.iter().zip(&other.path.0).all(is_alike)
+        self.path.0.iter().zip(&other.0).all(is_alike)
     }
 
-    /// Whether no tool could have done better, short of deleting the object: an immutable field, or one that the server
-    /// does not store.
-    pub fn is_the_servers_doing(&self) -> bool {
-        matches!(self.cause, Cause::Immutable | Cause::StoredVersion | Cause::NotStored | Cause::KeptByServer)
-    }
-
-    /// Wanted and found in words, with no value of a Secret.
+    /// Wanted and found in words.
     pub fn mismatch(&self) -> Mismatch {
-        let is_metadata = matches!(self.path.0.first(), Some(Segment::Key(key)) if key == "metadata" || key == "type");
-        let is_secret = self.object.is_secret() && !is_metadata && !self.path.0.is_empty();
-        let show = |value: &Option<Value>, hidden: &str| match value {
-            None => "absent".to_owned(),
-            Some(_) if is_secret => hidden.to_owned(),
-            Some(value) => value.to_string(),
-        };
-        let other = if self.wanted.is_some() { "(another secret value)" } else { "(a secret value)" };
-        let (wanted, found) = (show(&self.wanted, "(a secret value)"), show(&self.found, other));
-        let (wanted, found) = match self.kind {
-            Kind::Refused => ("the upgrade succeeds".to_owned(), self.message.clone()),
-            Kind::Orphan => ("gone".to_owned(), "still there".to_owned()),
-            Kind::Lost if self.path.0.is_empty() => ("it exists".to_owned(), "no such object".to_owned()),
-            Kind::NeverSettles => {
+        let show = |value: &Option<Value>| value.as_ref().map_or_else(|| "absent".to_owned(), Value::to_string);
+        let (wanted, found) = (show(&self.wanted), show(&self.found));
+        let (wanted, found) = match &self.observed {
+            Observed::Refusal(refusal) => ("the upgrade succeeds".to_owned(), refusal.to_string()),
+            Observed::StillThere => ("gone".to_owned(), "still there".to_owned()),
+            Observed::NoObject => ("it exists".to_owned(), "no such object".to_owned()),
+            Observed::Terminating => ("it exists".to_owned(), "it is being deleted".to_owned()),
+            Observed::SecondApply(what) => {
                 let detail = match (self.path.0.is_empty(), self.wanted == self.found) {
                     (true, _) => String::new(),
-                    _ if self.writes => format!(": {wanted} becomes {found}"),
+                    _ if *what != SecondApply::Claims => format!(": {wanted} becomes {found}"),
                     (_, true) => format!(": it sends {wanted} again"),
                     _ if self.wanted.is_none() => format!(": it removes {found}, which the server fills in again"),
                     _ if self.found.is_none() => format!(": it sends {wanted}, which the server does not keep"),
                     _ => format!(": it sends {wanted}, and the server keeps {found}"),
                 };
-                ("a second apply changes nothing".to_owned(), format!("{}{detail}", self.message))
+                ("a second apply changes nothing".to_owned(), format!("{}{detail}", what.in_words()))
             }
-            _ if self.cause == Cause::Order => (format!("the order {wanted}"), format!("the order {found}")),
-            _ if self.cause == Cause::HandOver => (wanted, format!("{found}, owned by {}", self.owners.join(", "))),
+            Observed::Order => (format!("the order {wanted}"), format!("the order {found}")),
+            _ if *self.cause == causes::HAND_OVER => (wanted, format!("{found}, owned by {}", self.owners.join(", "))),
             _ => (wanted, found),
         };
         Mismatch::new(wanted, found).at(&self.path).of(&self.object)

@@ -1,5 +1,7 @@
 //! From a path to the line in the user's file.
 
+use reapply_model::facts;
+
 use crate::assert::{Path, Segment};
 use crate::input::{Location, Manifest, Node};
 
@@ -15,9 +17,9 @@ pub(super) fn nearest(manifest: &Manifest, path: &Path) -> Location {
 }
 
 fn follow<'a>(manifest: &'a Manifest, path: &Path) -> (&'a Node, usize) {
-    if let [Segment::Key(data), Segment::Key(key)] = path.0.as_slice()
-        && data == "data"
-        && let Some(plain) = manifest.node.get("stringData").and_then(|plain| plain.get(key))
+    if let [Segment::Key(map), Segment::Key(key)] = path.0.as_slice()
+        && let Some([write_only, _]) = facts::write_only(&manifest.id.kind).find(|[_, into]| into == map)
+        && let Some(plain) = manifest.node.get(write_only).and_then(|plain| plain.get(key))
     {
         return (plain, 2);
     }
@@ -25,8 +27,7 @@ fn follow<'a>(manifest: &'a Manifest, path: &Path) -> (&'a Node, usize) {
     for (depth, segment) in path.0.iter().enumerate() {
         let items = node.items().unwrap_or_default();
         let inner = match segment {
-            Segment::Key(key) if key == "serviceAccountName" => node.get(key).or(node.get("serviceAccount")),
-            Segment::Key(key) => node.get(key),
+            Segment::Key(key) => node.get(key).or_else(|| node.get(facts::alias("PodSpec", key)?)),
             Segment::Index(index) => items.get(*index),
             Segment::Select(keys) => {
                 // An item that leaves a key to its default serves where none spells it out.

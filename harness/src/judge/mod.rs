@@ -2,33 +2,42 @@
 //!
 //! NEW as written is read by the server itself, through a plain create: that settles defaults, quantities and dropped
 //! zero values. A fresh install by the tool then excuses what the tool adds of its own.
+//!
+//! A [`Trial`] plays the upgrade, and gathers the [`evidence`] of each object. That goes through three stages, each a pure
+//! function: [`differences`], [`excuses`] and [`causes`].
 
 mod advice;
 mod bookkeeping;
-mod cause;
-mod compare;
-mod doubts;
+mod causes;
+mod differences;
 pub(crate) mod dump;
+mod evidence;
+mod excuses;
 mod finding;
 mod history;
 mod install;
 mod keys;
+mod kind;
 mod line;
 mod refusal;
 mod save;
-mod settle;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod upgrade;
 
 use reapply_model::schema::Profile;
 
-pub(crate) use cause::Cause;
-pub(crate) use finding::{Finding, Kind};
+pub(crate) use causes::{Cause, KEPT_BY_SERVER};
+pub(crate) use differences::Observed;
+pub(crate) use excuses::{Excuse, Tally, excuse};
+pub(crate) use finding::Finding;
 pub(crate) use history::{History, Identity};
-pub(crate) use trial::Trial;
+pub(crate) use kind::{FindingKind, Severity};
+pub(crate) use trial::{Trial, Verdict};
 pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write};
 
-use crate::input::{Location, Manifests, ObjectId};
+use crate::input::{Location, Manifest, Manifests, ObjectId};
 use crate::stage::{Cluster, Stage, Stop};
 use crate::tool::Tool;
 
@@ -43,7 +52,7 @@ pub(crate) struct Judge {
 
 /// Why an upgrade has no verdict.
 #[derive(Debug)]
-pub(crate) enum Unfit {
+pub(crate) enum NoVerdict {
     /// The server refuses an object of NEW, whatever sends it.
     Invalid(Box<Rejection>),
     /// A move before the upgrade was refused.
@@ -59,19 +68,26 @@ pub(crate) struct Rejection {
     pub message: String,
 }
 
-impl<T: Into<Stop>> From<T> for Unfit {
+impl Rejection {
+    fn of(manifest: &Manifest, refusal: &refusal::Refusal) -> Box<Self> {
+        let at = line::nearest(manifest, &refusal.path());
+        Box::new(Self { object: manifest.id.clone(), at, message: refusal.message.clone() })
+    }
+}
+
+impl<T: Into<Stop>> From<T> for NoVerdict {
     fn from(stop: T) -> Self {
         Self::Stopped(stop.into())
     }
 }
 
-impl From<Unfit> for crate::Error {
-    fn from(unfit: Unfit) -> Self {
-        Self::Usage(unfit.to_string())
+impl From<NoVerdict> for crate::Error {
+    fn from(why: NoVerdict) -> Self {
+        Self::Usage(why.to_string())
     }
 }
 
-impl std::fmt::Display for Unfit {
+impl std::fmt::Display for NoVerdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Invalid(why) => write!(f, "{}: the server refuses {}: {}", why.at, why.object, why.message),
@@ -84,19 +100,19 @@ impl std::fmt::Display for Unfit {
 
 impl Judge {
     /// `given` is on every server from the start, as the CRDs of `--crds` are.
-    pub fn new(profile: &'static Profile, quirks: &[String], given: Manifests) -> Result<Self, Unfit> {
+    pub fn new(profile: &'static Profile, quirks: &[String], given: Manifests) -> Result<Self, NoVerdict> {
         // A stopped clock and a fixed seed, so that an upgrade always gets the same verdict.
         let builder = fake_apiserver::Server::builder().kubernetes(profile.release().to_string());
         let builder = builder.seed(0).clock(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_750_000_000));
         let origin = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk)).start();
         let stage = Stage::new(Cluster::over(origin.map_err(|error| Stop::CannotRun(error.to_string()))?, profile));
-        trial::create_plainly(&stage.cluster.client, &given)?;
+        install::create_plainly(&stage.cluster.client, &given)?;
         let origin = stage.cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
         Ok(Self { profile, quirks: quirks.to_vec(), given, origin })
     }
 
-    /// Plays `upgrade` with `tool`. The findings are in the order of NEW's objects, notes among them.
-    pub fn judge(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
+    /// Plays `upgrade` with `tool`.
+    pub fn judge(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
         let trial = Trial::new(self, upgrade)?;
         trial.upgrade(self.install(upgrade, tool)?, tool)
     }

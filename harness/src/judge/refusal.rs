@@ -1,89 +1,97 @@
-//! Which objects a failed apply was refused, and why.
+//! Which objects a failed apply was refused, and with what.
 
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::sync::LazyLock;
 
+use reapply_model::status::{Cause, CauseType, Status};
 use regex::Regex;
-use serde_json::Value;
 
-use super::{Cause, Finding, Kind, line};
 use crate::assert::Path;
-use crate::client::{ApiError, Client, Exchange};
-use crate::input::{Manifest, Manifests, ObjectId};
-use crate::stage::Act;
+use crate::client::ApiError;
+use crate::input::ObjectId;
+use crate::stage::Traces;
 
-/// The field that a validation error or a conflict names first.
+/// A field's path that a result's name can hold: at the start of a cause's `field`, or after the words before it.
 static FIELD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?:is invalid: \[?|\n- \.|: \.)([A-Za-z](?:[\w.\-]|\[[^\]\s]*\])*)(?::\s|\s|$)").ok()
+    Regex::new(r"(?:^\.|is invalid: \[?|\n- \.|: \.)([A-Za-z](?:[\w.\-]|\[[^\]\s]*\])*)(?::\s|\s|$)").ok()
 });
 
-/// Each refused object of a step that failed, with its error. There is at least one, if the step had objects.
-pub(super) fn refused<'a>(manifests: &'a Manifests, act: &Act, client: &Client) -> Vec<(&'a Manifest, String)> {
-    let Some(error) = &act.outcome.error else { return Vec::new() };
-    let pairs = || manifests.objects.iter().zip(&act.objects);
-    let unmoved = || pairs().filter(|(_, object)| !object.moved()).map(|(manifest, _)| manifest);
-    let reason = |manifest: &'a Manifest| {
-        let answer = last_write(&manifest.id, &act.requests, client)
-            .and_then(|write| Some(write.refusal.as_ref()?.message.clone()));
-        Some((manifest, answer.or_else(|| own_words(error, &manifest.id))?))
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Refusal {
+    /// The server's answer. `None` if the tool gave up by itself.
+    pub status: Option<Status>,
+    pub message: String,
+    /// Whether the first apply succeeded, and this is the second's.
+    pub is_second: bool,
+}
+
+impl Refusal {
+    pub(super) fn in_words(message: &str) -> Self {
+        Self { status: None, message: message.to_owned(), is_second: false }
+    }
+
+    pub(super) fn by_server(status: &Status) -> Self {
+        Self { status: Some(status.clone()), ..Self::in_words(&status.message) }
+    }
+
+    pub(super) fn causes(&self) -> &[Cause] {
+        self.status.as_ref().map_or(&[], Status::causes)
+    }
+
+    /// Whether it has these words, and no structured cause to go by instead.
+    pub(super) fn only_says(&self, words: &str) -> bool {
+        self.causes().iter().all(|cause| cause.field.is_empty()) && self.message.contains(words)
+    }
+
+    /// The field of its first cause, or of its first conflict that has a plain path. With no cause, the message may name one.
+    pub(super) fn path(&self) -> Path {
+        let parse = |text: &str| Path::parse(FIELD.as_ref()?.captures(text)?.get(1)?.as_str()).ok();
+        let path = match self.causes().first().filter(|first| !first.field.is_empty()) {
+            Some(first) if first.reason != CauseType::FieldManagerConflict => parse(&format!(".{}", first.field)),
+            Some(_) => self.causes().iter().find_map(|conflict| parse(&conflict.field)),
+            None => parse(&self.message),
+        };
+        path.unwrap_or_default()
+    }
+}
+
+impl From<ApiError> for Refusal {
+    fn from(error: ApiError) -> Self {
+        error.status().map_or_else(|| Self::in_words(&error.to_string()), Self::by_server)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let before = if self.is_second { "the first apply succeeds, and the second fails: " } else { "" };
+        write!(f, "{before}{}", self.message)
+    }
+}
+
+/// Each refusal of a step that failed, by the index of its object. There is at least one, if the step had objects.
+pub(super) fn refused(traces: &Traces) -> BTreeMap<usize, Refusal> {
+    let Some(error) = &traces.act.outcome.error else { return BTreeMap::new() };
+    // A tool may begin a line with the object's name. Had the server refused this very object, and not a namesake, its
+    // request would say so.
+    let lines = error.lines().rev().filter_map(|line| line.split_once(": "));
+    let own_words: HashMap<_, _> = lines.filter(|(_, words)| !words.starts_with("Error from server")).collect();
+    let all = || traces.act.objects.iter().enumerate();
+    let unmoved = || all().filter(|(_, object)| !object.moved()).map(|(index, object)| (index, &object.id));
+    let refusal = |id: &ObjectId| {
+        let answer = traces.last_write(id).and_then(|write| write.refusal.as_ref()).map(Refusal::by_server);
+        answer.or_else(|| own_words.get(id.to_string().as_str()).copied().map(Refusal::in_words))
     };
-    let mut refused: Vec<_> = unmoved().filter_map(reason).collect();
+    let mut refused: BTreeMap<_, _> = unmoved().filter_map(|(index, id)| Some((index, refusal(id)?))).collect();
+    // A tool's later request may be refused after its first has changed the object.
     if refused.is_empty() {
-        let is_named = |manifest: &&Manifest| error.contains(&format!("{:?}", manifest.id.name));
-        let has_kind = |manifest: &&Manifest| error.contains(&manifest.id.kind);
-        let culprit = (unmoved().filter(is_named).find(has_kind).or_else(|| unmoved().find(is_named)))
-            .or_else(|| unmoved().next())
-            .or(manifests.objects.first());
-        refused.extend(culprit.map(|manifest| (manifest, error.clone())));
+        refused.extend(all().filter_map(|(index, object)| Some((index, refusal(&object.id)?))));
+    }
+    if refused.is_empty() && !traces.act.objects.is_empty() {
+        let is_named = |(_, id): &(usize, &ObjectId)| error.contains(&format!("{:?}", id.name));
+        let has_kind = |(_, id): &(usize, &ObjectId)| error.contains(&id.kind);
+        let culprit = unmoved().filter(is_named).find(has_kind).or_else(|| unmoved().find(is_named));
+        refused.insert(culprit.or_else(|| unmoved().next()).map_or(0, |(index, _)| index), Refusal::in_words(error));
     }
     refused
-}
-
-/// The error of one object, from a tool that begins a line with the object's name.
-fn own_words(error: &str, id: &ObjectId) -> Option<String> {
-    let label = format!("{id}: ");
-    let line = error.lines().find_map(|line| line.strip_prefix(&label))?;
-    // Had the server refused this very object, and not a namesake, its request would say so.
-    (!line.starts_with("Error from server")).then(|| line.to_owned())
-}
-
-/// The last request that tried to write the object.
-pub(super) fn last_write<'a>(id: &ObjectId, requests: &'a [Exchange], client: &Client) -> Option<&'a Exchange> {
-    let endpoint = client.endpoint(id).ok()?;
-    requests.iter().rev().find(|request| {
-        let path = request.path.split('?').next().unwrap_or_default();
-        let names_it = || {
-            serde_json::from_slice::<Value>(&request.body)
-                .is_ok_and(|body| body["metadata"]["name"] == id.name.as_str())
-        };
-        match request.method.as_str() {
-            "GET" => false,
-            "POST" => path == endpoint.collection && names_it(),
-            _ => path == endpoint.path,
-        }
-    })
-}
-
-pub(super) fn finding(manifest: &Manifest, message: String) -> Finding {
-    let field = FIELD.as_ref().and_then(|pattern| pattern.captures(&message)?.get(1));
-    let path = field.and_then(|field| Path::parse(field.as_str()).ok()).unwrap_or_default();
-    let finding = Finding::new(Kind::Refused, Cause::of_refusal(&message), manifest);
-    Finding { at: line::nearest(manifest, &path), path, message, ..finding }
-}
-
-/// [`finding`], after asking the server about an error with no known cause. If it refuses the same field when the
-/// manifest replaces the object whole, the merge is not at fault: the field cannot make that change.
-pub(super) fn explained(manifest: &Manifest, message: String, client: &Client) -> Finding {
-    let found = finding(manifest, message);
-    let replace = || {
-        let endpoint = client.endpoint(&manifest.id).ok()?;
-        let mut object = endpoint.scoped(&manifest.value);
-        object["metadata"]["resourceVersion"] = client.get(&endpoint.path).ok()??["metadata"]["resourceVersion"].take();
-        client.replace(&endpoint.path, &[("dryRun", "All")], &object).err()
-    };
-    let is_the_same = |error: ApiError| {
-        let error = error.to_string();
-        error.contains(&format!(", {}: ", found.path)) || finding(manifest, error).path == found.path
-    };
-    let is_immutable = found.cause == Cause::Unknown && !found.path.0.is_empty() && replace().is_some_and(is_the_same);
-    if is_immutable { Finding { cause: Cause::Immutable, ..found } } else { found }
 }

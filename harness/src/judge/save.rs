@@ -4,8 +4,9 @@ use reapply_model::codec::yaml;
 use reapply_model::schema::group_version;
 use serde_json::{Value, json};
 
-use super::upgrade::{Apply, Step};
-use super::{Finding, Judge, Kind, Upgrade};
+use super::differences::SecondApply;
+use super::upgrade::{Apply, Replay};
+use super::{Finding, Judge, Observed, Upgrade};
 use crate::client::PatchType;
 use crate::input::{Manifests, ObjectId};
 use crate::tool::Tool;
@@ -32,13 +33,13 @@ impl Judge {
         let applies = upgrade.applies(None, tool, &upgrade.new);
         steps.extend(applies.iter().map(apply));
         let concerns = |apply: &&Apply| apply.manifests.objects.iter().any(|manifest| manifest.id == finding.object);
-        match (finding.kind, applies.iter().find(concerns)) {
-            (Kind::NeverSettles | Kind::Refused, Some(again)) => {
+        match (&finding.observed, applies.iter().find(concerns)) {
+            (Observed::SecondApply(_) | Observed::Refusal(_), Some(again)) => {
                 let by_object = |word: &str| json!({name(&finding.object): word});
-                let wish = match finding.kind {
-                    Kind::Refused => ("expect", "succeeded".into()),
-                    _ if finding.writes => ("expect", by_object("unchanged")),
-                    _ => ("reports", by_object("unchanged")),
+                let wish = match finding.observed {
+                    Observed::Refusal(_) => ("expect", "succeeded".into()),
+                    Observed::SecondApply(SecondApply::Claims) => ("reports", by_object("unchanged")),
+                    _ => ("expect", by_object("unchanged")),
                 };
                 steps.push(apply(again).into_iter().chain([wish]).collect());
             }
@@ -70,13 +71,7 @@ fn lines(keys: &Keys) -> Vec<String> {
 
 fn description(Finding { object, path, kind, .. }: &Finding) -> String {
     let place = if path.0.is_empty() { object.to_string() } else { format!("{path} of {object}") };
-    match kind {
-        Kind::Refused => format!("The upgrade of {object} succeeds."),
-        Kind::Lost => format!("After the upgrade, {place} is there."),
-        Kind::LeftBehind | Kind::Orphan => format!("The upgrade drops {place}, so it goes."),
-        Kind::WrongValue | Kind::StaleDefault => format!("After the upgrade, {place} is as on a fresh install."),
-        Kind::NeverSettles => format!("Applying the same manifests again leaves {object} unchanged, and says so."),
-    }
+    kind.wish(&object.to_string(), &place)
 }
 
 fn objects(manifests: &Manifests) -> Value {
@@ -108,12 +103,12 @@ fn apply(Apply { by, manifests, release }: &Apply) -> Keys {
     keys
 }
 
-fn keys(step: &Step) -> Keys {
+fn keys(step: &Replay) -> Keys {
     match step {
-        Step::Assume(namespaces) => vec![("create", objects(namespaces))],
-        Step::Create(manifests) => vec![("create", objects(manifests))],
-        Step::Apply(step) => apply(step),
-        Step::Write(write) => {
+        Replay::Assume(namespaces) => vec![("create", objects(namespaces))],
+        Replay::Create(manifests) => vec![("create", objects(manifests))],
+        Replay::Apply(step) => apply(step),
+        Replay::Write(write) => {
             let mut patch = target(&write.object);
             let format = match write.format {
                 PatchType::Merge => "merge",
@@ -136,7 +131,8 @@ fn keys(step: &Step) -> Keys {
 fn assertion(finding: &Finding) -> Value {
     let (mut assertion, path) = (target(&finding.object), finding.path.to_string());
     let (key, wish) = match &finding.wanted {
-        _ if finding.path.0.is_empty() => ("gone", (finding.kind == Kind::Orphan).into()),
+        _ if finding.observed == Observed::Terminating => ("absent", json!(["metadata.deletionTimestamp"])),
+        _ if finding.path.0.is_empty() => ("gone", (finding.observed == Observed::StillThere).into()),
         _ if !finding.is_exact => ("same-as-fresh", true.into()),
         None => ("absent", json!([path])),
         // What the server adds to it may be generated.

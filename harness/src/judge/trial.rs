@@ -1,43 +1,62 @@
-//! Playing one upgrade, and gathering the evidence.
+//! Playing one upgrade, gathering the evidence, and putting it through the three stages.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use reapply_model::schema::{Type, TypedResource};
+use reapply_model::schema::Type;
 use serde_json::Value;
 
-use super::compare::{Evidence, compare};
-use super::doubts::Witness;
+use super::differences::{self, Difference, Observed};
+use super::evidence::{DryRuns, Evidence};
+use super::excuses::{self, Excuse, Tally, excuse};
 use super::history::{Identity, Past};
-use super::install::Installed;
-use super::{Cause, Finding, History, Judge, Kind, Rejection, Unfit, Upgrade, refusal, settle};
-use crate::client::{ApiError, Client, PatchType};
+use super::install::{Created, Installed, create_plainly};
+use super::refusal::{self, Refusal};
+use super::{Finding, FindingKind, History, Judge, NoVerdict, Rejection, Upgrade};
+use crate::client::{ApiError, Client};
 use crate::input::{Manifest, Manifests, ObjectId};
-use crate::stage::{Act, Stage, Transition};
+use crate::stage::{Act, Stage, Traces, Transition};
 use crate::tool::Tool;
+
+const NOT_REACHED: Excuse = excuse("not-reached", "The tool failed before it came to this object.");
 
 /// An upgrade whose NEW the server accepts. Several tools can be tried on it.
 pub(crate) struct Trial<'a> {
     judge: &'a Judge,
     upgrade: &'a Upgrade,
     /// One for each object of NEW.
-    expected: Vec<Expected>,
+    expected: HashMap<&'a ObjectId, Expected<'a>>,
 }
 
-struct Expected {
-    plain: Plain,
+struct Expected<'a> {
+    manifest: &'a Manifest,
+    created: Created,
     ty: Option<Type>,
     has_own_status: bool,
 }
 
-/// What a plain create made of a manifest.
-pub(super) struct Plain {
-    object: Value,
-    /// The server's words about fields that it does not know.
-    unknown: Vec<String>,
+/// What came of one upgrade with one tool.
+#[derive(Default)]
+pub(crate) struct Verdict {
+    /// In the order of NEW's objects, notes among them.
+    pub findings: Vec<Finding>,
+    pub excused: Tally,
+    /// The objects that are not yet as NEW has them because the tool failed on another. They have not passed.
+    pub unreached: BTreeSet<ObjectId>,
+}
+
+/// One tool's upgraded cluster, while it is judged.
+struct Upgraded<'a> {
+    trial: &'a Trial<'a>,
+    tool: &'a dyn Tool,
+    history: &'a History,
+    client: &'a Client,
+    /// A fresh install by the tool, made only once there is something for it to excuse.
+    fresh: Option<Stage>,
+    verdict: Verdict,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(judge: &'a Judge, upgrade: &'a Upgrade) -> Result<Self, Unfit> {
+    pub fn new(judge: &'a Judge, upgrade: &'a Upgrade) -> Result<Self, NoVerdict> {
         let stage = judge.stage();
         let client = &stage.cluster.client;
         create_plainly(client, &upgrade.prerequisites())?;
@@ -45,127 +64,55 @@ impl<'a> Trial<'a> {
         let built_in = |id: &ObjectId| client.profile.type_of(&id.api_version, &id.kind);
         let has_custom = upgrade.new.objects.iter().any(|manifest| built_in(&manifest.id).is_none());
         let custom = if has_custom { client.custom_resources()? } else { Vec::new() };
-        let expect = |(Manifest { id, .. }, plain): (&Manifest, Plain)| {
-            let is_it = |typed: &&TypedResource| {
-                typed.resource.kind == id.kind && typed.resource.api_version() == id.api_version
-            };
-            let typed = custom.iter().find(is_it);
+        let custom: HashMap<_, _> =
+            custom.iter().map(|typed| ((typed.resource.api_version(), typed.resource.kind.clone()), typed)).collect();
+        let expect = |(manifest @ Manifest { id, .. }, created): (&'a Manifest, Created)| {
+            let typed = custom.get(&(id.api_version.clone(), id.kind.clone()));
             let has_own_status = typed.is_some_and(|typed| typed.resource.subresource("status").is_none());
-            Expected { plain, ty: built_in(id).or(typed.map(|typed| typed.ty.clone())), has_own_status }
+            (id, Expected { manifest, created, ty: built_in(id).or(typed.map(|it| it.ty.clone())), has_own_status })
         };
         Ok(Self { judge, upgrade, expected: upgrade.new.objects.iter().zip(created).map(expect).collect() })
     }
 
-    /// What a plain create makes of each object of NEW.
+    /// What a plain create makes of each object of NEW, in no order.
     pub fn into_stored(self) -> Vec<Value> {
-        self.expected.into_iter().map(|expected| expected.plain.object).collect()
+        self.expected.into_values().map(|expected| expected.created.object).collect()
     }
 
     /// Has `tool` apply NEW, and then once more.
-    pub fn upgrade(&self, Installed { mut stage, history }: Installed, tool: &dyn Tool) -> Result<Vec<Finding>, Unfit> {
-        let client = stage.cluster.client.fresh();
+    pub fn upgrade(&self, Installed { mut stage, history }: Installed, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
+        let client = &stage.cluster.client.fresh();
         let applies = self.upgrade.applies(None, tool, &self.upgrade.new);
-        let mut play = || -> Result<Vec<Act>, Unfit> {
+        let mut play = || -> Result<Vec<Act>, NoVerdict> {
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
         let (first, second) = (play()?, play()?);
-        let mut findings = Vec::new();
-        let mut fresh = None;
-        for ((apply, act), again) in applies.iter().zip(&first).zip(&second) {
-            let [refused, refused_again] = [act, again].map(|act| refusal::refused(&apply.manifests, act, &client));
-            for ((manifest, object), repeat) in apply.manifests.objects.iter().zip(&act.objects).zip(&again.objects) {
-                let Some(expected) = self.expected_of(&manifest.id) else { continue };
-                let error = |all: &[(&Manifest, String)]| {
-                    all.iter().find(|(each, _)| each.id == manifest.id).map(|(_, error)| error.clone())
-                };
-                if let Some(message) = error(&refused) {
-                    if !expected.plain.unknown.is_empty() {
-                        return Err(Unfit::Invalid(rejection(manifest, expected.plain.unknown.join(", "))));
-                    }
-                    findings.push(refusal::explained(manifest, message, &client));
-                    continue;
-                }
-                // A tool that failed may have stopped short of this object.
-                if act.outcome.error.is_none() || object.moved() {
-                    findings.extend(self.differences(manifest, object, (&history, &client), tool, &mut fresh)?);
-                }
-                match error(&refused_again) {
-                    Some(error) if act.outcome.error.is_none() || object.moved() => {
-                        let message = format!("the first apply succeeds, and the second fails: {error}");
-                        findings.push(Finding { message, ..refusal::explained(manifest, error, &client) });
-                    }
-                    _ if object.after.is_none() => {}
-                    _ => {
-                        let unsettled = settle::finding((manifest, repeat), again, expected.ty.as_ref(), &client);
-                        findings.extend(unsettled.map(|finding| settle::blamed(finding, &findings)));
-                    }
-                }
-            }
+        let (history, verdict) = (&*history, Verdict::default());
+        let mut upgraded = Upgraded { trial: self, tool, history, client, fresh: None, verdict };
+        for (act, again) in first.iter().zip(&second) {
+            upgraded.step(&Traces::new(act, client), &Traces::new(again, client))?;
         }
         // A tool prunes only after an apply that succeeds.
         if !tool.can("prune") || first.iter().all(|act| act.outcome.error.is_none()) {
-            findings.extend(self.orphans(&history, tool, &client)?);
+            upgraded.orphans(first.iter().flat_map(|act| &act.objects))?;
         }
-        Ok(findings)
+        Ok(upgraded.verdict)
     }
 
     /// The findings of an object of NEW that something else has applied. Nothing is written to its server.
     pub fn inspect(
         &self,
         object: &Transition,
-        past: (&History, &Client),
-        tool: &dyn Tool,
-    ) -> Result<Vec<Finding>, Unfit> {
-        let manifest = self.upgrade.new.objects.iter().rfind(|manifest| manifest.id == object.id);
-        manifest.map_or(Ok(Vec::new()), |manifest| self.differences(manifest, object, past, tool, &mut None))
-    }
-
-    fn expected_of(&self, id: &ObjectId) -> Option<&Expected> {
-        self.upgrade.new.objects.iter().zip(&self.expected).rfind(|(manifest, _)| manifest.id == *id).map(|(_, it)| it)
-    }
-
-    /// The fresh install is made only once there is something for it to excuse.
-    fn differences(
-        &self,
-        manifest: &Manifest,
-        object: &Transition,
         (history, client): (&History, &Client),
         tool: &dyn Tool,
-        fresh: &mut Option<Stage>,
-    ) -> Result<Vec<Finding>, Unfit> {
-        let Some(expected) = self.expected_of(&manifest.id) else { return Ok(Vec::new()) };
-        let none = Past::default();
-        let evidence = Evidence {
-            manifest,
-            ty: expected.ty.as_ref(),
-            has_own_status: expected.has_own_status,
-            wanted: &expected.plain.object,
-            before: object.before.as_ref(),
-            found: object.after.as_ref(),
-            fresh: None,
-            past: history.of(&Identity::of(&manifest.id, client)).unwrap_or(&none),
-        };
-        if compare(&evidence).is_empty() {
-            return Ok(Vec::new());
-        }
-        let stage = match fresh {
-            Some(stage) => stage,
-            None => fresh.insert(self.fresh_install(tool)?),
-        };
-        let fresh = stage.cluster.client.live(&manifest.id)?;
-        let evidence = Evidence { fresh: fresh.as_ref(), ..evidence };
-        let created = |object: &Value| self.created(Manifest { value: object.clone(), ..manifest.clone() });
-        Ok(Witness { evidence: &evidence, client: &client.fresh(), created: &created }.hear(compare(&evidence)))
+    ) -> Result<Vec<Finding>, NoVerdict> {
+        let client = &client.fresh();
+        let mut upgraded = Upgraded { trial: self, tool, history, client, fresh: None, verdict: Verdict::default() };
+        upgraded.object(object, |upgraded, evidence| upgraded.fields(evidence))?;
+        Ok(upgraded.verdict.findings)
     }
 
-    /// What a plain create makes of `manifest`, beside what the cluster had for it.
-    fn created(&self, manifest: Manifest) -> Option<Value> {
-        let manifest = Manifest { id: ObjectId::of(&manifest.value), ..manifest };
-        let alone = Upgrade { history: self.upgrade.history.clone(), new: Manifests::of(vec![manifest]) };
-        Trial::new(self.judge, &alone).ok()?.into_stored().pop()
-    }
-
-    fn fresh_install(&self, tool: &dyn Tool) -> Result<Stage, Unfit> {
+    fn fresh_install(&self, tool: &dyn Tool) -> Result<Stage, NoVerdict> {
         let mut stage = self.judge.stage();
         create_plainly(&stage.cluster.client, &self.upgrade.prerequisites())?;
         let alone = Upgrade { history: Vec::new(), new: self.upgrade.new.clone() };
@@ -174,56 +121,121 @@ impl<'a> Trial<'a> {
         }
         Ok(stage)
     }
+}
 
-    fn orphans(&self, history: &History, tool: &dyn Tool, client: &Client) -> Result<Vec<Finding>, Unfit> {
-        let applies = self.upgrade.applies(None, tool, &self.upgrade.new);
-        let kept = applies.iter().flat_map(|apply| &apply.manifests.objects);
-        let kept: BTreeSet<_> = kept.map(|manifest| Identity::of(&manifest.id, client)).collect();
-        let mut orphans = Vec::new();
-        for old in history.all().filter(|(id, _)| !kept.contains(id)).filter_map(|(_, past)| past.written.last()) {
-            let is_in_use = old.id.is_namespace()
-                && self.upgrade.new.objects.iter().any(|object| object.id.namespace.as_ref() == Some(&old.id.name));
-            if !is_in_use && client.live(&old.id)?.is_some_and(|live| live["metadata"]["deletionTimestamp"].is_null()) {
-                orphans.push(Finding::new(Kind::Orphan, Cause::NotPruned, old));
+impl Upgraded<'_> {
+    fn step(&mut self, first: &Traces, second: &Traces) -> Result<(), NoVerdict> {
+        let [mut refused, mut refused_again] = [first, second].map(refusal::refused);
+        for (index, (object, repeat)) in first.act.objects.iter().zip(&second.act.objects).enumerate() {
+            self.object(object, |upgraded, evidence| {
+                let (start, id) = (upgraded.verdict.findings.len(), &object.id);
+                let is_reached = object.moved() || first.reached(id);
+                let last = match (refused.remove(&index), refused_again.remove(&index)) {
+                    (Some(refusal), _) => {
+                        let unknown = &upgraded.trial.expected[id].created.unknown_fields;
+                        if !unknown.is_empty() {
+                            let refusal = Refusal::in_words(&unknown.join(", "));
+                            return Err(NoVerdict::Invalid(Rejection::of(evidence.manifest, &refusal)));
+                        }
+                        Some(Difference::refused(refusal))
+                    }
+                    (None, refusal) if is_reached => {
+                        upgraded.fields(evidence)?;
+                        let refusal = refusal.map(|it| Difference::refused(Refusal { is_second: true, ..it }));
+                        refusal.or_else(|| differences::of_second_apply(evidence, repeat, second))
+                    }
+                    (None, _) => {
+                        let standing =
+                            excuses::sift_offline(differences::of(evidence), evidence, &mut Tally::default());
+                        if standing.iter().any(|difference| !difference.kind.is_note()) {
+                            upgraded.verdict.excused.add(NOT_REACHED, id);
+                            upgraded.verdict.unreached.insert(id.clone());
+                        }
+                        differences::of_second_apply(evidence, repeat, second)
+                    }
+                };
+                let findings = &mut upgraded.verdict.findings;
+                findings.extend(last.map(|last| Finding::new(last, evidence, &findings[start..])));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Has `judge` look at the evidence of an object, if it is one of NEW.
+    fn object(
+        &mut self,
+        object: &Transition,
+        judge: impl FnOnce(&mut Self, &Evidence) -> Result<(), NoVerdict>,
+    ) -> Result<(), NoVerdict> {
+        let (trial, client, none) = (self.trial, self.client, Past::default());
+        let Some(Expected { manifest, created, ty, has_own_status }) = trial.expected.get(&object.id) else {
+            return Ok(());
+        };
+        let past = self.history.of(&Identity::of(&manifest.id, client)).unwrap_or(&none);
+        let server = Servers { trial, client, manifest };
+        let evidence = Evidence {
+            has_own_status: *has_own_status,
+            wanted: &created.object,
+            before: object.before.as_ref(),
+            found: object.after.as_ref(),
+            ..Evidence::new(manifest, ty.as_ref(), past, &server)
+        };
+        judge(self, &evidence)
+    }
+
+    fn fields(&mut self, evidence: &Evidence) -> Result<(), NoVerdict> {
+        let (Verdict { findings, excused, .. }, mut so_far) = (&mut self.verdict, Tally::default());
+        if excuses::sift_offline(differences::of(evidence), evidence, &mut so_far).is_empty() {
+            excused.merge(so_far);
+            return Ok(());
+        }
+        let stage = match &mut self.fresh {
+            Some(stage) => stage,
+            none => none.insert(self.trial.fresh_install(self.tool)?),
+        };
+        let fresh = stage.cluster.client.live(&evidence.manifest.id)?;
+        let evidence = &Evidence { fresh: fresh.as_ref(), ..evidence.clone() };
+        let standing = excuses::sift(differences::of(evidence), evidence, excused);
+        findings.extend(standing.into_iter().map(|difference| Finding::new(difference, evidence, &[])));
+        Ok(())
+    }
+
+    fn orphans<'t>(&mut self, applied: impl Iterator<Item = &'t Transition>) -> Result<(), NoVerdict> {
+        let (trial, client) = (self.trial, self.client);
+        let kept: BTreeSet<_> = applied.map(|object| Identity::of(&object.id, client)).collect();
+        let namespaces: BTreeSet<_> = trial.expected.keys().filter_map(|id| id.namespace.as_ref()).collect();
+        for (_, past) in self.history.all().filter(|(identity, _)| !kept.contains(identity)) {
+            let Some(manifest @ Manifest { id, .. }) = past.written.last() else { continue };
+            let is_in_use = id.is_namespace() && namespaces.contains(&id.name);
+            if !is_in_use && client.live(id)?.is_some_and(|live| live["metadata"]["deletionTimestamp"].is_null()) {
+                let server = Servers { trial, client, manifest };
+                let orphan = Difference::new(FindingKind::Orphan, Observed::StillThere);
+                self.verdict.findings.push(Finding::new(orphan, &Evidence::new(manifest, None, past, &server), &[]));
             }
         }
-        Ok(orphans)
+        Ok(())
     }
 }
 
-pub(super) fn rejection(manifest: &Manifest, message: String) -> Box<Rejection> {
-    let at = refusal::finding(manifest, message.clone()).at;
-    Box::new(Rejection { object: manifest.id.clone(), at, message })
+/// The upgraded cluster and fresh ones, as far as one object is concerned.
+struct Servers<'a> {
+    trial: &'a Trial<'a>,
+    client: &'a Client,
+    manifest: &'a Manifest,
 }
 
-/// Has the server read each manifest, with no tool in between. An object that every server has is patched instead.
-pub(super) fn create_plainly(client: &Client, manifests: &Manifests) -> Result<Vec<Plain>, Unfit> {
-    let client = client.fresh();
-    let create = |manifest: &Manifest| {
-        let endpoint = client.endpoint(&manifest.id)?;
-        let mut object = endpoint.scoped(&manifest.value);
-        if let Some(metadata) = object["metadata"].as_object_mut() {
-            metadata.retain(|key, _| !["resourceVersion", "uid", "managedFields"].contains(&key.as_str()));
-        }
-        let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Warn")];
-        match client.create(&endpoint.collection, &query, &object) {
-            Err(error) if error.code() == Some(409) => client.patch(&endpoint.path, &query, PatchType::Merge, &object),
-            answer => answer,
-        }
-    };
-    let is_first = |manifest: &Manifest| manifest.id.is_crd() || manifest.id.is_namespace();
-    let mut order: Vec<_> = manifests.objects.iter().enumerate().collect();
-    order.sort_by_key(|(_, manifest)| !is_first(manifest));
-    let mut created = Vec::new();
-    for (index, manifest) in order {
-        let object = create(manifest).map_err(|error| match error {
-            ApiError::Refused(status) => Unfit::Invalid(rejection(manifest, status.message.clone())),
-            other => Unfit::Invalid(rejection(manifest, other.to_string())),
-        })?;
-        let mut unknown = client.take_warnings();
-        unknown.retain(|warning| warning.starts_with("unknown field"));
-        created.push((index, Plain { object, unknown }));
+impl DryRuns for Servers<'_> {
+    fn replace(&self, object: &Value) -> Result<Value, ApiError> {
+        let endpoint = self.client.endpoint(&self.manifest.id)?;
+        let (mut object, live) = (endpoint.scoped(object), self.client.get(&endpoint.path)?.unwrap_or_default());
+        object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
+        self.client.replace(&endpoint.path, &[("dryRun", "All")], &object)
     }
-    created.sort_by_key(|(index, _)| *index);
-    Ok(created.into_iter().map(|(_, plain)| plain).collect())
+
+    fn create(&self, object: &Value) -> Option<Value> {
+        let manifest = Manifest { id: ObjectId::of(object), value: object.clone(), ..self.manifest.clone() };
+        let alone = Upgrade { history: self.trial.upgrade.history.clone(), new: Manifests::of(vec![manifest]) };
+        Trial::new(self.trial.judge, &alone).ok()?.into_stored().pop()
+    }
 }

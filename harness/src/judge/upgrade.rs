@@ -45,7 +45,7 @@ pub(crate) struct Write {
 }
 
 /// One step of a scenario. The judge plays the very steps that it saves.
-pub(super) enum Step<'a> {
+pub(super) enum Replay<'a> {
     /// Namespaces that manifests assume.
     Assume(Manifests),
     Create(&'a Manifests),
@@ -79,22 +79,22 @@ impl Upgrade {
     }
 
     /// The steps before the upgrade.
-    pub(super) fn steps<'a>(&'a self, tool: &dyn Tool) -> Vec<Step<'a>> {
+    pub(super) fn steps<'a>(&'a self, tool: &dyn Tool) -> Vec<Replay<'a>> {
         let (mut steps, mut known) = (Vec::new(), BTreeSet::new());
         for each in &self.history {
-            steps.extend(each.manifests().and_then(|manifests| assumed(manifests, &mut known)).map(Step::Assume));
+            steps.extend(each.manifests().and_then(|manifests| assumed(manifests, &mut known)).map(Replay::Assume));
             match each {
-                Move::Create(manifests) => steps.push(Step::Create(manifests)),
+                Move::Create(manifests) => steps.push(Replay::Create(manifests)),
                 Move::Apply(manifests) => {
-                    steps.extend(self.applies(None, tool, manifests).into_iter().map(Step::Apply))
+                    steps.extend(self.applies(None, tool, manifests).into_iter().map(Replay::Apply))
                 }
                 Move::ApplyBy(other, manifests) => {
-                    steps.extend(self.applies(Some(&**other), &**other, manifests).into_iter().map(Step::Apply));
+                    steps.extend(self.applies(Some(&**other), &**other, manifests).into_iter().map(Replay::Apply));
                 }
-                Move::Write(write) => steps.push(Step::Write(write)),
+                Move::Write(write) => steps.push(Replay::Write(write)),
             }
         }
-        steps.extend(assumed(&self.new, &mut known).map(Step::Assume));
+        steps.extend(assumed(&self.new, &mut known).map(Replay::Assume));
         steps
     }
 

@@ -6,7 +6,7 @@ use crate::assert::{Mismatch, diff};
 use crate::client::{Client, ObjectName};
 use crate::input::Location;
 use crate::scenario::{Effect, Expectation};
-use crate::stage::{Act, Stop, Transition, is_about};
+use crate::stage::{Act, Stop, Traces, Transition};
 use crate::tool::{Claim, Outcome};
 
 /// With no `expect`, a step must succeed.
@@ -111,7 +111,8 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
         let objects = named(name.as_ref(), &reports.at, act, client)?;
         let mut said: Vec<_> = claims.iter().collect();
         if name.is_some() {
-            said.retain(|(line, _)| objects.iter().any(|object| is_about(line, &object.id, act)));
+            let traces = Traces::new(act, client);
+            said.retain(|(line, _)| traces.named_in(line).iter().any(|id| objects.iter().any(|it| it.id == **id)));
             if said.is_empty() && act.outcome.is_vague {
                 return Err(Stop::Unsupported("it does not report which object it changed".to_owned()));
             }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::assert::Mismatch;
 use crate::client::Client;
 use crate::input::{Location, Manifests, ObjectId};
-use crate::judge::{History, Identity, Judge, Move, Trial, Unfit, Upgrade};
+use crate::judge::{History, Identity, Judge, Move, NoVerdict, Trial, Upgrade};
 use crate::scenario::{Action, Desired, Scenario};
 use crate::stage::{Act, Stop, Transition};
 use crate::tool::Tool;
@@ -77,8 +77,8 @@ impl<'a> Freshness<'a> {
         });
         match findings {
             Ok(all) => Ok(all.iter().filter(|it| !it.kind.is_note()).map(|finding| finding.mismatch()).collect()),
-            Err(Unfit::Stopped(stop)) => Err(stop),
-            Err(unfit) => Err(at.error(format_args!("there is no fresh install to compare with: {unfit}")).into()),
+            Err(NoVerdict::Stopped(stop)) => Err(stop),
+            Err(why) => Err(at.error(format_args!("there is no fresh install to compare with: {why}")).into()),
         }
     }
 }

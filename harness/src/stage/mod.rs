@@ -1,7 +1,6 @@
 //! Having tools act on a cluster, and watching what they do to it.
 
 pub(crate) mod actors;
-mod claims;
 mod clean_up;
 mod cluster;
 mod faults;
@@ -9,6 +8,7 @@ mod ledger;
 mod parallel;
 mod stop;
 mod tenant;
+mod traces;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -16,11 +16,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::Value;
 
-pub(crate) use self::claims::is_about;
 pub(crate) use self::cluster::{Cluster, RealServer};
 pub(crate) use self::faults::Faults;
 pub(crate) use self::parallel::side_by_side;
 pub(crate) use self::stop::Stop;
+pub(crate) use self::traces::Traces;
 use crate::client::{Client, Exchange};
 use crate::input::{Manifests, ObjectId, Source};
 use crate::tool::{Outcome, Reachable, Task, Tool, ToolError, Workspace};

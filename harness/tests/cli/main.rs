@@ -2,6 +2,7 @@
 
 mod assertions;
 mod catalogue;
+mod causes;
 mod check;
 mod clean_up;
 mod faults;

@@ -1,16 +1,20 @@
 //! One place in an object, as each party has it.
 
 use reapply_model::codec::typed;
-use reapply_model::is_zero;
 use reapply_model::schema::{Field, Shape, Type};
+use reapply_model::{facts, is_zero};
 use serde_json::Value;
 
 use crate::assert::same;
+use crate::judge::evidence::Evidence;
+use crate::judge::keys::{Keys, items};
 
 #[derive(Clone, Default)]
-pub(super) struct Views<'a> {
+pub(in crate::judge) struct Views<'a> {
     pub ty: Option<&'a Type>,
     pub field: Option<&'a Field>,
+    /// The name of the type whose field this is, as the field facts know it.
+    pub owner: &'a str,
     /// In NEW's manifest.
     pub written: Option<&'a Value>,
     /// What the server makes of that manifest.
@@ -28,11 +32,27 @@ pub(super) struct Views<'a> {
 }
 
 impl<'a> Views<'a> {
+    /// Of the whole object.
+    pub fn of(evidence: &'a Evidence) -> Self {
+        Self {
+            ty: evidence.ty,
+            written: Some(&evidence.written),
+            wanted: Some(evidence.wanted),
+            found: evidence.found,
+            fresh: evidence.fresh,
+            before: evidence.before,
+            earlier: evidence.earlier.iter().map(|old| &**old).collect(),
+            foreign: evidence.past.foreign.iter().map(|pair| pair.each_ref().map(Some)).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn inner(&self, ty: Option<&'a Type>, pick: impl Fn(&'a Value) -> Option<&'a Value>) -> Self {
         let foreign = self.foreign.iter().map(|pair| pair.map(|side| side.and_then(&pick)));
         Self {
             ty,
             field: None,
+            owner: self.owner,
             written: self.written.and_then(&pick),
             wanted: self.wanted.and_then(&pick),
             found: self.found.and_then(&pick),
@@ -44,25 +64,42 @@ impl<'a> Views<'a> {
     }
 
     pub fn member(&self, key: &str) -> Self {
-        let alias = (key == "serviceAccountName" && self.is_pod_spec()).then_some("serviceAccount");
+        let alias = facts::alias(self.type_name(), key);
         let pick = |value: &'a Value| {
             let aliased = alias.and_then(|alias| value.get(alias)).filter(|_| value.get(key).is_none_or(is_zero));
             aliased.or(value.get(key))
         };
-        Self { field: self.ty.and_then(|ty| ty.field(key)), ..self.inner(self.ty.and_then(|ty| ty.member(key)), pick) }
+        let (ty, field) = (self.ty.and_then(|ty| ty.member(key)), self.ty.and_then(|ty| ty.field(key)));
+        Self { field, owner: self.type_name(), ..self.inner(ty, pick) }
     }
 
-    pub fn is_pod_spec(&self) -> bool {
-        self.ty.is_some_and(|ty| ty.go_name.ends_with(".PodSpec"))
+    pub fn item(&self, pick: impl Fn(&'a Value) -> Option<&'a Value>) -> Self {
+        self.inner(self.ty.and_then(|ty| ty.items()), pick)
     }
 
-    pub fn is_volume(&self) -> bool {
-        self.ty.is_some_and(|ty| ty.go_name.ends_with(".Volume"))
+    /// One for each item that NEW has here.
+    pub fn items(&self) -> Vec<Self> {
+        let keys = Keys::of(self.ty, self.field);
+        let view = |(index, wanted)| match &keys {
+            Keys::Keyed(keyed) => self.item(|list| keyed.copies(Some(list), &keyed.key(wanted)).pop()),
+            _ => self.item(|list| list.get::<usize>(index)),
+        };
+        items(self.wanted).iter().enumerate().map(view).collect()
+    }
+
+    /// Whether `test` holds here, or of anything that NEW has below.
+    pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        let members = self.wanted.and_then(Value::as_object).into_iter().flatten().map(|(key, _)| self.member(key));
+        test(self) || members.chain(self.items()).any(|inner| inner.any(test))
+    }
+
+    pub fn type_name(&self) -> &'a str {
+        self.ty.map_or("", facts::type_name)
     }
 
     /// Whether its keys are data, as labels' are, so that it means nothing of its own.
     pub fn is_map(&self) -> bool {
-        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Map(_)) || ty.go_name.ends_with(".ObjectMeta"))
+        self.ty.is_some_and(|ty| matches!(ty.shape, Shape::Map(_))) || self.type_name() == "ObjectMeta"
     }
 
     pub fn is_atomic(&self) -> bool {
@@ -115,11 +152,11 @@ impl<'a> Views<'a> {
 }
 
 /// `value`, unless it is null.
-pub(super) fn solid(value: Option<&Value>) -> Option<&Value> {
+pub(in crate::judge) fn solid(value: Option<&Value>) -> Option<&Value> {
     value.filter(|value| !value.is_null())
 }
 
-pub(super) fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
+pub(in crate::judge) fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (solid(a), solid(b)) {
         (Some(a), Some(b)) => same(a, b),
         (a, b) => a.is_none() && b.is_none(),
@@ -127,7 +164,7 @@ pub(super) fn alike(a: Option<&Value>, b: Option<&Value>) -> bool {
 }
 
 /// Whether it holds nothing but empty maps and lists.
-pub(super) fn is_hollow(value: &Value) -> bool {
+pub(in crate::judge) fn is_hollow(value: &Value) -> bool {
     match value {
         Value::Object(members) => members.values().all(is_hollow),
         Value::Array(items) => items.is_empty(),

@@ -4,13 +4,14 @@ use reapply_model::is_zero;
 use reapply_model::schema::{Field, Type};
 use serde_json::Value;
 
-use super::Walk;
+use super::Observed;
+use super::fields::Walk;
 use crate::assert::{Lookup, Path, Segment};
 use crate::judge::keys::Keys;
-use crate::judge::{Cause, Kind, bookkeeping};
+use crate::judge::{FindingKind, bookkeeping};
 
 impl Walk<'_> {
-    pub(super) fn dropped(&mut self, written: &Value, stored: &Value, ty: Option<&Type>, field: Option<&Field>) {
+    pub fn dropped(&mut self, written: &Value, stored: &Value, ty: Option<&Type>, field: Option<&Field>) {
         if written == stored {
             return;
         }
@@ -44,8 +45,7 @@ impl Walk<'_> {
 
     fn not_stored(&mut self, written: &Value) {
         if self.evidence.found.is_some_and(|found| Path(self.path.clone()).lookup(found) == Lookup::Missing) {
-            self.report(Kind::Lost, Some(Cause::NotStored), Some(written), None);
-            self.findings.last_mut().into_iter().for_each(|finding| finding.is_exact = false);
+            self.note_inexact(FindingKind::Lost, Observed::NotStored, [Some(written), None]);
         }
     }
 }

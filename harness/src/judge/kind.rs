@@ -1,0 +1,62 @@
+//! The kinds of finding. All that differs between them is in the table here.
+
+use std::fmt;
+
+/// The gravest first: what goes wrong in silence is worse than a refusal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum FindingKind {
+    Lost,
+    LeftBehind,
+    WrongValue,
+    Refused,
+    NeverSettles,
+    StaleDefault,
+    Orphan,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Severity {
+    /// It does not change the exit status.
+    Note,
+    Warning,
+    Error,
+}
+
+/// In the order of the enum: each kind with its name, its severity, and what a scenario wishes for in its place.
+#[rustfmt::skip]
+const KINDS: [(FindingKind, &str, Severity, &str); 7] = [
+    (FindingKind::Lost, "lost", Severity::Error, "After the upgrade, {place} is there."),
+    (FindingKind::LeftBehind, "left-behind", Severity::Error, "The upgrade drops {place}, so it goes."),
+    (FindingKind::WrongValue, "wrong-value", Severity::Error, "After the upgrade, {place} is as on a fresh install."),
+    (FindingKind::Refused, "refused", Severity::Error, "The upgrade of {object} succeeds."),
+    (FindingKind::NeverSettles, "never-settles", Severity::Warning,
+     "Applying the same manifests again leaves {object} unchanged, and says so."),
+    (FindingKind::StaleDefault, "stale-default", Severity::Note, "After the upgrade, {place} is as on a fresh install."),
+    (FindingKind::Orphan, "orphan", Severity::Note, "The upgrade drops {place}, so it goes."),
+];
+
+impl FindingKind {
+    pub fn named(name: &str) -> Option<Self> {
+        KINDS.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
+    pub fn is_note(self) -> bool {
+        KINDS[self as usize].2 == Severity::Note
+    }
+
+    /// The description of a scenario. `place` is a field of `object`, or that itself.
+    pub(super) fn wish(self, object: &str, place: &str) -> String {
+        KINDS[self as usize].3.replace("{object}", object).replace("{place}", place)
+    }
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(KINDS[*self as usize].1)
+    }
+}
+
+#[test]
+fn the_table_is_in_the_order_of_the_enum() {
+    assert!(KINDS.iter().enumerate().all(|(index, row)| row.0 as usize == index));
+}

@@ -1,0 +1,68 @@
+//! Findings and their causes do not depend on what things are called.
+
+use crate::sandbox::Sandbox;
+
+const WORDS: [&str; 6] = ["immutable", "conflict", "configured", "unchanged", "duplicate", "invalid"];
+
+/// Five upgrades with five causes, and a sound one. Each object, container and key is called `word`.
+fn release(word: &str, is_new: bool) -> String {
+    let pick = |old: &'static str, new: &'static str| if is_new { new } else { old };
+    let workload = |kind: &str, more: &str, label: &str| {
+        format!(
+            "{{apiVersion: apps/v1, kind: {kind}, metadata: {{name: WORD}}, spec: {{{more} selector: {{matchLabels: \
+             {{WORD: {label}}}}}, template: {{metadata: {{labels: {{WORD: {label}}}}}, spec: {{containers: [{{name: WORD, \
+             image: 'a:1'}}]}}}}}}}}"
+        )
+    };
+    let object = |head: &str, body: &str| format!("{{apiVersion: {head}, metadata: {{name: WORD}}, {body}}}");
+    let objects = [
+        workload("Deployment", pick("", "strategy: {type: Recreate},"), "a"),
+        workload("DaemonSet", "", pick("a", "b")),
+        object("v1, kind: ConfigMap", pick("data: {WORD: a, b: c}", "data: {b: c}")),
+        object(
+            "v1, kind: Service",
+            pick("spec: {ports: [{name: WORD, port: 1}]}", "spec: {ports: [{name: WORD, port: 2}]}"),
+        ),
+        object("policy/v1, kind: PodDisruptionBudget", "spec: {selector: {matchLabels: {WORD: a}}}"),
+        object("v1, kind: ServiceAccount", "automountServiceAccountToken: false").replace("WORD", "WORD-too"),
+    ];
+    objects.map(|object| format!("---\n{object}\n")).concat().replace("WORD", word)
+}
+
+#[test]
+fn renaming_objects_and_fields_changes_no_finding() {
+    for tool in ["server-side", "server-side --installed-with create", "client-side --installed-with create"] {
+        let findings = |word: &str| {
+            let sandbox = Sandbox::new();
+            sandbox.write("old.yaml", release(word, false)).write("new.yaml", release(word, true));
+            let text = sandbox.reapply(&format!("check old.yaml new.yaml --tool {tool}")).exits(1).stdout;
+            let named = |line: &str| if line.starts_with(' ') { line.to_owned() } else { line.replace(word, "WORD") };
+            text.lines().filter(|line| !line.starts_with("  found")).map(named).collect::<Vec<_>>()
+        };
+        let plain = findings("plain");
+        assert!(plain.iter().filter(|line| line.starts_with("  cause")).count() >= 2, "{plain:?}");
+        assert!(!plain.concat().contains("None of the known causes"), "{plain:#?}");
+        WORDS.iter().for_each(|word| assert_eq!(findings(word), plain, "{word} with {tool}"));
+    }
+}
+
+#[test]
+fn a_deployment_called_immutable_keeps_the_cause_of_its_refusal() {
+    let sandbox = Sandbox::new();
+    let deployment = |is_new| release("immutable-web", is_new).lines().nth(1).unwrap().to_owned();
+    sandbox.write("old.yaml", deployment(false)).write("new.yaml", deployment(true));
+    sandbox.reapply("check old.yaml new.yaml --tool server-side").exits(1).says("two fields that exclude each other");
+    sandbox.reapply("hunt --tool server-side --from new.yaml --cases 100").exits(1).says("REFUSED union");
+}
+
+#[test]
+fn explain_prints_each_excuse_with_its_reason() {
+    let sandbox = Sandbox::new();
+    let service = |name: &str| {
+        format!("{{apiVersion: v1, kind: Service, metadata: {{name: {name}}}, spec: {{ports: [{{port: 1}}]}}}}")
+    };
+    sandbox.write("old.yaml", service("b")).write("new.yaml", format!("{}\n---\n{}", service("a"), service("b")));
+    assert!(!sandbox.reapply("check old.yaml new.yaml").exits(0).stdout.contains("picks this value"));
+    let ran = sandbox.reapply("check old.yaml new.yaml --explain").exits(0);
+    ran.says("excused  generated  (").says("picks this value").says("service/b  spec.clusterIP");
+}
