@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Check, Checked, Explained};
 use crate::input::ObjectId;
+use crate::judge::FindingKind;
 use crate::report::{Baseline, CaseResult, Details, Report, Status};
 use crate::scenario::About;
 use crate::secrets;
@@ -39,8 +40,8 @@ impl Explained {
         let tools = if finding.kind.is_note() { String::new() } else { format!(" Avoided by: {}.", self.avoiding()) };
         let about = About {
             description: format!("{}: wanted {}, found {}", finding.at, self.mismatch.wanted, self.mismatch.found),
-            why: Some(format!("{}{scenario}", cause.why)),
-            remedy: Some(format!("{}{tools}", cause.remedy).trim().to_owned()),
+            why: Some(format!("{}{scenario}", finding.why)),
+            remedy: Some(format!("{}{tools}", finding.remedy).trim().to_owned()),
             tags: [finding.kind.to_string()]
                 .into_iter()
                 .chain(finding.kind.is_note().then(|| "note".to_owned()))
@@ -58,13 +59,14 @@ impl Check {
     }
 
     /// A note is a result that passed.
-    pub fn report(&self, Checked { findings, .. }: &Checked) -> Report {
+    pub fn report(&self, Checked { findings, unreached, .. }: &Checked) -> Report {
         let of_finding = |it: &Explained| {
             let status = if it.finding.kind.is_note() { Status::Passed } else { Status::Failed };
             self.result(it.title(), status, Some(it.details()))
         };
-        let is_sound =
-            |id: &&ObjectId| findings.iter().all(|it| it.finding.object != **id || it.finding.kind.is_note());
+        let faulty = findings.iter().filter(|it| !it.finding.kind.is_note()).map(|it| &it.finding.object);
+        let unsound: BTreeSet<_> = faulty.chain(unreached).collect();
+        let is_sound = |id: &&ObjectId| !unsound.contains(id);
         let sound = self.objects().filter(is_sound).map(|id| self.result(name(id), Status::Passed, None));
         let mut results: Vec<_> = findings.iter().map(of_finding).chain(sound).collect();
         let mut seen = BTreeSet::new();
@@ -74,17 +76,24 @@ impl Check {
         report
     }
 
-    /// Whether a baseline's entry is about an object of NEW, with this tool and release.
-    pub fn covers(&self, entry: &CaseResult) -> bool {
-        let object = entry.scenario.split(' ').next().unwrap_or_default();
-        (entry.tool.as_str(), &entry.kubernetes) == (self.tool.name(), &self.profile.release().to_string())
-            && self.objects().any(|id| name(id) == object)
+    /// Tells whether a baseline's entry is about an object that was judged, with this tool and release.
+    pub fn covers(&self, checked: &Checked) -> impl Fn(&CaseResult) -> bool {
+        let names: BTreeSet<_> = self.objects().filter(|id| !checked.unreached.contains(id)).map(name).collect();
+        move |entry| {
+            // A name may hold spaces, so it is the kind of finding that ends it.
+            let title = entry.scenario.as_str();
+            let is_kind = |rest: &str| rest.split(' ').next().and_then(FindingKind::named).is_some();
+            let ends = title.match_indices(' ').map(|(end, _)| end).filter(|end| is_kind(&title[end + 1..]));
+            (entry.tool.as_str(), &entry.kubernetes) == (self.tool.name(), &self.profile.release().to_string())
+                && ends.chain([title.len()]).any(|end| names.contains(&title[..end]))
+        }
     }
 
     /// `report`, with a pass for each known finding that is gone, so that the gate sees it.
-    pub fn with_mended(&self, report: &Report, baseline: &Baseline) -> Report {
-        let is_gone =
-            |known: &&CaseResult| self.covers(known) && report.results.iter().all(|it| it.key() != known.key());
+    pub fn with_mended(&self, checked: &Checked, report: &Report, baseline: &Baseline) -> Report {
+        let (covers, seen) =
+            (self.covers(checked), report.results.iter().map(CaseResult::key).collect::<BTreeSet<_>>());
+        let is_gone = |known: &&CaseResult| covers(known) && !seen.contains(&known.key());
         let mended =
             baseline.failures().filter(is_gone).map(|it| self.result(it.scenario.clone(), Status::Passed, None));
         let mut all = Report::new(report.results.iter().cloned().chain(mended).collect());

@@ -9,7 +9,7 @@ use crate::report::{Baseline, Report, Status};
 /// `saved` has the file of each finding that is no note, or is empty. Known findings are shown only if `verbose`.
 pub(crate) fn render(
     check: &Check,
-    (Checked { findings: all, excused, .. }, saved): (&Checked, &[PathBuf]),
+    (Checked { findings: all, excused, unreached }, saved): (&Checked, &[PathBuf]),
     (report, baseline): (&Report, &Baseline),
     [verbose, explain]: [bool; 2],
 ) -> Page {
@@ -20,6 +20,11 @@ pub(crate) fn render(
         let file = saved.get(index).map(|path| path.display().to_string());
         page.labelled(2, "saved       ", PLAIN, &file.unwrap_or_default());
         page.gap();
+    }
+    if !unreached.is_empty() {
+        let names: Vec<_> = unreached.iter().take(5).map(results::name).collect();
+        let count = counted(unreached.len(), "object");
+        page.put(0, DIM, &format!("The tool failed before it came to {count}, such as {}.", names.join(", ")));
     }
     if explain {
         excused.explain(&mut page, "excused");
@@ -53,8 +58,8 @@ fn describe(page: &mut Page, it @ Explained { finding, mismatch, .. }: &Explaine
         ("at          ", PLAIN, finding.at.to_string()),
         ("wanted      ", GREEN, mismatch.wanted.clone()),
         ("found       ", RED, mismatch.found.clone()),
-        ("cause       ", PLAIN, cause.why.to_owned()),
-        ("remedy      ", PLAIN, cause.remedy.to_owned()),
+        ("cause       ", PLAIN, finding.why.clone()),
+        ("remedy      ", PLAIN, finding.remedy.clone()),
         ("avoided by  ", PLAIN, it.avoiding()),
         ("scenario    ", DIM, cause.scenario().map(|name| format!("reapply run --filter {name}")).unwrap_or_default()),
     ];

@@ -85,11 +85,11 @@ impl Check {
         }
         let report = check.report(&checked);
         if let Some(path) = self.output.baseline.as_ref().filter(|_| self.update_baseline) {
-            Baseline::update(path, &report, |entry| check.covers(entry))?;
+            Baseline::update(path, &report, check.covers(&checked))?;
             baseline = Baseline::read(path)?;
             note(&format!("wrote {}", path.display()));
         }
-        let report = check.with_mended(&report, &baseline);
+        let report = check.with_mended(&checked, &report, &baseline);
         print(&check::text::render(
             &check,
             (&checked, &saved),

@@ -53,6 +53,9 @@ pub(super) struct Hunt {
     /// The release that the fake server copies [default: the newest]
     #[arg(long, value_name = "RELEASE", value_parser = profile)]
     kubernetes: Option<&'static Profile>,
+    /// Also print each rule that excused a difference, with its reason and its count
+    #[arg(long)]
+    explain: bool,
     /// How many cases run at once [default: the number of cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -68,11 +71,11 @@ impl Hunt {
         let bag = with_progress(&hunt);
         crate::interrupt::check()?;
         let bag = bag?;
-        if let (0, Some(skip)) = (bag.judged, &bag.first_skip) {
-            return Err(Error::Usage(format!("no case got as far as its upgrade; the first: {skip}")));
-        }
         let saved = out.iter().flat_map(|out| bag.catches.iter().map(|it| out.save(&it.finding.name(), &it.scenario)));
-        print(&hunt::text::render(&hunt, &bag, &saved.collect::<Result<Vec<_>, _>>()?))?;
+        print(&hunt::text::render(&hunt, &bag, &saved.collect::<Result<Vec<_>, _>>()?, self.explain))?;
+        if bag.catches.is_empty() && bag.is_mostly_skipped() {
+            return Err(Error::Usage("most cases never got as far as their upgrade".to_owned()));
+        }
         Ok(ExitCode::from(u8::from(!bag.catches.is_empty())))
     }
 

@@ -18,7 +18,8 @@ pub(crate) use self::story::{Story, WriteMode};
 use self::subject::Subject;
 pub(crate) use self::subject::Subjects;
 use crate::Error;
-use crate::judge::{Finding, NoVerdict};
+use crate::judge::{Excuse, Finding, NoVerdict, Tally, excuse};
+use crate::report::transcript::excerpt;
 use crate::stage::side_by_side;
 use crate::tool::Tool;
 
@@ -30,15 +31,26 @@ pub(crate) struct Hunt<'a> {
     pub jobs: usize,
 }
 
-type Verdict = Result<Vec<Sighting>, NoVerdict>;
+type Verdict = Result<(Vec<Sighting>, Tally), NoVerdict>;
+
+const INVALID: Excuse = excuse("invalid", "The server refuses the generated manifest, whatever sends it.");
+const NOT_INSTALLED: Excuse = excuse("not-installed", "A step before the upgrade failed.");
 
 /// What a hunt found. It depends on the seed, and not on the number of jobs.
 pub(crate) struct Bag {
     pub catches: Vec<Catch>,
     /// The cases that got a verdict.
     pub judged: usize,
-    /// Why the first of the others got none.
-    pub first_skip: Option<String>,
+    /// Why the others got none.
+    pub skipped: Tally,
+    pub excused: Tally,
+}
+
+impl Bag {
+    /// Whether too little was judged for no findings to mean anything.
+    pub fn is_mostly_skipped(&self) -> bool {
+        self.skipped.total() > self.judged
+    }
 }
 
 /// One cause, with its smallest example.
@@ -52,17 +64,19 @@ pub(crate) struct Catch {
 
 impl Hunt<'_> {
     pub fn run(&self, progress: &ProgressBar) -> Result<Bag, Error> {
-        let (mut sightings, mut judged, mut first_skip) = (Vec::new(), 0, None);
+        let (mut sightings, mut judged, mut skipped, mut excused) = (Vec::new(), 0, Tally::default(), Tally::default());
         for (case, verdict) in self.search(progress)?.into_iter().enumerate() {
             match verdict {
-                Some(Ok(seen)) => {
+                Some(Ok((seen, tally))) => {
+                    excused.merge(tally);
                     judged += 1;
                     sightings.extend(seen);
                 }
                 Some(Err(stopped @ NoVerdict::Stopped(_))) => {
                     return Err(Error::Usage(format!("case {}: {}: {stopped}", case + 1, self.tool.name())));
                 }
-                Some(Err(why)) => drop(first_skip.get_or_insert_with(|| why.to_string())),
+                Some(Err(NoVerdict::Invalid(why))) => skipped.add(INVALID, excerpt(&why.message)),
+                Some(Err(NoVerdict::NotInstalled(why))) => skipped.add(NOT_INSTALLED, excerpt(&why.message)),
                 None => {}
             }
         }
@@ -75,7 +89,7 @@ impl Hunt<'_> {
             progress.inc(1);
             catch
         })?;
-        Ok(Bag { catches: catches.into_iter().collect::<Result<_, _>>()?, judged, first_skip })
+        Ok(Bag { catches: catches.into_iter().collect::<Result<_, _>>()?, judged, skipped, excused })
     }
 
     /// A verdict for each case, up to the first at which the tool hangs, crashes or is missing.
@@ -86,16 +100,17 @@ impl Hunt<'_> {
                 return None;
             }
             let (subject, story) = self.case(case);
-            let verdict = subject.findings(&story, self.tool);
+            let verdict = subject.verdict(&story, self.tool);
             match &verdict {
                 Err(NoVerdict::Stopped(_)) => drop(end.fetch_min(case, Ordering::Relaxed)),
-                Ok(findings) if !findings.is_empty() => {
+                Ok(verdict) if !verdict.findings.is_empty() => {
                     progress.set_message(format!("{} with findings", hits.fetch_add(1, Ordering::Relaxed) + 1));
                 }
                 _ => {}
             }
             progress.inc(1);
-            Some(verdict.map(|findings| findings.iter().map(|found| Sighting::new(case, &story, found)).collect()))
+            let seen = |findings: &[Finding]| findings.iter().map(|it| Sighting::new(case, &story, it)).collect();
+            Some(verdict.map(|verdict| (seen(&verdict.findings), verdict.excused)))
         })
     }
 
@@ -110,7 +125,7 @@ impl Hunt<'_> {
     fn catch(&self, group: &Group) -> Result<Catch, Error> {
         let (subject, story) = self.case(group.example.case);
         let shows_in = |subject: &Subject, story: &Story| {
-            let findings = subject.findings(story, self.tool).ok()?;
+            let findings = subject.verdict(story, self.tool).ok()?.findings;
             findings.into_iter().find(|finding| group.example.is_like(finding))
         };
         let shows = |story: &Story| shows_in(subject, story);

@@ -13,7 +13,7 @@ use super::story::{Story, manifests};
 use crate::Error;
 use crate::client::ObjectName;
 use crate::input::{Manifest, Manifests, as_manifest};
-use crate::judge::{Finding, Judge, KEPT_BY_SERVER, NoVerdict, Trial, Upgrade};
+use crate::judge::{Excuse, Judge, KEPT_BY_SERVER, NoVerdict, Trial, Upgrade, Verdict, excuse};
 use crate::tool::Tool;
 
 /// How many more cases a kind gets than the others: those with the most fields that an upgrade may change.
@@ -23,6 +23,8 @@ const WEIGHTS: [(&str, usize); 5] =
 const WIDGETS: u64 = 8;
 /// Without its class, a Pod is refused.
 const CLASSES: [&str; 2] = ["PriorityClass", "RuntimeClass"];
+const UNAVOIDABLE: Excuse = excuse("unavoidable", "No tool could have done better, short of deleting the object.");
+const REKEYED: Excuse = excuse("rekeyed", "The server stores an item under another key, where no tool finds it again.");
 
 pub(super) struct Subject {
     pub resource: Resource,
@@ -44,18 +46,18 @@ impl Subject {
     }
 
     /// The findings that are the tool's doing: no notes, and no refusal to change an immutable field.
-    pub fn findings(&self, story: &Story, tool: &dyn Tool) -> Result<Vec<Finding>, NoVerdict> {
-        let mut findings = self.judge.judge(&story.upgrade()?, tool)?.findings;
+    pub fn verdict(&self, story: &Story, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
+        let mut verdict = self.judge.judge(&story.upgrade()?, tool)?;
         // What follows from a field that the server keeps is not the tool's doing either.
-        if findings.iter().any(|finding| *finding.cause == KEPT_BY_SERVER) {
-            return Ok(Vec::new());
+        let is_kept = verdict.findings.iter().any(|finding| *finding.cause == KEPT_BY_SERVER);
+        verdict.findings.retain(|finding| !finding.kind.is_note());
+        verdict.excuse(UNAVOIDABLE, |finding| is_kept || finding.cause.is_unavoidable());
+        if !verdict.findings.is_empty() {
+            self.vet(story)?;
+            let is_rekeyed = self.stores_other_keys(story);
+            verdict.excuse(REKEYED, |_| is_rekeyed);
         }
-        findings.retain(|finding| !finding.kind.is_note() && !finding.cause.is_unavoidable());
-        if findings.is_empty() {
-            return Ok(findings);
-        }
-        self.vet(story)?;
-        Ok(if self.stores_other_keys(story) { Vec::new() } else { findings })
+        Ok(verdict)
     }
 
     /// Whether the server stores an item of a custom resource under another key than its manifest's, as it does when the

@@ -14,7 +14,7 @@ use crate::report::transcript;
 const FIELDS: usize = 5;
 
 /// `saved` has each catch's file, or is empty.
-pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> Page {
+pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf], explain: bool) -> Page {
     let mut page = Page::default();
     for (index, catch) in bag.catches.iter().enumerate() {
         describe(&mut page, catch);
@@ -23,14 +23,20 @@ pub(crate) fn render(hunt: &Hunt, bag: &Bag, saved: &[PathBuf]) -> Page {
         }
         page.gap();
     }
+    if explain {
+        bag.excused.explain(&mut page, "excused");
+    }
+    bag.skipped.explain(&mut page, "skipped");
     let (style, found) = match bag.catches.len() {
+        0 if bag.is_mostly_skipped() => (RED, "no verdict".to_owned()),
         0 => (GREEN, "no findings".to_owned()),
         causes => (RED, counted(causes, "cause")),
     };
-    let (tool, cases, skipped) = (hunt.tool.name(), counted(hunt.cases, "case"), hunt.cases - bag.judged);
-    page.put(0, style.bold(), &format!("{tool}: {found} in {cases} (seed {}; {skipped} skipped)", hunt.seed));
-    if let Some(skip) = bag.first_skip.as_ref().filter(|_| skipped > bag.judged) {
-        page.put(0, PLAIN, &format!("Most cases never got as far as their upgrade. The first: {skip}"));
+    let (tool, cases) = (hunt.tool.name(), counted(hunt.cases, "case"));
+    let counts = format!("{} judged, {} skipped", bag.judged, bag.skipped.total());
+    page.put(0, style.bold(), &format!("{tool}: {found} in {cases} (seed {}; {counts})", hunt.seed));
+    if !explain && bag.excused.total() > 0 {
+        page.put(0, DIM, &format!("{} excused; --explain says why.", counted(bag.excused.total(), "difference")));
     }
     if saved.len() < bag.catches.len() {
         page.put(0, DIM, "--out DIR saves each example as a scenario.");
@@ -77,7 +83,7 @@ fn describe(page: &mut Page, Catch { group, finding, story, .. }: &Catch) {
     page.put(2, BOLD, &mismatch.subject());
     page.labelled(4, "wanted  ", GREEN, &mismatch.wanted);
     page.labelled(4, "found   ", RED, &mismatch.found);
-    page.labelled(2, "cause   ", PLAIN, finding.cause.why);
+    page.labelled(2, "cause   ", PLAIN, &finding.why);
     let also: Vec<_> = group.kinds.iter().skip(1).map(ToString::to_string).collect();
     page.labelled(2, "also    ", PLAIN, &also.join(", "));
     let (named, more) = group.fields.split_at(group.fields.len().min(FIELDS));

@@ -22,6 +22,8 @@ pub(super) trait DryRuns {
 
 #[derive(Clone)]
 pub(super) struct Evidence<'a> {
+    /// The name of what applied NEW.
+    pub tool: &'a str,
     pub manifest: &'a Manifest,
     pub ty: Option<&'a Type>,
     /// Whether `status` is a field like any other: a custom kind without the subresource.
@@ -45,7 +47,8 @@ impl<'a> Evidence<'a> {
         let encoded = |manifest: &'a Manifest| facts::encoded(ty.map_or("", facts::type_name), &manifest.value);
         let (written, earlier) = (encoded(manifest), past.written.iter().map(encoded).collect());
         let (wanted, before, found, fresh) = (&Value::Null, None, None, None);
-        Self { manifest, ty, has_own_status: false, wanted, before, found, fresh, past, server, written, earlier }
+        let (tool, has_own_status) = ("", false);
+        Self { tool, manifest, ty, has_own_status, wanted, before, found, fresh, past, server, written, earlier }
     }
 
     pub fn is_custom(&self) -> bool {

@@ -5,15 +5,19 @@ use serde_json::Value;
 use super::causes::{self, Cause};
 use super::differences::{Difference, Observed, SecondApply};
 use super::evidence::Evidence;
-use super::{FindingKind, line};
+use super::{FindingKind, Severity, line};
 use crate::assert::{Mismatch, Path, Segment};
-use crate::input::{Location, ObjectId};
+use crate::input::{Location, Manifest, ObjectId};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Finding {
     pub kind: FindingKind,
+    pub severity: Severity,
     pub observed: Observed,
     pub cause: &'static Cause,
+    /// The cause and its remedy, with this finding's particulars.
+    pub why: String,
+    pub remedy: String,
     pub object: ObjectId,
     /// Empty if it concerns the whole object.
     pub path: Path,
@@ -40,7 +44,35 @@ impl Finding {
             _ => None,
         };
         let (at, owners) = (at.unwrap_or_else(|| line::nearest(manifest, &path)), evidence.owners(&path));
-        Self { kind, observed, cause, object: manifest.id.clone(), path, wanted, found, at, is_exact, owners }
+        Self { wanted, found, at, is_exact, owners, ..Self::plain(kind, cause, manifest, path, observed) }
+    }
+
+    /// One that does not come of the three stages. It points at the line of `path` in `manifest`.
+    pub fn stated(
+        kind: FindingKind,
+        cause: &'static Cause,
+        (manifest, path): (&Manifest, Path),
+        [wanted, found]: [&str; 2],
+    ) -> Self {
+        Self::plain(kind, cause, manifest, path, Observed::Stated { wanted: wanted.into(), found: found.into() })
+    }
+
+    fn plain(kind: FindingKind, cause: &'static Cause, manifest: &Manifest, path: Path, observed: Observed) -> Self {
+        Self {
+            kind,
+            severity: kind.severity(),
+            observed,
+            cause,
+            why: cause.why.to_owned(),
+            remedy: cause.remedy.to_owned(),
+            object: manifest.id.clone(),
+            at: line::nearest(manifest, &path),
+            path,
+            wanted: None,
+            found: None,
+            is_exact: false,
+            owners: Vec::new(),
+        }
     }
 
     /// Its cause, as a file's name.
@@ -81,6 +113,7 @@ impl Finding {
                 };
                 ("a second apply changes nothing".to_owned(), format!("{}{detail}", what.in_words()))
             }
+            Observed::Stated { wanted, found } => (wanted.clone(), found.clone()),
             Observed::Order => (format!("the order {wanted}"), format!("the order {found}")),
             _ if *self.cause == causes::HAND_OVER => (wanted, format!("{found}, owned by {}", self.owners.join(", "))),
             _ => (wanted, found),

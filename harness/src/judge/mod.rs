@@ -6,7 +6,6 @@
 //! A [`Trial`] plays the upgrade, and gathers the [`evidence`] of each object. That goes through three stages, each a pure
 //! function: [`differences`], [`excuses`] and [`causes`].
 
-mod advice;
 mod bookkeeping;
 mod causes;
 mod differences;

@@ -44,6 +44,15 @@ pub(crate) struct Verdict {
     pub unreached: BTreeSet<ObjectId>,
 }
 
+impl Verdict {
+    /// Drops the findings of which `applies` holds, and counts them.
+    pub fn excuse(&mut self, excuse: Excuse, applies: impl Fn(&Finding) -> bool) {
+        for finding in self.findings.extract_if(.., |finding| applies(finding)) {
+            self.excused.add(excuse, format_args!("{}  {}", finding.object, finding.path));
+        }
+    }
+}
+
 /// One tool's upgraded cluster, while it is judged.
 struct Upgraded<'a> {
     trial: &'a Trial<'a>,
@@ -175,6 +184,7 @@ impl Upgraded<'_> {
         let past = self.history.of(&Identity::of(&manifest.id, client)).unwrap_or(&none);
         let server = Servers { trial, client, manifest };
         let evidence = Evidence {
+            tool: self.tool.name(),
             has_own_status: *has_own_status,
             wanted: &created.object,
             before: object.before.as_ref(),

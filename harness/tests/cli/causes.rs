@@ -37,7 +37,10 @@ fn renaming_objects_and_fields_changes_no_finding() {
             sandbox.write("old.yaml", release(word, false)).write("new.yaml", release(word, true));
             let text = sandbox.reapply(&format!("check old.yaml new.yaml --tool {tool}")).exits(1).stdout;
             let named = |line: &str| if line.starts_with(' ') { line.to_owned() } else { line.replace(word, "WORD") };
-            text.lines().filter(|line| !line.starts_with("  found")).map(named).collect::<Vec<_>>()
+            text.lines()
+                .filter(|line| !line.starts_with("  found") && !line.starts_with("   "))
+                .map(named)
+                .collect::<Vec<_>>()
         };
         let plain = findings("plain");
         assert!(plain.iter().filter(|line| line.starts_with("  cause")).count() >= 2, "{plain:?}");
@@ -65,4 +68,30 @@ fn explain_prints_each_excuse_with_its_reason() {
     assert!(!sandbox.reapply("check old.yaml new.yaml").exits(0).stdout.contains("picks this value"));
     let ran = sandbox.reapply("check old.yaml new.yaml --explain").exits(0);
     ran.says("excused  generated  (").says("picks this value").says("service/b  spec.clusterIP");
+}
+
+#[test]
+fn a_hunt_says_what_it_skipped_and_is_not_clean_if_that_is_most() {
+    let sandbox = Sandbox::new();
+    sandbox.tool("echo 'field is immutable' >&2; exit 1", "");
+    let hunt = |cases: usize| sandbox.reapply(&format!("hunt --tool tool.yaml --kind configmap --cases {cases}"));
+    hunt(30).exits(1).says("REFUSED unexplained-refused").says("skipped  not-installed  (").says(" judged, ");
+    hunt(1).exits(2).says("no verdict in 1 case (seed 0; 0 judged, 1 skipped)");
+}
+
+#[test]
+fn a_baseline_follows_an_object_whose_name_has_spaces() {
+    let sandbox = Sandbox::new();
+    let role = |name: &str, labels: &str| {
+        format!(
+            "---\n{{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {{name: '{name}', labels: {{{labels}}}}}}}\n"
+        )
+    };
+    sandbox.write("old.yaml", role("a b é", "x: a, z: b")).write("new.yaml", role("a b é", "x: a"));
+    let check = |more: &str| sandbox.reapply(&format!("check {more} --installed-with create --baseline known.json"));
+    check("old.yaml new.yaml --update-baseline").exits(0);
+    sandbox.write("other.yaml", role("a", "x: a"));
+    check("other.yaml other.yaml --update-baseline").exits(0);
+    check("old.yaml new.yaml").exits(0);
+    check("new.yaml new.yaml").exits(1).says("left-behind");
 }

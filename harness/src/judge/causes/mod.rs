@@ -43,6 +43,11 @@ impl PartialEq for Cause {
 }
 
 impl Cause {
+    /// For a finding that is stated outside the judge, which therefore needs no test.
+    pub const fn stated(name: &'static str, why: &'static str, remedy: &'static str) -> Self {
+        Self { name, why, remedy, ..UNKNOWN }
+    }
+
     pub fn scenario(&self) -> Option<&'static str> {
         Some(self.scenario).filter(|name| !name.is_empty())
     }

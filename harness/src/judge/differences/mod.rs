@@ -43,6 +43,11 @@ pub(crate) enum Observed {
     Order,
     Refusal(Refusal),
     SecondApply(SecondApply),
+    /// Something that no comparison of one object shows, in words.
+    Stated {
+        wanted: String,
+        found: String,
+    },
 }
 
 /// What keeps a merge from telling the items of a list apart.
