@@ -62,6 +62,7 @@ pub enum CauseType {
     TooMany,
     #[serde(rename = "InternalError")]
     Internal,
+    DisruptionBudget,
     FieldManagerConflict,
     NamespaceTerminating,
     ResourceVersionTooLarge,
@@ -84,9 +85,11 @@ impl CauseType {
             Self::TooLong => "Too long",
             Self::TooMany => "Too many",
             Self::Internal => "Internal error",
-            Self::FieldManagerConflict | Self::NamespaceTerminating | Self::ResourceVersionTooLarge | Self::Unknown => {
-                ""
-            }
+            Self::DisruptionBudget
+            | Self::FieldManagerConflict
+            | Self::NamespaceTerminating
+            | Self::ResourceVersionTooLarge
+            | Self::Unknown => "",
         }
     }
 
