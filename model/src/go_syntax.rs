@@ -1,26 +1,42 @@
 //! JSON values as Go's `fmt` prints them, which the real error messages quote.
 
+use std::fmt::Write;
+
 use serde_json::{Number, Value};
+
+use crate::crd::deeper;
 
 /// Text as Go's `%q` prints it.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\x07'..='\x0d' => quoted.extend(['\\', char::from(b"abtnvfr"[character as usize - 7])]),
-            '\0'..='\x1f' | '\x7f' => quoted += &format!("\\x{:02x}", u32::from(character)),
-            '\u{80}'..='\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{200f}' | '\u{2028}'..='\u{202f}' | '\u{feff}' => {
-                quoted += &format!("\\u{:04x}", u32::from(character));
-            }
-            _ => quoted.push(character),
-        }
+    for c in text.chars() {
+        escape(c, '"', &mut quoted);
     }
-    quoted + "\""
+    quoted.push('"');
+    quoted
+}
+
+/// One character as it stands between Go's `quote`s.
+pub(crate) fn escape(c: char, quote: char, out: &mut String) {
+    let _ = match c {
+        '\\' => write!(out, "\\\\"),
+        _ if c == quote => write!(out, "\\{c}"),
+        '\x07'..='\r' => write!(out, "\\{}", ['a', 'b', 't', 'n', 'v', 'f', 'r'][c as usize - 7]),
+        '\0'..='\x1f' | '\x7f' => write!(out, "\\x{:02x}", c as u32),
+        '\u{80}'..='\u{a0}'
+        | '\u{ad}'
+        | '\u{2000}'..='\u{200f}'
+        | '\u{2028}'..='\u{202f}'
+        | '\u{3000}'
+        | '\u{feff}' => {
+            write!(out, "\\u{:04x}", c as u32)
+        }
+        _ => write!(out, "{c}"),
+    };
 }
 
 /// `%v`.
-pub(crate) fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     match value {
         Value::Null => "<nil>".to_owned(),
         Value::Bool(flag) => flag.to_string(),
@@ -38,11 +54,15 @@ pub(crate) fn plain_list(items: &[Value]) -> String {
 }
 
 pub(crate) fn plain_number(number: &Number) -> String {
-    let Some(float) = number.as_f64().filter(|_| !number.is_i64()) else { return number.to_string() };
-    let scientific = format!("{float:e}");
+    number.as_f64().filter(|_| !number.is_i64()).map_or_else(|| number.to_string(), float)
+}
+
+/// `%g`: `1.5`, `1e+06`, `1e-05`.
+pub fn float(number: f64) -> String {
+    let scientific = format!("{number:e}");
     match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
         Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
-        _ => float.to_string(),
+        _ => number.to_string(),
     }
 }
 
@@ -60,7 +80,7 @@ pub(crate) fn as_text(value: &Value) -> String {
 }
 
 /// `%#v`.
-pub(crate) fn literal(value: &Value) -> String {
+pub fn literal(value: &Value) -> String {
     match value {
         Value::Null => "interface {}(nil)".to_owned(),
         Value::String(text) => quote(text),
@@ -87,5 +107,5 @@ pub fn type_name(value: &Value) -> &'static str {
 }
 
 pub(crate) fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
-    parts.collect::<Vec<_>>().join(separator)
+    deeper(|| parts.collect::<Vec<_>>().join(separator))
 }

@@ -62,12 +62,12 @@ pub fn list_merges() -> Result<[Scaling; 2]> {
 /// Milliseconds to change every one of 1,000 environment variables, and of 10,000.
 fn merges(media_type: &str) -> Result<[f64; 2]> {
     let server = Server::builder().start()?;
-    let mut edition = 0;
+    let mut round = 0;
     let mut change = |turn: usize, media_type| {
         let (name, items) = [("small", 1_000), ("large", 10_000)][turn];
         let mut manifest: Value = serde_json::from_str(&deployment(name, 0))?;
-        edition += 1;
-        let env = (0..items).map(|item| json!({"name": format!("V{item}"), "value": edition.to_string()}));
+        round += 1;
+        let env = (0..items).map(|item| json!({"name": format!("V{item}"), "value": round.to_string()}));
         manifest["spec"]["template"]["spec"]["containers"][0]["env"] = env.collect();
         Ok(patch(&server, name, media_type, manifest.to_string())? * 1e3)
     };

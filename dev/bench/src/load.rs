@@ -14,12 +14,12 @@ const NAMES: u64 = 200;
 pub const DEPLOYMENTS: &str = "/apis/apps/v1/namespaces/default/deployments";
 
 /// JSON, as kubectl and client-go send it.
-pub fn deployment(name: &str, edition: u64) -> String {
+pub fn deployment(name: &str, round: u64) -> String {
     format!(
         r#"{{"apiVersion":"apps/v1","kind":"Deployment","metadata":{{"name":"{name}","labels":{{"app":"{name}"}}}},
 "spec":{{"replicas":2,"selector":{{"matchLabels":{{"app":"{name}"}}}},"template":{{"metadata":{{"labels":{{"app":"{name}"}}}},
-"spec":{{"containers":[{{"name":"web","image":"example.com/web:{edition}","ports":[{{"containerPort":8080}}],
-"env":[{{"name":"MODE","value":"fast"}},{{"name":"EDITION","value":"{edition}"}}],
+"spec":{{"containers":[{{"name":"web","image":"example.com/web:{round}","ports":[{{"containerPort":8080}}],
+"env":[{{"name":"MODE","value":"fast"}},{{"name":"ROUND","value":"{round}"}}],
 "resources":{{"requests":{{"cpu":"100m","memory":"64Mi"}}}}}}]}}}}}}}}"#
     )
 }
@@ -37,13 +37,13 @@ pub fn applies_per_second(endpoint: &Endpoint, duration: Duration) -> Result<f64
 }
 
 async fn apply_until(Endpoint { url, token }: Endpoint, connection: u64, end: Instant) -> Result<u64> {
-    static EDITION: AtomicU64 = AtomicU64::new(0);
+    static ROUND: AtomicU64 = AtomicU64::new(0);
     let client = reqwest::Client::builder().no_proxy().http1_only().tls_danger_accept_invalid_certs(true).build()?;
     let mut applies = 0;
     while Instant::now() < end {
         let name = format!("web-{}", (connection + applies * CONNECTIONS) % NAMES);
         let request = client.patch(format!("{url}{DEPLOYMENTS}/{name}?fieldManager=bench")).bearer_auth(&token);
-        let body = deployment(&name, EDITION.fetch_add(1, Ordering::Relaxed));
+        let body = deployment(&name, ROUND.fetch_add(1, Ordering::Relaxed));
         let response = request.header("content-type", "application/apply-patch+yaml").body(body).send().await?;
         response.error_for_status()?.bytes().await?;
         applies += 1;

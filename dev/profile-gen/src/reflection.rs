@@ -37,7 +37,7 @@ pub(crate) struct Reflection<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct GoType(u64);
 
-pub(crate) enum Kind {
+pub(crate) enum GoKind {
     /// With the profile's word for it.
     Scalar(&'static str),
     Byte,
@@ -87,7 +87,7 @@ impl<'a> Reflection<'a> {
     /// The links are sorted by name, so the first ones are pointers, with names that start with a star.
     fn reads_well(&self) -> bool {
         self.linked().take(64).all(|ty| {
-            matches!(self.kind(ty), Some(Kind::Pointer(_))) && self.name(ty).is_some_and(|name| name.starts_with('*'))
+            matches!(self.kind(ty), Some(GoKind::Pointer(_))) && self.name(ty).is_some_and(|name| name.starts_with('*'))
         })
     }
 
@@ -98,25 +98,25 @@ impl<'a> Reflection<'a> {
     /// Every named struct that something points to, by its OpenAPI name.
     pub(crate) fn structs(&self) -> HashMap<String, GoType> {
         let named = |pointer| match self.kind(pointer)? {
-            Kind::Pointer(target) => Some((self.definition(target)?, target)),
+            GoKind::Pointer(target) => Some((self.definition(target)?, target)),
             _ => None,
         };
         self.linked().filter_map(named).collect()
     }
 
-    pub(crate) fn kind(&self, ty: GoType) -> Option<Kind> {
+    pub(crate) fn kind(&self, ty: GoType) -> Option<GoKind> {
         let inner = |offset| self.elf.number(ty.0 + offset, 8).map(GoType);
         Some(match self.elf.number(ty.0 + KIND, 1)? & 31 {
-            1 => Kind::Scalar("bool"),
-            5 => Kind::Scalar("int32"),
-            2 | 6 => Kind::Scalar("int64"),
-            8 => Kind::Byte,
-            14 => Kind::Scalar("float64"),
-            21 => Kind::Map(inner(MAP_VALUE)?),
-            22 => Kind::Pointer(inner(ELEMENT)?),
-            23 => Kind::Slice(inner(ELEMENT)?),
-            24 => Kind::Scalar("string"),
-            25 => Kind::Struct,
+            1 => GoKind::Scalar("bool"),
+            5 => GoKind::Scalar("int32"),
+            2 | 6 => GoKind::Scalar("int64"),
+            8 => GoKind::Byte,
+            14 => GoKind::Scalar("float64"),
+            21 => GoKind::Map(inner(MAP_VALUE)?),
+            22 => GoKind::Pointer(inner(ELEMENT)?),
+            23 => GoKind::Slice(inner(ELEMENT)?),
+            24 => GoKind::Scalar("string"),
+            25 => GoKind::Struct,
             _ => return None,
         })
     }
@@ -129,7 +129,7 @@ impl<'a> Reflection<'a> {
 
     /// The OpenAPI name of a named struct.
     pub(crate) fn definition(&self, ty: GoType) -> Option<String> {
-        if !matches!(self.kind(ty)?, Kind::Struct) || self.elf.number(ty.0 + FLAGS, 1)? & NAMED == 0 {
+        if !matches!(self.kind(ty)?, GoKind::Struct) || self.elf.number(ty.0 + FLAGS, 1)? & NAMED == 0 {
             return None;
         }
         let (package, _) = self.counted(self.base + self.elf.number(ty.0 + STRUCT_PACKAGE, 4)? + 1)?;

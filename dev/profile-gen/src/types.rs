@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::openapi::Schemas;
-use crate::reflection::{GoField, GoType, Kind, Reflection};
+use crate::reflection::{GoField, GoKind, GoType, Reflection};
 use crate::table::Table;
 use crate::{Result, items, text};
 
@@ -109,7 +109,7 @@ impl Join<'_> {
 
     fn field(&mut self, name: &str, field: &GoField, parent: &Value, holders: &Holders) -> Result<Value> {
         let schema = &parent["properties"][name];
-        let pointer = matches!(self.reflection.kind(field.ty), Some(Kind::Pointer(_)));
+        let pointer = matches!(self.reflection.kind(field.ty), Some(GoKind::Pointer(_)));
         let mut tags: Vec<&str> = field.tag("json").into_iter().skip(1).filter(|tag| tag.starts_with("omit")).collect();
         let optional = pointer || tags.contains(&"omitempty");
         tags.extend(field.tag("patchStrategy"));
@@ -140,8 +140,8 @@ impl Join<'_> {
         }
         match self.reflection.kind(field.ty)? {
             _ if self.reflection.name(field.ty)? == "v1.Protocol" => Some(json!("TCP")),
-            Kind::Scalar("string") if !optional => Some(json!("")),
-            Kind::Scalar("int32" | "int64") if !optional => Some(json!(0)),
+            GoKind::Scalar("string") if !optional => Some(json!("")),
+            GoKind::Scalar("int32" | "int64") if !optional => Some(json!(0)),
             _ => None,
         }
     }
@@ -150,20 +150,20 @@ impl Join<'_> {
     fn reference(&mut self, ty: GoType, schema: &Value) -> Result<Value> {
         let go = self.name(ty)?;
         Ok(match self.reflection.kind(ty) {
-            Some(Kind::Pointer(target)) => self.reference(target, schema)?,
-            Some(Kind::Scalar(word)) if go == word => json!(word),
-            Some(Kind::Scalar(word)) => json!({"go": go, "is": word}),
-            Some(Kind::Slice(item)) if matches!(self.reflection.kind(item), Some(Kind::Byte)) => {
+            Some(GoKind::Pointer(target)) => self.reference(target, schema)?,
+            Some(GoKind::Scalar(word)) if go == word => json!(word),
+            Some(GoKind::Scalar(word)) => json!({"go": go, "is": word}),
+            Some(GoKind::Slice(item)) if matches!(self.reflection.kind(item), Some(GoKind::Byte)) => {
                 json!({"go": go, "is": "bytes"})
             }
-            Some(Kind::Slice(item)) => {
+            Some(GoKind::Slice(item)) => {
                 let mut list = json!({"go": go, "is": "list", "of": self.reference(item, &schema["items"])?});
                 if let Some(keys) = list_keys(schema) {
                     list["keys"] = keys.into();
                 }
                 list
             }
-            Some(Kind::Map(value)) => {
+            Some(GoKind::Map(value)) => {
                 let mut map =
                     json!({"go": go, "is": "map", "of": self.reference(value, &schema["additionalProperties"])?});
                 if is_atomic(schema) == Some(true) {
@@ -171,7 +171,7 @@ impl Join<'_> {
                 }
                 map
             }
-            Some(Kind::Struct) => {
+            Some(GoKind::Struct) => {
                 let definition = self.named(ty)?;
                 let own = is_atomic(self.schemas.of(&definition)).unwrap_or_default();
                 match is_atomic(schema) {
@@ -182,7 +182,7 @@ impl Join<'_> {
                     _ => json!(definition),
                 }
             }
-            Some(Kind::Byte) | None => return Err(format!("the Go type {go} is not modelled").into()),
+            Some(GoKind::Byte) | None => return Err(format!("the Go type {go} is not modelled").into()),
         })
     }
 }

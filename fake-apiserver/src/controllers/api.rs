@@ -10,7 +10,7 @@ use crate::kinds::{Cluster, Subresource};
 use crate::registry::{DeleteOptions, Propagation, Proposal, Registry, Served, Target, WriteOptions};
 use crate::rules::{Edit, Status};
 use crate::schema::Release;
-use crate::store::{self, Object, Shelf};
+use crate::store::{self, CollectionId, Object};
 
 /// A built-in resource: the group that it is stored under, and its plural.
 pub(super) type Resource = (&'static str, &'static str);
@@ -56,16 +56,16 @@ impl<'a> Api<'a> {
         self.registry.now()
     }
 
-    pub(super) fn shelf(&self, (group, plural): Resource) -> Option<Shelf> {
-        self.registry.catalog.family(group, plural).map(|family| family.shelf)
+    pub(super) fn collection_id(&self, (group, plural): Resource) -> Option<CollectionId> {
+        self.registry.catalog.family(group, plural).map(|family| family.collection_id)
     }
 
-    pub(super) fn holds(&self, shelf: Shelf, resource: Resource) -> bool {
-        self.shelf(resource) == Some(shelf)
+    pub(super) fn holds(&self, collection_id: CollectionId, resource: Resource) -> bool {
+        self.collection_id(resource) == Some(collection_id)
     }
 
     pub(super) fn id(&self, resource: Resource, namespace: &str, name: &str) -> Option<Id> {
-        self.shelf(resource).map(|shelf| Id::new(shelf, namespace, name))
+        self.collection_id(resource).map(|collection_id| Id::new(collection_id, namespace, name))
     }
 
     /// Where the owner that `reference` names would be. `None` if its kind is unknown, or it cannot own `dependent`.
@@ -73,11 +73,11 @@ impl<'a> Api<'a> {
         let served = self.registry.catalog.kind(reference.text("apiVersion"), reference.text("kind"))?;
         let namespace =
             if served.resource.namespaced { Some(dependent.namespace()).filter(|name| !name.is_empty())? } else { "" };
-        Some(Id::new(served.family.shelf, namespace, reference.text("name")))
+        Some(Id::new(served.family.collection_id, namespace, reference.text("name")))
     }
 
     pub(super) fn find(&self, id: &Id) -> Option<Arc<Object>> {
-        let family = self.registry.catalog.families().find(|family| family.shelf == id.shelf)?;
+        let family = self.registry.catalog.families().find(|family| family.collection_id == id.collection_id)?;
         self.registry.collection(family).get(&store::key(&id.namespace, &id.name)).cloned()
     }
 
@@ -93,8 +93,11 @@ impl<'a> Api<'a> {
     }
 
     pub(super) fn ids(&self, resource: Resource, namespace: &str, wanted: impl Fn(&Object) -> bool) -> Vec<Id> {
-        let Some(shelf) = self.shelf(resource) else { return Vec::new() };
-        self.list(resource, namespace).filter(|object| wanted(object)).map(|object| Id::of(shelf, object)).collect()
+        let Some(collection_id) = self.collection_id(resource) else { return Vec::new() };
+        self.list(resource, namespace)
+            .filter(|object| wanted(object))
+            .map(|object| Id::of(collection_id, object))
+            .collect()
     }
 
     /// `body` has its namespace, and needs no `apiVersion` or `kind`.
@@ -124,7 +127,10 @@ impl<'a> Api<'a> {
             return Ok(live);
         }
         let options = WriteOptions::by(self.manager);
-        Ok(self.registry.update(&target.with_subresource(subresource), Proposal::Replace(body), &options)?.object)
+        Ok(self
+            .registry
+            .update(&target.with_subresource(subresource), Proposal::Replace(body.into()), &options)?
+            .object)
     }
 
     pub(super) fn set_status(&mut self, object: &Object, status: Value) -> Result<(), Status> {
@@ -157,7 +163,7 @@ impl<'a> Api<'a> {
             .copy_from(&object.body, "kind")
             .set("metadata.name", object.name());
         let options = WriteOptions { force: true, ..WriteOptions::by(self.manager) };
-        let proposal = Proposal::Apply(Decoded { value: fields, strict: Vec::new() });
+        let proposal = Proposal::Apply(Decoded::from(fields));
         self.registry.update(&self.target(object)?, proposal, &options).map(drop)
     }
 

@@ -7,23 +7,23 @@ use serde_json::Value;
 
 use super::uid;
 use crate::rules::Edit;
-use crate::store::{Change, Object, Shelf};
+use crate::store::{Change, CollectionId, Object};
 
 /// Where an object is, or would be.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id {
-    pub(super) shelf: Shelf,
+    pub(super) collection_id: CollectionId,
     pub(super) namespace: String,
     pub(super) name: String,
 }
 
 impl Id {
-    pub(super) fn new(shelf: Shelf, namespace: &str, name: &str) -> Self {
-        Self { shelf, namespace: namespace.to_owned(), name: name.to_owned() }
+    pub(super) fn new(collection_id: CollectionId, namespace: &str, name: &str) -> Self {
+        Self { collection_id, namespace: namespace.to_owned(), name: name.to_owned() }
     }
 
-    pub(super) fn of(shelf: Shelf, object: &Object) -> Self {
-        Self::new(shelf, object.namespace(), object.name())
+    pub(super) fn of(collection_id: CollectionId, object: &Object) -> Self {
+        Self::new(collection_id, object.namespace(), object.name())
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Index {
 
 impl Index {
     /// A change that leaves the index as it is does not copy one that a snapshot shares.
-    pub(super) fn follow(index: &mut Arc<Self>, shelf: Shelf, Change { before, after, .. }: &Change) {
+    pub(super) fn follow(index: &mut Arc<Self>, collection_id: CollectionId, Change { before, after, .. }: &Change) {
         let bears = |object: &Arc<Object>| {
             !owners(object).is_empty() || is_adoptable(object) || index.dependents.contains_key(uid(object))
         };
@@ -49,26 +49,26 @@ impl Index {
             _ if !before.iter().chain(after).any(bears) => {}
             _ => {
                 let index = Arc::make_mut(index);
-                before.iter().for_each(|before| index.remove(shelf, before));
-                after.iter().for_each(|after| index.add(shelf, after));
+                before.iter().for_each(|before| index.remove(collection_id, before));
+                after.iter().for_each(|after| index.add(collection_id, after));
                 let gone = before.iter().filter(|before| after.is_none() && index.dependents.contains_key(uid(before)));
                 index.departed.extend(gone.map(|before| uid(before).to_owned()));
             }
         }
     }
 
-    fn add(&mut self, shelf: Shelf, object: &Object) {
+    fn add(&mut self, collection_id: CollectionId, object: &Object) {
         for owner in owners(object) {
-            self.dependents.entry(owner.text("uid").to_owned()).or_default().insert(Id::of(shelf, object));
+            self.dependents.entry(owner.text("uid").to_owned()).or_default().insert(Id::of(collection_id, object));
         }
         if is_stray(object) {
-            self.strays.insert(Id::of(shelf, object));
+            self.strays.insert(Id::of(collection_id, object));
         }
         self.pods += usize::from(object.body["kind"] == "Pod");
     }
 
-    fn remove(&mut self, shelf: Shelf, object: &Object) {
-        let id = Id::of(shelf, object);
+    fn remove(&mut self, collection_id: CollectionId, object: &Object) {
+        let id = Id::of(collection_id, object);
         for owner in owners(object).iter().map(|owner| owner.text("uid")) {
             if self.dependents.get_mut(owner).is_some_and(|dependents| dependents.remove(&id) && dependents.is_empty())
             {
@@ -88,10 +88,14 @@ impl Index {
         self.departed.contains(uid)
     }
 
-    pub(super) fn strays<'a>(&'a self, shelf: Shelf, namespace: &'a str) -> impl Iterator<Item = &'a Id> {
+    pub(super) fn strays<'a>(
+        &'a self,
+        collection_id: CollectionId,
+        namespace: &'a str,
+    ) -> impl Iterator<Item = &'a Id> {
         self.strays
-            .range(Id::new(shelf, namespace, "")..)
-            .take_while(move |id| id.shelf == shelf && id.namespace == namespace)
+            .range(Id::new(collection_id, namespace, "")..)
+            .take_while(move |id| id.collection_id == collection_id && id.namespace == namespace)
     }
 }
 

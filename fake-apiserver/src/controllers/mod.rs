@@ -126,13 +126,13 @@ impl Controllers {
     }
 
     fn next(&mut self, registry: &mut Registry, queue: &mut Queue) -> Option<Id> {
-        for (shelf, change) in registry.journal.as_mut().map(std::mem::take).unwrap_or_default() {
-            Index::follow(&mut self.index, shelf, &change);
+        for (collection_id, change) in registry.journal.as_mut().map(std::mem::take).unwrap_or_default() {
+            Index::follow(&mut self.index, collection_id, &change);
             let api = Api::new(registry, &self.index);
-            if triggers::may_lift_refusals(&api, shelf) {
+            if triggers::may_lift_refusals(&api, collection_id) {
                 queue.extend(std::mem::take(&mut self.refused));
             }
-            triggers::enqueue(&api, shelf, &change, queue);
+            triggers::enqueue(&api, collection_id, &change, queue);
         }
         queue.pop()
     }
@@ -142,7 +142,7 @@ impl Controllers {
 fn take_turn(api: &mut Api<'_>, id: &Id) -> Result<(), Status> {
     let collected = api.find(id).map_or(Ok(()), |object| garbage::collect(api, &object));
     for (resource, controller) in CONTROLLERS {
-        if let Some(object) = api.holds(id.shelf, *resource).then(|| api.find(id)).flatten() {
+        if let Some(object) = api.holds(id.collection_id, *resource).then(|| api.find(id)).flatten() {
             controller(api, &object)?;
         }
     }

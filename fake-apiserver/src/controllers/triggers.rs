@@ -4,7 +4,7 @@ use super::api::{self, Api, Resource};
 use super::index::{self, Id};
 use super::{Queue, cluster_roles, protection};
 use crate::rules::Edit;
-use crate::store::{Change, Object, Shelf};
+use crate::store::{Change, CollectionId, Object};
 
 /// What admission and scheduling go by, and what makes an owner's kind known.
 const PREREQUISITES: [Resource; 7] = [
@@ -26,14 +26,19 @@ const ADOPTERS: [Resource; 6] = [
     api::JOBS,
 ];
 
-pub(super) fn may_lift_refusals(api: &Api<'_>, shelf: Shelf) -> bool {
-    PREREQUISITES.iter().any(|resource| api.holds(shelf, *resource))
+pub(super) fn may_lift_refusals(api: &Api<'_>, collection_id: CollectionId) -> bool {
+    PREREQUISITES.iter().any(|resource| api.holds(collection_id, *resource))
 }
 
-pub(super) fn enqueue(api: &Api<'_>, shelf: Shelf, Change { before, after, .. }: &Change, queue: &mut Queue) {
+pub(super) fn enqueue(
+    api: &Api<'_>,
+    collection_id: CollectionId,
+    Change { before, after, .. }: &Change,
+    queue: &mut Queue,
+) {
     let (before, after) = (before.as_deref(), after.as_deref());
     let Some(object) = after.or(before) else { return };
-    queue.extend([Id::of(shelf, object)]);
+    queue.extend([Id::of(collection_id, object)]);
     let former = before.filter(|before| index::owners(before) != index::owners(object));
     for dependent in former.into_iter().chain([object]) {
         queue.extend(index::owners(dependent).iter().filter_map(|owner| api.owner_id(dependent, owner)));

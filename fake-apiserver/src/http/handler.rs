@@ -25,7 +25,7 @@ use crate::kinds::Cluster;
 use crate::registry::{Caller, Registry, Target, parse_revision};
 use crate::rules::{Feature, Reason, Status};
 use crate::schema::Profile;
-use crate::store::Shelf;
+use crate::store::CollectionId;
 
 /// Answers requests one at a time, so each sees the whole effect of those before it.
 pub(crate) struct Handler {
@@ -48,7 +48,7 @@ pub(crate) struct State {
     pub(crate) log: Log,
     pub(crate) faults: Faults,
     /// The watches that have caught up, by what they watch.
-    pub(super) waiting: HashMap<Shelf, HashMap<u64, Waker>>,
+    pub(super) waiting: HashMap<CollectionId, HashMap<u64, Waker>>,
     /// The revision that the last restore began with, or 0. What happened before it cannot be watched.
     pub(super) epoch: u64,
 }
@@ -74,8 +74,8 @@ impl State {
     }
 
     fn wake_touched(&mut self) {
-        for shelf in self.registry.take_touched() {
-            self.waiting.remove(&shelf).into_iter().flat_map(HashMap::into_values).for_each(Waker::wake);
+        for collection_id in self.registry.take_touched() {
+            self.waiting.remove(&collection_id).into_iter().flat_map(HashMap::into_values).for_each(Waker::wake);
         }
     }
 

@@ -61,7 +61,6 @@ impl Call<'_> {
                 .to_owned(),
             dry_run: !dry_run.is_empty(),
             force: force.unwrap_or_default(),
-            sent: self.request.body().clone(),
             validation: match validation {
                 "Ignore" => FieldValidation::Ignore,
                 "Strict" => FieldValidation::Strict,

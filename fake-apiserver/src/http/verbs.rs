@@ -50,7 +50,7 @@ impl Call<'_> {
         let (format, body) = (self.format()?, self.body()?);
         let options = self.write_options("UpdateOptions", false, registry.release())?;
         let object = registry.decode(&registry.body_version(&self.target), format, body, options.validation)?;
-        check_name(&object, &self.target)?;
+        check_name(&object.value, &self.target)?;
         let written = registry.update(&self.target, Proposal::Replace(object), &options)?;
         self.answer(registry, &written)
     }

@@ -100,7 +100,7 @@ impl Watch {
         if self.ended {
             return Poll::Ready(None);
         }
-        waiting.entry(self.cursor.target.served.family.shelf).or_default().insert(self.id, waker.clone());
+        waiting.entry(self.cursor.target.served.family.collection_id).or_default().insert(self.id, waker.clone());
         Poll::Pending
     }
 
@@ -150,7 +150,7 @@ impl Drop for Watch {
     fn drop(&mut self) {
         let Some(handler) = self.handler.upgrade() else { return };
         let mut state = handler.state.lock();
-        state.waiting.get_mut(&self.cursor.target.served.family.shelf).map(|wakers| wakers.remove(&self.id));
+        state.waiting.get_mut(&self.cursor.target.served.family.collection_id).map(|wakers| wakers.remove(&self.id));
         // These may be the last holders of objects that nest deeply.
         state.registry.with_room(false, |_| self.initial.clear());
     }

@@ -121,6 +121,8 @@ pub(crate) enum Generation {
     Never,
     /// A change at any of these paths.
     Of(&'static [&'static str]),
+    /// The same, or anything unwritten there. An empty list is stored as none, so it counts each time that it is sent.
+    Exactly(&'static str),
     /// What the function makes of the new and the old object.
     By(fn(&Value, &Value, Api) -> bool),
     Since(Feature, &'static Self),
@@ -134,12 +136,13 @@ impl Generation {
         }
     }
 
-    pub(crate) fn is_raised(self, new: &Value, old: &Value, api: Api) -> bool {
+    pub(crate) fn is_raised(self, new: &Value, old: &Value, write: &Write) -> bool {
         match self {
             Self::Never => false,
             Self::Of(paths) => paths.iter().any(|path| new.at(path) != old.at(path)),
-            Self::By(differ) => differ(new, old, api),
-            Self::Since(_, rule) => self.is_counted(api) && rule.is_raised(new, old, api),
+            Self::By(differ) => differ(new, old, write.api),
+            Self::Exactly(path) => new.at(path) != old.at(path) || write.unwritten.has(path),
+            Self::Since(_, rule) => self.is_counted(write.api) && rule.is_raised(new, old, write),
         }
     }
 }

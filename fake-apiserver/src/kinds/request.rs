@@ -107,8 +107,8 @@ pub(crate) struct Write<'a> {
     pub(crate) dry_run: bool,
     /// Whether a new object had labels before it was defaulted.
     pub(crate) sent_labels: bool,
-    /// The request's body as it came, for the rare rule that tells an empty list from a missing one.
-    pub(crate) sent: &'a [u8],
+    /// The layout of the new object's [`Unwritten`](crate::codec::typed::Unwritten).
+    pub(crate) unwritten: &'a Value,
     /// Who asks, after impersonation.
     pub(crate) user: &'a User,
     pub(crate) cluster: &'a dyn Cluster,

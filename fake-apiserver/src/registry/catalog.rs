@@ -12,7 +12,7 @@ use crate::crd;
 use crate::kinds::{self, Kind};
 use crate::rules::Edit;
 use crate::schema::{Profile, Resource, Shape, Type, TypedResource};
-use crate::store::Shelf;
+use crate::store::CollectionId;
 
 /// One resource at one version.
 pub(crate) struct Version {
@@ -52,7 +52,7 @@ impl Version {
 
 /// The versions that show the same objects. There is at least one.
 pub(crate) struct Family {
-    pub(crate) shelf: Shelf,
+    pub(crate) collection_id: CollectionId,
     pub(crate) versions: Vec<Version>,
     pub(crate) definition: Option<Arc<crd::Definition>>,
 }
@@ -89,8 +89,8 @@ pub(crate) struct Served {
 
 impl Served {
     /// A version that stands alone, for the body of a subresource.
-    pub(super) fn alone(shelf: Shelf, version: Version) -> Self {
-        Self { family: Arc::new(Family { shelf, versions: vec![version], definition: None }), index: 0 }
+    pub(super) fn alone(collection_id: CollectionId, version: Version) -> Self {
+        Self { family: Arc::new(Family { collection_id, versions: vec![version], definition: None }), index: 0 }
     }
 
     /// The family's storage version.
@@ -179,7 +179,7 @@ fn built_in(profile: &'static Profile) -> Families {
     }
     let mut families = Families::new();
     for (index, ((plural, _), versions)) in grouped.into_iter().enumerate() {
-        let family = Family { shelf: Shelf(index), versions, definition: None };
+        let family = Family { collection_id: CollectionId(index), versions, definition: None };
         families.entry(plural.to_owned()).or_default().push(Arc::new(family));
     }
     families

@@ -11,7 +11,7 @@ use crate::store::{self, Collection, Object, Store};
 
 impl Registry {
     pub(crate) fn collection(&self, family: &Family) -> &Collection {
-        self.store.collection(family.shelf, || self.initial(family))
+        self.store.collection(family.collection_id, || self.initial(family))
     }
 
     /// What a fresh real server holds of this resource.

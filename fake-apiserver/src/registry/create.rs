@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::proposal::place_in_namespace;
+use super::proposal::{Proposed, place_in_namespace};
 use super::{Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
-use crate::codec::typed;
+use crate::codec::{Decoded, typed};
 use crate::identity::{self, Access};
 use crate::kinds::{self, Cluster, Subresource, Write};
 use crate::rules::{Edit, Feature, Findings, Status, Subject};
@@ -22,9 +22,10 @@ impl Registry {
     pub(crate) fn create(
         &mut self,
         target: &Target,
-        mut body: Value,
+        decoded: impl Into<Decoded>,
         options: &WriteOptions,
     ) -> Result<Written, Status> {
+        let Decoded { value: mut body, unwritten, .. } = decoded.into();
         if target.subresource == Some(Subresource::Token) {
             return self.issue_token(target, body, options);
         }
@@ -33,7 +34,7 @@ impl Registry {
         place_in_namespace(&mut body, target)?;
         self.drop_repeated_owners(&mut body, false);
         clear_system_fields(&mut body);
-        let mut object = self.own(target, None, body, &options.manager);
+        let mut object = self.own(target, None, (body, &unwritten), &options.manager);
         if let Some(answered) =
             identity::review(&mut object.body, &self.write(target, None, options), self.authenticator())
         {
@@ -42,7 +43,7 @@ impl Registry {
         if !target.served.resource.verbs.iter().any(|verb| verb == "get") {
             return Err(Status::not_implemented(format_args!("creating {}", target.subject().qualified_kind())));
         }
-        self.prepare_new(target, &mut object, options, sent_labels)?;
+        let object = self.prepare_new(target, Proposed { object, unwritten }, options, sent_labels)?;
         let named = Target { name: object.name().to_owned(), ..target.clone() };
         if !options.dry_run && !matches!(object.body.text("metadata.resourceVersion"), "" | "0") {
             return Err(Status::unexplained("resourceVersion should not be set on objects to be created"));
@@ -58,12 +59,12 @@ impl Registry {
     pub(super) fn prepare_new(
         &self,
         target: &Target,
-        object: &mut Object,
+        Proposed { mut object, unwritten }: Proposed,
         options: &WriteOptions,
         sent_labels: bool,
-    ) -> Result<(), Status> {
+    ) -> Result<Object, Status> {
         let body = &mut object.body;
-        let write = Write { sent_labels, ..self.write(target, None, options) };
+        let write = Write { sent_labels, unwritten: &unwritten.0, ..self.write(target, None, options) };
         write.check_readable(body)?;
         if target.served.family.definition.as_ref().is_some_and(|definition| definition.is_terminating()) {
             return Err(write
@@ -86,13 +87,14 @@ impl Registry {
             body.set("metadata.generation", 1);
         }
         write.prepare(body)?;
-        self.validate(target, body, &write)
+        self.validate(target, body, &write)?;
+        Ok(object)
     }
 
     /// The kind's validation and the checks that every kind gets, then validating admission.
     pub(super) fn validate(&self, target: &Target, body: &Value, write: &Write<'_>) -> Result<(), Status> {
         let findings = Findings::new(self.release());
-        let object = findings.on(body);
+        let object = findings.on(body).with_unwritten(write.unwritten);
         if write.old.is_some() {
             kinds::generic_metadata(&object, write);
         }
@@ -142,7 +144,7 @@ impl Registry {
             subresource,
             dry_run: options.dry_run,
             sent_labels: true,
-            sent: &options.sent,
+            unwritten: &Value::Null,
             user: &self.caller.user,
             cluster: self,
         }

@@ -7,8 +7,6 @@ use crate::codec::{Decoded, json, protobuf, typed, yaml};
 use crate::rules::{Edit, Status, quote};
 use crate::schema::group_version;
 
-pub(super) const MANAGED_FIELDS: &str = "metadata.managedFields";
-
 /// How a body is encoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -47,7 +45,7 @@ impl Registry {
         format: Format,
         body: &[u8],
         validation: FieldValidation,
-    ) -> Result<Value, Status> {
+    ) -> Result<Decoded, Status> {
         let wanted = &served.resource.kind;
         let unusable = |api_version: &str, kind: &str, cause: &str| {
             let version = quote(group_version(api_version).1);
@@ -68,7 +66,7 @@ impl Registry {
             other if other != served.api_version => Err(Undecodable::OtherVersion(other.to_owned())),
             _ => Ok(decoded),
         });
-        let Decoded { value, strict } = decoded.map_err(|fault| match fault {
+        let Decoded { value, strict, unwritten } = decoded.map_err(|fault| match fault {
             Undecodable::Unrecognized(cause) => Status::bad_request(format!(
                 "the object provided is unrecognized (must be of type {wanted}): {cause} ({})",
                 summary(body)
@@ -84,7 +82,7 @@ impl Registry {
         }
         self.report_strict_errors(validation, repeated.into_iter().chain(strict).collect())
             .map_err(|cause| unusable(&served.api_version, value.text("kind"), &cause))?;
-        Ok(value)
+        Ok(Decoded { value, unwritten, ..Decoded::default() })
     }
 
     /// The body of a server-side apply.
@@ -130,18 +128,10 @@ impl Registry {
             let mut parsed = json::parse_strict(body).map_err(|error| unusable(error.to_string()))?;
             let pruned = custom.decode(parsed.value).map_err(unusable)?;
             parsed.strict.extend(pruned.strict);
-            return Ok(Decoded { value: pruned.value, strict: parsed.strict });
+            return Ok(Decoded { value: pruned.value, strict: parsed.strict, ..Decoded::default() });
         }
         self.decode_typed(served, &api_version, &kind, || {
-            let mut decoded = typed::from_json(&served.ty, body).map_err(|error| error.to_string())?;
-            let mentions_managers = || String::from_utf8_lossy(body).contains("\"managedFields\"");
-            if !decoded.value.has(MANAGED_FIELDS)
-                && mentions_managers()
-                && json::parse(body).is_ok_and(|sent| clears_managers(&sent))
-            {
-                decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
-            }
-            Ok(decoded)
+            typed::from_json(&served.ty, body).map_err(|error| error.to_string())
         })
     }
 
@@ -149,7 +139,7 @@ impl Registry {
         let envelope = protobuf::unwrap(body).map_err(|error| Undecodable::Unrecognized(error.to_string()))?;
         self.decode_typed(served, &envelope.api_version, &envelope.kind, || {
             let value = protobuf::decode(&served.ty, envelope.raw).map_err(|error| error.to_string())?;
-            Ok(Decoded { value, strict: Vec::new() })
+            Ok(Decoded::from(value))
         })
     }
 
@@ -186,11 +176,6 @@ impl Registry {
             unusable(format!("converting ({version}.{kind}) to ({package}.{}): unknown conversion", wanted.kind))
         })
     }
-}
-
-/// An empty list of managers clears them, so it has to outlive the typed round trip, which drops it.
-pub(super) fn clears_managers(sent: &Value) -> bool {
-    sent.at(MANAGED_FIELDS).as_array().is_some_and(Vec::is_empty)
 }
 
 /// The Go package of a group's internal types, which some messages print.

@@ -64,15 +64,17 @@ impl Registry {
     fn register(&mut self, group: &str, plural: &str, name: &str) {
         let stored = Cluster::get(self, GROUP, PLURAL, "", name)
             .filter(|crd| crd::condition(crd, "Established").text("status") == "True");
-        let known =
-            self.catalog.family(group, plural).and_then(|family| Some((family.shelf, family.definition.as_ref()?)));
+        let known = self
+            .catalog
+            .family(group, plural)
+            .and_then(|family| Some((family.collection_id, family.definition.as_ref()?)));
         if stored.zip(known).is_some_and(|(stored, (_, compiled))| serves_the_same(stored, &compiled.source)) {
             return;
         }
-        let known = known.map(|(shelf, _)| shelf);
+        let known = known.map(|(collection_id, _)| collection_id);
         let definition = stored.map(|crd| Definition::compile(crd, self.settings.profile));
         let family = definition.filter(|definition| !definition.versions.is_empty()).map(|definition| Family {
-            shelf: known.unwrap_or_else(|| self.store.add_shelf()),
+            collection_id: known.unwrap_or_else(|| self.store.add_collection()),
             versions: definition.versions.iter().map(Version::defined).collect(),
             definition: Some(Arc::new(definition)),
         });
@@ -91,7 +93,7 @@ impl Registry {
 
     fn write_definition(&mut self, target: Target, body: Value) {
         // A refusal leaves the definition as it is, as it does when the real controllers are refused.
-        _ = self.update(&target, Proposal::Replace(body), &WriteOptions::by(MANAGER));
+        _ = self.update(&target, Proposal::Replace(body.into()), &WriteOptions::by(MANAGER));
     }
 
     pub(super) fn begin_deleting_definition(&self, body: &mut Value) {

@@ -33,7 +33,7 @@ use crate::identity::Issuer;
 use crate::kinds::{Api, Quirk, Subresource};
 use crate::rules::Status;
 use crate::schema::{Profile, Release};
-use crate::store::{Change, Object, Shelf, Store};
+use crate::store::{Change, CollectionId, Object, Store};
 
 pub(crate) use catalog::{Catalog, Family, Served, Version};
 pub(crate) use conversion::Conversion;
@@ -77,12 +77,12 @@ pub(crate) struct Registry {
     pub(crate) caller: Caller,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
-    /// The shelves written to since [`Self::take_touched`].
-    touched: BTreeSet<Shelf>,
+    /// The collections written to since [`Self::take_touched`].
+    touched: BTreeSet<CollectionId>,
     /// Whether anything was ever stored that nests too deep for an ordinary stack.
     holds_deep: bool,
     /// The changes that the controllers have yet to see, if they are on.
-    pub(crate) journal: Option<Vec<(Shelf, Change)>>,
+    pub(crate) journal: Option<Vec<(CollectionId, Change)>>,
 }
 
 impl Registry {
@@ -125,7 +125,7 @@ impl Registry {
         self.warnings.take()
     }
 
-    pub(crate) fn take_touched(&mut self) -> BTreeSet<Shelf> {
+    pub(crate) fn take_touched(&mut self) -> BTreeSet<CollectionId> {
         std::mem::take(&mut self.touched)
     }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Family, Registry, Target};
+use crate::codec::typed::Unwritten;
 use crate::kinds::{Cluster, Subresource};
 use crate::merge::{FieldManager, Versions};
 use crate::rules::{Edit, Feature, Status};
@@ -50,12 +51,24 @@ impl Registry {
     }
 
     /// Gives `manager` what `body` changes.
-    pub(super) fn own(&self, target: &Target, live: Option<&Object>, mut body: Value, manager: &str) -> Object {
+    pub(super) fn own(
+        &self,
+        target: &Target,
+        live: Option<&Object>,
+        (mut body, unwritten): (Value, &Unwritten),
+        manager: &str,
+    ) -> Object {
         let sent = body.remove_at("metadata.managedFields");
         let mut managers = live.map(|live| live.managers.clone()).unwrap_or_default();
         if self.tracks_fields() {
             managers = self.with_field_manager(target, live, |fields| {
-                fields.update(live.map(|live| &live.body), &managers, &body, sent.as_ref(), manager)
+                FieldManager { unwritten, ..*fields }.update(
+                    live.map(|live| &live.body),
+                    &managers,
+                    &body,
+                    sent.as_ref(),
+                    manager,
+                )
             });
         }
         Object { body, managers }
@@ -97,6 +110,7 @@ impl Registry {
             subresource: subresource.map_or("", Subresource::name),
             now: &self.now(),
             release: self.release(),
+            unwritten: &Unwritten::default(),
             empty: &if owned { Value::Null } else { served.zero_object() },
         })
     }

@@ -63,17 +63,3 @@ pub(super) fn complaints(patch: &[u8]) -> Vec<String> {
     });
     unknown.chain(parsed.strict).map(|complaint| format!("json patch {complaint}")).collect()
 }
-
-/// A value as Go's `%v` prints it.
-pub(super) fn as_go_value(value: &Value) -> String {
-    match value {
-        Value::Null => "<nil>".to_owned(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => format!("[{}]", items.iter().map(as_go_value).collect::<Vec<_>>().join(" ")),
-        Value::Object(members) => {
-            let members: Vec<_> = members.iter().map(|(key, value)| format!("{key}:{}", as_go_value(value))).collect();
-            format!("map[{}]", members.join(" "))
-        }
-        scalar => scalar.to_string(),
-    }
-}

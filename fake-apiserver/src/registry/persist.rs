@@ -63,7 +63,7 @@ impl Registry {
         self.holds_deep |= depth > super::stack::ORDINARY_DEPTH;
         let stored = Arc::new(object);
         self.commit(family, key, Some(stored.clone()), weight);
-        if let Some(collection) = defaulted_on_read.then(|| self.store.collection_mut(family.shelf)).flatten() {
+        if let Some(collection) = defaulted_on_read.then(|| self.store.collection_mut(family.collection_id)).flatten() {
             collection.defaulted_on_read.insert(target.key());
         }
         self.read(&stored, &target.served)
@@ -82,7 +82,7 @@ impl Registry {
             object.as_ref().map(|object| (family.storage().kind.claims)(&object.body)).unwrap_or_default()
         };
         let revision = self.store.next_revision();
-        let Some(collection) = self.store.collection_mut(family.shelf) else { return };
+        let Some(collection) = self.store.collection_mut(family.collection_id) else { return };
         for released in claims(&before) {
             collection.claims.remove(&released);
         }
@@ -90,10 +90,10 @@ impl Registry {
         let removed = after.is_none();
         let change = Change { revision, key: key.clone(), before, after, weight };
         if let Some(journal) = &mut self.journal {
-            journal.push((family.shelf, change.clone()));
+            journal.push((family.collection_id, change.clone()));
         }
         collection.apply(change);
-        self.touched.insert(family.shelf);
+        self.touched.insert(family.collection_id);
         self.follow_definitions(family, &key, removed);
     }
 }

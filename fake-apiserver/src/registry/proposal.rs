@@ -1,9 +1,11 @@
 //! From a replacement or a patch to the object that it proposes, with its owners.
 
+use reapply_model::go_syntax;
 use serde_json::Value;
 
-use super::decode::{MANAGED_FIELDS, clears_managers, not_a_map, yaml_errors};
+use super::decode::{not_a_map, yaml_errors};
 use super::{FieldValidation, Registry, Target, WriteOptions, patched};
+use crate::codec::typed::Unwritten;
 use crate::codec::{Decoded, json, typed};
 use crate::merge::{json_patch, merge_patch, strategic};
 use crate::rules::{CauseType, Edit, Feature, FieldError, Status, Subject};
@@ -13,12 +15,18 @@ use crate::store::Object;
 /// How a request wants to change an object.
 pub(crate) enum Proposal<'a> {
     /// A decoded object.
-    Replace(Value),
+    Replace(Decoded),
     JsonPatch(&'a [u8]),
     MergePatch(&'a [u8]),
     StrategicPatch(&'a [u8]),
     /// An applied configuration, with the keys that it repeats.
     Apply(Decoded),
+}
+
+/// An object on its way to storage.
+pub(super) struct Proposed {
+    pub(super) object: Object,
+    pub(super) unwritten: Unwritten,
 }
 
 impl Registry {
@@ -28,10 +36,10 @@ impl Registry {
         live: Option<&Object>,
         proposal: Proposal<'_>,
         options: &WriteOptions,
-    ) -> Result<Object, Status> {
+    ) -> Result<Proposed, Status> {
         let whole = || live.map(Object::to_value).unwrap_or_default();
         let patched = !matches!(proposal, Proposal::Replace(_));
-        let mut body = match proposal {
+        let Decoded { value: mut body, unwritten, .. } = match proposal {
             Proposal::Apply(config) => return self.propose_applied(target, live, config, options),
             Proposal::Replace(body) => body,
             Proposal::JsonPatch(patch) => {
@@ -45,7 +53,7 @@ impl Registry {
                 self.decode_patched(target, &body, || patched::touched_by(patch), patched::complaints(patch), options)?
             }
             Proposal::MergePatch(patch) => {
-                let Decoded { value: patch, strict } =
+                let Decoded { value: patch, strict, .. } =
                     parse_patch(patch).map_err(|status| status.prefixed("error decoding patch: "))?;
                 if patch.is_null() {
                     return Err(Status::bad_request("Invalid JSON Patch"));
@@ -63,11 +71,11 @@ impl Registry {
         if !patched {
             self.drop_repeated_owners(&mut body, false);
         }
-        let mut object = self.own(target, live, body, &options.manager);
+        let mut object = self.own(target, live, (body, &unwritten), &options.manager);
         if patched {
             self.drop_repeated_owners(&mut object.body, true);
         }
-        Ok(object)
+        Ok(Proposed { object, unwritten })
     }
 
     /// Ownership comes before defaults here, so that nobody owns them.
@@ -77,11 +85,12 @@ impl Registry {
         live: Option<&Object>,
         config: Decoded,
         options: &WriteOptions,
-    ) -> Result<Object, Status> {
+    ) -> Result<Proposed, Status> {
         let served = &target.served;
         let named = ["metadata.namespace", "metadata.name"].map(|path| config.value.text(path)).join("/");
         let mut object = self.merge_applied(target, live, config.value, (&options.manager, options.force))?;
         self.report_repeated_keys(config.strict, options.validation)?;
+        let mut unwritten = Unwritten::default();
         // A custom resource is pruned only when it is stored, so validation sees nulls that a create would have dropped.
         if served.custom().is_none() {
             let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
@@ -98,13 +107,13 @@ impl Registry {
                      unable to convert unstructured object to {kind}: {error}"
                 ))
             });
-            object.body = decoded?.value;
+            Decoded { value: object.body, unwritten, .. } = decoded?;
         }
         self.api(served).default(&mut object.body);
         place_in_namespace(&mut object.body, target)?;
         check_name(&object.body, target)?;
         self.drop_repeated_owners(&mut object.body, true);
-        Ok(object)
+        Ok(Proposed { object, unwritten })
     }
 
     /// Warns about the repeated keys of an applied configuration, or refuses them.
@@ -123,14 +132,14 @@ impl Registry {
         touched: impl Fn() -> Value,
         mut complaints: Vec<String>,
         options: &WriteOptions,
-    ) -> Result<Value, Status> {
+    ) -> Result<Decoded, Status> {
         let refuse = |cause: String| self.invalid_patch(patched::as_json(&target.served, body, &touched()), cause);
-        let decoded = self
+        let mut decoded = self
             .decode_json(&target.served, json::to_string(body).as_bytes())
             .map_err(|fault| refuse(fault.cause()))?;
-        complaints.extend(decoded.strict);
+        complaints.append(&mut decoded.strict);
         self.report_strict_errors(options.validation, complaints).map_err(refuse)?;
-        Ok(decoded.value)
+        Ok(decoded)
     }
 
     fn patch_strategically(
@@ -139,27 +148,23 @@ impl Registry {
         live: Value,
         patch: &[u8],
         options: &WriteOptions,
-    ) -> Result<Value, Status> {
+    ) -> Result<Decoded, Status> {
         let served = &target.served;
-        let Decoded { value, mut strict } = parse_patch(patch)?;
+        let Decoded { value, mut strict, .. } = parse_patch(patch)?;
         let value = if value.is_null() { Value::Object(serde_json::Map::new()) } else { value };
         let refuse =
-            |cause: String| self.invalid_patch(patched::as_go_value(&json::parse(patch).unwrap_or_default()), cause);
+            |cause: String| self.invalid_patch(go_syntax::plain(&json::parse(patch).unwrap_or_default()), cause);
         let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
-        let clears = clears_managers(&merged);
         let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| {
             match self.release().has(Feature::InvalidStrategicPatchErrors) {
                 true => refuse(error.to_string()),
                 false => Status::unexplained(error.to_string()),
             }
         })?;
-        if clears {
-            decoded.value.set(MANAGED_FIELDS, Value::Array(Vec::new()));
-        }
-        strict.extend(decoded.strict);
+        strict.append(&mut decoded.strict);
         self.report_strict_errors(options.validation, strict).map_err(refuse)?;
         decoded.value.set("apiVersion", served.api_version.as_str()).set("kind", served.resource.kind.as_str());
-        Ok(decoded.value)
+        Ok(decoded)
     }
 
     fn invalid_patch(&self, shown: String, cause: String) -> Status {

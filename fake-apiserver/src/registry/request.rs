@@ -65,8 +65,6 @@ pub(crate) struct WriteOptions {
     pub(crate) dry_run: bool,
     pub(crate) validation: FieldValidation,
     pub(crate) force: bool,
-    /// The request's body as it came.
-    pub(crate) sent: bytes::Bytes,
 }
 
 impl WriteOptions {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::proposal::Proposed;
 use super::{Proposal, Registry, Served, Target, Version, WriteOptions, Written};
 use crate::kinds::{self, Subresource};
 use crate::merge::{Managers, scale};
@@ -39,7 +40,7 @@ impl Registry {
             ..Resource::default()
         };
 
-        Served::alone(parent.family.shelf, Version::built_in(resource, kind, self.settings.profile))
+        Served::alone(parent.family.collection_id, Version::built_in(resource, kind, self.settings.profile))
     }
 
     pub(super) fn read_scale(&self, target: &Target, parent: &Object) -> Result<Arc<Object>, Status> {
@@ -81,7 +82,7 @@ impl Registry {
                 "/",
             ));
         }
-        let new = self.propose(&of_scale, Some(&old), proposal, options)?;
+        let new = self.propose(&of_scale, Some(&old), proposal, options)?.object;
         if let Some(name) = applied.filter(|_| new.body != old.body) {
             return Err(unconvertible("failed to convert new object", &name));
         }
@@ -108,7 +109,8 @@ impl Registry {
         if new.body.has("metadata.resourceVersion") {
             object.body.copy_from(&new.body, "metadata.resourceVersion");
         }
-        let written = self.replace(target, parent, object, options, replaces)?;
+        let written =
+            self.replace(target, parent, Proposed { object, unwritten: Default::default() }, options, replaces)?;
         let mut body = self.scale_of(target, &written.body)?;
         if body.int("spec.replicas") == Some(NO_COUNT) {
             // The version's schema has no place for the count.

@@ -28,7 +28,7 @@ impl Registry {
         body.fill(LIFETIME, 3600);
         place_in_namespace(&mut body, target)?;
         let of_request = Target { served: self.body_version(target), ..target.clone() };
-        let mut request = self.own(&of_request, None, body, &options.manager);
+        let mut request = self.own(&of_request, None, (body, &Default::default()), &options.manager);
         let body = &mut request.body;
         self.refuse_token_request(&target.name, body, |request| {
             let name = request.at("metadata.name");

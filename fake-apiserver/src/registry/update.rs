@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::proposal::Proposed;
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
-use crate::codec::Decoded;
 use crate::codec::json::members_match;
 use crate::identity;
 use crate::kinds::{Subresource, Write};
@@ -29,14 +29,14 @@ impl Registry {
             return Err(target.subject().not_found());
         }
         if let Proposal::Replace(body) = &proposal {
-            check_uid(target, body, live.as_deref())?;
+            check_uid(target, &body.value, live.as_deref())?;
         }
         let Some(live) = live else { return self.create_by_update(target, proposal, options) };
         if target.subresource == Some(Subresource::Scale) {
             return self.update_scale(target, &live, proposal, options);
         }
-        let object = self.propose(target, Some(&live), proposal, options)?;
-        Ok(Written { object: self.replace(target, &live, object, options, !applies)?, created: false })
+        let proposed = self.propose(target, Some(&live), proposal, options)?;
+        Ok(Written { object: self.replace(target, &live, proposed, options, !applies)?, created: false })
     }
 
     fn create_by_update(
@@ -46,15 +46,16 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let applies = matches!(proposal, Proposal::Apply(_));
-        let sent_labels = matches!(&proposal, Proposal::Apply(Decoded { value: body, .. }) | Proposal::Replace(body) if body.has("metadata.labels"));
-        let mut object = self.propose(target, None, proposal, options)?;
-        let uid = object.body.text("metadata.uid");
+        let sent_labels =
+            matches!(&proposal, Proposal::Apply(sent) | Proposal::Replace(sent) if sent.value.has("metadata.labels"));
+        let proposed = self.propose(target, None, proposal, options)?;
+        let uid = proposed.object.body.text("metadata.uid");
         if applies && !uid.is_empty() {
             let why =
                 format!("uid mismatch: the provided object specified uid {uid}, and no existing object was found");
             return Err(target.subject().conflict(&why));
         }
-        self.prepare_new(target, &mut object, options, sent_labels)?;
+        let object = self.prepare_new(target, proposed, options, sent_labels)?;
         Ok(Written { object: self.persist(target, object, options.dry_run, !applies)?, created: true })
     }
 
@@ -63,11 +64,11 @@ impl Registry {
         &mut self,
         target: &Target,
         live: &Object,
-        mut object: Object,
+        Proposed { mut object, unwritten }: Proposed,
         options: &WriteOptions,
         may_drop_managers: bool,
     ) -> Result<Arc<Object>, Status> {
-        let write = self.write(target, Some(&live.body), options);
+        let write = Write { unwritten: &unwritten.0, ..self.write(target, Some(&live.body), options) };
         write.check_readable(&object.body)?;
         admission::admit(Operation::of(&write), &mut object.body, &write)?;
         identity::check_grant(&object.body, &target.name, &write)?;
@@ -144,7 +145,7 @@ fn prepare(body: &mut Value, old: &Value, write: &Write<'_>) -> Result<(), Statu
         _ => {}
     }
     write.prepare(body)?;
-    if !write.is_to_status() && strategy.generation.is_raised(body, old, write.api) {
+    if !write.is_to_status() && strategy.generation.is_raised(body, old, write) {
         body.set("metadata.generation", old.int("metadata.generation").unwrap_or_default().saturating_add(1));
     }
     body.copy_from(old, "metadata.creationTimestamp");

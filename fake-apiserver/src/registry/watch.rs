@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Filter, Registry, Target};
 use crate::rules::{Edit, Reason, Status};
-use crate::store::{self, Edition, Expired, Object};
+use crate::store::{self, Expired, Object, ObjectRevision};
 
 /// How many changes one read looks at, so that it never holds the server for long.
 const BATCH: usize = 256;
@@ -32,8 +32,8 @@ impl Registry {
         let changes = self.collection(&target.served.family).history.since(*revision).map_err(|Expired(oldest)| {
             Status::new(410, Reason::Expired, format!("too old resource version: {revision} ({oldest})"))
         })?;
-        let visible = |edition: &Option<Edition>| -> Result<_, Status> {
-            let object = edition.as_ref().map(|edition| self.read(&edition.object(), &target.served)).transpose()?;
+        let visible = |held: &Option<ObjectRevision>| -> Result<_, Status> {
+            let object = held.as_ref().map(|held| self.read(&held.object(), &target.served)).transpose()?;
             Ok(object.filter(|object| self.passes(filter, target, &object.body)))
         };
         let scope = store::key(&target.namespace, "");

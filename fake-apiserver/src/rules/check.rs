@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{CauseType, Edit, FieldError, Shown, is_zero, quote};
 use crate::codec::json::Name;
+use crate::codec::typed::Unwritten;
 use crate::schema::{Feature, Release};
 
 /// The errors and warnings found in one object, in the order found.
@@ -23,7 +24,7 @@ impl Findings {
 
     /// A cursor on the root of `value`.
     pub(crate) fn on<'a>(&'a self, value: &'a Value) -> Check<'a> {
-        Check { value, segment: Segment::Fields(""), parent: None, findings: self }
+        Check { value, unwritten: &Value::Null, segment: Segment::Fields(""), parent: None, findings: self }
     }
 
     /// The errors, then the warnings.
@@ -46,6 +47,8 @@ enum Segment<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Check<'a> {
     pub(crate) value: &'a Value,
+    /// The same part of the object's [`Unwritten`].
+    unwritten: &'a Value,
     segment: Segment<'a>,
     parent: Option<&'a Check<'a>>,
     findings: &'a Findings,
@@ -62,7 +65,29 @@ impl std::ops::Deref for Check<'_> {
 /// Moving about.
 impl<'a> Check<'a> {
     fn child<'b>(&'b self, segment: Segment<'b>, value: &'b Value) -> Check<'b> {
-        Check { value, segment, parent: Some(self), findings: self.findings }
+        let unwritten = match segment {
+            _ if self.unwritten.is_null() => self.unwritten,
+            Segment::Fields(path) => self.unwritten.at(path),
+            Segment::Index(index) => &self.unwritten[index],
+            Segment::Key(key) => &self.unwritten[key],
+        };
+        Check { value, unwritten, segment, parent: Some(self), findings: self.findings }
+    }
+
+    pub(crate) fn with_unwritten(self, unwritten: &'a Value) -> Self {
+        Self { unwritten, ..self }
+    }
+
+    /// The value with the empty lists and maps that it was sent with, as messages show it.
+    pub(crate) fn as_decoded(&self) -> Value {
+        let mut value = self.value.clone();
+        Unwritten::restore(self.unwritten, &mut value);
+        value
+    }
+
+    /// Whether it differs from `old` for a rule that tells an empty list or map from none, which is what storage keeps.
+    pub(crate) fn differs_exactly(&self, old: &Value) -> bool {
+        self.value != old || !self.unwritten.is_null()
     }
 
     /// The field at a dotted path.
@@ -76,8 +101,8 @@ impl<'a> Check<'a> {
     }
 
     /// The field at `path`, reported as `name`: the real server's messages sometimes use its internal field names.
-    pub(crate) fn at_as<'b>(&'b self, path: &str, name: &'b str) -> Check<'b> {
-        self.child(Segment::Fields(name), self.value.at(path))
+    pub(crate) fn at_as<'b>(&'b self, path: &'b str, name: &'b str) -> Check<'b> {
+        Check { segment: Segment::Fields(name), ..self.at(path) }
     }
 
     /// A map's entry, reported as `[key]`.
@@ -104,7 +129,7 @@ impl<'a> Check<'a> {
 
     /// Another value under this path.
     pub(crate) fn holding<'b>(&'b self, value: &'b Value) -> Check<'b> {
-        Check { value, ..*self }
+        Check { value, unwritten: &Value::Null, ..*self }
     }
 
     /// This value under a path that starts again at `path`.
@@ -170,7 +195,7 @@ impl Check<'_> {
 
     /// Shows the field's own value. Use [`Self::invalid_as`] where a missing field should show as `""` or 0.
     pub(crate) fn invalid(&self, detail: impl Into<String>) {
-        self.invalid_as(self.value.clone(), detail);
+        self.invalid_as(self.as_decoded(), detail);
     }
 
     pub(crate) fn invalid_as(&self, value: impl Into<Shown>, detail: impl Into<String>) {

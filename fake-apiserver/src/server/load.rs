@@ -79,12 +79,12 @@ fn load(registry: &mut Registry, mut manifest: Value) -> Result<(Target, Arc<Obj
     manifest.remove_at("metadata.resourceVersion");
     manifest.remove_at("metadata.uid");
     let mut body =
-        registry.decode(&target.served, Format::Json, manifest.to_string().as_bytes(), FieldValidation::Strict)?;
+        registry.decode(&target.served, Format::Json, manifest.to_string().as_bytes(), FieldValidation::Strict)?.value;
     let (status, options) = (body["status"].clone(), WriteOptions::by(MANAGER));
     let written = match registry.get(&target) {
         Ok(live) => {
             body.copy_from(&live.body, "metadata.resourceVersion");
-            registry.update(&target, Proposal::Replace(body), &options)?
+            registry.update(&target, Proposal::Replace(body.into()), &options)?
         }
         Err(_) => registry.create(&target, body, &options)?,
     };
@@ -97,7 +97,11 @@ fn load(registry: &mut Registry, mut manifest: Value) -> Result<(Target, Arc<Obj
     {
         let mut body = written.object.body.clone();
         body.set("status", status);
-        registry.update(&target.clone().with_subresource(Subresource::Status), Proposal::Replace(body), &options)?;
+        registry.update(
+            &target.clone().with_subresource(Subresource::Status),
+            Proposal::Replace(body.into()),
+            &options,
+        )?;
     }
     Ok((target, written.object))
 }
@@ -143,7 +147,7 @@ fn follow_owners(registry: &mut Registry, target: &Target, owners: &Owners) -> R
         }
     });
     if body != live.body {
-        registry.update(target, Proposal::Replace(body), &WriteOptions::by(MANAGER))?;
+        registry.update(target, Proposal::Replace(body.into()), &WriteOptions::by(MANAGER))?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
-use super::{Change, Edition, Expired, History, Object};
+use super::{Change, Expired, History, Object, ObjectRevision};
 
 /// The objects of one resource, by key, with their recent changes.
 #[derive(Clone, Default)]
@@ -44,13 +44,18 @@ impl Collection {
     }
 
     /// The objects in `namespace` from the key `start` on, as they were at `revision`.
-    pub(crate) fn at(&self, revision: u64, namespace: &str, start: &str) -> Result<Vec<(&String, Edition)>, Expired> {
+    pub(crate) fn at(
+        &self,
+        revision: u64,
+        namespace: &str,
+        start: &str,
+    ) -> Result<Vec<(&String, ObjectRevision)>, Expired> {
         // Going backwards, the oldest change to a key is inserted last, and it knows what was there before.
         let changed: BTreeMap<&String, _> =
             self.history.since(revision)?.rev().map(|change| (&change.key, change.before.as_ref())).collect();
         let prefix = prefix(namespace);
         let unchanged = range(&self.objects, namespace, start).filter(|(key, _)| !changed.contains_key(key));
-        let mut found: Vec<_> = unchanged.map(|(key, object)| (key, Edition::Current(object.clone()))).collect();
+        let mut found: Vec<_> = unchanged.map(|(key, object)| (key, ObjectRevision::Current(object.clone()))).collect();
         if !changed.is_empty() {
             let wanted = changed.into_iter().filter(|(key, _)| key.starts_with(&prefix) && key.as_str() >= start);
             found.extend(wanted.filter_map(|(key, before)| Some((key, before?.clone()))));

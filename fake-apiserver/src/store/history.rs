@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Edition, Object};
+use super::{Object, ObjectRevision};
 use crate::rules::Edit;
 
 const MAX_CHANGES: usize = 4096;
@@ -26,7 +26,7 @@ pub(crate) struct Expired(pub(crate) u64);
 /// Bounded in count and in size: the oldest changes go first.
 #[derive(Clone, Default)]
 pub(crate) struct History {
-    changes: VecDeque<Change<Edition>>,
+    changes: VecDeque<Change<ObjectRevision>>,
     weight: usize,
     forgotten: u64,
 }
@@ -35,7 +35,7 @@ impl History {
     pub(crate) fn record(&mut self, Change { revision, key, before, after, weight }: Change) {
         let before = before.map(|object| self.supersede(object));
         self.weight += weight;
-        self.changes.push_back(Change { revision, key, before, after: after.map(Edition::Current), weight });
+        self.changes.push_back(Change { revision, key, before, after: after.map(ObjectRevision::Current), weight });
         while self.changes.len() > MAX_CHANGES || self.weight > MAX_WEIGHT {
             let Some(oldest) = self.changes.pop_front() else { break };
             self.weight -= oldest.weight;
@@ -44,17 +44,20 @@ impl History {
     }
 
     /// Has the change that wrote `object` let go of it too.
-    fn supersede(&mut self, object: Arc<Object>) -> Edition {
+    fn supersede(&mut self, object: Arc<Object>) -> ObjectRevision {
         let written = object.body.text("metadata.resourceVersion").parse().unwrap_or_default();
-        let edition = Edition::superseded(object);
+        let held = ObjectRevision::superseded(object);
         if let Ok(at) = self.changes.binary_search_by_key(&written, |change| change.revision) {
-            self.changes[at].after = Some(edition.clone());
+            self.changes[at].after = Some(held.clone());
         }
-        edition
+        held
     }
 
     /// The changes after `revision`, oldest first.
-    pub(crate) fn since(&self, revision: u64) -> Result<impl DoubleEndedIterator<Item = &Change<Edition>>, Expired> {
+    pub(crate) fn since(
+        &self,
+        revision: u64,
+    ) -> Result<impl DoubleEndedIterator<Item = &Change<ObjectRevision>>, Expired> {
         if revision < self.forgotten {
             return Err(Expired(self.forgotten));
         }
@@ -76,10 +79,10 @@ mod tests {
 
     #[test]
     fn a_superseded_object_is_let_go_and_can_still_be_read() {
-        let edition = |revision: &str| {
+        let held = |revision: &str| {
             Arc::new(Object::from_value(serde_json::json!({"metadata": {"resourceVersion": revision}})))
         };
-        let (first, second, mut history) = (edition("1"), edition("2"), History::default());
+        let (first, second, mut history) = (held("1"), held("2"), History::default());
         for (revision, before, after) in [(1, None, &first), (2, Some(first.clone()), &second)] {
             history.record(Change { revision, key: String::new(), before, after: Some(after.clone()), weight: 1 });
         }

@@ -1,27 +1,27 @@
 //! Objects, revisions and watch history.
 
 mod collection;
-mod edition;
 mod history;
 mod object;
+mod revision;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub(crate) use collection::Collection;
-pub(crate) use edition::Edition;
 pub(crate) use history::{Change, Expired, History};
 pub(crate) use object::{Object, Size, key};
+pub(crate) use revision::ObjectRevision;
 
-/// Names a resource's place in the store.
+/// Names a resource's collection.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Shelf(pub(crate) usize);
+pub(crate) struct CollectionId(pub(crate) usize);
 
 /// Every object. A clone shares each collection until one side writes to it.
 #[derive(Clone)]
 pub(crate) struct Store {
     /// A collection is filled with the release's initial objects when it is first used, so that starting costs nothing.
-    shelves: Vec<OnceCell<Arc<Collection>>>,
+    collections: Vec<OnceCell<Arc<Collection>>>,
     revision: u64,
 }
 
@@ -29,13 +29,13 @@ impl Store {
     /// The initial objects have revisions up to this one.
     pub(crate) const FIRST_REVISION: u64 = 200;
 
-    pub(crate) fn new(shelves: usize) -> Self {
-        Self { shelves: vec![OnceCell::new(); shelves], revision: Self::FIRST_REVISION }
+    pub(crate) fn new(collections: usize) -> Self {
+        Self { collections: vec![OnceCell::new(); collections], revision: Self::FIRST_REVISION }
     }
 
-    pub(crate) fn add_shelf(&mut self) -> Shelf {
-        self.shelves.push(OnceCell::from(Arc::default()));
-        Shelf(self.shelves.len() - 1)
+    pub(crate) fn add_collection(&mut self) -> CollectionId {
+        self.collections.push(OnceCell::from(Arc::default()));
+        CollectionId(self.collections.len() - 1)
     }
 
     pub(crate) fn revision(&self) -> u64 {
@@ -52,12 +52,12 @@ impl Store {
         self.revision
     }
 
-    pub(crate) fn collection(&self, shelf: Shelf, initial: impl FnOnce() -> Collection) -> &Collection {
-        self.shelves[shelf.0].get_or_init(|| Arc::new(initial()))
+    pub(crate) fn collection(&self, collection_id: CollectionId, initial: impl FnOnce() -> Collection) -> &Collection {
+        self.collections[collection_id.0].get_or_init(|| Arc::new(initial()))
     }
 
-    /// The collection on `shelf`, if it has been read.
-    pub(crate) fn collection_mut(&mut self, shelf: Shelf) -> Option<&mut Collection> {
-        self.shelves[shelf.0].get_mut().map(Arc::make_mut)
+    /// The collection, if it has been read.
+    pub(crate) fn collection_mut(&mut self, collection_id: CollectionId) -> Option<&mut Collection> {
+        self.collections[collection_id.0].get_mut().map(Arc::make_mut)
     }
 }

@@ -1,9 +1,8 @@
 //! Objects that a server wrote out.
 
 use reapply_model::Edit;
+use reapply_model::facts::LAST_APPLIED;
 use serde_json::Value;
-
-use crate::tool::LAST_APPLIED;
 
 /// The metadata that only the server may write.
 pub(crate) const SERVERS_OWN: [&str; 8] = [

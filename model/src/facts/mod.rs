@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 pub use self::gated::{GatedField, gate_hiding, gated_fields};
 pub use self::immutable::{Mutability, is_immutable, mutabilities};
 use self::table::{FIELDS, UNIONS};
-pub use self::table::{GENERATED_LABELS, STRING_DATA, UPDATE_COUNTER};
+pub use self::table::{GENERATED_LABELS, LAST_APPLIED, STRING_DATA, UPDATE_COUNTER};
 use crate::schema::Type;
 
 /// One thing that is known of a field.

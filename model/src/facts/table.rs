@@ -5,6 +5,8 @@ use super::Fact::{
 };
 use super::Union::{self, AllBut, OneOf, OnlyIf};
 
+/// The annotation in which `kubectl apply` keeps the manifest.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// A Secret's write-only field.
 pub const STRING_DATA: &str = "stringData";
 /// The labels that the server makes from a Job's uid, for the Job, its selector and its Pods.

@@ -25,7 +25,7 @@ struct Shared {
 }
 
 /// One sequence, under names that nobody else uses.
-struct Case {
+struct Tenant {
     shared: Arc<Shared>,
     namespace: String,
     token: String,
@@ -52,7 +52,7 @@ impl Real {
         let idle = self.0.idle_namespaces.lock().ok().and_then(|mut idle| idle.pop());
         let namespace = idle.map_or_else(|| self.0.new_namespace(), Ok)?;
         let (shared, token) = (self.0.clone(), unique(NAME));
-        Ok(Session::new(Case { shared, namespace, token, created: BTreeSet::new(), tainted: false }))
+        Ok(Session::new(Tenant { shared, namespace, token, created: BTreeSet::new(), tainted: false }))
     }
 }
 
@@ -103,7 +103,7 @@ impl Drop for Shared {
     }
 }
 
-impl Endpoint for Case {
+impl Endpoint for Tenant {
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         guard::check(request)?;
         let request = renamed(request, [(NAMESPACE, &self.namespace), (NAME, &self.token)])?;
@@ -125,7 +125,7 @@ impl Endpoint for Case {
     }
 }
 
-impl Drop for Case {
+impl Drop for Tenant {
     fn drop(&mut self) {
         self.created.iter().for_each(|(_, path)| self.shared.remove_or_warn(path));
         if self.tainted {

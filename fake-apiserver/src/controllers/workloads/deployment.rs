@@ -19,8 +19,7 @@ const PAST_REVISIONS: &str = "deployment.kubernetes.io/revision-history";
 const DESIRED: &str = "deployment.kubernetes.io/desired-replicas";
 const CEILING: &str = "deployment.kubernetes.io/max-replicas";
 /// The annotations of a Deployment that its ReplicaSet does not inherit.
-const NOT_INHERITED: [&str; 5] =
-    ["kubectl.kubernetes.io/last-applied-configuration", REVISION, PAST_REVISIONS, DESIRED, CEILING];
+const NOT_INHERITED: [&str; 5] = [reapply_model::facts::LAST_APPLIED, REVISION, PAST_REVISIONS, DESIRED, CEILING];
 
 struct Rollout<'a> {
     deployment: &'a Object,
@@ -223,6 +222,6 @@ fn without_hash(workload: &Object) -> Value {
 }
 
 fn has_running_pods(api: &Api<'_>, set: &Object) -> bool {
-    let ids = api.index.dependents(set).filter(|id| api.holds(id.shelf, api::PODS));
+    let ids = api.index.dependents(set).filter(|id| api.holds(id.collection_id, api::PODS));
     ids.filter_map(|id| api.find(id)).any(|pod| !pods::has_ended(&pod))
 }

@@ -13,16 +13,17 @@ use crate::store::Object;
 
 /// What `owner` controls of `resource`, by name, once it has adopted what its selector matches and let go of the rest.
 pub(super) fn claim(api: &mut Api<'_>, owner: &Object, resource: Resource) -> Result<Vec<Arc<Object>>, Status> {
-    let (Some(shelf), index, namespace) = (api.shelf(resource), api.index, owner.namespace()) else {
+    let (Some(collection_id), index, namespace) = (api.collection_id(resource), api.index, owner.namespace()) else {
         return Ok(Vec::new());
     };
     let selector = match owner.body.at("spec.selector") {
         labels if owner.body["kind"] == "ReplicationController" => Selector::of(&json!({"matchLabels": labels})),
         selector => Selector::of(selector),
     };
-    let dependents = index.dependents(owner).filter(|id| id.shelf == shelf && id.namespace == namespace);
+    let dependents =
+        index.dependents(owner).filter(|id| id.collection_id == collection_id && id.namespace == namespace);
     let mut members = Vec::new();
-    for id in dependents.chain(index.strays(shelf, namespace)) {
+    for id in dependents.chain(index.strays(collection_id, namespace)) {
         let Some(object) = api.get(resource, namespace, &id.name) else { continue };
         let is_ours = controller(&object).map(|reference| reference["uid"] == uid(owner));
         let is_not_owner = |reference: &Value| reference["uid"] != uid(owner);

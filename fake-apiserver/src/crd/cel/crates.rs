@@ -1,4 +1,6 @@
 //! Calling the functions of the `cel` and `kube-cel` crates, and giving their errors the real server's words.
+//!
+//! The real server quotes a failed function's error in its refusal, and is stricter about addresses than `kube-cel`.
 
 use std::collections::HashMap;
 use std::net::Ipv6Addr;

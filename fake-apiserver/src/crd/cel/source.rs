@@ -1,5 +1,12 @@
-//! Getting a rule through the `cel` crate's parser, which recurses without a limit, misreads `!!a`, `--1` and some
-//! escapes, and can panic on a broken rule.
+//! Getting a rule through the `cel` crate's parser, where that differs from the real server's.
+//!
+//! | the real server | the crate |
+//! |---|---|
+//! | refuses a rule that nests over 250 deep, or has over 100,000 characters | recurses until the stack overflows |
+//! | reads `!!a` as `a`, and `--1` as `1` | misreads them |
+//! | reads every escape, and quotes within a string | misreads some |
+//! | answers a broken rule with 422 | may panic |
+//! | points at the line and column of a type error | gives positions only with a syntax error |
 
 use cel::common::ast::IdedExpr;
 use cel::parser::{ParseErrors, Parser};

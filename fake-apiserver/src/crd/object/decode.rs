@@ -26,7 +26,11 @@ impl Version {
             }
             coercion.embedded(&mut value, schema, "").map_err(|error| error.message(self.release))?;
         }
-        Ok(Decoded { value, strict: coercion.unknown.iter().map(|path| format!("unknown field \"{path}\"")).collect() })
+        Ok(Decoded {
+            value,
+            strict: coercion.unknown.iter().map(|path| format!("unknown field \"{path}\"")).collect(),
+            ..Decoded::default()
+        })
     }
 }
 

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use serde_json::Value;
 
 /// A parsed path.
-pub(super) struct JsonPath(Vec<Step>);
+pub(super) struct JsonPath(Vec<Segment>);
 
-enum Step {
+enum Segment {
     Member(String),
     Wildcard,
     Descend,
@@ -28,16 +28,16 @@ impl JsonPath {
             rest = rest.trim_start_matches([' ', '@', '$']);
             if let Some(filter) = rest.strip_prefix("[?(") {
                 let (condition, tail) = split_unquoted(filter, ')')?;
-                steps.push(Step::filter(condition)?);
+                steps.push(Segment::filter(condition)?);
                 rest = tail.strip_prefix(']')?;
             } else if let Some(inside) = rest.strip_prefix('[') {
                 let (selector, tail) = inside.split_once(']')?;
-                steps.push(Step::Union(
+                steps.push(Segment::Union(
                     selector.split(',').map(|part| Self::selector(part.trim())).collect::<Option<_>>()?,
                 ));
                 rest = tail;
             } else if let Some(tail) = rest.strip_prefix("..") {
-                steps.push(Step::Descend);
+                steps.push(Segment::Descend);
                 rest = if tail.starts_with(char::is_alphanumeric) { Self::member(tail, &mut steps) } else { tail };
             } else if rest.is_empty() {
                 return Some(Self(steps));
@@ -48,7 +48,7 @@ impl JsonPath {
     }
 
     /// Reads a name, in which a backslash escapes a dot, and returns what follows it.
-    fn member<'a>(text: &'a str, steps: &mut Vec<Step>) -> &'a str {
+    fn member<'a>(text: &'a str, steps: &mut Vec<Segment>) -> &'a str {
         let mut escaped = false;
         let end = text.find(|next| {
             let ends = !escaped && " .,[]$@{}".contains(next);
@@ -56,7 +56,7 @@ impl JsonPath {
             ends
         });
         let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-        steps.push(if name == "*" { Step::Wildcard } else { Step::Member(name.replace('\\', "")) });
+        steps.push(if name == "*" { Segment::Wildcard } else { Segment::Member(name.replace('\\', "")) });
         rest
     }
 
@@ -73,7 +73,7 @@ impl JsonPath {
             [start, end, stride] => (start, end, stride),
             _ => return None,
         };
-        Some(Self(vec![Step::Slice { start, end, stride: stride.unwrap_or(1).try_into().unwrap_or(0) }]))
+        Some(Self(vec![Segment::Slice { start, end, stride: stride.unwrap_or(1).try_into().unwrap_or(0) }]))
     }
 
     /// What the path selects, or `None` if it does not fit the object, as an index past the end does not.
@@ -94,7 +94,7 @@ fn split_unquoted(text: &str, delimiter: char) -> Option<(&str, &str)> {
     })
 }
 
-impl Step {
+impl Segment {
     fn filter(condition: &str) -> Option<Self> {
         let is_operator = |next: char| "!<>=".contains(next);
         let Some(position) = condition.find(is_operator) else {

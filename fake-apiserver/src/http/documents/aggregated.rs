@@ -44,7 +44,7 @@ struct Version {
 #[serde(default, rename_all = "camelCase")]
 struct Resource {
     resource: String,
-    response_kind: Kind,
+    response_kind: GroupVersionKind,
     scope: String,
     singular_resource: String,
     verbs: Vec<String>,
@@ -60,12 +60,12 @@ struct Resource {
 #[serde(rename_all = "camelCase")]
 struct Subresource {
     subresource: String,
-    response_kind: Kind,
+    response_kind: GroupVersionKind,
     verbs: Vec<String>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
-struct Kind {
+struct GroupVersionKind {
     group: String,
     version: String,
     kind: String,
@@ -119,7 +119,7 @@ fn resource(resource: &schema::Resource) -> Resource {
     }
 }
 
-fn kind(api_version: &str, kind: &str) -> Kind {
+fn kind(api_version: &str, kind: &str) -> GroupVersionKind {
     let (group, version) = group_version(api_version);
-    Kind { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
+    GroupVersionKind { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
 }

@@ -12,7 +12,7 @@ use crate::kinds::{Api, Kind, Write};
 use crate::rules::{Check, Edit, Rule::*, names, selector, webhook};
 
 pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
-    strategy: Strategy { generation: Generation::Of(&["webhooks"]), unconditional_update: false, ..Strategy::USUAL },
+    strategy: Strategy { generation: Generation::Exactly("webhooks"), unconditional_update: false, ..Strategy::USUAL },
     default,
     create: &[lenient_metadata, webhooks],
     update: &[lenient_metadata, webhooks],

@@ -1,6 +1,6 @@
 //! ConfigMap.
 
-use reapply_model::facts::Mutability;
+use reapply_model::facts::{Mutability, STRING_DATA};
 
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::validators::{listed_as, metadata_update, subdomain_metadata};
@@ -50,9 +50,10 @@ pub(super) fn decoded_length(base64: &str) -> usize {
 pub(super) fn frozen(object: &Check, write: &Write) {
     if old(write).flag("immutable") {
         for field in listed_as(Mutability::Restricted, write) {
-            object
-                .at(field)
-                .forbid_if(object[field] != old(write)[field], "field is immutable when `immutable` is set");
+            let new = object.at(field);
+            // `stringData` has been moved into `data`.
+            let changed = field != STRING_DATA && new.differs_exactly(&old(write)[field]);
+            new.forbid_if(changed, "field is immutable when `immutable` is set");
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{layout, line_diff};
-use crate::codec::json;
+use crate::codec::{json, typed};
 use crate::rules::{Check, Edit, Feature, Shown, members, quote};
 use crate::schema::{Profile, Release, Shape, Struct, Type};
 
@@ -30,16 +30,20 @@ pub(crate) fn numbers(field: &Check<'_>) -> Shown {
 }
 
 fn collection(field: &Check<'_>, name: &str) -> Shown {
-    if field.is_set() { field.value.clone().into() } else { Shown::Verbatim(Printer(field.release()).nil(name)) }
+    match field.as_decoded() {
+        Value::Null => Shown::Verbatim(Printer(field.release()).nil(name)),
+        value => value.into(),
+    }
 }
 
 /// A struct, or a list of them, whose definition is `io.k8s.api.NAME`.
 pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
     let printer = Printer(field.release());
-    match (definition(field.release(), &format!("api.{name}")), field.value) {
+    let value = field.as_decoded();
+    match (definition(field.release(), &format!("api.{name}")), &value) {
         (Some(ty), Value::Array(items)) => Shown::Verbatim(printer.list(&ty, items)),
-        (Some(ty), Value::Object(_)) => Shown::Verbatim(printer.print(&ty, field.value)),
-        _ => field.value.clone().into(),
+        (Some(ty), Value::Object(_)) => Shown::Verbatim(printer.print(&ty, &value)),
+        _ => value.into(),
     }
 }
 
@@ -145,7 +149,8 @@ impl Printer {
 /// A value as it is on the wire.
 pub(crate) fn tagged(ty: &Type, value: &Value) -> String {
     let mut written = Vec::new();
-    crate::codec::typed::write(ty, value, None, &mut written);
+    let without_empties = typed::from_value(ty, value.clone());
+    typed::write(ty, without_empties.as_ref().map_or(value, |it| &it.value), None, &mut written);
     String::from_utf8_lossy(&written).trim_end().to_owned()
 }
 

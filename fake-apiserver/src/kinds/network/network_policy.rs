@@ -3,20 +3,18 @@
 use serde_json::Value;
 
 use super::address;
-use crate::codec::yaml;
-use crate::kinds::kind::GENERATIONS;
+use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::print::{self, AGE, Cell, NAME, column};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write, go};
 use crate::rules::names::{self, parse_cidr};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, selector};
+use crate::rules::{Check, Edit, Feature, Rule::*, selector};
 
 const DIRECTIONS: [(&str, &str); 2] = [("spec.ingress", "from"), ("spec.egress", "to")];
 
 pub(in crate::kinds) const NETWORK_POLICY: Kind = Kind {
-    strategy: GENERATIONS,
+    strategy: Strategy { generation: Generation::Exactly("spec"), ..Strategy::USUAL },
     default,
-    prepare: count_empty_lists,
     create: &[subdomain_metadata, spec],
     update: &[subdomain_metadata, spec, metadata_update, spec],
     columns: &[NAME, column("Pod-Selector", Cell::From(|policy| print::selector(policy.at("spec.podSelector")))), AGE],
@@ -29,29 +27,6 @@ fn default(policy: &mut Value, _: Api) {
     }
     let types: &[&str] = if policy.list("spec.egress").is_empty() { &["Ingress"] } else { &["Ingress", "Egress"] };
     policy.fill_zero("spec.policyTypes", types);
-}
-
-/// An empty list is stored as none, and the real server takes that for a change each time that it is sent again.
-fn count_empty_lists(policy: &mut Value, write: &Write) -> Result<(), Status> {
-    let Some((old, sent)) = write.old.and_then(|old| Some((old, yaml::parse(write.sent).ok()?.value))) else {
-        return Ok(());
-    };
-    let mut operations = sent.list("").iter().filter(|operation| operation.text("path").starts_with("/spec"));
-    let last_name = |operation: &Value| operation.text("path").rsplit('/').next().unwrap_or_default().to_owned();
-    if holds_empty("spec", &sent["spec"]) || operations.any(|it| holds_empty(&last_name(it), &it["value"])) {
-        policy.set("metadata.generation", old.int("metadata.generation").unwrap_or_default().saturating_add(1));
-    }
-    Ok(())
-}
-
-fn holds_empty(name: &str, value: &Value) -> bool {
-    match value {
-        Value::Array(items) if items.is_empty() => name != "policyTypes",
-        Value::Array(items) => items.iter().any(|item| holds_empty("", item)),
-        Value::Object(members) if members.is_empty() => name == "matchLabels",
-        Value::Object(members) => members.iter().any(|(name, member)| holds_empty(name, member)),
-        _ => false,
-    }
 }
 
 fn spec(policy: &Check, _: &Write) {

@@ -102,6 +102,7 @@ fn topologies(class: &Check, _: &Write) {
 
 fn fixed(class: &Check, write: &Write) {
     for field in listed_as(Mutability::Restricted, write) {
-        class.at(field).forbid_if(class[field] != old(write)[field], &format!("updates to {field} are forbidden."));
+        let new = class.at(field);
+        new.forbid_if(new.differs_exactly(&old(write)[field]), &format!("updates to {field} are forbidden."));
     }
 }

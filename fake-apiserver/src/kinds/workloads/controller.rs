@@ -54,7 +54,7 @@ pub(super) fn inherit_labels(object: &mut Value, path: &str) {
 
 pub(super) fn template_warnings(object: &Check, write: &Write) {
     let kind = write.api.kind;
-    let is_new = write.old.is_none_or(|old| kind.strategy.generation.is_raised(object, old, write.api));
+    let is_new = write.old.is_none_or(|old| kind.strategy.generation.is_raised(object, old, write));
     kind.pod_template.filter(|_| is_new).inspect(|path| warnings::template(&object.at(path)));
 }
 

@@ -13,7 +13,7 @@ use super::{Claim, Outcome, Task, ToolError};
 use crate::client::{ApiError, Endpoint};
 use crate::input::ObjectId;
 
-pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) use reapply_model::facts::LAST_APPLIED;
 
 /// Why one object was not applied.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Error;
 use crate::codec::MAX_DEPTH;
-use crate::codec::strict::go_escape;
+use crate::go_syntax;
 
 /// A scalar, or the opening of a collection.
 pub(crate) enum Token<'a> {
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
     #[cold]
     fn broken_token(&self, context: &str) -> Error {
         let mut found = String::new();
-        go_escape(char::from(self.current().unwrap_or(b' ')), '\'', &mut found);
+        go_syntax::escape(char::from(self.current().unwrap_or(b' ')), '\'', &mut found);
         Error::Character { found, context: context.to_owned() }
     }
 

@@ -6,7 +6,7 @@ use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
 use super::{Error, Reader, Token};
-use crate::codec::strict::{Decoded, Findings, Step};
+use crate::codec::strict::{Decoded, Findings, Segment};
 
 /// What differs between the readers of JSON text.
 pub(crate) trait Dialect<'a> {
@@ -23,7 +23,7 @@ pub(crate) trait Dialect<'a> {
     /// `key` came again, and its value at `offset` has been read.
     fn after_duplicate(&mut self, _key: &str, _offset: usize) {}
 
-    fn enter(&mut self, _step: impl FnOnce() -> Step<'a>) {}
+    fn enter(&mut self, _step: impl FnOnce() -> Segment<'a>) {}
 
     fn leave(&mut self) {}
 }
@@ -38,7 +38,7 @@ impl<'a> Dialect<'a> for Findings<'a> {
         self.report("duplicate", key);
     }
 
-    fn enter(&mut self, step: impl FnOnce() -> Step<'a>) {
+    fn enter(&mut self, step: impl FnOnce() -> Segment<'a>) {
         self.path.push(step());
     }
 
@@ -56,7 +56,7 @@ pub fn parse(body: &[u8]) -> Result<Value, Error> {
 pub fn parse_strict(body: &[u8]) -> Result<Decoded, Error> {
     let mut findings = Findings::default();
     let value = read_all(body, &mut findings)?;
-    Ok(Decoded { value, strict: findings.found })
+    Ok(Decoded { value, strict: findings.found, ..Decoded::default() })
 }
 
 /// Reads a body that holds one value.
@@ -80,7 +80,7 @@ pub(crate) fn read<'a>(token: Token, reader: &mut Reader<'a>, dialect: &mut impl
         Token::Array => {
             let mut items = Vec::new();
             while reader.next_item()? {
-                dialect.enter(|| Step::Index(items.len()));
+                dialect.enter(|| Segment::Index(items.len()));
                 items.push(read(reader.token()?, reader, dialect)?);
                 dialect.leave();
             }
@@ -107,7 +107,7 @@ fn read_member<'a>(
     if is_duplicate {
         dialect.before_duplicate(&key);
     }
-    dialect.enter(|| Step::Key(key.clone()));
+    dialect.enter(|| Segment::Key(key.clone()));
     *entry.or_insert(Value::Null) = read(reader.token()?, reader, dialect)?;
     dialect.leave();
     if is_duplicate {

@@ -2,7 +2,7 @@
 """Ask a disposable real kube-apiserver 1.34 each question in answers/*.jsonl, and write its answers there.
 
 usage: record.py PORT TOKEN
-To add a case, add a line that has "type", "body" and "at", and run this.
+To add a recording, add a line that has "type", "body" and "at", and run this.
 """
 
 import http.client

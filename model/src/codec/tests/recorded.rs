@@ -7,7 +7,7 @@ use super::type_named;
 use crate::codec::{Decoded, json, protobuf, typed, yaml};
 
 #[derive(Deserialize)]
-struct Case {
+struct Recording {
     #[serde(rename = "type")]
     type_name: String,
     body: String,
@@ -28,7 +28,7 @@ struct Answer {
     error: Option<String>,
 }
 
-impl Case {
+impl Recording {
     fn agrees(&self, ours: &Result<Decoded, String>) -> bool {
         match (ours, &self.real.error) {
             // The handler puts its own words before the cause, and for some the start of the body after it.
@@ -50,56 +50,67 @@ impl Case {
     }
 }
 
-fn replay(file: &str, decode: impl Fn(&Case) -> Result<Decoded, String>) {
+fn replay(file: &str, decode: impl Fn(&Recording) -> Result<Decoded, String>) {
     let path = format!("{}/src/codec/tests/answers/{file}.jsonl", env!("CARGO_MANIFEST_DIR"));
     let lines = std::fs::read_to_string(path).unwrap();
-    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let wrong = cases.iter().map(|case| (case, decode(case))).filter(|(case, ours)| case.agrees(ours) == case.differs);
-    let wrong: Vec<_> =
-        wrong.map(|(case, ours)| format!("{:?}\n  real {:?}\n  ours {ours:?}", case.body, case.real)).collect();
-    assert!(!cases.is_empty() && wrong.is_empty(), "{} of {}:\n{}", wrong.len(), cases.len(), wrong.join("\n"));
+    let recordings: Vec<Recording> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let wrong = recordings
+        .iter()
+        .map(|recording| (recording, decode(recording)))
+        .filter(|(recording, ours)| recording.agrees(ours) == recording.differs);
+    let wrong: Vec<_> = wrong
+        .map(|(recording, ours)| format!("{:?}\n  real {:?}\n  ours {ours:?}", recording.body, recording.real))
+        .collect();
+    assert!(
+        !recordings.is_empty() && wrong.is_empty(),
+        "{} of {}:\n{}",
+        wrong.len(),
+        recordings.len(),
+        wrong.join("\n")
+    );
 }
 
 #[test]
 fn yaml_is_read_as_in_an_apply() {
-    replay("apply", |case| yaml::parse(case.body.as_bytes()).map_err(|error| error.to_string()));
+    replay("apply", |recording| yaml::parse(recording.body.as_bytes()).map_err(|error| error.to_string()));
 }
 
 #[test]
 fn yaml_is_printed_as_in_a_reply() {
-    replay("print", |case| {
-        let object = json::parse(case.body.as_bytes()).unwrap();
-        Ok(Decoded { value: yaml::to_string(&serde_json::json!({"v": object["v"]})).into(), strict: Vec::new() })
+    replay("print", |recording| {
+        let object = json::parse(recording.body.as_bytes()).unwrap();
+        Ok(Value::from(yaml::to_string(&serde_json::json!({"v": object["v"]}))).into())
     });
 }
 
 #[test]
 fn json_is_decoded_as_in_a_create() {
-    replay("json", |case| {
-        json::type_meta(case.body.as_bytes())?;
-        if case.type_name.ends_with(" W") {
-            return json::parse_strict(case.body.as_bytes()).map_err(|error| error.to_string());
+    replay("json", |recording| {
+        json::type_meta(recording.body.as_bytes())?;
+        if recording.type_name.ends_with(" W") {
+            return json::parse_strict(recording.body.as_bytes()).map_err(|error| error.to_string());
         }
-        let decoded = typed::from_json(&type_named(&case.type_name), case.body.as_bytes());
-        decoded.map(|decoded| case.stored(decoded)).map_err(|error| error.to_string())
+        let decoded = typed::from_json(&type_named(&recording.type_name), recording.body.as_bytes());
+        decoded.map(|decoded| recording.stored(decoded)).map_err(|error| error.to_string())
     });
 }
 
 #[test]
 fn values_are_converted_as_after_a_strategic_merge() {
-    replay("strategic", |case| {
-        let decoded = typed::from_value(&type_named(&case.type_name), json::parse(case.body.as_bytes()).unwrap());
-        decoded.map(|decoded| case.stored(decoded)).map_err(|error| error.to_string())
+    replay("strategic", |recording| {
+        let decoded =
+            typed::from_value(&type_named(&recording.type_name), json::parse(recording.body.as_bytes()).unwrap());
+        decoded.map(|decoded| recording.stored(decoded)).map_err(|error| error.to_string())
     });
 }
 
 #[test]
 fn protobuf_is_decoded_as_in_a_create() {
-    replay("protobuf", |case| {
-        let pairs = (0..case.body.len()).step_by(2).map(|at| &case.body[at..at + 2]);
+    replay("protobuf", |recording| {
+        let pairs = (0..recording.body.len()).step_by(2).map(|at| &recording.body[at..at + 2]);
         let body: Vec<_> = pairs.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect();
-        let value =
-            protobuf::unwrap(&body).and_then(|envelope| protobuf::decode(&type_named(&case.type_name), envelope.raw));
-        value.map(|value| case.stored(Decoded { value, strict: Vec::new() })).map_err(|error| error.to_string())
+        let value = protobuf::unwrap(&body)
+            .and_then(|envelope| protobuf::decode(&type_named(&recording.type_name), envelope.raw));
+        value.map(|value| recording.stored(Decoded::from(value))).map_err(|error| error.to_string())
     });
 }

@@ -1,26 +1,23 @@
 //! A value into a type, in place.
 
-use std::fmt::Write;
-
 use serde_json::{Map, Value};
 
-use super::{Error, bytes, decode, leaf, zero};
+use super::{Error, Unwritten, bytes, decode, leaf, zero};
+use crate::codec::Quantity;
 use crate::codec::json::{self, Reader};
-use crate::codec::{Quantity, strict::go_quote};
+use crate::codec::strict::{Segment, spell};
+use crate::go_syntax::quote;
 use crate::schema::{Field, Shape, Special, Struct, Type};
-
-enum Step<'a> {
-    Field(&'a str),
-    Index(usize),
-}
 
 /// It goes on past a fault, so that the rest of the value is converted all the same.
 #[derive(Default)]
 pub(super) struct Converter<'a> {
     /// As in the real server, the keys of maps are no part of it.
-    path: Vec<Step<'a>>,
+    path: Vec<Segment<'a>>,
     unknown: Vec<String>,
     through_protobuf: bool,
+    /// Those of the value that was last converted.
+    pub(super) unwritten: Unwritten,
 }
 
 impl<'a> Converter<'a> {
@@ -30,7 +27,7 @@ impl<'a> Converter<'a> {
 
     pub(super) fn unknown_fields(mut self) -> Vec<String> {
         self.unknown.sort_unstable();
-        self.unknown.iter().map(|path| format!("unknown field {}", go_quote(path))).collect()
+        self.unknown.iter().map(|path| format!("unknown field {}", quote(path))).collect()
     }
 
     pub(super) fn convert(&mut self, ty: &'a Type, value: &mut Value) -> Result<(), Error> {
@@ -54,17 +51,23 @@ impl<'a> Converter<'a> {
                 outcome
                     .map_err(|error| decode::decode(ty, json::to_string(value).as_bytes()).err().unwrap_or(error))?;
             }
+            (Shape::Quantity, _) => {
+                let sent = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                scalar(ty, value)?;
+                self.unwritten.0 = if *value == sent { Value::Null } else { sent.into() };
+            }
             _ => scalar(ty, value)?,
         }
         Ok(())
     }
 
     fn structure(&mut self, declared: &'a Struct, members: &mut Map<String, Value>) -> Result<(), Error> {
+        let mut unwritten = Unwritten::default();
         let mut faults: Vec<(*const Field, Error)> = Vec::new();
         members.retain(|key, member| {
             let Some(field) = declared.field(key) else {
                 if declared.others.is_none() {
-                    self.report_unknown(key);
+                    self.unknown.push(spell(&self.path, key));
                 }
                 return declared.others.is_some();
             };
@@ -73,37 +76,47 @@ impl<'a> Converter<'a> {
             }
             // Most fields are text, which needs no converting.
             if !(member.is_string() && matches!(field.ty.shape, Shape::String)) {
-                self.path.push(Step::Field(&field.name));
+                self.path.push(Segment::Key(field.name.as_str().into()));
                 if let Err(error) = self.convert(&field.ty, member) {
                     faults.push((std::ptr::from_ref(field), error));
                 }
                 self.path.pop();
+                unwritten.add_member(key, &mut self.unwritten);
             }
-            !zero::is_omitted(field, member)
+            let is_omitted = zero::is_omitted(field, member);
+            if is_omitted && matches!(field.ty.shape, Shape::List(_) | Shape::Map(_)) {
+                unwritten.add_member(key, &mut Unwritten(member.take()));
+            }
+            !is_omitted
         });
+        self.unwritten = unwritten;
         zero::fill(declared, members);
         // The real server meets the fields in the order of their declaration, which is that of their addresses.
         faults.into_iter().min_by_key(|&(field, _)| field).map_or(Ok(()), |(_, error)| Err(error))
     }
 
     fn list(&mut self, item_type: &'a Type, items: &mut [Value]) -> Result<(), Error> {
-        let mut outcome = Ok(());
+        let (mut outcome, mut unwritten) = (Ok(()), Unwritten::default());
         for (index, item) in items.iter_mut().enumerate() {
-            self.path.push(Step::Index(index));
+            self.path.push(Segment::Index(index));
             outcome = outcome.and(self.convert(item_type, item));
             self.path.pop();
+            unwritten.add_item(index, &mut self.unwritten);
         }
+        self.unwritten = unwritten;
         outcome
     }
 
     fn map(&mut self, values: &'a Type, members: &mut Map<String, Value>) -> Result<(), Error> {
-        let mut outcome = Ok(());
-        for member in members.values_mut() {
+        let (mut outcome, mut unwritten) = (Ok(()), Unwritten::default());
+        for (key, member) in members {
             if self.through_protobuf && member.is_null() && matches!(values.shape, Shape::Bytes) {
                 *member = "".into();
             }
             outcome = outcome.and(self.convert(values, member));
+            unwritten.add_member(key, &mut self.unwritten);
         }
+        self.unwritten = unwritten;
         outcome
     }
 
@@ -120,19 +133,6 @@ impl<'a> Converter<'a> {
             _ => *value = Value::Null,
         }
         Ok(())
-    }
-
-    #[cold]
-    fn report_unknown(&mut self, key: &str) {
-        let mut path = String::new();
-        for step in self.path.iter().chain([&Step::Field(key)]) {
-            let _ = match step {
-                Step::Field(name) if path.is_empty() => write!(path, "{name}"),
-                Step::Field(name) => write!(path, ".{name}"),
-                Step::Index(index) => write!(path, "[{index}]"),
-            };
-        }
-        self.unknown.push(path);
     }
 }
 

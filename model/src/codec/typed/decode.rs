@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{Error, bytes, leaf};
 use crate::codec::json::{self, Plain, Reader, Token};
-use crate::codec::strict::{Decoded, Findings, Step};
+use crate::codec::strict::{Decoded, Findings, Segment};
 use crate::schema::{Shape, Special, Struct, Type};
 
 pub(super) fn decode(ty: &Type, body: &[u8]) -> Result<Decoded, Error> {
@@ -18,7 +18,7 @@ pub(super) fn decode(ty: &Type, body: &[u8]) -> Result<Decoded, Error> {
     match outcome.err().or(decoder.mismatch) {
         // A fault of syntax anywhere comes before all others.
         Some(error) => Err(json::check(body).map_or_else(Error::Syntax, |()| error)),
-        None => Ok(Decoded { value, strict: decoder.findings.found }),
+        None => Ok(Decoded { value, strict: decoder.findings.found, ..Decoded::default() }),
     }
 }
 
@@ -59,7 +59,10 @@ impl<'a> Decoder<'a> {
         self.reader.skip_rest(token)?;
         let decoded = match (&ty.shape, token) {
             (Shape::Quantity | Shape::Time | Shape::MicroTime | Shape::Duration | Shape::IntOrString, _) => {
-                return leaf::decode(&ty.shape, token, &self.reader.since(start)).map_err(|error| self.locate(error));
+                let source = self.reader.since(start);
+                let value = leaf::decode(&ty.shape, token, &source).map_err(|error| self.locate(error))?;
+                // A quantity is respelt on conversion, which takes note of it.
+                return Ok(if matches!(ty.shape, Shape::Quantity) { source.trim_matches('"').into() } else { value });
             }
             (Shape::Bool, Token::Bool(flag)) => Ok(Value::Bool(*flag)),
             (Shape::Int32, _) => leaf::integer::<i32>(token, &ty.go_name).map(Value::from),
@@ -89,7 +92,7 @@ impl<'a> Decoder<'a> {
         error
     }
 
-    fn under(&mut self, step: Step<'a>, ty: &'a Type, pointer: bool, slot: &mut Value) -> Result<(), Error> {
+    fn under(&mut self, step: Segment<'a>, ty: &'a Type, pointer: bool, slot: &mut Value) -> Result<(), Error> {
         self.findings.path.push(step);
         self.value(ty, pointer, slot)?;
         self.findings.path.pop();
@@ -108,10 +111,10 @@ impl<'a> Decoder<'a> {
                 }
                 self.fields.push((&ty.go_name, &field.name));
                 let member = members.entry(key).or_insert(Value::Null);
-                self.under(Step::Key(Cow::Borrowed(&field.name)), &field.ty, field.pointer, member)?;
+                self.under(Segment::Key(Cow::Borrowed(&field.name)), &field.ty, field.pointer, member)?;
                 self.fields.pop();
             } else if let Some(others) = &declared.others {
-                self.under(Step::Key(key.clone()), others, true, members.entry(key).or_insert(Value::Null))?;
+                self.under(Segment::Key(key.clone()), others, true, members.entry(key).or_insert(Value::Null))?;
             } else {
                 self.findings.report("unknown", &key);
                 self.reader.skip()?;
@@ -130,7 +133,7 @@ impl<'a> Decoder<'a> {
                 self.findings.report("duplicate", &key);
             }
             let mut member = Value::Null;
-            self.under(Step::Key(key.clone()), values, false, &mut member)?;
+            self.under(Segment::Key(key.clone()), values, false, &mut member)?;
             members.insert(key.into_owned(), member);
         }
         *slot = Value::Object(members);
@@ -143,7 +146,7 @@ impl<'a> Decoder<'a> {
         let mut items = Vec::new();
         while self.reader.next_item()? {
             let mut item = earlier.next().unwrap_or_default();
-            self.under(Step::Index(items.len()), item_type, false, &mut item)?;
+            self.under(Segment::Index(items.len()), item_type, false, &mut item)?;
             items.push(item);
         }
         *slot = Value::Array(items);

@@ -1,7 +1,7 @@
 //! Go durations, such as `1h30m`.
 
 use super::Error;
-use crate::codec::strict::go_quote;
+use crate::go_syntax::quote;
 
 const SECOND: u64 = 1_000_000_000;
 const UNITS: [(&str, u64); 8] = [
@@ -17,7 +17,7 @@ const UNITS: [(&str, u64); 8] = [
 
 /// The duration in nanoseconds.
 pub(crate) fn parse(text: &str) -> Result<i64, Error> {
-    let refuse = |cause: &str| Error::Invalid(format!("time: {cause} duration {}", go_quote(text)));
+    let refuse = |cause: &str| Error::Invalid(format!("time: {cause} duration {}", quote(text)));
     let in_number = |c: char| c.is_ascii_digit() || c == '.';
     let mut rest = match text.strip_prefix(['+', '-']).unwrap_or(text) {
         "" => return Err(refuse("invalid")),
@@ -35,7 +35,7 @@ pub(crate) fn parse(text: &str) -> Result<i64, Error> {
         let fraction = format!("0.{fraction}").parse::<f64>().ok().filter(|_| !unit.is_empty());
         let fraction = fraction.ok_or_else(|| refuse("missing unit in"))?;
         let size = UNITS.iter().find(|(name, _)| *name == unit).map(|&(_, size)| size);
-        let size = size.ok_or_else(|| refuse(&format!("unknown unit {} in", go_quote(unit))))?;
+        let size = size.ok_or_else(|| refuse(&format!("unknown unit {} in", quote(unit))))?;
         let whole: u64 = format!("0{whole}").parse().map_err(|_| refuse("invalid"))?;
         total = total.saturating_add(i128::from(whole) * i128::from(size) + (fraction * size as f64) as i128);
         rest = tail;

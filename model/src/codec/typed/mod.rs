@@ -10,6 +10,7 @@ pub(super) mod duration;
 mod leaf;
 mod size;
 pub(super) mod time;
+mod unwritten;
 mod write;
 mod zero;
 
@@ -19,6 +20,7 @@ use serde_json::Value;
 
 use self::convert::Converter;
 pub use self::size::stored_size;
+pub use self::unwritten::Unwritten;
 pub use self::write::write;
 use super::{Decoded, json};
 use crate::schema::{Node, Shape, Type};
@@ -58,16 +60,15 @@ impl Error {
 
 /// The round trip of a JSON body. Where a key comes twice, its second value is decoded over the first.
 pub fn from_json(ty: &Type, body: &[u8]) -> Result<Decoded, Error> {
-    let mut decoded = decode::decode(ty, body)?;
-    Converter::default().convert(ty, &mut decoded.value)?;
-    Ok(decoded)
+    let decoded = decode::decode(ty, body)?;
+    Ok(Decoded { strict: decoded.strict, ..from_value(ty, decoded.value)? })
 }
 
 /// The round trip of an object that a patch made. It is laxer than [`from_json`]: `1.0` is an integer, and integers wrap.
 pub fn from_value(ty: &Type, mut value: Value) -> Result<Decoded, Error> {
     let mut converter = Converter::default();
     converter.convert(ty, &mut value)?;
-    Ok(Decoded { value, strict: converter.unknown_fields() })
+    Ok(Decoded { value, unwritten: std::mem::take(&mut converter.unwritten), strict: converter.unknown_fields() })
 }
 
 /// What comes back from etcd, where protobuf cannot tell an empty list or map from none. A value that does not fit its

@@ -6,7 +6,7 @@ use chrono::{DateTime, Datelike, NaiveDate, Timelike};
 use serde_json::Value;
 
 use super::Error;
-use crate::codec::strict::go_quote;
+use crate::go_syntax::quote;
 
 /// The year 1, which stands for no time at all.
 const ZERO_TIME: i64 = -62_135_596_800;
@@ -58,7 +58,7 @@ impl Cursor<'_> {
         let microseconds = self.fraction()?;
         let offset = self.offset()?;
         if !self.rest.is_empty() {
-            return Err(self.refuse(&format!("extra text: {}", go_quote(self.rest))));
+            return Err(self.refuse(&format!("extra text: {}", quote(self.rest))));
         }
         let local = NaiveDate::from_ymd_opt(year as i32, month, day).and_then(|d| d.and_hms_opt(hour, minute, second));
         Ok((local.ok_or_else(|| self.refuse("day out of range"))?.and_utc().timestamp() - offset, microseconds))
@@ -106,13 +106,13 @@ impl Cursor<'_> {
 
     fn expected(&self, part: &str) -> Error {
         let fraction = if self.precision == Precision::Seconds { "" } else { ".000000" };
-        let (text, rest) = (go_quote(self.text), go_quote(self.rest));
+        let (text, rest) = (quote(self.text), quote(self.rest));
         Error::Invalid(format!(
             r#"parsing time {text} as "2006-01-02T15:04:05{fraction}Z07:00": cannot parse {rest} as "{part}""#
         ))
     }
 
     fn refuse(&self, cause: &str) -> Error {
-        Error::Invalid(format!("parsing time {}: {cause}", go_quote(self.text)))
+        Error::Invalid(format!("parsing time {}: {cause}", quote(self.text)))
     }
 }

@@ -1,4 +1,4 @@
-//! YAML errors, in the real server's words.
+//! YAML errors, in the real server's words and at its lines, since a refusal's message quotes them.
 
 use std::fmt;
 

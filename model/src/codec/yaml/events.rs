@@ -12,7 +12,7 @@ use super::source::Cursor;
 use super::strictness::Strictness;
 use super::tree::{Builder, Document};
 
-enum Fault {
+enum Unreadable {
     Scan(ScanError),
     Content(Error),
 }
@@ -30,8 +30,8 @@ pub(super) fn read(
         let reading = Reading { text: &text, strictness, builder, max_depth, first_line };
         match reading.documents(count, allowance) {
             Ok(documents) => return Ok(documents),
-            Err(Fault::Content(error)) => return Err(error),
-            Err(Fault::Scan(error)) => {
+            Err(Unreadable::Content(error)) => return Err(error),
+            Err(Unreadable::Scan(error)) => {
                 reread += text.len().max(1024);
                 let rest = Cursor::new(&text).text_at(*error.marker());
                 let repaired = repair::attempt(&text, rest, error.info()).filter(|_| reread <= repair::MAX_REREAD);
@@ -50,18 +50,18 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn documents(mut self, count: usize, allowance: &mut Allowance) -> Result<Vec<Document>, Fault> {
+    fn documents(mut self, count: usize, allowance: &mut Allowance) -> Result<Vec<Document>, Unreadable> {
         let (mut parser, mut documents, mut left) = (Parser::new_from_str(self.text), Vec::new(), *allowance);
         while documents.len() < count
             && let Some(next) = parser.next_event()
         {
-            let (event, span) = next.map_err(Fault::Scan)?;
+            let (event, span) = next.map_err(Unreadable::Scan)?;
             if matches!(event, Event::DocumentStart(_)) {
                 continue;
             }
             let line = span.start.line() + self.first_line - 1;
-            let unread = self.take(event, span, line).map_err(Fault::Content)?;
-            left = self.builder.left_of(*allowance, line).map_err(Fault::Content)?;
+            let unread = self.take(event, span, line).map_err(Unreadable::Content)?;
+            left = self.builder.left_of(*allowance, line).map_err(Unreadable::Content)?;
             // The real server reads nothing past the root's end.
             documents.extend(if self.builder.depth() == 0 { self.builder.finish(unread) } else { None });
         }

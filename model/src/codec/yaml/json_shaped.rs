@@ -8,8 +8,8 @@ use super::source::Cursor;
 use super::tree::Entries;
 use super::{Allowance, Error};
 use crate::codec::json::{self, Dialect, Plain, Reader, Token};
-use crate::codec::strict::go_quote;
 use crate::codec::{Decoded, MAX_DEPTH};
+use crate::go_syntax::quote;
 
 /// JSON text with the results of the YAML reader.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Dialect<'_> for AsYaml {
     }
 
     fn after_duplicate(&mut self, key: &str, offset: usize) {
-        self.duplicates.push((go_quote(key), offset));
+        self.duplicates.push((quote(key), offset));
     }
 }
 
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Option<Result<Decoded, Error>> {
         if dialect.duplicates.is_empty() { Vec::new() } else { text.match_indices('\n').map(|(at, _)| at).collect() };
     let line = |offset| 1 + breaks.partition_point(|&at| at < offset);
     let strict = dialect.duplicates.into_iter().map(|(key, offset)| super::tree::already_set(line(offset), &key));
-    Some(Ok(Decoded { value, strict: super::tree::distinct(strict.collect()) }))
+    Some(Ok(Decoded { value, strict: super::tree::distinct(strict.collect()), ..Decoded::default() }))
 }
 
 /// Whether it has `\/` or half a surrogate pair, which the real server's YAML reader refuses.

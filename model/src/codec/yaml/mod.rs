@@ -35,7 +35,7 @@ pub fn parse(body: &[u8]) -> Result<Decoded, Error> {
     }
     let first = events::read(&text, (1, MAX_DEPTH), 1, &mut Allowance::default())?.pop();
     let (value, strict) = first.map_or((Value::Null, Vec::new()), |first| (first.root.to_value(), first.strict));
-    Ok(Decoded { value, strict })
+    Ok(Decoded { value, strict, ..Decoded::default() })
 }
 
 /// The documents of a YAML stream, or JSON objects in a row, less the empty ones.

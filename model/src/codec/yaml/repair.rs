@@ -1,5 +1,11 @@
-//! Kubernetes reads some text that YAML 1.2 bars, such as a quoted string that goes on in the first column.
-//! `saphyr-parser` refuses that, so it is rewritten to mean the same, on the same lines.
+//! The real server reads some text that YAML 1.2 bars. `saphyr-parser` refuses that, so it is rewritten to mean the
+//! same, on the same lines:
+//!
+//! - a quoted string or a bracket that goes on to the left of its key, or after a tab;
+//! - a comment with no blank before it;
+//! - `[-]` and `"\'"`.
+//!
+//! `codec/tests/answers/apply.jsonl` has the real server's answer to each.
 
 /// Each repair means reading the text again. This bounds the bytes read in all.
 pub(super) const MAX_REREAD: usize = 16 << 20;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::error::{Error, Stage};
 
-/// The text in `bytes`, with no byte order mark. It is UTF-8, or UTF-16 if it has such a mark.
+/// The text in `bytes`, with no byte order mark. The real server takes UTF-8, or UTF-16 with such a mark.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     match bytes {
         [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes).map(Cow::Owned),
@@ -23,12 +23,10 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
     let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::new();
-    let refuse = |text: &str, cause| Error::new(Stage::Decoder, last_line(text.as_bytes()), cause);
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| refuse(&text, "invalid low surrogate area"))?);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(refuse(&text, "incomplete UTF-16 character")) }
+    let refuse = |cause| Error::new(Stage::Decoder, 1, cause);
+    let text = String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit)));
+    let text = text.map_err(|_| refuse("invalid low surrogate area"))?;
+    if odd_byte.is_empty() { Ok(text) } else { Err(refuse("incomplete UTF-16 character")) }
 }
 
 /// The number of the line on which `before` ends.

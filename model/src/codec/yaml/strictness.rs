@@ -1,4 +1,10 @@
-//! What Kubernetes refuses though YAML 1.2, and so `saphyr-parser`, allows it.
+//! What the real server refuses though YAML 1.2, and so `saphyr-parser`, allows it:
+//!
+//! - a tab before a line's first token, or at the start of a block scalar;
+//! - in brackets, an unquoted string that holds `?` or starts with `:`, `|` or `>`;
+//! - the escape `\/`.
+//!
+//! `codec/tests/answers/apply.jsonl` has the real server's answer to each.
 
 use saphyr_parser::{Event, ScalarStyle, Span};
 

@@ -6,7 +6,7 @@ use super::allowance::{Allowance, MAX_ALIASED_BYTES};
 use super::error::{Error, Stage};
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::{Meaning, go_float};
-use crate::codec::strict::go_quote;
+use crate::go_syntax::quote;
 
 pub(super) struct Document {
     pub(super) root: Node,
@@ -198,8 +198,7 @@ impl Builder {
                     }
                     let (value_line, was_merged) = (value.line, merged.remove(&name));
                     if entries.set(Entry { key: name.clone(), line, value }) {
-                        self.strict
-                            .push(already_set(value_line, &if is_text { go_quote(&name) } else { name.clone() }));
+                        self.strict.push(already_set(value_line, &if is_text { quote(&name) } else { name.clone() }));
                         self.duplicates.extend((!was_merged).then_some(Duplicate { key: name, line }));
                     }
                 }
@@ -224,7 +223,7 @@ fn merge(from: &Node, into: &mut Entries, merged: &mut HashSet<String>, strict: 
         for entry in source.entries().ok_or_else(refusal)? {
             merged.insert(entry.key.clone());
             if into.set(entry.clone()) {
-                strict.push(already_set(entry.value.line, &go_quote(&entry.key)));
+                strict.push(already_set(entry.value.line, &quote(&entry.key)));
             }
         }
     }
@@ -269,12 +268,12 @@ impl Item {
 fn go_syntax(node: &Node) -> String {
     match &node.content {
         Content::Scalar(scalar) if scalar.value.is_null() => "interface {}(nil)".to_owned(),
-        Content::Scalar(scalar) => scalar.value.as_str().map_or_else(|| scalar.value.to_string(), go_quote),
+        Content::Scalar(scalar) => scalar.value.as_str().map_or_else(|| scalar.value.to_string(), quote),
         Content::List(items) => {
             format!("[]interface {{}}{{{}}}", items.iter().map(go_syntax).collect::<Vec<_>>().join(", "))
         }
         Content::Map(entries) => {
-            let pairs = entries.iter().map(|entry| format!("{}:{}", go_quote(&entry.key), go_syntax(&entry.value)));
+            let pairs = entries.iter().map(|entry| format!("{}:{}", quote(&entry.key), go_syntax(&entry.value)));
             format!("map[interface {{}}]interface {{}}{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
     }

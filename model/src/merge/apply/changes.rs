@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::form::{Form, Parts, identified};
+use super::form::{Form, Parts, identified, identify};
 use crate::merge::equality::{same, same_sort};
 use crate::merge::{Element, FieldSet};
 use crate::schema::List;
@@ -26,6 +26,31 @@ impl Changes {
     fn marked(self, written: bool, removed: bool) -> Self {
         Self { written: self.written.or_member(written), removed: self.removed.or_member(removed) }
     }
+}
+
+/// The fields that an update writes though their JSON stays the same. The real server compares atomic lists as Go's own,
+/// where anything `unwritten` makes the new one differ from what storage gave back.
+pub(super) fn rewritten(form: Form<'_>, new: &Value, unwritten: &Value) -> FieldSet {
+    if unwritten.is_null() {
+        return FieldSet::EMPTY;
+    }
+    let parts: Vec<_> = match form.parts(new) {
+        Some(Parts::Members(members)) => {
+            let within = |name: &str, new| rewritten(form.field(name), new, &unwritten[name]);
+            members.iter().map(|(name, new)| (Element::field(name), within(name, new))).collect()
+        }
+        Some(Parts::Items(list, items)) => {
+            let within = |(new, unwritten)| (identify(list, new), rewritten(Form::of(&list.items), new, unwritten));
+            items.iter().zip(unwritten.as_array().into_iter().flatten()).map(within).collect()
+        }
+        None => return FieldSet::EMPTY.with_member(lies_in_list(new, unwritten)),
+    };
+    FieldSet::branch(parts)
+}
+
+fn lies_in_list(value: &Value, unwritten: &Value) -> bool {
+    let mut members = unwritten.as_object().into_iter().flatten();
+    value.is_array() && unwritten.is_array() || members.any(|(name, part)| lies_in_list(&value[name], part))
 }
 
 /// The changes to the parts of one value, as they are found.

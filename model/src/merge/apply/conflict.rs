@@ -5,11 +5,11 @@ use crate::go_syntax::quote;
 use crate::merge::{Element, Entry, Operation};
 use crate::status::{Cause, CauseType, Reason, Status};
 
-/// Each entry of `contested` holds only the fields in dispute.
-pub(super) fn refusal(contested: &[Entry]) -> Status {
+/// Each entry of `conflicts` holds only the fields in dispute.
+pub(super) fn refusal(conflicts: &[Entry]) -> Status {
     let mut causes = Vec::new();
     let mut lines = Vec::new();
-    for entry in contested {
+    for entry in conflicts {
         let owner = describe(entry);
         lines.push(format!("conflicts with {owner}:"));
         for path in entry.fields.paths() {

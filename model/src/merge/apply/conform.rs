@@ -20,9 +20,9 @@ pub(super) enum Duplicates {
 /// The real server's complaint, if `object` does not fit `ty`. Null fits everything.
 pub(super) fn check(ty: &Type, object: &Value, duplicates: Duplicates, release: Release) -> Result<(), String> {
     let duplicates = if release.lacks(Feature::DuplicateKeysTolerated) { Duplicates::Refused } else { duplicates };
-    let mut checker = Checker { duplicates, release, faults: Vec::new() };
+    let mut checker = Checker { duplicates, release, mismatches: Vec::new() };
     checker.value(Form::of(ty), object);
-    let mut lines = checker.faults.into_iter().map(|Fault { path, message }| match path.as_slice() {
+    let mut lines = checker.mismatches.into_iter().map(|Mismatch { path, message }| match path.as_slice() {
         [] => message,
         _ => format!("{}: {message}", joined(path.iter().rev().map(Element::to_string), "")),
     });
@@ -32,7 +32,7 @@ pub(super) fn check(ty: &Type, object: &Value, duplicates: Duplicates, release: 
     }
 }
 
-struct Fault {
+struct Mismatch {
     /// Innermost first: it is filled in on the way out, so that a valid object builds no path.
     path: Vec<Element>,
     message: String,
@@ -41,12 +41,12 @@ struct Fault {
 struct Checker {
     duplicates: Duplicates,
     release: Release,
-    faults: Vec<Fault>,
+    mismatches: Vec<Mismatch>,
 }
 
 impl Checker {
-    fn fault(&mut self, message: String) {
-        self.faults.push(Fault { path: Vec::new(), message });
+    fn mismatch(&mut self, message: String) {
+        self.mismatches.push(Mismatch { path: Vec::new(), message });
     }
 
     fn value(&mut self, form: Form<'_>, value: &Value) {
@@ -60,31 +60,31 @@ impl Checker {
             (Form::List(list), Value::Array(items)) => return self.items(list, items),
             (Form::Map { .. } | Form::Struct(_), Value::Object(members)) => return self.members(form, members),
             (Form::Numeric, _) => {
-                return self.fault(format!("expected numeric (int or float), got {}", type_name(value)));
+                return self.mismatch(format!("expected numeric (int or float), got {}", type_name(value)));
             }
             (Form::Text, _) => {
                 return self
-                    .fault(format!("expected string, got &value.valueUnstructured{{Value:{}}}", literal(value)));
+                    .mismatch(format!("expected string, got &value.valueUnstructured{{Value:{}}}", literal(value)));
             }
             (Form::Boolean, _) => "boolean",
             (Form::AnyScalar, _) => "any scalar",
             (Form::List(_), _) => "list",
             (Form::Map { .. } | Form::Struct(_), _) => "map",
         };
-        self.fault(format!("expected {expected}, got &{{{}}}", plain(value)));
+        self.mismatch(format!("expected {expected}, got &{{{}}}", plain(value)));
     }
 
     fn part(&mut self, form: Form<'_>, value: &Value, element: impl Fn() -> Element) {
-        let known = self.faults.len();
+        let known = self.mismatches.len();
         self.value(form, value);
-        self.faults.iter_mut().skip(known).for_each(|fault| fault.path.push(element()));
+        self.mismatches.iter_mut().skip(known).for_each(|mismatch| mismatch.path.push(element()));
     }
 
     fn members(&mut self, form: Form<'_>, members: &Map<String, Value>) {
         for (name, value) in members {
             let Some((member, _)) = form.member(name) else {
                 let message = "field not declared in schema".to_owned();
-                return self.faults.push(Fault { path: vec![Element::field(name)], message });
+                return self.mismatches.push(Mismatch { path: vec![Element::field(name)], message });
             };
             self.part(member, value, || Element::field(name));
         }
@@ -99,10 +99,10 @@ impl Checker {
                 continue;
             }
             if let Some(why) = self.unidentifiable(list, item) {
-                return self.fault(format!("element {position}: {why}"));
+                return self.mismatch(format!("element {position}: {why}"));
             }
             if self.duplicates == Duplicates::Refused && items.len() > 1 && !seen.insert(identify(list, item)) {
-                self.fault(format!("duplicate entries for key {}", identify(list, item)));
+                self.mismatch(format!("duplicate entries for key {}", identify(list, item)));
             }
             self.part(form, item, || identify(list, item));
         }

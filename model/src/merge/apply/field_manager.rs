@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use super::changes::Changes;
+use super::changes::{Changes, rewritten};
 use super::conform::Duplicates;
 use super::form::Form;
 use super::mention::{coarsened, mentioned, refined};
@@ -13,6 +13,7 @@ use super::overlay::overlay;
 use super::vetting::group_version_kind;
 use super::{Versions, ancient, conflict, last_applied};
 use crate::Edit;
+use crate::codec::typed::Unwritten;
 use crate::is_zero;
 use crate::merge::equality::same;
 use crate::merge::{Entry, FieldSet, Managers, Operation};
@@ -44,13 +45,15 @@ pub struct FieldManager<'a> {
     pub release: Release,
     /// The kind's zero object, which stands in for the live one on a create.
     pub empty: &'a Value,
+    /// What the new object of an update holds beyond its JSON.
+    pub unwritten: &'a Unwritten,
 }
 
 struct Applied {
     object: Value,
     own: Entry,
     /// The entries that lost fields to it, with those fields alone.
-    contested: Vec<Entry>,
+    conflicts: Vec<Entry>,
 }
 
 impl FieldManager<'_> {
@@ -65,6 +68,7 @@ impl FieldManager<'_> {
         sent: Option<&Value>,
         manager: &str,
     ) -> Managers {
+        let sent = sent.or(self.unwritten.0["metadata"].get("managedFields"));
         let mut entries = match sent.filter(|_| self.subresource.is_empty()) {
             Some(sent) if asks_for_reset(sent) => Vec::new(),
             sent => sent.and_then(Managers::from_value).as_ref().unwrap_or(managers).distinct(),
@@ -103,14 +107,14 @@ impl FieldManager<'_> {
         let annotated = from_kubectl && [live, &config].into_iter().any(|object| last_applied::of(object).is_some());
         let as_sent = annotated.then(|| config.clone());
 
-        let Applied { mut object, own, mut contested } =
+        let Applied { mut object, own, mut conflicts } =
             self.force(&ty, live, config, &mut entries, manager).map_err(Status::unexplained)?;
-        if !force && !contested.is_empty() {
+        if !force && !conflicts.is_empty() {
             let excused = from_kubectl.then(|| self.applied_client_side(&ty, live)).flatten().unwrap_or_default();
-            contested.iter_mut().for_each(|entry| entry.fields = entry.fields.difference(&excused));
-            contested.retain(|entry| !entry.fields.is_empty());
-            if !contested.is_empty() {
-                return Err(conflict::refusal(&contested));
+            conflicts.iter_mut().for_each(|entry| entry.fields = entry.fields.difference(&excused));
+            conflicts.retain(|entry| !entry.fields.is_empty());
+            if !conflicts.is_empty() {
+                return Err(conflict::refusal(&conflicts));
             }
         }
         if let Some(as_sent) = as_sent {
@@ -136,7 +140,7 @@ impl FieldManager<'_> {
         let mut own = self.entry(manager, Operation::Apply, applied);
         let previous = take(entries, &own);
         let claimed = own.fields.difference(&BOOKKEEPING);
-        // The editions of an object share one set for as long as they can.
+        // The revisions of an object share one set for as long as they can.
         let same_claim = previous.as_ref().map(|previous| previous.fields.clone()).filter(|fields| *fields == claimed);
 
         let mut object = config;
@@ -149,15 +153,15 @@ impl FieldManager<'_> {
                     self.prune(object, previous, &all).map_err(|cause| format!("failed to prune fields: {cause}"))?;
             }
         }
-        let mut contested = Vec::new();
+        let mut conflicts = Vec::new();
         if !entries.is_empty() {
-            contested = self.dispossess(entries, &self.changes(ty, self.api_version, live, &object)?, live, &object)?;
+            conflicts = self.dispossess(entries, &self.changes(ty, self.api_version, live, &object)?, live, &object)?;
         }
 
         let changed = !same(live, &object) || (self.release.lacks(Feature::NoOpApplyKeepsTime) && same_claim.is_none());
         own.fields = same_claim.unwrap_or(claimed);
         own.time = if changed { self.now.into() } else { previous.map(|previous| previous.time).unwrap_or_default() };
-        Ok(Applied { object, own, contested })
+        Ok(Applied { object, own, conflicts })
     }
 
     /// Gives `manager` the fields in which `new` differs from `live`.
@@ -166,7 +170,11 @@ impl FieldManager<'_> {
         self.check_tracked(&ty, new, "new")?;
         self.check_tracked(&ty, live, "live")?;
         self.follow_schema(entries, live)?;
-        let changes = self.changes(&ty, self.api_version, live, new)?;
+        let mut changes = self.changes(&ty, self.api_version, live, new)?;
+        if !self.unwritten.0.is_null() {
+            let fields = rewritten(Form::of(&ty), new, &self.unwritten.0);
+            changes.written = changes.written.union(&fields.outside(&self.unowned(self.api_version)));
+        }
         self.dispossess(entries, &changes, live, new)?;
         let mut own = self.entry(manager, Operation::Update, changes.written.difference(&BOOKKEEPING));
         if !own.fields.is_empty() {
@@ -190,7 +198,7 @@ impl FieldManager<'_> {
         new: &Value,
     ) -> Result<Vec<Entry>, String> {
         let mut by_version: Vec<(SmolStr, Changes)> = vec![(self.api_version.into(), changes.clone())];
-        let mut contested = Vec::new();
+        let mut conflicts = Vec::new();
         for entry in entries.iter_mut() {
             let version = &entry.api_version;
             let changes = match by_version.iter().find(|(known, _)| known == version) {
@@ -205,11 +213,11 @@ impl FieldManager<'_> {
             let overwritten = entry.fields.intersection(&changes.written);
             entry.fields = entry.fields.difference(&overwritten).difference(&changes.removed);
             if !overwritten.is_empty() {
-                contested.push(Entry { fields: overwritten, ..entry.clone() });
+                conflicts.push(Entry { fields: overwritten, ..entry.clone() });
             }
         }
         entries.retain(|entry| !entry.fields.is_empty());
-        Ok(contested)
+        Ok(conflicts)
     }
 
     fn changes(&self, ty: &Type, version: &str, old: &Value, new: &Value) -> Result<Changes, String> {

@@ -9,15 +9,15 @@ use super::form::Form;
 use super::mention::mentioned;
 use crate::Edit;
 use crate::codec::json;
+use crate::facts::LAST_APPLIED;
 use crate::merge::FieldSet;
 use crate::schema::Type;
 
 pub(super) const KUBECTL: &str = "kubectl";
-const ANNOTATION: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
 
 pub(super) fn of(object: &Value) -> Option<&str> {
-    object.at("metadata.annotations").get(ANNOTATION)?.as_str().filter(|text| !text.is_empty())
+    object.at("metadata.annotations").get(LAST_APPLIED)?.as_str().filter(|text| !text.is_empty())
 }
 
 impl FieldManager<'_> {
@@ -43,15 +43,15 @@ pub(super) fn refresh(object: &mut Value, mut config: Value) {
         return;
     }
     if let Some(Value::Object(annotations)) = config.at_mut("metadata.annotations") {
-        annotations.remove(ANNOTATION);
+        annotations.remove(LAST_APPLIED);
         annotations.values_mut().filter(|text| text.is_null()).for_each(|text| *text = "".into());
     } else {
         config.remove_at("metadata.annotations");
     }
     let Some(Value::Object(annotations)) = object.at_mut("metadata.annotations") else { return };
-    annotations.insert(ANNOTATION.to_owned(), (json::to_string(&config) + "\n").into());
+    annotations.insert(LAST_APPLIED.to_owned(), (json::to_string(&config) + "\n").into());
     let size: usize = annotations.iter().map(|(name, text)| name.len() + text.as_str().map_or(0, str::len)).sum();
     if size > MOST_ANNOTATION_BYTES {
-        annotations.remove(ANNOTATION);
+        annotations.remove(LAST_APPLIED);
     }
 }

@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::thing::{Thing, V1};
 use crate::Edit;
+use crate::facts::LAST_APPLIED;
 use crate::merge::{Element, Entry, FieldSet, Managers, Operation, path_to, scale};
 use crate::schema::{Profile, Release};
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Each entry's manager, and the second of its time.
 fn timeline(managers: &Managers) -> Vec<(&str, &str)> {

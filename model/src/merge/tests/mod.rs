@@ -1,4 +1,4 @@
-//! The cases in `apply/` and `kubectl/` are data, a file per behaviour. The rest is what data cannot say.
+//! The recordings in `apply/` and `kubectl/` are data, a file per behaviour. The rest is what data cannot say.
 
 mod managers;
 mod patches;

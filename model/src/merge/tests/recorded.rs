@@ -1,4 +1,4 @@
-//! Runs the cases that hold the real server's and the real kubectl's answers.
+//! Runs the recordings that hold the real server's and the real kubectl's answers.
 
 use std::fs;
 use std::path::Path;
@@ -11,25 +11,27 @@ use crate::codec::{typed, yaml};
 use crate::merge::strategic;
 use crate::schema::Profile;
 
-/// Every case in `folder`, by its file and name.
-fn cases(folder: &str) -> Vec<(String, Value)> {
-    let mut cases = Vec::new();
+/// Every recording in `folder`, by its file and name.
+fn recordings(folder: &str) -> Vec<(String, Value)> {
+    let mut recordings = Vec::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/merge/tests").join(folder)).unwrap() {
         let file = file.unwrap();
         let Value::Object(named) = yaml::parse(&fs::read(file.path()).unwrap()).unwrap().value else {
             panic!("{file:?}")
         };
-        cases.extend(named.into_iter().map(|(name, case)| (format!("{}: {name}", file.file_name().display()), case)));
+        recordings.extend(
+            named.into_iter().map(|(name, recording)| (format!("{}: {name}", file.file_name().display()), recording)),
+        );
     }
-    assert!(!cases.is_empty());
-    cases
+    assert!(!recordings.is_empty());
+    recordings
 }
 
 #[test]
 fn writes_end_in_the_real_object_and_owners() {
-    for (name, case) in cases("apply") {
+    for (name, recording) in recordings("apply") {
         let mut thing = Thing::new();
-        for step in case.list("steps") {
+        for step in recording.list("steps") {
             thing.api_version = format!("merge.example.com/{}", step["version"].as_str().unwrap_or("v1"));
             let spec = step["spec"].clone();
             if let Some(manager) = step["update"].as_str() {
@@ -43,12 +45,12 @@ fn writes_end_in_the_real_object_and_owners() {
             let version = entry.api_version.rsplit('/').next().unwrap();
             (format!("{} {} {version}", entry.manager, entry.operation.name()), entry.fields.to_value())
         });
-        assert_eq!(thing.spec(), &case["spec"], "{name}");
-        assert_eq!(Value::Object(owners.collect()), case["owners"], "{name}");
+        assert_eq!(thing.spec(), &recording["spec"], "{name}");
+        assert_eq!(Value::Object(owners.collect()), recording["owners"], "{name}");
     }
 }
 
-/// The `PodTemplate`, or the patch of one, that a case's short form stands for.
+/// The `PodTemplate`, or the patch of one, that a recording's short form stands for.
 fn pod_template(short: &Value) -> Value {
     let mut object = json!({});
     for (key, value) in short.as_object().into_iter().flat_map(Map::iter) {
@@ -67,13 +69,14 @@ fn patches_are_those_of_kubectl_and_have_the_real_result() {
         typed::as_stored(&ty, &mut object);
         object
     };
-    for (name, case) in cases("kubectl") {
-        let (last, live) = (case.get("last").map(whole), whole(&case["live"]));
-        let patch = strategic::three_way(&ty, last.as_ref(), &whole(&case["applied"]), &live).ok();
-        assert_eq!(patch, case.get("patch").map(pod_template), "{name}");
+    for (name, recording) in recordings("kubectl") {
+        let (last, live) = (recording.get("last").map(whole), whole(&recording["live"]));
+        let patch = strategic::three_way(&ty, last.as_ref(), &whole(&recording["applied"]), &live).ok();
+        assert_eq!(patch, recording.get("patch").map(pod_template), "{name}");
         let Some(patch) = patch else { continue };
         let result = strategic::apply(&ty, live, patch).map(stored).map_err(|error| error.to_string());
-        let real = case.get("result").map(|result| stored(whole(result))).ok_or(case.text("refused").to_owned());
+        let real =
+            recording.get("result").map(|result| stored(whole(result))).ok_or(recording.text("refused").to_owned());
         assert_eq!(result, real, "{name}");
     }
 }

@@ -100,8 +100,16 @@ impl Thing {
         let (api_version, release) = (self.api_version.as_str(), self.release);
         let now = &format!("2026-01-01T00:00:{:02}Z", self.seconds);
         let empty = &json!({"apiVersion": api_version, "kind": "Thing"});
-        let fields =
-            FieldManager { versions: &Things, api_version, kind: "Thing", subresource: "", now, release, empty };
+        let fields = FieldManager {
+            versions: &Things,
+            api_version,
+            kind: "Thing",
+            subresource: "",
+            now,
+            release,
+            empty,
+            unwritten: &Default::default(),
+        };
         let live = self.live.as_ref().map(|live| Things.convert(live, api_version).unwrap());
         let (mut object, managers) = write(&fields, live.as_ref(), &self.managers)?;
         // The schema's one default.

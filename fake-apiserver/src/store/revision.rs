@@ -9,12 +9,12 @@ use crate::merge::Managers;
 /// An object in the history. One that has been superseded is kept as text, which takes a tenth of the memory, and lets
 /// the next write reuse the tree's memory while the processor still has it in its cache.
 #[derive(Clone)]
-pub(crate) enum Edition {
+pub(crate) enum ObjectRevision {
     Current(Arc<Object>),
     Superseded(Arc<[u8]>, Managers),
 }
 
-impl Edition {
+impl ObjectRevision {
     pub(super) fn superseded(object: Arc<Object>) -> Self {
         // Unlike Go's writer, this one tells `1.0` from `1`.
         let mut text = Vec::with_capacity(2048);
@@ -44,8 +44,8 @@ mod tests {
     fn a_superseded_object_reads_back_exactly() {
         let numbers = json!([1, 1.0, 1e21, 1e-7, 0.1, -0.0, i64::MIN, i64::MAX, f64::MAX, 9_007_199_254_740_993_i64]);
         let body = json!({"numbers": numbers, "": [null, {}, []], "<\"\\>": "\0\u{7f}\u{2028}é\u{fffd}𝄞"});
-        let edition = Edition::superseded(Arc::new(Object { body: body.clone(), managers: Managers::default() }));
-        assert!(matches!(edition, Edition::Superseded(..)));
-        assert_eq!(edition.object().body.to_string(), body.to_string());
+        let held = ObjectRevision::superseded(Arc::new(Object { body: body.clone(), managers: Managers::default() }));
+        assert!(matches!(held, ObjectRevision::Superseded(..)));
+        assert_eq!(held.object().body.to_string(), body.to_string());
     }
 }
