@@ -48,7 +48,10 @@ impl Registry {
         let stored = self.collection(&target.served.family).at(revision, &target.namespace, &(prefix.clone() + &start));
         let stored = stored.map_err(|_| expired(options))?;
         // The real server answers for revision 0 from its cache, which ignores the limit.
-        let limit = if options.limit == 0 || options.resource_version == "0" && options.resume.is_empty() {
+        let limit = if options.limit == 0
+            || options.resource_version == "0"
+                && (options.resume.is_empty() || self.release().has(Feature::ListFromCacheSnapshot))
+        {
             usize::MAX
         } else {
             options.limit

@@ -2,6 +2,7 @@
 
 mod check;
 pub(crate) mod metadata;
+pub(crate) mod pem;
 mod rule;
 pub(crate) mod selector;
 pub(crate) mod table;

@@ -30,6 +30,7 @@ enum Row {
 const KINDS: &[(&str, &[Row])] = &[
     ("CSIDriver", &[Dropped("spec.nodeAllocatableUpdatePeriodSeconds", MutableCSINodeAllocatableCount)]),
     ("CronJob", &[Within(&["spec.jobTemplate.spec.template.spec"], POD_SPEC)]),
+    ("CustomResourceDefinition", &[Dropped("spec.versions[].selectableFields", CustomResourceFieldSelectors)]),
     ("DaemonSet", &[TEMPLATE, Undone("spec.updateStrategy.rollingUpdate.maxSurge", DaemonSetUpdateSurge)]),
     ("Deployment", REPLICA_SET),
     ("DeviceClass", &[Dropped("spec.extendedResourceName", DRAExtendedResource)]),
@@ -42,7 +43,7 @@ const KINDS: &[(&str, &[Row])] = &[
         "NetworkPolicy",
         &[Within(&["spec.ingress[]", "spec.egress[]"], &[Dropped("ports[].endPort", NetworkPolicyEndPort)])],
     ),
-    ("Node", &[Dropped("spec.configSource", DynamicKubeletConfig)]),
+    ("Node", NODE),
     ("PersistentVolume", &[Dropped("spec.volumeAttributesClassName", VolumeAttributesClass)]),
     ("PersistentVolumeClaim", VOLUME_CLAIM),
     ("Pod", &[Within(&["spec"], POD_SPEC), Within(&["status"], POD_STATUS)]),
@@ -71,10 +72,17 @@ const INGRESS_PARAMETERS: &[Row] =
     &[Dropped("scope", IngressClassNamespacedParams), Dropped("namespace", IngressClassNamespacedParams)];
 const LEASE: &[Row] =
     &[Dropped("spec.strategy", CoordinatedLeaderElection), Dropped("spec.preferredHolder", CoordinatedLeaderElection)];
+const NODE: &[Row] = &[
+    Dropped("spec.configSource", DynamicKubeletConfig),
+    Dropped("status.runtimeHandlers", RecursiveReadOnlyMounts),
+    Dropped("status.features", SupplementalGroupsPolicy),
+];
 const JOB_SPEC: &[Row] = &[
     Dropped("ttlSecondsAfterFinished", TTLAfterFinished),
     Dropped("completionMode", IndexedJob),
     Dropped("suspend", SuspendJob),
+    Dropped("successPolicy", JobSuccessPolicy),
+    Dropped("managedBy", JobManagedBy),
 ];
 const WINDOWS_OPTIONS: Row = Within(
     &["securityContext.windowsOptions"],
@@ -102,7 +110,11 @@ const POD_SPEC: &[Row] = &[
                 "requiredDuringSchedulingIgnoredDuringExecution[]",
                 "preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm",
             ],
-            &[Dropped("namespaceSelector", PodAffinityNamespaceSelector)],
+            &[
+                Dropped("namespaceSelector", PodAffinityNamespaceSelector),
+                Dropped("matchLabelKeys", MatchLabelKeysInPodAffinity),
+                Dropped("mismatchLabelKeys", MatchLabelKeysInPodAffinity),
+            ],
         )],
     ),
     Within(&["initContainers[]", "containers[]", "ephemeralContainers[]"], CONTAINER),
@@ -116,6 +128,8 @@ const CONTAINER: &[Row] = &[
     Dropped("env[].valueFrom.fileKeyRef", EnvFiles),
     Dropped("livenessProbe.terminationGracePeriodSeconds", ProbeTerminationGracePeriod),
     Dropped("startupProbe.terminationGracePeriodSeconds", ProbeTerminationGracePeriod),
+    Dropped("volumeMounts[].recursiveReadOnly", RecursiveReadOnlyMounts),
+    Within(&["lifecycle.postStart", "lifecycle.preStop"], &[Dropped("sleep", PodLifecycleSleepAction)]),
     Undone("lifecycle.stopSignal", ContainerStopSignals),
     Undone("securityContext.procMount", ProcMountType),
     WINDOWS_OPTIONS,
@@ -132,6 +146,7 @@ const POD_STATUS: &[Row] = &[
         &[
             Dropped("resources", InPlacePodVerticalScaling),
             Dropped("allocatedResources", InPlacePodVerticalScaling),
+            Dropped("volumeMounts", RecursiveReadOnlyMounts),
             Dropped("user", SupplementalGroupsPolicy),
             Dropped("allocatedResourcesStatus", ResourceHealthStatus),
         ],
@@ -142,6 +157,8 @@ const SERVICE: &[Row] = &[
     Dropped("spec.allocateLoadBalancerNodePorts", ServiceLBNodePortControl),
     Dropped("spec.loadBalancerClass", ServiceLoadBalancerClass),
     Dropped("spec.internalTrafficPolicy", ServiceInternalTrafficPolicy),
+    Dropped("spec.trafficDistribution", ServiceTrafficDistribution),
+    Dropped("status.loadBalancer.ingress[].ipMode", LoadBalancerIPMode),
 ];
 
 const VOLUME_CLAIM: &[Row] = &[

@@ -49,19 +49,19 @@ pub struct Profile {
     types: Catalogue,
     kind_table: Table,
     /// By API version and kind.
-    kinds: OnceLock<HashMap<&'static str, HashMap<&'static str, Kind>>>,
+    kinds: OnceLock<HashMap<&'static str, HashMap<&'static str, KindEntry>>>,
     resource_lines: &'static str,
     resources: OnceLock<Vec<Resource>>,
 }
 
-struct Kind {
+struct KindEntry {
     definition: &'static str,
     ty: OnceLock<Type>,
 }
 
 /// A Kubernetes release that has no profile.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("unknown Kubernetes release {asked:?}; the known ones are {}", known())]
+#[error("unknown Kubernetes release {asked:?}; {}the known ones are {}", nearest(.asked), known())]
 #[non_exhaustive]
 pub struct UnknownRelease {
     /// The release as it was given.
@@ -72,18 +72,32 @@ fn known() -> String {
     Profile::releases().iter().map(Release::to_string).collect::<Vec<_>>().join(", ")
 }
 
+/// The embedded releases on either side of one that is well-formed.
+fn nearest(asked: &str) -> String {
+    let Some(minor) = minor_of(asked) else { return String::new() };
+    let releases = Profile::releases();
+    let (older, newer) = releases.split_at(releases.partition_point(|release| release.precedes(minor)));
+    match (older.last(), newer.first()) {
+        (Some(older), Some(newer)) => format!("the nearest are {older} and {newer}, and "),
+        (older, newer) => older.or(newer).map(|only| format!("the nearest is {only}, and ")).unwrap_or_default(),
+    }
+}
+
+fn minor_of(release: &str) -> Option<u16> {
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    match release.strip_prefix('v').unwrap_or(release).split('.').collect::<Vec<_>>()[..] {
+        ["1", minor, ref patch @ ..] if patch.len() < 2 && patch.iter().all(|patch| is_number(patch)) => {
+            minor.parse().ok().filter(|number: &u16| number.to_string() == minor)
+        }
+        _ => None,
+    }
+}
+
 impl Profile {
     /// The profile of `1.34` or `v1.34.3`. Every patch release has that of its minor release.
     pub fn of(release: &str) -> Result<&'static Self, UnknownRelease> {
-        let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        let minor = match release.strip_prefix('v').unwrap_or(release).split('.').collect::<Vec<_>>()[..] {
-            ["1", minor] => Some(minor),
-            ["1", minor, patch] if is_number(patch) => Some(minor),
-            _ => None,
-        };
-        let found = PROFILES
-            .iter()
-            .find(|profile| minor.is_some_and(|minor| profile.release.to_string() == format!("1.{minor}")));
+        let wanted = minor_of(release).map(Release::new);
+        let found = PROFILES.iter().find(|profile| Some(profile.release) == wanted);
         found.ok_or_else(|| UnknownRelease { asked: release.to_owned() })
     }
 
@@ -119,12 +133,12 @@ impl Profile {
         Some(self.kind(api_version, kind)?.definition)
     }
 
-    fn kind(&self, api_version: &str, kind: &str) -> Option<&Kind> {
+    fn kind(&self, api_version: &str, kind: &str) -> Option<&KindEntry> {
         let kinds = self.kinds.get_or_init(|| {
             let mut kinds = HashMap::<_, HashMap<_, _>>::new();
             for (key, definition) in self.kind_table.entries() {
                 let (api_version, kind) = key.rsplit_once('/').unwrap_or_default();
-                let entry = Kind { definition: definition.trim_matches('"'), ty: OnceLock::new() };
+                let entry = KindEntry { definition: definition.trim_matches('"'), ty: OnceLock::new() };
                 kinds.entry(api_version).or_default().insert(kind, entry);
             }
             kinds

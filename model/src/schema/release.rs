@@ -24,6 +24,10 @@ impl Release {
         !self.has(feature)
     }
 
+    pub(super) fn precedes(self, minor: u16) -> bool {
+        self.0 < minor
+    }
+
     /// How many releases lie between it and 1.`minor`, in either direction.
     pub fn distance(self, minor: u16) -> u16 {
         self.0.abs_diff(minor)

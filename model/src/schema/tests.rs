@@ -73,9 +73,12 @@ fn a_release_is_named_with_or_without_its_patch() {
     for name in ["1.34", "v1.34", "1.34.0", "v1.34.3"] {
         assert_eq!(Profile::of(name).unwrap().release(), Release::new(34));
     }
-    for name in ["", "1", "1.3", "1.034", "2.34", "1.34.", "1.34.x", "1.34.3.1", "latest"] {
+    for name in ["", "1", "1.034", "2.34", "1.34.", "1.34.x", "1.34.3.1", "latest"] {
         let message = Profile::of(name).unwrap_err().to_string();
         assert!(message.starts_with(&format!("unknown Kubernetes release {name:?}; the known ones are 1.15, 1.21, ")));
+    }
+    for (name, nearest) in [("1.3", "is 1.15,"), ("v1.27.2", "are 1.21 and 1.29,"), ("1.99", "is 1.34,")] {
+        assert!(Profile::of(name).unwrap_err().to_string().contains(&format!("; the nearest {nearest}")), "{name}");
     }
 }
 

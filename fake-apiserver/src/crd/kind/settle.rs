@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::schema;
 use crate::crd::uri::Uri;
-use crate::rules::{Edit, Feature, Findings, aggregate, quote};
+use crate::rules::{Edit, Feature, Findings, aggregate, pem, quote};
 use crate::schema::Release;
 
 pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -18,7 +18,7 @@ pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Rel
     let steps: [&dyn Fn(&mut Value); 4] = [
         &|next| judge_approval(crd, next, now, release),
         &|next| accept_names(crd, same_group, next, now),
-        &|next| establish(next, now),
+        &|next| establish(crd, next, now, release),
         &|next| judge_structure(crd, next, now, release),
     ];
     steps.iter().find(|step| {
@@ -89,10 +89,15 @@ fn accept_names(crd: &Value, same_group: &[&Value], next: &mut Value, now: &str)
 
 const NAMES_ACCEPTED: &str = "the initial names have been accepted";
 
-fn establish(next: &mut Value, now: &str) {
+fn establish(crd: &Value, next: &mut Value, now: &str, release: Release) {
     let holds = |kind| condition(next, kind).text("status") == "True";
     if holds("NamesAccepted") && !holds("Established") {
-        set_condition(next, ["Established", "True", "InitialNamesAccepted", NAMES_ACCEPTED], now);
+        let bundle = crd.text("spec.conversion.webhook.clientConfig.caBundle");
+        let established = match pem::bundle_fault(bundle).filter(|_| release.has(Feature::CaBundleValidation)) {
+            Some(_) => ["Established", "False", "InvalidCABundle", "The conversion webhook CABundle is invalid"],
+            None => ["Established", "True", "InitialNamesAccepted", NAMES_ACCEPTED],
+        };
+        set_condition(next, established, now);
     }
 }
 

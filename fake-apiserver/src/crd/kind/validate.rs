@@ -10,7 +10,7 @@ use super::serving;
 use super::settle::{APPROVAL, Approval};
 use crate::codec::json;
 use crate::crd::object::structure::validate_kind;
-use crate::rules::{Check, Edit, Feature, Shown, metadata, names};
+use crate::rules::{Check, Edit, Feature, Shown, metadata, names, pem};
 
 pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
     match old {
@@ -35,6 +35,12 @@ pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
         let is_established = condition(old, "Established").text("status") == "True";
         let fixed = ["spec.scope", "spec.names.kind", "spec.group", "spec.names.plural"];
         fixed.iter().skip(if is_established { 0 } else { 2 }).for_each(|path| crd.at(path).immutable(old.at(path)));
+        // Until it is established, a definition may wait for its bundle to be injected.
+        let bundle = crd.at("spec.conversion.webhookClientConfig.caBundle");
+        let was_sound = pem::bundle_fault(old.text("spec.conversion.webhookClientConfig.caBundle")).is_none();
+        if is_established && was_sound && crd.release().has(Feature::CaBundleValidation) {
+            pem::bundle_fault(bundle.str()).inspect(|why| bundle.invalid(*why));
+        }
     }
     validate_names(&crd.at("status.acceptedNames"));
     validate_stored_versions(&crd.at("status.storedVersions"), crd.list("spec.versions"));

@@ -8,9 +8,12 @@ use crate::rules::Edit;
 
 const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 const V2_PROTOBUF: &str = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf";
-const RECORDINGS: [(&str, &str); 5] = [
+const RECORDINGS: [(&str, &str); 8] = [
     ("1.15", include_str!("recorded/1.15.json")),
     ("1.21", include_str!("recorded/1.21.json")),
+    ("1.29", include_str!("recorded/1.29.json")),
+    ("1.30", include_str!("recorded/1.30.json")),
+    ("1.31", include_str!("recorded/1.31.json")),
     ("1.32", include_str!("recorded/1.32.json")),
     ("1.33", include_str!("recorded/1.33.json")),
     ("1.34", include_str!("recorded/1.34.json")),

@@ -3,8 +3,9 @@
 pub(super) mod api_service;
 pub(super) mod definition;
 pub(super) mod event;
-pub(super) mod flow_control;
+pub(super) mod flow_schema;
 pub(super) mod lease;
 pub(super) mod node;
+pub(super) mod priority_level;
 pub(super) mod runtime_class;
 pub(super) mod signing_request;

@@ -21,7 +21,7 @@ pub(in crate::kinds) const NODE: Kind = Kind {
     prepare,
     create: &[subdomain_metadata, contents],
     update: &[subdomain_metadata, contents, metadata_update, change],
-    subresource: &[metadata_update, resources, change],
+    subresource: &[metadata_update, resources, change, |node, _| taints(node)],
     selectable: &["spec.unschedulable"],
     select: |node, field, _| (field == "spec.unschedulable").then(|| Ok(node.flag(field).to_string())),
     columns: &[
@@ -93,12 +93,18 @@ fn contents(node: &Check, write: &Write) {
         range.conforms(address::cidr);
         address::warn_of_cidr(&range);
     }
+    let ranges = node.at("spec.podCIDRs");
+    ranges.invalid_if(address::repeats_family(&ranges), "may specify no more than one CIDR for each IP family");
     if node.has("spec.externalID") && node.release().has(Feature::ExternalIdWarning) {
         node.at("spec.externalID").warn("this field is deprecated, and is unused by Kubernetes");
     }
 }
 
 fn change(node: &Check, write: &Write) {
+    let mut seen = HashSet::new();
+    for entry in node.at("status.addresses").items().filter(|entry| !seen.insert(entry.value.to_string())) {
+        entry.duplicate(shown(&entry, "core.v1.NodeAddress"));
+    }
     let changed = |path| old(write).has(path) && node.at(path).value != old(write).at(path);
     for (path, name) in [("spec.podCIDRs", "podCIDR"), ("spec.providerID", "providerID")] {
         node.at(path)

@@ -1,15 +1,13 @@
-//! CertificateSigningRequest. Only the PEM frame of the request is checked.
+//! CertificateSigningRequest.
 
 use std::collections::HashSet;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};
 use crate::kinds::validators::metadata_update;
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Feature, Status, metadata, table};
+use crate::kinds::{Kind, Subresource, Write, old};
+use crate::rules::{Check, Edit, Feature, Rule::*, Status, metadata, names, pem, quote, table};
 
 const USAGES: &[&str] = &[
     "any",
@@ -48,8 +46,8 @@ pub(in crate::kinds) const SIGNING_REQUEST: Kind = Kind {
     },
     prepare,
     create: &[whole],
-    update: &[whole, metadata_update],
-    subresource: &[whole, metadata_update],
+    update: &[whole, metadata_update, change],
+    subresource: &[whole, metadata_update, change],
     selectable: &["spec.signerName"],
     columns: &[
         NAME,
@@ -77,6 +75,20 @@ fn prepare(request: &mut Value, write: &Write) -> Result<(), Status> {
             }
         }
     }
+    match write.subresource {
+        Some(Subresource::Approval) => _ = request.copy_from(old(write), "status.certificate"),
+        // Only `approval` decides: any other decision here is replaced by the old one.
+        Some(Subresource::Status) => {
+            let decisions = |it: &Value| it.list("status.conditions").iter().filter(|it| is_decision(it)).count();
+            let mut before = old(write).list("status.conditions").iter().filter(|it| is_decision(it));
+            if decisions(request) == decisions(old(write)) {
+                for decision in request.list_mut("status.conditions").iter_mut().filter(|it| is_decision(it)) {
+                    before.find(|it| it["type"] == decision["type"]).inspect(|it| *decision = (*it).clone());
+                }
+            }
+        }
+        _ => {}
+    }
     request.each("status.conditions[]", |condition| {
         condition.fill("lastUpdateTime", write.cluster.now()).fill("lastTransitionTime", write.cluster.now());
     });
@@ -85,10 +97,9 @@ fn prepare(request: &mut Value, write: &Write) -> Result<(), Status> {
 
 fn whole(request: &Check, write: &Write) {
     metadata::validate(&request.at("metadata"), false, |_, _, _| Vec::new());
-    let [pem, usages, signer, lifetime] =
+    let [content, usages, signer, lifetime] =
         ["spec.request", "spec.usages", "spec.signerName", "spec.expirationSeconds"].map(|path| request.at(path));
-    let text = String::from_utf8(BASE64_STANDARD.decode(pem.str()).unwrap_or_default()).unwrap_or_default();
-    pem.invalid_if(!text.contains("-----BEGIN CERTIFICATE REQUEST-----"), "PEM block type must be CERTIFICATE REQUEST");
+    pem::request_fault(content.str()).inspect(|why| content.invalid(*why));
     usages.require();
     if write.api.resource.version == "v1" {
         usages.items().for_each(|usage| usage.one_of(USAGES));
@@ -96,13 +107,82 @@ fn whole(request: &Check, write: &Write) {
         usages.items().for_each(|usage| usage.distinct(&mut seen));
     }
     if request.release().has(Feature::SignerNames) && signer.require() {
-        let detail = "must be a fully qualified domain and path of the form 'example.com/signer-name'";
-        signer.invalid_if(signer.str().matches('/').count() != 1, detail);
+        let is_legacy = signer.str() == "kubernetes.io/legacy-unknown" && write.api.resource.version == "v1";
+        signer
+            .invalid_if(is_legacy && write.old.is_none(), "the legacy signerName is not allowed via this API version");
+        signer_name(&signer);
     }
     lifetime.invalid_if(
         lifetime.is_set() && lifetime.number() < 600,
         "may not specify a duration less than 600 seconds (10 minutes)",
     );
+    conditions(&request.at("status.conditions"));
+    let certificate = request.at("status.certificate");
+    if !certificate.is_zero() && certificate.value != old(write).at("status.certificate") {
+        let blocks = pem::blocks(certificate.str());
+        let refuse = |why: &str| certificate.invalid_as("<certificate data>", why);
+        match blocks.iter().find(|block| block.tag() != "CERTIFICATE" || !pem::is_certificate(block.contents())) {
+            None if blocks.is_empty() => refuse("must contain at least one CERTIFICATE PEM block"),
+            None => {}
+            Some(block) if block.tag() == "CERTIFICATE" => refuse("x509: malformed certificate"),
+            Some(block) => refuse(&format!("only CERTIFICATE PEM blocks are allowed, found {}", quote(block.tag()))),
+        }
+    }
+}
+
+fn signer_name(signer: &Check) {
+    let [domain, path] = signer.str().split('/').collect::<Vec<_>>()[..] else {
+        return signer.invalid("must be a fully qualified domain and path of the form 'example.com/signer-name'");
+    };
+    let labels = |part: &str, format: names::Format| {
+        let complaints = part.split('.').map(|label| (label, format(label, signer.release())));
+        for (label, complaints) in complaints.filter(|(_, complaints)| !complaints.is_empty()).take(1) {
+            complaints
+                .iter()
+                .for_each(|why| signer.invalid_as(part, format!("validating label {}: {why}", quote(label))));
+        }
+    };
+    signer.holding(&domain.into()).obey(&[MaxBytes(253)]);
+    labels(domain, names::dns_label);
+    if !domain.contains('.') {
+        signer.invalid_as(domain, "should be a domain with at least two segments separated by dots");
+    }
+    labels(path, names::dns_subdomain);
+    signer.obey(&[MaxBytes(571)]);
+}
+
+fn is_decision(condition: &Value) -> bool {
+    matches!(condition.text("type"), "Approved" | "Denied")
+}
+
+fn conditions(conditions: &Check) {
+    let mut seen = HashSet::new();
+    for condition in conditions.items() {
+        let kind = condition.at("type");
+        kind.require();
+        let is_final = is_decision(&condition) || kind.str() == "Failed";
+        condition
+            .at("status")
+            .obey(&[Required, OneOf(if is_final { &["True"] } else { &["False", "True", "Unknown"] })]);
+        let opposite = if kind.str() == "Approved" { "Denied" } else { "Approved" };
+        let clashes = is_decision(&condition) && seen.contains(opposite);
+        conditions.holding(&kind).invalid_if(clashes, "Approved and Denied conditions are mutually exclusive");
+        kind.distinct(&mut seen);
+    }
+}
+
+fn change(request: &Check, write: &Write) {
+    let (conditions, certificate) = (request.at("status.conditions"), request.at("status.certificate"));
+    for kind in ["Approved", "Denied", "Failed"] {
+        let removed = condition(old(write), kind).is_some() && condition(request, kind).is_none();
+        conditions.forbid_if(removed, &format!("updates may not remove a condition of type \"{kind}\""));
+    }
+    for kind in ["Approved", "Denied"].into_iter().filter(|_| write.subresource != Some(Subresource::Approval)) {
+        let added = condition(old(write), kind).is_none() && condition(request, kind).is_some();
+        conditions.forbid_if(added, &format!("updates may not add a condition of type \"{kind}\""));
+    }
+    let replaced = old(write)["status"].get("certificate").is_some_and(|before| before != certificate.value);
+    certificate.forbid_if(replaced, "updates may not modify existing certificate content");
 }
 
 fn state(request: &Value) -> String {

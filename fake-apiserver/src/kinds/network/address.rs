@@ -25,6 +25,26 @@ pub(in crate::kinds) fn cidr(text: &str, _: Release) -> Vec<String> {
     parse_cidr(text).is_none().then(complaint).into_iter().collect()
 }
 
+/// Whether a list has two ranges of one family.
+pub(in crate::kinds) fn repeats_family(ranges: &Check) -> bool {
+    let families: Vec<_> = ranges.items().filter_map(|range| Some(family(parse_cidr(range.str())?.0))).collect();
+    matches!(families[..], [one, other] if one == other) || families.len() > 2
+}
+
+/// A range in a field that came after lenient parsing was given up.
+pub(super) fn canonical_cidr(text: &str, release: Release) -> Vec<String> {
+    let Some((address, length)) = parse_cidr(text) else { return cidr(text, release) };
+    let (host, bits) = text.split_once('/').unwrap_or_default();
+    let canonical = format!("{address}/{length}");
+    vec![match host.parse::<IpAddr>() {
+        _ if network(address, length) != address => "must not have bits set beyond the prefix length".to_owned(),
+        Ok(written) if written != address => "must not have an IPv4-mapped IPv6 address".to_owned(),
+        Ok(_) if text == canonical => return Vec::new(),
+        Ok(_) if bits == length.to_string() => format!("must be in canonical form ({})", quote(&canonical)),
+        _ => "must not have leading 0s in IP or prefix length".to_owned(),
+    }]
+}
+
 /// An address that traffic from elsewhere can be sent to.
 pub(super) fn routable(field: &Check) {
     let Some(address) = parse_ip(field.str()) else {

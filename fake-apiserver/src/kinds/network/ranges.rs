@@ -31,7 +31,11 @@ fn ranges(cidr: &Check, _: &Write) {
     ranges.require_as("at least one CIDR required");
     match ranges.list("").len() {
         3.. => ranges.invalid("may only hold up to 2 values"),
-        _ => ranges.items().for_each(|range| range.conforms(address::cidr)),
+        _ if !ranges.passes(|| ranges.obey(&[Each(&[Text(address::canonical_cidr)])])) => {}
+        _ => ranges.invalid_if(
+            address::repeats_family(&ranges),
+            "may specify no more than one IP for each IP family, i.e 192.168.0.0/24 and 2001:db8::/64",
+        ),
     }
 }
 

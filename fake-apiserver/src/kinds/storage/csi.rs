@@ -54,7 +54,7 @@ pub(in crate::kinds) const CAPACITY: Kind = Kind {
 
 pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
     strategy: STRATEGY,
-    create: &[subdomain_metadata, attachment, |it, _| driver_name(&it.at("spec.attacher"))],
+    create: &[subdomain_metadata, attachment, attached_names],
     update: &[subdomain_metadata, attachment, |it, write| {
         immutable_struct(&it.at("spec"), &old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
     }],
@@ -118,10 +118,16 @@ fn node(node: &Check, _: &Write) {
     for driver in node.at("spec.drivers").items() {
         driver.follow(&[
             ("name", &[With(driver_name)]),
-            ("nodeID", &[Required]),
+            ("nodeID", &[Required, With(|id| id.invalid_if(id.str().len() > 256, "must be 256 characters or less"))]),
             ("allocatable.count", &[NonNegative]),
         ]);
         driver.at("name").distinct(&mut seen);
+        let mut keys = HashSet::new();
+        for key in driver.list("topologyKeys").iter().map(|key| driver.holding(key)) {
+            key.require();
+            key.distinct(&mut keys);
+            key.conforms(names::qualified_name);
+        }
     }
 }
 
@@ -139,6 +145,13 @@ fn capacity(capacity: &Check, _: &Write) {
     capacity.at("storageClassName").conforms(names::dns_subdomain);
     let amount = capacity.at("capacity");
     amount.invalid_if(Quantity::of(&amount).is_negative(), "must be greater than or equal to 0");
+}
+
+fn attached_names(attachment: &Check, _: &Write) {
+    attachment.follow(&[
+        ("spec.attacher", &[With(driver_name)]),
+        ("spec.source.persistentVolumeName", &[IfSet, Text(names::dns_subdomain)]),
+    ]);
 }
 
 fn attachment(attachment: &Check, _: &Write) {
