@@ -84,7 +84,7 @@ impl Input {
 /// The objects of OLD, less those that kubectl never put on the cluster.
 fn installed(old: &Manifests, remarks: &mut Vec<String>) -> Vec<Manifest> {
     let mut kept = Vec::new();
-    for document in old.documents() {
+    for document in old.documents_by_file().iter().flat_map(|documents| documents.iter()) {
         match &document.reading {
             Reading::Dropped(why) => {
                 remarks.extend(document.objects.iter().map(|it| format!("{} counts as absent from OLD; {why}", it.id)));

@@ -4,6 +4,7 @@ mod addresses;
 mod input;
 mod install;
 pub(crate) mod results;
+pub(crate) mod source;
 pub(crate) mod text;
 
 use std::collections::{BTreeSet, HashMap};

@@ -2,23 +2,26 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use reapply_model::schema::Profile;
 
 use super::report::Output;
 use super::{note, print, profile};
 use crate::Error;
+use crate::check::source::{self, ChartOptions, Request, Sources};
 use crate::check::{self, Input, Installer};
 use crate::input::{Location, Manifests, Source};
 use crate::output::file::ScenarioFolder;
 use crate::report::Baseline;
-use crate::tool::{self, process};
+use crate::tool::{self, Tool, process};
 
 const EXAMPLES: &str = "\
 Examples:
   reapply check v1.yaml v2.yaml                           Would kubectl apply give v2.yaml?
   reapply check old/ new/ --tool server-side --installed-with client-side
-  helm template ./chart | reapply check old.yaml - --tool helm --crds crds/
+  reapply check chart-1.0.0.tgz ./chart --values prod.yaml
+                                                          Upgrade with the real helm
   kubectl get -f new.yaml -o yaml --show-managed-fields | reapply check - new.yaml
                                                           Start from what the cluster holds";
 
@@ -26,13 +29,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Check {
-    /// The installed manifests, or a dump of the live objects: a file, a folder, or - for standard input
+    /// The installed manifests, or a dump of the live objects: a file, a folder, a chart, an overlay, or - for standard input
     old: PathBuf,
-    /// The manifests to apply: a file, a folder, or -
+    /// The manifests to apply: a file, a folder, a chart, an overlay, or -
     new: PathBuf,
     /// What applies NEW: a built-in tool, a preset or a tool file; client-side does as `kubectl apply`
-    #[arg(long, value_name = "NAME|FILE", default_value = "client-side")]
-    tool: PathBuf,
+    /// [default: helm for a chart, and otherwise client-side]
+    #[arg(long, value_name = "NAME|FILE")]
+    tool: Option<PathBuf>,
     /// What installed OLD: `create`, or a tool [default: the same tool]
     #[arg(long, value_name = "create|NAME")]
     installed_with: Option<PathBuf>,
@@ -42,6 +46,8 @@ pub(super) struct Check {
     /// The namespace of objects that name none [default: where a dump has them, or `default`]
     #[arg(long, short, value_name = "NAME")]
     namespace: Option<String>,
+    #[command(flatten)]
+    charts: ChartOptions,
     /// The release that the fake server copies [default: the newest]
     #[arg(long, value_name = "RELEASE", value_parser = profile)]
     kubernetes: Option<&'static Profile>,
@@ -60,12 +66,10 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode, Error> {
-        let (tool, input) = (tool::load(&self.tool)?, self.input()?);
-        let installer = match &self.installed_with {
-            Some(name) if name.as_os_str() == "create" => Installer::Create,
-            Some(name) if *name != self.tool => Installer::Other(tool::load(name)?),
-            _ => Installer::SameTool,
-        };
+        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        let input = self.input();
+        crate::interrupt::check()?;
+        let (input, tool, installer) = input?;
         let mut baseline = match &self.output.baseline {
             Some(path) if path.exists() || !self.update_baseline => Baseline::read(path)?,
             _ => Baseline::default(),
@@ -74,7 +78,6 @@ impl Check {
         let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
         input.remarks.iter().for_each(|remark| note(&format!("note: {remark}")));
 
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
         let check = check::Check::new(input, tool, &installer)?;
         let checked = check.run();
         crate::interrupt::check()?;
@@ -99,7 +102,7 @@ impl Check {
         self.output.conclude(&report, &baseline)
     }
 
-    fn input(&self) -> Result<Input, Error> {
+    fn input(&self) -> Result<(Input, Arc<dyn Tool>, Installer), Error> {
         if [&self.old, &self.new].into_iter().chain(&self.crds).filter(|path| is_standard_input(path)).count() > 1 {
             return Err(Error::Usage("only one of OLD, NEW and --crds can be standard input".to_owned()));
         }
@@ -108,7 +111,19 @@ impl Check {
             given.extend(read(path)?);
         }
         let profile = self.kubernetes.unwrap_or_else(Profile::latest);
-        Input::new(profile, [read(&self.old)?, read(&self.new)?, given], self.namespace.as_deref())
+        self.charts.verify([&*self.old, &self.new])?;
+        let Sources { old, new, tool, installer, namespace, .. } = source::read(&Request {
+            paths: [Some(&self.old), Some(&self.new)],
+            profiles: [profile; 2],
+            tool: self.tool.as_deref(),
+            installed_with: self.installed_with.as_deref(),
+            namespace: self.namespace.as_deref(),
+            charts: &self.charts,
+            cluster: &given.objects,
+            read: &read,
+            load: &|name| Ok(tool::load(name)?),
+        })?;
+        Ok((Input::new(profile, [old, new, given], namespace.as_deref())?, tool, installer))
     }
 }
 

@@ -11,6 +11,7 @@ mod manifests;
 mod node;
 mod source;
 mod text;
+mod trace;
 
 pub(crate) use error::{InputError, Location, closest};
 pub(crate) use export::{SERVERS_OWN, as_manifest};

@@ -17,11 +17,11 @@ use crate::secrets;
 pub(crate) struct Node {
     /// For a value in a map, the line of its key.
     pub at: Location,
-    content: Content,
+    pub(super) content: Content,
 }
 
 #[derive(Debug, Clone)]
-enum Content {
+pub(super) enum Content {
     Scalar(Arc<yaml::Scalar>),
     List(Arc<[Node]>),
     Map(Arc<[(String, Node)]>),

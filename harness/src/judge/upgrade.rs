@@ -101,7 +101,8 @@ impl Upgrade {
     /// No tool can write a custom resource before its CRD is in effect, so where both are there, the CRDs are a
     /// release of their own, which goes first.
     pub(super) fn applies<'a>(&self, by: Option<&'a dyn Tool>, tool: &dyn Tool, all: &'a Manifests) -> Vec<Apply<'a>> {
-        if !self.earlier().chain(&self.new.objects).any(|object| object.id.is_crd() && self.uses(object)) {
+        let has_both = || self.earlier().chain(&self.new.objects).any(|object| object.id.is_crd() && self.uses(object));
+        if tool.can("crd-with-resources") || !has_both() {
             return vec![Apply { by, manifests: Cow::Borrowed(all), release: "main" }];
         }
         let [mut crds, rest] = all.partition(ObjectId::is_crd);

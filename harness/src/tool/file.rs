@@ -1,14 +1,13 @@
 //! Tool files.
 
-use std::os::unix::fs::PermissionsExt;
+use std::env;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use super::disclaimer::Disclaimer;
-use super::environment;
 use super::external::{Argv, External, OBJECT_PLACEHOLDERS, PLACEHOLDERS};
 use super::patterns::Patterns;
+use super::{environment, process};
 use crate::input::{Fields, InputError, Node};
 
 pub(crate) const KEYS: &[&str] = &[
@@ -83,9 +82,13 @@ fn argv(node: &Node, placeholders: &[&str], folder: Option<&Path>, has_own_path:
     let on_path = env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
     let on_path =
         env::split_paths(&on_path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(&name));
-    let is_program =
-        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    match (on_path.chain(beside.clone()).find(is_program).and_then(|path| std::path::absolute(path).ok()), beside) {
+    match (
+        on_path
+            .chain(beside.clone())
+            .find(|path| process::is_executable(path))
+            .and_then(|path| std::path::absolute(path).ok()),
+        beside,
+    ) {
         (Some(path), _) => Ok(Argv { program: path.to_string_lossy().into_owned(), arguments }),
         (None, Some(path)) if path.is_file() => {
             Err(program.error(format_args!("{} is not executable", path.display())))

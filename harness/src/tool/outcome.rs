@@ -1,6 +1,9 @@
 //! What a tool says came of a step.
 
+use std::sync::Arc;
 use std::{fmt, io};
+
+use super::helm::Applied;
 
 /// What a tool says that it did to an object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +48,8 @@ pub struct Outcome {
     pub(crate) is_vague: bool,
     /// What it printed; for `render`, the manifests.
     pub(crate) output: String,
+    /// What Helm rendered and met, if it ran. Its objects take the place of the task's.
+    pub(crate) helm: Option<Arc<Applied>>,
 }
 
 impl Outcome {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -112,6 +114,10 @@ pub(crate) fn run(
         }
         End::Exited(status) => Ok(Finished { status, stdout, stderr }),
     }
+}
+
+pub(super) fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 fn has_crashed(status: ExitStatus) -> bool {

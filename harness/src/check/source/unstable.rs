@@ -1,0 +1,51 @@
+//! A chart that renders differently each time, under a tool that renders it at each sync.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::assert::{Path, Segment};
+use crate::input::{InputError, Manifest, ObjectId};
+use crate::tool::helm::{self, Capabilities, Chart, Hook, Rendered};
+
+/// An object, and the first field in which two renders of it differ.
+#[derive(Debug, Clone)]
+pub(crate) struct Unstable {
+    pub manifest: Manifest,
+    pub path: Path,
+}
+
+/// Renders `chart` once more, and holds that against `first`. Hooks are made anew anyway, and no tool compares them.
+pub(crate) fn unstable(
+    chart: &Chart,
+    capabilities: Capabilities,
+    first: &Rendered,
+) -> Result<Vec<Unstable>, InputError> {
+    helm::await_new_second();
+    let second = chart.template(capabilities)?;
+    let second: BTreeMap<&ObjectId, &Value> = second.objects.iter().map(|it| (&it.id, &it.value)).collect();
+    let differs = |manifest: &Manifest| {
+        let path = match second.get(&manifest.id) {
+            Some(other) => first_difference(&manifest.value, other)?,
+            None => ["metadata", "name"].map(|key| Segment::Key(key.to_owned())).to_vec(),
+        };
+        Some(Unstable { manifest: manifest.clone(), path: Path(path) })
+    };
+    Ok(first.objects.iter().filter(|it| Hook::of(&it.value).is_none()).filter_map(differs).collect())
+}
+
+fn first_difference(one: &Value, other: &Value) -> Option<Vec<Segment>> {
+    let within = |step: Segment, one, other| Some([vec![step], first_difference(one, other)?].concat());
+    match (one, other) {
+        _ if one == other => None,
+        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => {
+            ours.iter().find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, &theirs[key]))
+        }
+        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => ours
+            .iter()
+            .zip(theirs)
+            .enumerate()
+            .find_map(|(index, (one, other))| within(Segment::Index(index), one, other)),
+        _ => Some(Vec::new()),
+    }
+}
