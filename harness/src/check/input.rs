@@ -21,6 +21,8 @@ pub(crate) struct Input {
     pub(super) addresses: Addresses,
     /// What was assumed, and what makes the answer less sure.
     pub remarks: Vec<String>,
+    /// What a chart renders differently each time.
+    pub unstable: Vec<super::source::Unstable>,
 }
 
 impl Input {
@@ -77,7 +79,7 @@ impl Input {
         });
         let mut written = with_namespaces_first(written, namespace);
         written.objects = new;
-        Ok(Self { profile, given, old, new: written, addresses, remarks })
+        Ok(Self { profile, given, old, new: written, addresses, remarks, unstable: Vec::new() })
     }
 }
 

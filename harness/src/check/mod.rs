@@ -29,6 +29,7 @@ pub(crate) struct Check {
     judge: Judge,
     upgrade: Upgrade,
     addresses: Addresses,
+    unstable: Vec<source::Unstable>,
 }
 
 /// What a check found.
@@ -50,11 +51,11 @@ pub(crate) struct Explained {
 
 impl Check {
     pub fn new(input: Input, tool: Arc<dyn Tool>, installer: &Installer) -> Result<Self, Error> {
-        let Input { profile, given, old, new, addresses, .. } = input;
+        let Input { profile, given, old, new, addresses, unstable, .. } = input;
         let fresh = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
         let (given, history) = install::history(&Cluster::over(fresh, profile).client, given, old, &new, installer);
         let judge = Judge::new(profile, &[], given)?;
-        Ok(Self { tool, profile, judge, upgrade: Upgrade { history, new }, addresses })
+        Ok(Self { tool, profile, judge, upgrade: Upgrade { history, new }, addresses, unstable })
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &ObjectId> {
@@ -70,6 +71,7 @@ impl Check {
         let (trial, installed) = (trial?, installed?);
         let before = installed.snapshot();
         let Verdict { mut findings, excused, unreached } = trial.upgrade(installed, &*self.tool)?;
+        findings.extend(self.unstable.iter().map(|it| it.finding(self.objects())));
         findings.sort_by_key(|finding| finding.kind.is_note());
 
         let mut others = tool::built_in();
@@ -80,7 +82,8 @@ impl Check {
         let explain = |finding: Finding| {
             let avoids = |theirs: &HashMap<_, Vec<_>>| {
                 let mut same_object = theirs.get(&finding.object).into_iter().flatten();
-                !finding.kind.is_note() && !same_object.any(|it| recurs(&finding, it))
+                let is_of_a_tool = !finding.kind.is_note() && !matches!(finding.observed, Observed::Stated { .. });
+                is_of_a_tool && !same_object.any(|it| recurs(&finding, it))
             };
             let avoiding = others.iter().zip(&theirs).filter(|(_, theirs)| theirs.as_ref().is_some_and(avoids));
             Explained {

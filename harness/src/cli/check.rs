@@ -112,7 +112,7 @@ impl Check {
         }
         let profile = self.kubernetes.unwrap_or_else(Profile::latest);
         self.charts.verify([&*self.old, &self.new])?;
-        let Sources { old, new, tool, installer, namespace, .. } = source::read(&Request {
+        let Sources { old, new, tool, installer, namespace, unstable } = source::read(&Request {
             paths: [Some(&self.old), Some(&self.new)],
             profiles: [profile; 2],
             tool: self.tool.as_deref(),
@@ -123,7 +123,9 @@ impl Check {
             read: &read,
             load: &|name| Ok(tool::load(name)?),
         })?;
-        Ok((Input::new(profile, [old, new, given], namespace.as_deref())?, tool, installer))
+        let mut input = Input::new(profile, [old, new, given], namespace.as_deref())?;
+        input.unstable = unstable;
+        Ok((input, tool, installer))
     }
 }
 

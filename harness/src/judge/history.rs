@@ -28,6 +28,8 @@ pub(super) struct Past {
     pub editors: Vec<String>,
     /// Whether one of its manifests was written without an apply.
     pub created: bool,
+    /// Whether Helm took it from a chart's `crds/`.
+    pub is_in_crds_folder: bool,
 }
 
 impl Identity {
@@ -57,6 +59,13 @@ impl History {
         for manifest in &manifests.objects {
             self.past(&manifest.id, client).written.push(manifest.clone());
         }
+    }
+
+    /// As [`History::applied`], with what Helm rendered in the place of `manifests` if it ran.
+    pub fn applied_in(&mut self, act: &Act, manifests: &Manifests, client: &Client) {
+        let Some(run) = &act.outcome.helm else { return self.applied(manifests, client) };
+        self.applied(&run.manifests, client);
+        run.crds_folder.iter().for_each(|crd| self.past(&crd.id, client).is_in_crds_folder = true);
     }
 
     /// An object that was dumped from a cluster is taken apart into what its installer wrote and what others did.

@@ -76,11 +76,12 @@ impl Judge {
                 }
             };
             if let Some((index, refusal)) = refusal::refused(&Traces::new(&act, &client)).pop_first() {
+                let manifests = act.outcome.helm.as_ref().map_or(manifests, |run| &run.manifests);
                 return Err(NoVerdict::NotInstalled(Rejection::of(&manifests.objects[index], &refusal)));
             }
             match step {
                 Replay::Create(_) => history.created(manifests, &client),
-                _ => history.applied(manifests, &client),
+                _ => history.applied_in(&act, manifests, &client),
             }
         }
         Ok(Installed { stage, history: Arc::new(history) })

@@ -13,6 +13,7 @@ pub(crate) mod dump;
 mod evidence;
 mod excuses;
 mod finding;
+mod helm;
 mod history;
 mod install;
 mod keys;

@@ -11,7 +11,7 @@ use super::excuses::{self, Excuse, Tally, excuse};
 use super::history::{Identity, Past};
 use super::install::{Created, Installed, create_plainly};
 use super::refusal::{self, Refusal};
-use super::{Finding, FindingKind, History, Judge, NoVerdict, Rejection, Upgrade};
+use super::{Finding, FindingKind, History, Judge, NoVerdict, Rejection, Upgrade, helm};
 use crate::client::{ApiError, Client};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Stage, Traces, Transition};
@@ -95,9 +95,13 @@ impl<'a> Trial<'a> {
         let mut play = || -> Result<Vec<Act>, NoVerdict> {
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
-        let (first, second) = (play()?, play()?);
+        let (first, mut second) = (play()?, play()?);
+        helm::align(&first, &mut second);
+        let rendered = helm::as_rendered(self.upgrade, &first);
+        let rendered = rendered.as_ref().map(|upgrade| Trial::new(self.judge, upgrade)).transpose()?;
         let (history, verdict) = (&*history, Verdict::default());
-        let mut upgraded = Upgraded { trial: self, tool, history, client, fresh: None, verdict };
+        let mut upgraded =
+            Upgraded { trial: rendered.as_ref().unwrap_or(self), tool, history, client, fresh: None, verdict };
         for (act, again) in first.iter().zip(&second) {
             upgraded.step(&Traces::new(act, client), &Traces::new(again, client))?;
         }
@@ -105,6 +109,7 @@ impl<'a> Trial<'a> {
         if !tool.can("prune") || first.iter().all(|act| act.outcome.error.is_none()) {
             upgraded.orphans(first.iter().flat_map(|act| &act.objects))?;
         }
+        helm::review(&mut upgraded.verdict, [&first, &second], history, client);
         Ok(upgraded.verdict)
     }
 

@@ -47,6 +47,22 @@ pub(crate) struct Transition {
     pub after: Option<Value>,
 }
 
+impl Act {
+    /// Makes `ids` its objects. For one that it did not watch, `others` may know how it was before and after.
+    pub fn arrange<'a>(
+        &mut self,
+        ids: impl Iterator<Item = &'a ObjectId>,
+        others: impl Fn(&ObjectId) -> Option<[Option<Value>; 2]>,
+    ) {
+        let mut watched: BTreeMap<_, _> = self.objects.drain(..).map(|object| (object.id.clone(), object)).collect();
+        let unwatched = |id: &ObjectId| {
+            let [before, after] = others(id).unwrap_or_default();
+            Transition { id: id.clone(), before, after }
+        };
+        self.objects = ids.map(|id| watched.remove(id).unwrap_or_else(|| unwatched(id))).collect();
+    }
+}
+
 impl Transition {
     /// Whether its uid or its resourceVersion moved.
     pub fn moved(&self) -> bool {
@@ -76,10 +92,19 @@ impl Stage {
         self.set_up(tool, release)?;
         let task = self.task(tool, manifests, None, release);
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
-        self.watch_knowing(ids, &task.client, |objects| {
+        let earlier = tool.can("chart").then(|| self.cluster.forked_server()).flatten();
+        let mut act = self.watch_knowing(ids, &task.client, |objects| {
             task.existing.get_or_init(|| objects.iter().flat_map(|object| &object.before).map(ObjectId::of).collect());
             Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??)
-        })
+        })?;
+        // Only now is it known which objects a chart has.
+        if let Some(run) = act.outcome.helm.clone() {
+            let earlier = earlier.map(|server| Cluster::over(server, self.cluster.client.profile));
+            let live = |cluster: Option<&Cluster>, id: &ObjectId| cluster?.client.live(id).ok()?;
+            let ids = run.manifests.objects.iter().map(|manifest| &manifest.id);
+            act.arrange(ids, |id| Some([earlier.as_ref(), Some(&self.cluster)].map(|cluster| live(cluster, id))));
+        }
+        Ok(act)
     }
 
     pub fn render(&mut self, tool: &dyn Tool, overlay: &Source) -> Result<Act, Stop> {

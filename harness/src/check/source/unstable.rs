@@ -6,13 +6,38 @@ use serde_json::Value;
 
 use crate::assert::{Path, Segment};
 use crate::input::{InputError, Manifest, ObjectId};
+use crate::judge::{Cause, Finding, FindingKind};
 use crate::tool::helm::{self, Capabilities, Chart, Hook, Rendered};
 
 /// An object, and the first field in which two renders of it differ.
 #[derive(Debug, Clone)]
 pub(crate) struct Unstable {
-    pub manifest: Manifest,
-    pub path: Path,
+    manifest: Manifest,
+    path: Path,
+}
+
+const CAUSE: Cause = Cause::stated(
+    "rendered-anew",
+    "The template gives another value each time, as randAlphaNum, genCA and now do. This tool renders the chart at each \
+     sync, and `lookup` then finds nothing.",
+    "Set the value in the chart's values, or have the chart use an object that is made elsewhere.",
+);
+
+impl Unstable {
+    /// `objects` are NEW's, which have been given their namespaces.
+    pub fn finding<'a>(&self, mut objects: impl Iterator<Item = &'a ObjectId>) -> Finding {
+        let own = &self.manifest.id;
+        let is_it = |id: &&ObjectId| {
+            let in_its_namespace = ObjectId { namespace: id.namespace.clone(), ..own.clone() };
+            in_its_namespace == **id
+                && (own.namespace.is_none() || id.namespace.is_none() || own.namespace == id.namespace)
+        };
+        let words = ["the same from each render", "two renders of the same input differ"];
+        let mut finding =
+            Finding::stated(FindingKind::UnstableRender, &CAUSE, (&self.manifest, self.path.clone()), words);
+        finding.object = objects.find(is_it).unwrap_or(own).clone();
+        finding
+    }
 }
 
 /// Renders `chart` once more, and holds that against `first`. Hooks are made anew anyway, and no tool compares them.

@@ -11,8 +11,8 @@ use crate::input::{Location, Manifest, Manifests, ObjectId};
 pub(crate) enum Obstacle {
     /// The release's last revision never ended.
     Pending,
-    /// The stored release has this object, in an API that the server does not serve.
-    RemovedApi(ObjectId),
+    /// The stored release has an object in an API that the server does not serve.
+    RemovedApi,
     /// The server does not serve the object's kind.
     UnknownKind,
     /// The object is on the server, without this release's marks.
@@ -51,7 +51,7 @@ pub(super) fn find<'a>(
         for Manifest { id, .. } in stored.iter().filter(is_unknown) {
             let successor = objects.iter().find(|new| (&new.id.kind, &new.id.name) == (&id.kind, &id.name));
             let words = format!("Helm cannot read the stored release, which has {id}: {}", no_match(id));
-            found.push((Obstacle::RemovedApi(id.clone()), successor, words));
+            found.push((Obstacle::RemovedApi, successor, words));
         }
         if found.is_empty() {
             found.extend(
