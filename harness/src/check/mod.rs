@@ -1,11 +1,12 @@
 //! `check`: one upgrade of the user's own, before the judge.
 
 mod addresses;
+pub(crate) mod applications;
+pub(crate) mod base;
+pub(crate) mod gate;
 mod input;
 mod install;
-pub(crate) mod results;
 pub(crate) mod source;
-pub(crate) mod text;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;

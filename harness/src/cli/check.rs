@@ -2,23 +2,31 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use reapply_model::schema::Profile;
 
 use super::report::Output;
 use super::{note, print, profile};
-use crate::Error;
+use crate::check::applications::{self, Sides};
+use crate::check::base::Base;
+use crate::check::gate::{Application, Gate, Outcome, Waiver};
 use crate::check::source::{self, ChartOptions, Request, Sources};
-use crate::check::{self, Input, Installer};
+use crate::check::{self, Input};
 use crate::input::{Location, Manifests, Source};
-use crate::output::file::ScenarioFolder;
-use crate::report::Baseline;
-use crate::tool::{self, Tool, process};
+use crate::judge::Severity;
+use crate::output::file::{self, ScenarioFolder};
+use crate::output::progress::Progress;
+use crate::report::{Baseline, Format};
+use crate::tool::{self, process};
+use crate::{Error, interrupt};
 
+const USAGE: &str = "reapply check [OPTIONS] OLD NEW\n       reapply check [OPTIONS] --base GIT-REF PATH...";
 const EXAMPLES: &str = "\
 Examples:
   reapply check v1.yaml v2.yaml                           Would kubectl apply give v2.yaml?
+  reapply check --base origin/main apps/* --report comment.md
+                                                          Gate a pull request
   reapply check old/ new/ --tool server-side --installed-with client-side
   reapply check chart-1.0.0.tgz ./chart --values prod.yaml
                                                           Upgrade with the real helm
@@ -27,12 +35,15 @@ Examples:
 
 /// Find out whether upgrading from OLD to NEW gives NEW
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
 pub(super) struct Check {
-    /// The installed manifests, or a dump of the live objects: a file, a folder, a chart, an overlay, or - for standard input
-    old: PathBuf,
-    /// The manifests to apply: a file, a folder, a chart, an overlay, or -
-    new: PathBuf,
+    /// OLD and NEW: each a file or folder of manifests, a chart, an overlay, or - for standard input. OLD may be a dump
+    /// of live objects. With --base, the applications in the work tree
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Take each PATH's OLD from this git commit
+    #[arg(long, value_name = "GIT-REF")]
+    base: Option<String>,
     /// What applies NEW: a built-in tool, a preset or a tool file; client-side does as `kubectl apply`
     /// [default: helm for a chart, and otherwise client-side]
     #[arg(long, value_name = "NAME|FILE")]
@@ -51,6 +62,12 @@ pub(super) struct Check {
     /// The release that the fake server copies [default: the newest]
     #[arg(long, value_name = "RELEASE", value_parser = profile)]
     kubernetes: Option<&'static Profile>,
+    /// The least severe finding that makes the exit status 1
+    #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = severity())]
+    fail_on: Severity,
+    /// Findings that are accepted, each with its reason
+    #[arg(long, value_name = "FILE")]
+    waivers: Option<PathBuf>,
     /// Save each finding as a scenario in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -66,67 +83,107 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode, Error> {
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
-        let input = self.input();
-        crate::interrupt::check()?;
-        let (input, tool, installer) = input?;
-        let mut baseline = match &self.output.baseline {
+        self.verify_paths()?;
+        let waivers = self.waivers.clone().map(|path| Waiver::read_all(&Source::Disk(path))).transpose()?;
+        let baseline = match &self.output.baseline {
             Some(path) if path.exists() || !self.update_baseline => Baseline::read(path)?,
             _ => Baseline::default(),
         };
-        self.output.prepare(self.update_baseline)?;
+        self.output.prepare_files(self.update_baseline)?;
         let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
-        input.remarks.iter().for_each(|remark| note(&format!("note: {remark}")));
 
-        let check = check::Check::new(input, tool, &installer)?;
-        let checked = check.run();
-        crate::interrupt::check()?;
-        let checked = checked?;
-        let mut saved = Vec::new();
-        for finding in checked.findings.iter().map(|it| &it.finding).filter(|finding| !finding.kind.is_note()) {
-            saved.extend(out.as_ref().map(|out| out.save(&finding.name(), &check.scenario(finding))).transpose()?);
-        }
-        let report = check.report(&checked);
-        if let Some(path) = self.output.baseline.as_ref().filter(|_| self.update_baseline) {
-            Baseline::update(path, &report, check.covers(&checked))?;
-            baseline = Baseline::read(path)?;
-            note(&format!("wrote {}", path.display()));
-        }
-        let report = check.with_mended(&checked, &report, &baseline);
-        print(&check::text::render(
-            &check,
-            (&checked, &saved),
-            (&report, &baseline),
-            [self.output.verbose, self.explain],
-        ))?;
-        self.output.conclude(&report, &baseline)
+        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        let applications = self.applications(out.as_ref());
+        interrupt::check()?;
+        let kubernetes = self.profile().release().to_string();
+        self.conclude(Gate::new(applications?, kubernetes, self.fail_on, &waivers.unwrap_or_default()), baseline)
     }
 
-    fn input(&self) -> Result<(Input, Arc<dyn Tool>, Installer), Error> {
-        if [&self.old, &self.new].into_iter().chain(&self.crds).filter(|path| is_standard_input(path)).count() > 1 {
-            return Err(Error::Usage("only one of OLD, NEW and --crds can be standard input".to_owned()));
-        }
+    fn profile(&self) -> &'static Profile {
+        self.kubernetes.unwrap_or_else(Profile::latest)
+    }
+
+    fn verify_paths(&self) -> Result<(), Error> {
+        let piped = self.paths.iter().chain(&self.crds).filter(|path| is_standard_input(path)).count();
+        let fault = match &self.base {
+            None if self.paths.len() != 2 => "give OLD and NEW, or --base GIT-REF and each application's path",
+            None if piped > 1 => "only one of OLD, NEW and --crds can be standard input",
+            Some(_) if piped > 0 => "--base reads no standard input",
+            _ => return self.charts.verify(self.paths.iter().map(PathBuf::as_path)),
+        };
+        Err(Error::Usage(fault.to_owned()))
+    }
+
+    fn applications(&self, out: Option<&ScenarioFolder>) -> Result<Vec<Application>, Error> {
+        let Some(reference) = &self.base else {
+            let progress = Progress::of(1);
+            progress.say("checking");
+            let sides = Sides { old: &self.paths[0], new: &self.paths[1], base: None, is_base_alone: false };
+            return Ok(vec![Application { name: String::new(), outcome: Ok(self.application(sides, out)?) }]);
+        };
+        let base = Base::export(reference, &self.paths[0])?;
+        applications::under_base(&base, &self.paths, |sides| self.application(sides, out))
+    }
+
+    fn application(&self, sides: Sides, out: Option<&ScenarioFolder>) -> Result<Outcome, Error> {
         let mut given = Manifests::default();
         for path in &self.crds {
             given.extend(read(path)?);
         }
-        let profile = self.kubernetes.unwrap_or_else(Profile::latest);
-        self.charts.verify([&*self.old, &self.new])?;
         let Sources { old, new, tool, installer, namespace, unstable } = source::read(&Request {
-            paths: [Some(&self.old), Some(&self.new)],
-            profiles: [profile; 2],
+            paths: [sides.old, sides.new].map(|path| Some(path).filter(|path| sides.base.is_none() || path.exists())),
+            profiles: [self.profile(); 2],
             tool: self.tool.as_deref(),
             installed_with: self.installed_with.as_deref(),
             namespace: self.namespace.as_deref(),
-            charts: &self.charts,
+            charts: &self.charts.of(sides),
             cluster: &given.objects,
             read: &read,
             load: &|name| Ok(tool::load(name)?),
         })?;
-        let mut input = Input::new(profile, [old, new, given], namespace.as_deref())?;
+        let mut input = Input::new(self.profile(), [old, new, given], namespace.as_deref())?;
         input.unstable = unstable;
-        Ok((input, tool, installer))
+        let remarks = input.remarks.clone();
+        let check = check::Check::new(input, tool, &installer)?;
+        let checked = check.run()?;
+        let mut saved = Vec::new();
+        for finding in checked.findings.iter().map(|it| &it.finding) {
+            let out = out.filter(|_| !finding.kind.is_note() && !sides.is_base_alone);
+            saved.push(out.map(|out| out.save(&finding.name(), &check.scenario(finding))).transpose()?);
+        }
+        let mut outcome = Outcome { remarks, ..Outcome::of(&check, checked) };
+        outcome.entries.iter_mut().zip(saved).for_each(|(entry, saved)| entry.saved = saved);
+        Ok(outcome)
     }
+
+    /// Prints the findings, writes the files, and gives the exit status.
+    fn conclude(&self, mut gate: Gate, mut baseline: Baseline) -> Result<ExitCode, Error> {
+        if let Some(path) = self.output.baseline.as_ref().filter(|_| self.update_baseline && gate.obstacle().is_none())
+        {
+            Baseline::update(path, &gate.report(), gate.coverage())?;
+            baseline = Baseline::read(path)?;
+            note(&format!("wrote {}", path.display()));
+        }
+        gate.excuse_known(&baseline);
+        let report = gate.report_against(&baseline);
+        print(&gate.page((&report, &baseline), [self.output.verbose, self.explain]))?;
+        for target in &self.output.reports {
+            match target.format {
+                Format::Markdown => file::write(&target.path, &gate.markdown(&report, &baseline))?,
+                Format::Sarif => file::write(&target.path, &gate.sarif())?,
+                _ => target.write(&report, &baseline, self.output.details)?,
+            }
+        }
+        match gate.obstacle() {
+            Some(obstacle) => Err(Error::Usage(obstacle)),
+            None => Ok(ExitCode::from(u8::from(report.results.iter().any(|it| baseline.surprise(it).is_some())))),
+        }
+    }
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(["error", "warning"])
+        .map(|it| if it == "error" { Severity::Error } else { Severity::Warning })
 }
 
 fn is_standard_input(path: &Path) -> bool {

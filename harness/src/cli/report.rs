@@ -8,7 +8,7 @@ use super::{note, print};
 use crate::input::Source;
 use crate::output::file;
 use crate::report::text::{self, Known};
-use crate::report::{Baseline, CaseResult, Details, Report, ReportFile, Shard, Status};
+use crate::report::{Baseline, CaseResult, Details, Format, Report, ReportFile, Shard, Status};
 use crate::{Error, scenario};
 
 const EXAMPLES: &str = "\
@@ -23,12 +23,12 @@ pub(super) struct Output {
     /// A JSON report of known results; exit 1 only where this run differs from it
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Also write a report: FILE.json, FILE.xml (JUnit), FILE.md or FILE.html
+    /// Also write a report: FILE.json, FILE.xml (JUnit), FILE.md, FILE.html or, for check, FILE.sarif
     #[arg(long = "report", value_name = "FILE")]
-    reports: Vec<ReportFile>,
+    pub reports: Vec<ReportFile>,
     /// Keep diffs and requests in JSON reports, for `reapply report` to show; they vary between runs
     #[arg(long)]
-    details: bool,
+    pub details: bool,
     /// Print every result, and known failures in full
     #[arg(long, short)]
     pub verbose: bool,
@@ -37,6 +37,13 @@ pub(super) struct Output {
 impl Output {
     /// Refuses now what would go wrong after the run.
     pub fn prepare(&self, updates_baseline: bool) -> Result<(), Error> {
+        if self.reports.iter().any(|report| report.format == Format::Sarif) {
+            return Err(Error::Usage(ReportFile::NO_SARIF.to_owned()));
+        }
+        self.prepare_files(updates_baseline)
+    }
+
+    pub fn prepare_files(&self, updates_baseline: bool) -> Result<(), Error> {
         self.baseline.iter().filter(|_| updates_baseline).try_for_each(|baseline| file::prepare(baseline))?;
         let place = |path: &PathBuf| Source::Disk(path.clone()).canonical();
         for report in &self.reports {
@@ -50,11 +57,6 @@ impl Output {
 
     pub fn finish(&self, report: &Report, baseline: &Baseline, known: Known) -> Result<ExitCode, Error> {
         print(&text::render(report, baseline, if self.verbose { Known::InFull } else { known }))?;
-        self.conclude(report, baseline)
-    }
-
-    /// Writes the reports, and gives the exit status.
-    pub fn conclude(&self, report: &Report, baseline: &Baseline) -> Result<ExitCode, Error> {
         self.reports.iter().try_for_each(|file| file.write(report, baseline, self.details))?;
         if let Some(obstacle) = obstacle(report) {
             return Err(Error::Usage(obstacle));

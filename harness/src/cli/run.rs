@@ -7,14 +7,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use reapply_model::schema::Profile;
 
 use super::report::{Output, obstacle};
 use super::selection::{Selection, Share};
 use super::{note, profile};
 use crate::input::Source;
-use crate::output::printable;
+use crate::output::progress::Progress;
 use crate::report::text::Known;
 use crate::report::{Baseline, CaseResult, Report, Shard};
 use crate::runner::trial::{self, Diagnosis};
@@ -129,18 +128,13 @@ impl Run {
     }
 
     fn play(&self, plan: &Plan, tools: &[Arc<dyn Tool>]) -> Result<Report, Error> {
-        // It draws on standard error, and only if that is a terminal.
-        let progress = ProgressBar::new(plan.cases.len() as u64);
-        if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}") {
-            progress.set_style(style);
-        }
-        progress.tick();
+        let progress = Progress::of(plan.cases.len());
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let results = plan.run(jobs, |result| {
-            progress.set_message(printable(&format!("{}: {}", result.title(), result.status)));
-            progress.inc(1);
+            progress.say(&format!("{}: {}", result.title(), result.status));
+            progress.advance();
         });
-        progress.finish_and_clear();
+        drop(progress);
         let mut report = Report::new(results?);
         report.versions.extend(tools.iter().filter_map(|tool| Some((tool.name().to_owned(), tool.version()?))));
         Ok(report)

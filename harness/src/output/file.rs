@@ -1,9 +1,11 @@
 //! Writing the user's files: known to be possible before the work, and all or nothing after it.
 
+use std::collections::HashMap;
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use reapply_model::codec::yaml;
 use rustix::fs::{Access, access};
@@ -60,26 +62,34 @@ fn target(path: &Path) -> PathBuf {
 }
 
 /// The folder of `--out`, where findings are saved as scenarios.
-pub(crate) struct ScenarioFolder<'a>(&'a Path);
+pub(crate) struct ScenarioFolder<'a> {
+    path: &'a Path,
+    /// For each name, how many files are known to be taken. Applications that run side by side save in turn.
+    taken: Mutex<HashMap<String, usize>>,
+}
 
 impl<'a> ScenarioFolder<'a> {
     pub fn make(folder: &'a Path) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io(format_args!("cannot make the folder {}", folder.display())))?;
-        tempfile::tempfile_in(folder).map(|_| Self(folder)).map_err(cannot_write(folder))
+        tempfile::tempfile_in(folder)
+            .map(|_| Self { path: folder, taken: Mutex::default() })
+            .map_err(cannot_write(folder))
     }
 
     /// A file that holds something else is never overwritten: the scenario gets a number.
     pub fn save(&self, name: &str, scenario: &str) -> Result<PathBuf, Error> {
-        let mut path = self.0.join(format!("{name}.yaml"));
-        let scenario = without_secrets(scenario).map_err(|error| cannot_write(&path)(io::Error::other(error.cause)))?;
-        for number in 2.. {
+        let scenario = without_secrets(scenario).map_err(|it| cannot_write(self.path)(io::Error::other(it.cause)))?;
+        let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let number = taken.entry(name.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let path =
+                self.path.join(if *number == 1 { format!("{name}.yaml") } else { format!("{name}-{number}.yaml") });
             let is_same = path.is_file() && fs::read(&path).is_ok_and(|held| held == scenario.as_bytes());
             if is_same || fs::symlink_metadata(&path).is_err() {
-                break;
+                return write(&path, &scenario).map(|()| path);
             }
-            path = self.0.join(format!("{name}-{number}.yaml"));
         }
-        write(&path, &scenario).map(|()| path)
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub(crate) mod file;
 pub(crate) mod page;
+pub(crate) mod progress;
 mod text;
 
 use std::io::{self, IsTerminal, Write};

@@ -8,19 +8,20 @@ use crate::Error;
 use crate::input::Source;
 use crate::output::file;
 
-#[derive(Debug, Clone, Copy)]
-enum Format {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
     Json,
     Junit,
     Markdown,
     Html,
+    Sarif,
 }
 
 /// The argument of `--report`.
 #[derive(Debug, Clone)]
 pub(crate) struct ReportFile {
     pub path: PathBuf,
-    format: Format,
+    pub format: Format,
 }
 
 impl FromStr for ReportFile {
@@ -33,13 +34,16 @@ impl FromStr for ReportFile {
             Some("xml") => Format::Junit,
             Some("md") => Format::Markdown,
             Some("html" | "htm") => Format::Html,
-            _ => return Err("a report's name ends in .json, .xml (JUnit), .md or .html"),
+            Some("sarif") => Format::Sarif,
+            _ => return Err("a report's name ends in .json, .xml (JUnit), .md, .html or, for check, .sarif"),
         };
         Ok(Self { path, format })
     }
 }
 
 impl ReportFile {
+    pub const NO_SARIF: &str = "SARIF holds findings in your files, so only `check` writes it";
+
     /// Finds out before a long run whether the file can be written after it, and with no loss.
     pub fn prepare(&self) -> Result<(), Error> {
         file::prepare(&self.path)?;
@@ -57,6 +61,7 @@ impl ReportFile {
             Format::Junit => junit::render(report, baseline).map_err(file::cannot_write(&self.path))?,
             Format::Markdown => markdown::render(report, baseline),
             Format::Html => html::render(report, baseline),
+            Format::Sarif => return Err(Error::Usage(Self::NO_SARIF.to_owned())),
         };
         file::write(&self.path, &text)
     }

@@ -73,7 +73,7 @@ fn cell(result: &Option<&CaseResult>) -> String {
 }
 
 /// Text that stays text, on one line, also in a table's cell.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let escaped = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),

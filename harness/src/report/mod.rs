@@ -5,7 +5,7 @@ mod conformance;
 mod file;
 mod html;
 mod junit;
-mod markdown;
+pub(crate) mod markdown;
 mod matrix;
 mod result;
 mod shard;
@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::{Baseline, Surprise};
-pub(crate) use file::ReportFile;
+pub(crate) use file::{Format, ReportFile};
 pub(crate) use result::{CaseResult, Details, Status};
 pub(crate) use shard::Shard;
 

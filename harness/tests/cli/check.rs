@@ -74,7 +74,7 @@ fn a_note_leaves_the_exit_status_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("old/web.yaml", WEB.replace("web:1", "web:latest")).write("old/more.yml", sandbox.read("fewer.yaml"));
     let ran = sandbox.reapply("check old web.yaml --report out.json").exits(0);
-    ran.says("stale-default (note)").says("imagePullPolicy").says("orphan (note)  configmap/settings");
+    ran.says("stale-default  deployment").says("imagePullPolicy  (note)").says("orphan  configmap/settings  (note)");
     assert!(sandbox.results("out.json").contains(&"configmap/settings orphan client-side passed".to_owned()));
 }
 

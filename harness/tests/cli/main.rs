@@ -4,6 +4,8 @@ mod assertions;
 mod catalogue;
 mod causes;
 mod check;
+mod check_base;
+mod check_gate;
 mod clean_up;
 mod faults;
 mod faulty_files;

@@ -13,6 +13,8 @@ use reapply_model::schema::Profile;
 
 pub(crate) use self::unstable::{Unstable, unstable};
 use super::Installer;
+use super::applications::Sides;
+use super::base::Base;
 use crate::Error;
 use crate::input::{Manifest, Manifests, Source};
 use crate::tool::Tool;
@@ -36,9 +38,24 @@ pub(crate) struct ChartOptions {
     /// The name of Helm's release [default: the one that OLD belongs to, or release-name]
     #[arg(long, value_name = "NAME", value_parser = release_name)]
     pub release: Option<String>,
+    /// `--values` as the commit of `--base` has them.
+    #[arg(skip)]
+    base_values: Option<Vec<PathBuf>>,
 }
 
 impl ChartOptions {
+    /// Under `--base`, a change may lie in the values alone.
+    pub fn of(&self, sides: Sides) -> Self {
+        let of_base = |base: &Base| self.values.iter().filter_map(|file| base.old_companion(file)).collect();
+        match sides.base.map(of_base) {
+            Some(_) if sides.is_base_alone && !self.old_values.is_empty() => {
+                Self { values: self.old_values.clone(), set: Vec::new(), ..self.clone() }
+            }
+            Some(values) if sides.is_base_alone => Self { values, ..self.clone() },
+            base_values => Self { base_values, ..self.clone() },
+        }
+    }
+
     /// Values that no chart takes would be passed over in silence.
     pub fn verify<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
         let is_given = !(self.values.is_empty() && self.old_values.is_empty() && self.set.is_empty());
@@ -197,9 +214,11 @@ fn with_values(
     values.extend(stored.filter(|_| options.values.is_empty() && options.set.is_empty()));
     let flags: Vec<_> = options.set.iter().map(|value| format!("--set={value}")).collect();
     let usual = |path| Chart { values: values.clone(), flags: flags.clone(), ..Chart::new(path, release.clone()) };
-    let mut old = old.map(|path| match old_values.is_empty() {
-        true => usual(path),
-        false => Chart { values: old_values, ..Chart::new(path, release.clone()) },
+    let base_values = options.base_values.as_deref().filter(|_| !options.values.is_empty()).map(read).transpose()?;
+    let mut old = old.map(|path| match base_values {
+        _ if !old_values.is_empty() => Chart { values: old_values, ..Chart::new(path, release.clone()) },
+        Some(values) => Chart { values, ..usual(path) },
+        None => usual(path),
     });
     if let Some((old, new)) = old.as_mut().zip(new.as_deref()) {
         old.copy = dependencies::borrow(&old.path, new).map_err(Error::io("cannot copy the old chart"))?.map(Arc::new);
