@@ -51,6 +51,15 @@ pub(super) struct Check {
     /// What installed OLD: `create`, or a tool [default: the same tool]
     #[arg(long, value_name = "create|NAME")]
     installed_with: Option<PathBuf>,
+    /// The name under which a built-in tool writes
+    #[arg(long, value_name = "NAME")]
+    field_manager: Option<String>,
+    /// Have server-side take the fields that others own; argocd-like then applies server-side
+    #[arg(long)]
+    force_conflicts: bool,
+    /// Have client-side or server-side delete the objects that NEW drops
+    #[arg(long)]
+    prune: bool,
     /// CRDs that the cluster has already: a file or a folder
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
@@ -103,6 +112,10 @@ impl Check {
         self.kubernetes.unwrap_or_else(Profile::latest)
     }
 
+    fn tuning(&self) -> tool::Tuning {
+        tool::Tuning { manager: self.field_manager.clone(), force_conflicts: self.force_conflicts, prune: self.prune }
+    }
+
     fn verify_paths(&self) -> Result<(), Error> {
         let piped = self.paths.iter().chain(&self.crds).filter(|path| is_standard_input(path)).count();
         let fault = match &self.base {
@@ -141,6 +154,7 @@ impl Check {
             read: &read,
             load: &|name| Ok(tool::load(name)?),
         })?;
+        let tool = self.tuning().apply_to(tool).map_err(Error::Usage)?;
         let mut input = Input::new(self.profile(), [old, new, given], namespace.as_deref())?;
         input.unstable = unstable;
         let remarks = input.remarks.clone();

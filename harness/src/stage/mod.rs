@@ -28,6 +28,8 @@ use crate::tool::{Outcome, Reachable, Task, Tool, ToolError, Workspace};
 /// A cluster, and the folders of the tools that have acted on it.
 pub(crate) struct Stage {
     pub cluster: Cluster,
+    /// What the release holds already, on a fork or from a dump. A built-in tool may prune these.
+    pub inherited: Vec<ObjectId>,
     workspaces: BTreeMap<String, Workspace>,
 }
 
@@ -75,7 +77,7 @@ impl Transition {
 
 impl Stage {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, workspaces: BTreeMap::new() }
+        Self { cluster, inherited: Vec::new(), workspaces: BTreeMap::new() }
     }
 
     pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
@@ -172,6 +174,7 @@ impl Stage {
             manifests,
             overlay,
             release,
+            inherited: &self.inherited,
             existing: OnceCell::new(),
         }
     }

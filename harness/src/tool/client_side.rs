@@ -5,15 +5,15 @@ use reapply_model::merge::{merge_patch, strategic};
 use serde_json::Value;
 
 use super::kubectl::{self, Item, LAST_APPLIED, Refusal};
-use super::{Claim, Outcome, Task, Tool, ToolError, overlay};
+use super::{Claim, Outcome, Task, Tool, ToolError, Tuning, overlay};
 use crate::client::{Client, PatchType, Query};
 
-const MANAGER: &str = "kubectl-client-side-apply";
-const QUERY: Query = &[("fieldManager", MANAGER), ("fieldValidation", "Strict")];
+pub(super) const MANAGER: &str = "kubectl-client-side-apply";
 /// How often kubectl makes its patch again after a conflict.
 const RETRIES: usize = 5;
 
-pub(super) struct ClientSide;
+#[derive(Default)]
+pub(super) struct ClientSide(pub Tuning);
 
 impl Tool for ClientSide {
     fn name(&self) -> &str {
@@ -21,7 +21,9 @@ impl Tool for ClientSide {
     }
 
     fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
-        let mut outcome = kubectl::apply_each(task, |item, warnings| apply(&task.client, item, warnings))?;
+        let query = [("fieldManager", self.0.manager(MANAGER)), ("fieldValidation", "Strict")];
+        let each = || kubectl::apply_each(task, |item, warnings| apply(&task.client, item, &query, warnings));
+        let mut outcome = self.0.pruning(task, each)?;
         outcome.claims.get_or_insert_default();
         Ok(outcome)
     }
@@ -29,12 +31,21 @@ impl Tool for ClientSide {
     fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
         overlay::render(task)
     }
+
+    fn can(&self, capability: &str) -> bool {
+        capability == "prune" && self.0.prune
+    }
 }
 
-fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'static str, Option<Claim>), Refusal> {
+pub(super) fn apply(
+    client: &Client,
+    item: &Item,
+    query: Query,
+    warnings: &mut Vec<String>,
+) -> Result<(&'static str, Option<Claim>), Refusal> {
     let modified = kubectl::with_last_applied(&item.object);
     let Some(mut live) = client.get(&item.endpoint.path)? else {
-        client.create(&item.endpoint.collection, QUERY, &kubectl::for_creation(without_nulls(modified)))?;
+        client.create(&item.endpoint.collection, query, &kubectl::for_creation(without_nulls(modified)))?;
         return Ok(("created", Some(Claim::Created)));
     };
     if kubectl::last_applied(&live).is_none() {
@@ -48,7 +59,7 @@ fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'
         if patch.as_object().is_some_and(|fields| fields.is_empty()) {
             return Ok(("unchanged", Some(Claim::Unchanged)));
         }
-        match client.patch(&item.endpoint.path, QUERY, format, &patch) {
+        match client.patch(&item.endpoint.path, query, format, &patch) {
             Ok(_) => return Ok(("configured", Some(Claim::Changed))),
             Err(error) if error.code() == Some(409) && retries.next().is_some() => {
                 live = client.get(&item.endpoint.path)?.ok_or(error)?;
@@ -59,7 +70,12 @@ fn apply(client: &Client, item: &Item, warnings: &mut Vec<String>) -> Result<(&'
 }
 
 /// Deletions come from the last-applied annotation; additions and changes from the live object.
-fn three_way(client: &Client, item: &Item, modified: &Value, live: &Value) -> Result<(PatchType, Value), Refusal> {
+pub(super) fn three_way(
+    client: &Client,
+    item: &Item,
+    modified: &Value,
+    live: &Value,
+) -> Result<(PatchType, Value), Refusal> {
     let failed = |cause: &dyn std::fmt::Display| Refusal::Client(format!("when creating the patch: {cause}"));
     let original = kubectl::last_applied(live).filter(|text| !text.is_empty()).map(|text| json::parse(text.as_bytes()));
     let original = original.transpose().map_err(|error| failed(&error))?;

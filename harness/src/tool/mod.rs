@@ -1,5 +1,7 @@
 //! Apply tools: the trait, the built-in ones, and those that a tool file describes.
 
+mod account;
+pub(crate) mod argocd;
 mod client_side;
 mod custody;
 mod disclaimer;
@@ -7,6 +9,8 @@ pub(crate) mod environment;
 mod external;
 pub(crate) mod file;
 pub(crate) mod helm;
+pub(crate) mod flux;
+mod inventory;
 mod kubectl;
 pub(crate) mod offline;
 mod outcome;
@@ -16,7 +20,9 @@ pub(crate) mod process;
 mod reference;
 mod server_side;
 pub(crate) mod strays;
+mod takeover;
 mod task;
+mod tuning;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -25,6 +31,7 @@ pub(crate) use kubectl::{LAST_APPLIED, for_creation};
 pub use outcome::{Claim, Outcome, ToolError};
 pub use task::Task;
 pub(crate) use task::{Reachable, Workspace};
+pub(crate) use tuning::Tuning;
 
 use crate::input::{InputError, Location, Node, Source};
 
@@ -71,7 +78,13 @@ pub trait Tool: Send + Sync {
 
 /// The tools that need nothing installed.
 pub(crate) fn built_in() -> Vec<Arc<dyn Tool>> {
-    vec![Arc::new(client_side::ClientSide), Arc::new(server_side::ServerSide), Arc::new(reference::Reference)]
+    vec![
+        Arc::new(client_side::ClientSide::default()),
+        Arc::new(server_side::ServerSide::default()),
+        Arc::new(argocd::ArgoCd::default()),
+        Arc::new(flux::Flux::default()),
+        Arc::new(reference::Reference),
+    ]
 }
 
 /// Tool files for installed programs.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::helm::Applied;
+use crate::input::ObjectId;
 
 /// What a tool says that it did to an object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,6 +47,8 @@ pub struct Outcome {
     pub(crate) claims: Option<Vec<(String, Claim)>>,
     /// Whether it said that something changed, and not which object.
     pub(crate) is_vague: bool,
+    /// The objects that it was told not to keep as they are written, such as hooks.
+    pub(crate) left_alone: Vec<ObjectId>,
     /// What it printed; for `render`, the manifests.
     pub(crate) output: String,
     /// What Helm rendered and met, if it ran. Its objects take the place of the task's.

@@ -1,6 +1,7 @@
 //! What a tool is given for one step.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -20,15 +21,19 @@ pub(crate) trait Reachable {
 
 /// One tool's folders, for one scenario. Nothing touches the disk until a path is asked for.
 #[derive(Default)]
-pub(crate) struct Workspace(OnceCell<TempDir>);
+pub(crate) struct Workspace {
+    root: OnceCell<TempDir>,
+    /// The objects of each release, for a built-in tool that prunes.
+    pub inventories: RefCell<BTreeMap<String, Vec<ObjectId>>>,
+}
 
 impl Workspace {
     fn root(&self) -> io::Result<&Path> {
-        if let Some(root) = self.0.get() {
+        if let Some(root) = self.root.get() {
             return Ok(root.path());
         }
         let root = tempfile::Builder::new().prefix("reapply-").tempdir()?;
-        Ok(self.0.get_or_init(|| root).path())
+        Ok(self.root.get_or_init(|| root).path())
     }
 
     pub fn folder(&self, name: &str) -> io::Result<PathBuf> {
@@ -47,6 +52,8 @@ pub struct Task<'a> {
     /// What a `render` step builds.
     pub(crate) overlay: Option<&'a Source>,
     pub(crate) release: &'a str,
+    /// What the release held before the tool came to this cluster.
+    pub(crate) inherited: &'a [ObjectId],
     /// Those of the objects that were on the server as the step began.
     pub(crate) existing: OnceCell<Vec<ObjectId>>,
 }

@@ -1,0 +1,60 @@
+//! An outcome, while a tool that goes object by object writes it.
+
+use std::fmt::Write;
+
+use super::kubectl::Refusal;
+use super::{Claim, Outcome, ToolError};
+use crate::client::{ApiError, Client};
+use crate::input::ObjectId;
+
+#[derive(Default)]
+pub(super) struct Account {
+    outcome: Outcome,
+    errors: Vec<String>,
+    /// A server that does not answer gives no verdict on the tool.
+    silence: Option<String>,
+}
+
+impl Account {
+    pub fn did(&mut self, id: &ObjectId, claim: Claim, word: &str) {
+        let _ = writeln!(self.outcome.output, "{id} {word}");
+        self.outcome.claims.get_or_insert_default().push((id.to_string(), claim));
+    }
+
+    pub fn left_alone(&mut self, id: &ObjectId) {
+        self.outcome.left_alone.push(id.clone());
+    }
+
+    /// What came of a request about `id`, unless it failed.
+    pub fn check<T>(&mut self, id: &ObjectId, result: Result<T, impl Into<Refusal>>) -> Option<T> {
+        match result.map_err(Into::into) {
+            Ok(value) => return Some(value),
+            Err(Refusal::Server(error @ ApiError::Unreachable(_))) => self.silence = Some(error.to_string()),
+            Err(refusal) => self.errors.push(format!("{id}: {refusal}")),
+        }
+        None
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.errors.is_empty() || self.silence.is_some()
+    }
+
+    /// For another attempt. What was changed stays changed.
+    pub fn start_again(&mut self) {
+        self.errors.clear();
+    }
+
+    pub fn close(mut self, client: &Client) -> Result<Outcome, ToolError> {
+        if let Some(silence) = self.silence {
+            return Err(ToolError::Unavailable(silence));
+        }
+        for warning in client.take_warnings() {
+            if !self.outcome.warnings.contains(&warning) {
+                self.outcome.warnings.push(warning);
+            }
+        }
+        self.outcome.claims.get_or_insert_default();
+        self.outcome.error = (!self.errors.is_empty()).then(|| self.errors.join("\n"));
+        Ok(self.outcome)
+    }
+}

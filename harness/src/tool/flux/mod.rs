@@ -1,0 +1,135 @@
+//! `flux-like`: a model of Flux's kustomize-controller. `docs/tool-models.md` states its rules.
+
+mod marks;
+mod normalise;
+mod order;
+mod stage;
+
+use std::collections::BTreeSet;
+
+use self::marks::Mark;
+use super::account::Account;
+use super::kubectl::Refusal;
+use super::{Claim, Outcome, Task, Tool, ToolError, Tuning, inventory};
+use crate::client::Client;
+use crate::input::{Manifest, ObjectId};
+
+/// The controller tries again after any failure, for ever.
+const ATTEMPTS: usize = 5;
+
+#[derive(Default)]
+pub(crate) struct Flux(pub Tuning);
+
+impl Flux {
+    pub const NAME: &str = "flux-like";
+}
+
+impl Tool for Flux {
+    fn name(&self) -> &str {
+        Self::NAME
+    }
+
+    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        let kustomization = Kustomization {
+            owner: [task.release(), task.namespace()].map(str::to_owned),
+            namespace: task.namespace().to_owned(),
+            manager: self.0.manager.clone(),
+            force: false,
+            prune: true,
+            inherited: task.inherited.iter().map(|id| inventory::placed(id, task.namespace())).collect(),
+        };
+        let outcome = kustomization.reconcile(&task.client, &task.manifests.objects, &task.inventory())?;
+        // The real inventory stays as it was after a failure.
+        if outcome.error.is_none() {
+            task.take_inventory(false);
+        }
+        Ok(outcome)
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        matches!(capability, "prune" | "crd-with-resources")
+    }
+
+    fn version(&self) -> Option<String> {
+        Some("a model of Flux".to_owned())
+    }
+}
+
+/// What a Kustomization says about how its objects are applied.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Kustomization {
+    /// Its name and its own namespace.
+    pub owner: [String; 2],
+    /// That of objects which name none.
+    pub namespace: String,
+    pub manager: Option<String>,
+    /// Whether an object that cannot be updated is made anew.
+    pub force: bool,
+    pub prune: bool,
+    /// Objects that were its own under a name that we do not know.
+    pub inherited: BTreeSet<ObjectId>,
+}
+
+impl Kustomization {
+    /// Applies `objects`, and prunes what `inventory` has besides.
+    pub fn reconcile(
+        &self,
+        client: &Client,
+        objects: &[Manifest],
+        inventory: &[ObjectId],
+    ) -> Result<Outcome, ToolError> {
+        let mut account = Account::default();
+        for _ in 0..ATTEMPTS {
+            account.start_again();
+            self.attempt(client, objects, inventory, &mut account);
+            if !account.has_failed() {
+                break;
+            }
+        }
+        account.close(client)
+    }
+
+    /// Whether pruning leaves `live` in place, whoever owns it.
+    pub fn spares(live: &serde_json::Value) -> bool {
+        [Mark::NO_PRUNE, Mark::NO_RECONCILE, Mark::IGNORE].iter().any(|mark| mark.is_on(live))
+    }
+
+    fn manager(&self) -> &str {
+        self.manager.as_deref().unwrap_or("kustomize-controller")
+    }
+
+    fn attempt(&self, client: &Client, objects: &[Manifest], inventory: &[ObjectId], account: &mut Account) {
+        let now: Vec<_> = objects.iter().map(|object| inventory::placed(&object.id, &self.namespace)).collect();
+        let mut seen = BTreeSet::new();
+        for id in &now {
+            let fault = match (id.name.is_empty(), seen.insert(id)) {
+                (true, _) => "kustomize needs a name for each object; generateName is not one",
+                (_, false) => "kustomize takes each object once, and this one is there twice",
+                _ => continue,
+            };
+            account.check(id, Err::<(), _>(Refusal::Client(fault.to_owned())));
+        }
+        for objects in order::stages(objects) {
+            if account.has_failed() {
+                return;
+            }
+            stage::apply(self, client, &objects, account);
+        }
+        if self.prune && !account.has_failed() {
+            self.prune(client, inventory, &now, account);
+        }
+    }
+
+    fn prune(&self, client: &Client, inventory: &[ObjectId], now: &[ObjectId], account: &mut Account) {
+        let Some(first) = inventory.first() else { return };
+        let mut stale = account.check(first, inventory::stale(client, inventory, now)).unwrap_or_default();
+        stale.sort_by(|one, other| order::key(&other.id).cmp(&order::key(&one.id)));
+        for stale in stale.iter().filter(|stale| !Self::spares(&stale.live)) {
+            let is_ours =
+                marks::owner(&stale.live).is_some_and(|it| it == self.owner || self.inherited.contains(&stale.id));
+            if is_ours && account.check(&stale.id, stale.delete(client)).is_some() {
+                account.did(&stale.id, Claim::Changed, "deleted");
+            }
+        }
+    }
+}

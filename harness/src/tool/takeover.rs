@@ -1,0 +1,20 @@
+//! Giving other managers' fields to one that applies, so that its next apply removes those that it does not name.
+
+use reapply_model::Edit;
+use reapply_model::merge::FieldSet;
+use serde_json::Value;
+
+/// The managedFields of `live` with the `chosen` entries united in `manager`'s. `None` if there is none to take.
+pub(super) fn taken_over(live: &Value, manager: &str, chosen: impl Fn(&Value) -> bool) -> Option<Vec<Value>> {
+    let is_ours = |entry: &Value| entry["manager"] == manager && entry["operation"] == "Apply";
+    let (mut united, mut kept): (Vec<_>, Vec<_>) = (live.list("metadata.managedFields").iter().cloned())
+        .partition(|entry| !entry.has("subresource") && (is_ours(entry) || chosen(entry)));
+    united.sort_by_key(|entry| !is_ours(entry));
+    united.last().filter(|last| !is_ours(last))?;
+    let sets = united.iter().filter_map(|entry| FieldSet::from_value(&entry["fieldsV1"]));
+    let fields = sets.fold(FieldSet::default(), |all, set| all.union(&set));
+    let mut ours = united.swap_remove(0);
+    ours.set("manager", manager).set("operation", "Apply").set("fieldsV1", fields.to_value());
+    kept.push(ours);
+    Some(kept)
+}
