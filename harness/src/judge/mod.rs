@@ -8,6 +8,7 @@
 
 mod bookkeeping;
 mod causes;
+mod destroyed;
 mod differences;
 pub(crate) mod dump;
 mod evidence;

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use reapply_model::schema::Type;
 use serde_json::Value;
 
+use super::destroyed::Holdings;
 use super::differences::{self, Difference, Observed};
 use super::evidence::{DryRuns, Evidence};
 use super::excuses::{self, Excuse, Tally, excuse};
@@ -18,6 +19,8 @@ use crate::stage::{Act, Stage, Traces, Transition};
 use crate::tool::Tool;
 
 const NOT_REACHED: Excuse = excuse("not-reached", "The tool failed before it came to this object.");
+const LEFT_ALONE: Excuse =
+    excuse("left-alone", "It is a hook, or an annotation or a setting tells the tool not to keep it as written.");
 
 /// An upgrade whose NEW the server accepts. Several tools can be tried on it.
 pub(crate) struct Trial<'a> {
@@ -92,6 +95,10 @@ impl<'a> Trial<'a> {
     pub fn upgrade(&self, Installed { mut stage, history }: Installed, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
         let client = &stage.cluster.client.fresh();
         let applies = self.upgrade.applies(None, tool, &self.upgrade.new);
+        let holdings = Holdings::of(&history, client)?;
+        if applies.len() == 1 {
+            stage.inherited = history.all().filter_map(|(_, past)| Some(past.written.last()?.id.clone())).collect();
+        }
         let mut play = || -> Result<Vec<Act>, NoVerdict> {
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
@@ -110,6 +117,9 @@ impl<'a> Trial<'a> {
             upgraded.orphans(first.iter().flat_map(|act| &act.objects))?;
         }
         helm::review(&mut upgraded.verdict, [&first, &second], history, client);
+        let is_left_alone = |id| first.iter().any(|act| act.outcome.left_alone.contains(&id));
+        upgraded.verdict.excuse(LEFT_ALONE, |it| it.kind != FindingKind::Refused && is_left_alone(it.object.clone()));
+        holdings.judge(&self.upgrade.new, client, &mut upgraded.verdict)?;
         Ok(upgraded.verdict)
     }
 

@@ -22,7 +22,7 @@ pub(super) fn normalise(id: &ObjectId, mut object: Value, profile: &'static Prof
     {
         object = facts::encoded(facts::type_name(&ty), &decoded.value).into_owned();
         if let Some(ports) = ports(&id.kind) {
-            object.each(ports, |port| drop(port.fill_zero("protocol", "TCP")));
+            object.each(ports, |port| _ = port.fill_zero("protocol", "TCP"));
         }
     }
     object.remove_at("metadata.creationTimestamp");

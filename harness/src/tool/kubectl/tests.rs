@@ -51,6 +51,7 @@ fn apply(tool: &str, manifests: &Manifests) -> (Value, bool) {
         manifests,
         overlay: None,
         release: "main",
+        inherited: &[],
         existing: Default::default(),
     };
     let outcome = named(tool).unwrap().unwrap().apply(&task).unwrap();
