@@ -45,6 +45,9 @@ impl List {
 }
 
 fn tools() -> String {
-    let built_in = tool::built_in().into_iter().map(|tool| format!("# built in: {}\n", tool.name()));
+    let built_in = tool::all_built_in().into_iter().map(|tool| {
+        let model = tool.version().map(|words| format!(", {words}")).unwrap_or_default();
+        format!("# built in: {}{model}\n", tool.name())
+    });
     built_in.chain(tool::PRESETS.map(|(name, file)| format!("---\n# preset: {name}\n{file}"))).collect()
 }

@@ -8,8 +8,8 @@ mod disclaimer;
 pub(crate) mod environment;
 mod external;
 pub(crate) mod file;
-pub(crate) mod helm;
 pub(crate) mod flux;
+pub(crate) mod helm;
 mod inventory;
 mod kubectl;
 pub(crate) mod offline;
@@ -76,15 +76,19 @@ pub trait Tool: Send + Sync {
     }
 }
 
-/// The tools that need nothing installed.
+/// The tools that play when none is named. They need nothing installed.
 pub(crate) fn built_in() -> Vec<Arc<dyn Tool>> {
     vec![
         Arc::new(client_side::ClientSide::default()),
         Arc::new(server_side::ServerSide::default()),
-        Arc::new(argocd::ArgoCd::default()),
-        Arc::new(flux::Flux::default()),
         Arc::new(reference::Reference),
     ]
+}
+
+/// Those, and the models of Argo CD and Flux.
+pub(crate) fn all_built_in() -> Vec<Arc<dyn Tool>> {
+    let models: [Arc<dyn Tool>; 2] = [Arc::new(argocd::ArgoCd::default()), Arc::new(flux::Flux::default())];
+    built_in().into_iter().chain(models).collect()
 }
 
 /// Tool files for installed programs.
@@ -98,7 +102,7 @@ pub(crate) const PRESETS: [(&str, &str); 4] = [
 /// A built-in tool or a preset; `None` if there is none of that name.
 pub(crate) fn named(name: &str) -> Result<Option<Arc<dyn Tool>>, InputError> {
     let Some((_, text)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
-        return Ok(built_in().into_iter().find(|tool| tool.name() == name));
+        return Ok(all_built_in().into_iter().find(|tool| tool.name() == name));
     };
     let root = Node::document(text, &Location::file(format_args!("preset {name}")))?;
     Ok(Some(Arc::new(file::parse(&root, None)?)))
@@ -123,7 +127,7 @@ pub(crate) fn load(name_or_file: &Path) -> Result<Arc<dyn Tool>, InputError> {
 
 /// For messages about a name that is none of them.
 pub(crate) fn known_names() -> String {
-    let built_in: Vec<_> = built_in().iter().map(|tool| tool.name().to_owned()).collect();
+    let built_in: Vec<_> = all_built_in().iter().map(|tool| tool.name().to_owned()).collect();
     format!(
         "the built-in tools are {}; the presets are {}",
         built_in.join(", "),

@@ -17,6 +17,7 @@ mod interrupts;
 mod kubeconfig;
 mod levels;
 mod manifest_files;
+mod models;
 mod output;
 mod reference;
 mod reports;
