@@ -52,7 +52,7 @@ class Run:
         return read_report(self.file)["results"] if self.file.exists() else []
 
     def tool_arguments(self) -> list[str]:
-        return ["--tool", self.tool] if self.tool else []
+        return [word for tool in ([self.tool] if self.tool else BUILT_IN) for word in ("--tool", tool)]
 
     def command(self) -> str:
         """What reproduces the report, with the run's programs on PATH."""
@@ -79,6 +79,7 @@ class Run:
         draft.replace(self.file)
 
 
+BUILT_IN = ["client-side", "server-side", "reference", "argocd-like", "flux-like"]
 KUBECTL, OLD_KUBECTL = ("kubectl", "1.34.3"), ("kubectl", "1.21.2")
 # The slowest come first, so that the cores finish together.
 RUNS = {
