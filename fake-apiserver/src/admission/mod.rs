@@ -1,10 +1,17 @@
 //! The admission plugins that the real server runs by default. A plugin is a file, and a line in [`CHAIN`].
 
+mod attributes;
+mod certificates;
 mod default_class;
 mod default_toleration_seconds;
+mod expressions;
 mod limit_ranger;
+mod matching;
 mod namespace_lifecycle;
+mod pod_security;
+mod policy;
 mod priority;
+mod resource_quota;
 mod runtime_class;
 mod storage_protection;
 mod taint_nodes;
@@ -14,19 +21,26 @@ use serde_json::Value;
 
 use crate::kinds::{Subresource, Write, old};
 use crate::rules::{Edit, Status, Subject};
+pub(crate) use resource_quota::used as quota_used;
 
-/// In the real server's order, which both phases follow.
-const CHAIN: &[&[Hook]] = &[
-    namespace_lifecycle::HOOKS,
-    limit_ranger::HOOKS,
-    taint_nodes::HOOKS,
-    priority::HOOKS,
-    default_toleration_seconds::HOOKS,
-    default_class::STORAGE,
-    storage_protection::HOOKS,
-    volume_claim_resize::HOOKS,
-    runtime_class::HOOKS,
-    default_class::INGRESS,
+/// The plugins by name, in the real server's order, which both phases follow.
+const CHAIN: &[(&str, &[Hook])] = &[
+    ("NamespaceLifecycle", namespace_lifecycle::HOOKS),
+    ("LimitRanger", limit_ranger::HOOKS),
+    ("TaintNodesByCondition", taint_nodes::HOOKS),
+    ("PodSecurity", pod_security::HOOKS),
+    ("Priority", priority::HOOKS),
+    ("DefaultTolerationSeconds", default_toleration_seconds::HOOKS),
+    ("DefaultStorageClass", default_class::STORAGE),
+    ("StorageObjectInUseProtection", storage_protection::HOOKS),
+    ("PersistentVolumeClaimResize", volume_claim_resize::HOOKS),
+    ("RuntimeClass", runtime_class::HOOKS),
+    ("CertificateApproval", certificates::APPROVAL),
+    ("CertificateSigning", certificates::SIGNING),
+    ("CertificateSubjectRestriction", certificates::SUBJECT_RESTRICTION),
+    ("DefaultIngressClass", default_class::INGRESS),
+    ("ValidatingAdmissionPolicy", policy::HOOKS),
+    ("ResourceQuota", resource_quota::HOOKS),
 ];
 
 /// A resource, by its storage group and plural.
@@ -36,9 +50,14 @@ const ANY: GroupResource = ("*", "*");
 const PODS: GroupResource = ("", "pods");
 const VOLUME_CLAIMS: GroupResource = ("", "persistentvolumeclaims");
 
+/// Every operation, on a resource and on its subresources.
+const ALWAYS: &[Operation] = &[];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operation {
     Create,
+    /// The object is of the subresource's own kind, such as an Eviction.
+    CreateOf(Subresource),
     Update,
     UpdateOf(Subresource),
     /// The object is null, and the live one is the write's `old`.
@@ -47,7 +66,10 @@ pub(crate) enum Operation {
 
 impl Operation {
     pub(crate) fn of(write: &Write) -> Self {
-        write.old.map_or(Self::Create, |_| write.subresource.map_or(Self::Update, Self::UpdateOf))
+        match write.old {
+            None => write.subresource.map_or(Self::Create, Self::CreateOf),
+            Some(_) => write.subresource.map_or(Self::Update, Self::UpdateOf),
+        }
     }
 }
 
@@ -61,9 +83,9 @@ enum Hook {
 
 fn hooks<'a>(operation: Operation, write: &'a Write) -> impl Iterator<Item = &'static Hook> + 'a {
     let requested = (write.api.resource.storage.0.as_str(), write.api.resource.plural.as_str());
-    CHAIN.iter().copied().flatten().filter(move |hook| {
+    CHAIN.iter().flat_map(|(_, hooks)| *hooks).filter(move |hook| {
         let (Hook::Mutating(resource, operations, _) | Hook::Validating(resource, operations, _)) = **hook;
-        (resource == ANY || resource == requested) && operations.contains(&operation)
+        (resource == ANY || resource == requested) && (operations == ALWAYS || operations.contains(&operation))
     })
 }
 

@@ -2,13 +2,15 @@
 
 use serde_json::Value;
 
-use super::Operation::{Create, Delete};
+use super::Operation::{Create, CreateOf, Delete};
 use super::{ANY, Hook, forbidden};
-use crate::kinds::{Write, old};
+use crate::kinds::{Subresource, Write, old};
 use crate::rules::{Cause, CauseType, Edit, Feature, Status, Subject};
 
-pub(super) const HOOKS: &[Hook] =
-    &[Hook::Mutating(ANY, &[Create], open), Hook::Mutating(("", "namespaces"), &[Delete], mortal)];
+pub(super) const HOOKS: &[Hook] = &[
+    Hook::Mutating(ANY, &[Create, CreateOf(Subresource::Binding), CreateOf(Subresource::Eviction)], open),
+    Hook::Mutating(("", "namespaces"), &[Delete], mortal),
+];
 
 fn open(object: &mut Value, write: &Write) -> Result<(), Status> {
     let name = object.text("metadata.namespace");

@@ -15,6 +15,7 @@ use crate::store::{self, CollectionId, Object};
 /// A built-in resource: the group that it is stored under, and its plural.
 pub(super) type Resource = (&'static str, &'static str);
 
+pub(super) const BUDGETS: Resource = ("policy", "poddisruptionbudgets");
 pub(super) const CLAIMS: Resource = ("", "persistentvolumeclaims");
 pub(super) const CLUSTER_ROLES: Resource = ("rbac.authorization.k8s.io", "clusterroles");
 pub(super) const DAEMON_SETS: Resource = ("apps", "daemonsets");
@@ -23,6 +24,7 @@ pub(super) const JOBS: Resource = ("batch", "jobs");
 pub(super) const NAMESPACES: Resource = ("", "namespaces");
 pub(super) const NODES: Resource = ("", "nodes");
 pub(super) const PODS: Resource = ("", "pods");
+pub(super) const QUOTAS: Resource = ("", "resourcequotas");
 pub(super) const REPLICA_SETS: Resource = ("apps", "replicasets");
 pub(super) const REPLICATION_CONTROLLERS: Resource = ("", "replicationcontrollers");
 pub(super) const REVISIONS: Resource = ("apps", "controllerrevisions");

@@ -4,12 +4,14 @@
 //! date in turn, which makes more changes, until none is left. No step reads a timer or runs on another thread.
 
 mod api;
+mod budgets;
 mod cluster_roles;
 mod conditions;
 mod garbage;
 mod index;
 mod namespaces;
 mod protection;
+mod quotas;
 mod stand_ins;
 #[cfg(test)]
 mod tests;
@@ -49,6 +51,8 @@ const CONTROLLERS: &[(Resource, Controller)] = &[
     (api::VOLUMES, protection::release_volume),
     (api::VOLUMES, stand_ins::volumes::reclaim),
     (api::SERVICES, stand_ins::load_balancer::assign),
+    (api::QUOTAS, quotas::sync),
+    (api::BUDGETS, budgets::sync),
 ];
 
 /// What the controllers remember between requests. Cloning it is cheap.

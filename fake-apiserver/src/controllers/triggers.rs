@@ -7,11 +7,14 @@ use crate::rules::Edit;
 use crate::store::{Change, CollectionId, Object};
 
 /// What admission and scheduling go by, and what makes an owner's kind known.
-const PREREQUISITES: [Resource; 7] = [
+const PREREQUISITES: [Resource; 10] = [
+    api::NAMESPACES,
     api::NODES,
     api::VOLUMES,
     ("", "limitranges"),
-    ("", "resourcequotas"),
+    api::QUOTAS,
+    ("admissionregistration.k8s.io", "validatingadmissionpolicies"),
+    ("admissionregistration.k8s.io", "validatingadmissionpolicybindings"),
     ("scheduling.k8s.io", "priorityclasses"),
     ("node.k8s.io", "runtimeclasses"),
     ("apiextensions.k8s.io", "customresourcedefinitions"),
@@ -57,6 +60,12 @@ pub(super) fn enqueue(
         queue.extend(ADOPTERS.iter().flat_map(|resource| api.ids(*resource, object.namespace(), |_| true)));
     }
     queue.extend(neighbours(api, object, after.is_none()));
+    if !object.namespace().is_empty() {
+        queue.extend(api.ids(api::QUOTAS, object.namespace(), |_| true));
+        if object.body["kind"] == "Pod" || object.body.has("spec.replicas") {
+            queue.extend(api.ids(api::BUDGETS, object.namespace(), |_| true));
+        }
+    }
 }
 
 /// What depends on an object without being owned by it, or owning it.

@@ -1,7 +1,7 @@
 //! Custom resource definitions, and the rules of the kinds that they define.
 
 mod apart;
-mod cel;
+pub(crate) mod cel;
 mod definition;
 mod format;
 mod kind;
@@ -12,7 +12,6 @@ mod schema;
 mod show;
 mod uri;
 
-pub(crate) use cel::syntax_fault;
 pub(crate) use definition::{Definition, Version};
 pub(crate) use kind::{set_condition, settle, validate};
 pub(crate) use object::store_numbers;

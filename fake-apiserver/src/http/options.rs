@@ -7,7 +7,7 @@ use super::negotiate::{body_format, header};
 use super::verbs::Call;
 use crate::codec::{protobuf, typed, yaml};
 use crate::registry::{DeleteOptions, FieldValidation, Format, ListOptions, Propagation, Registry, WriteOptions};
-use crate::rules::{Check, Edit, Feature, Findings, Status, Subject};
+use crate::rules::{Check, Edit, Feature, Findings, Status, Subject, is_zero};
 use crate::schema::Release;
 
 const MAX_MANAGER: usize = 128;
@@ -56,7 +56,11 @@ impl Call<'_> {
             }
         })?;
         let program = header(self.request.headers(), &USER_AGENT).split('/').next().unwrap_or_default();
+        let mut given =
+            json!({"fieldManager": manager, "fieldValidation": query.get("fieldValidation"), "dryRun": dry_run});
+        given.as_object_mut().into_iter().for_each(|given| given.retain(|_, value| !is_zero(value)));
         Ok(WriteOptions {
+            given,
             manager: if manager.is_empty() { &program[..program.floor_char_boundary(MAX_MANAGER)] } else { manager }
                 .to_owned(),
             dry_run: !dry_run.is_empty(),
@@ -121,6 +125,10 @@ impl Call<'_> {
     /// Also says whether the client asked for a cascading delete in the old way, which is answered with 202.
     pub(super) fn delete_options(&self, registry: &Registry) -> Result<(DeleteOptions, bool), Status> {
         let sent = if self.request.body().is_empty() { self.delete_query()? } else { self.delete_body(registry)? };
+        Self::read_delete_options(sent, registry)
+    }
+
+    pub(super) fn read_delete_options(sent: Value, registry: &Registry) -> Result<(DeleteOptions, bool), Status> {
         let dry_run: Vec<&str> = sent.list("dryRun").iter().filter_map(Value::as_str).collect();
         let (policy, orphans) = (sent["propagationPolicy"].as_str(), sent["orphanDependents"].as_bool());
         let propagation = match (policy, orphans) {
@@ -140,7 +148,13 @@ impl Call<'_> {
             check_dry_run(options, &dry_run);
         })?;
         let precondition = |name: &str| sent["preconditions"][name].as_str().map(str::to_owned);
+        let mut given = sent.clone();
+        given
+            .as_object_mut()
+            .into_iter()
+            .for_each(|given| given.retain(|_, value| !value.is_null() && *value != json!([])));
         let options = DeleteOptions {
+            given,
             dry_run: !dry_run.is_empty(),
             propagation,
             grace_period: sent.int("gracePeriodSeconds"),

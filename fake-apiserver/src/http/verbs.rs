@@ -8,6 +8,7 @@ use super::answer::Answer;
 use super::negotiate::{self, Form};
 use super::present::Presenter;
 use super::query::Query;
+use crate::codec::json;
 use crate::registry::{Deleted, Format, Proposal, Registry, Served, Target, Written, check_name, parse_revision};
 use crate::rules::{Details, Edit, Reason, Status};
 
@@ -41,9 +42,19 @@ impl Call<'_> {
     pub(super) fn create(&self, registry: &mut Registry) -> Result<Answer, Status> {
         let (format, body) = (self.format()?, self.body()?);
         let options = self.write_options("CreateOptions", false, registry.release())?;
-        let object = registry.decode(&registry.body_version(&self.target), format, body, options.validation)?;
-        let written = registry.create(&self.target, object, &options)?;
-        self.answer(registry, &written)
+        let served = registry.body_version(&self.target);
+        let renamed = (served.api_version == "policy/v1").then(|| as_stable_eviction(body)).flatten();
+        let object = registry.decode(&served, format, renamed.as_deref().unwrap_or(body), options.validation)?;
+        match (served.custom(), served.resource.kind.as_str()) {
+            (None, "Binding") => registry.create_binding(&self.target, object.value, &options)?,
+            (None, "Eviction") => {
+                let (deletion, _) = Self::read_delete_options(object.value["deleteOptions"].clone(), registry)?;
+                registry.evict(&self.target, object.value, &options, deletion)?;
+            }
+            _ => return registry.create(&self.target, object, &options).and_then(|it| self.answer(registry, &it)),
+        }
+        let status = json!({"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success", "code": 201});
+        Ok(Answer::status(201, &status, registry.settings.profile))
     }
 
     pub(super) fn update(&self, registry: &mut Registry) -> Result<Answer, Status> {
@@ -150,4 +161,11 @@ impl Call<'_> {
         let body = self.presenter(registry, &registry.body_version(&self.target)).object(&written.object)?;
         Ok(Answer::json(if written.created { 201 } else { 200 }, body))
     }
+}
+
+/// An Eviction is still taken in its beta version, which has the same fields.
+fn as_stable_eviction(body: &[u8]) -> Option<Vec<u8>> {
+    let mut eviction =
+        json::parse(body).ok().filter(|it| it["apiVersion"] == "policy/v1beta1" && it["kind"] == "Eviction")?;
+    Some(json::to_string(eviction.set("apiVersion", "policy/v1")).into_bytes())
 }

@@ -18,7 +18,7 @@ pub(super) type Selected = Result<String, String>;
 pub(crate) struct Kind {
     pub(crate) strategy: Strategy,
     /// Where its pod template is. That is defaulted, and loses its gated fields, before the kind's own rules run.
-    pub(super) pod_template: Option<&'static str>,
+    pub(crate) pod_template: Option<&'static str>,
     /// What decoding does: defaults, and what the trip through the internal version changes (`stringData`, aliases).
     /// It runs again before storing, as the real server decodes what it stored, so it must be idempotent.
     pub(super) default: fn(&mut Value, Api),
@@ -53,7 +53,7 @@ pub(crate) struct Kind {
 
 impl Kind {
     /// A kind of which only the metadata is checked.
-    pub(super) const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         strategy: Strategy::USUAL,
         pod_template: None,
         default: |_, _| {},

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Kind, User};
 use crate::crd;
-use crate::rules::{Edit, Subject};
+use crate::rules::{Edit, Status, Subject};
 use crate::schema::{Release, Resource};
 
 /// A fault of a past release that can be turned on.
@@ -22,7 +22,9 @@ impl Quirk {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subresource {
     Approval,
+    Binding,
     EphemeralContainers,
+    Eviction,
     Finalize,
     Resize,
     Scale,
@@ -36,6 +38,8 @@ impl Subresource {
         match self {
             Self::Approval => "approval",
             Self::EphemeralContainers => "ephemeralcontainers",
+            Self::Binding => "binding",
+            Self::Eviction => "eviction",
             Self::Finalize => "finalize",
             Self::Resize => "resize",
             Self::Scale => "scale",
@@ -47,7 +51,9 @@ impl Subresource {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let all = [
             Self::Approval,
+            Self::Binding,
             Self::EphemeralContainers,
+            Self::Eviction,
             Self::Finalize,
             Self::Resize,
             Self::Scale,
@@ -80,6 +86,15 @@ pub(crate) trait Cluster {
     /// The objects in `namespace`, or all if it is empty, in key order.
     fn list(&self, group: &str, plural: &str, namespace: &str) -> Vec<&Value>;
 
+    /// Each resource that is served, in each of its versions.
+    fn resources(&self) -> Box<dyn Iterator<Item = &Resource> + '_>;
+
+    /// An object as a request for another version of its resource would see it.
+    fn in_version(&self, object: &Value, resource: &Resource) -> Result<Value, Status>;
+
+    /// Has the status of a ResourceQuota written, once the request has passed admission.
+    fn charge(&self, quota: Value);
+
     /// Whether some object of the resource has `claim` among its [`Kind::claims`].
     fn is_claimed(&self, group: &str, plural: &str, claim: &str) -> bool;
 
@@ -102,9 +117,11 @@ pub(crate) struct Write<'a> {
     pub(crate) api: Api<'a>,
     /// The live object in the request's version, on an update.
     pub(crate) old: Option<&'a Value>,
-    /// A write to `scale` arrives as one to the resource itself.
+    /// To a kind's rules, a write to `scale` arrives as one to the resource itself.
     pub(crate) subresource: Option<Subresource>,
     pub(crate) dry_run: bool,
+    /// The fields of `CreateOptions` or the like that the client gave, or null.
+    pub(crate) options: &'a Value,
     /// Whether a new object had labels before it was defaulted.
     pub(crate) sent_labels: bool,
     /// The layout of the new object's [`Unwritten`](crate::codec::typed::Unwritten).

@@ -128,6 +128,11 @@ impl Catalog {
         self.built_in.values().chain(self.custom.values()).flatten()
     }
 
+    pub(crate) fn resources(&self) -> impl Iterator<Item = &Resource> {
+        let versions = self.families().flat_map(|family| &family.versions);
+        versions.filter(|version| version.is_served()).map(|version| &version.resource)
+    }
+
     fn named(&self, plural: &str) -> impl Iterator<Item = &Arc<Family>> {
         self.built_in.get(plural).into_iter().chain(self.custom.get(plural)).flatten()
     }

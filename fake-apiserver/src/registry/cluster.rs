@@ -1,12 +1,14 @@
 //! The stored objects, as rules see them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::{Family, Registry, timestamp};
 use crate::kinds::Cluster;
-use crate::rules::Edit;
+use crate::rules::{Edit, Status};
+use crate::schema::Resource;
 use crate::store::{self, Collection, Object, Store};
 
 impl Registry {
@@ -62,6 +64,20 @@ impl Cluster for Registry {
     fn list(&self, group: &str, plural: &str, namespace: &str) -> Vec<&Value> {
         let objects = self.stored(group, plural).into_iter().flat_map(|collection| collection.within(namespace));
         objects.map(|object| &object.body).collect()
+    }
+
+    fn resources(&self) -> Box<dyn Iterator<Item = &Resource> + '_> {
+        Box::new(self.catalog.resources())
+    }
+
+    fn in_version(&self, object: &Value, resource: &Resource) -> Result<Value, Status> {
+        let served = self.catalog.served(&resource.group, &resource.version, &resource.plural);
+        let served = served.ok_or_else(|| Status::internal(format!("{} is not served", resource.plural)))?;
+        Ok(Arc::unwrap_or_clone(self.read(&Arc::new(Object::from_value(object.clone())), &served)?).body)
+    }
+
+    fn charge(&self, quota: Value) {
+        self.charged.borrow_mut().push(quota);
     }
 
     fn is_claimed(&self, group: &str, plural: &str, claim: &str) -> bool {

@@ -57,7 +57,7 @@ impl Registry {
 
     /// Admission, the kind's rules and validation, for an object that `POST`, `PUT` or an apply is about to create.
     pub(super) fn prepare_new(
-        &self,
+        &mut self,
         target: &Target,
         Proposed { mut object, unwritten }: Proposed,
         options: &WriteOptions,
@@ -88,6 +88,7 @@ impl Registry {
         }
         write.prepare(body)?;
         self.validate(target, body, &write)?;
+        self.record_charges();
         Ok(object)
     }
 
@@ -121,6 +122,10 @@ impl Registry {
         if write.old.is_none() && !target.name.is_empty() {
             self.authorize_creation(target)?;
         }
+        if target.subresource == Some(Subresource::Scale) {
+            // Admission has seen the Scale.
+            return Ok(());
+        }
         admission::validate(Operation::of(write), body, write)
     }
 
@@ -143,6 +148,7 @@ impl Registry {
             old,
             subresource,
             dry_run: options.dry_run,
+            options: &options.given,
             sent_labels: true,
             unwritten: &Value::Null,
             user: &self.caller.user,

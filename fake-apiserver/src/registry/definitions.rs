@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{DeleteOptions, Family, Proposal, Registry, Served, Target, Version, WriteOptions};
+use super::{DeleteOptions, Family, OWN_MANAGER, Proposal, Registry, Served, Target, Version, WriteOptions};
 use crate::crd::{self, Definition};
 use crate::kinds::fields::include;
 use crate::kinds::{Cluster, Subresource};
@@ -13,7 +13,6 @@ use crate::rules::Edit;
 const GROUP: &str = "apiextensions.k8s.io";
 const PLURAL: &str = "customresourcedefinitions";
 const CLEANUP: &str = "customresourcecleanup.apiextensions.k8s.io";
-const MANAGER: &str = "kube-apiserver";
 
 impl Registry {
     pub(super) fn holds_definitions(family: &Family) -> bool {
@@ -25,16 +24,14 @@ impl Registry {
         if !(Self::holds_definitions(family) || removed && family.definition.is_some()) {
             return;
         }
-        // These writes are not the client's, and nor are the warnings about them.
-        let (warnings, caller) = (self.warnings.take(), std::mem::take(&mut self.caller));
-        if Self::holds_definitions(family) {
-            self.follow_definition(key);
-        } else {
-            let resource = &family.storage().resource;
-            self.release_definition(&format!("{}.{}", resource.plural, resource.group));
-        }
-        self.warnings.replace(warnings);
-        self.caller = caller;
+        self.as_itself(|registry| {
+            if Self::holds_definitions(family) {
+                registry.follow_definition(key);
+            } else {
+                let resource = &family.storage().resource;
+                registry.release_definition(&format!("{}.{}", resource.plural, resource.group));
+            }
+        });
     }
 
     fn follow_definition(&mut self, name: &str) {
@@ -93,7 +90,7 @@ impl Registry {
 
     fn write_definition(&mut self, target: Target, body: Value) {
         // A refusal leaves the definition as it is, as it does when the real controllers are refused.
-        _ = self.update(&target, Proposal::Replace(body.into()), &WriteOptions::by(MANAGER));
+        _ = self.update(&target, Proposal::Replace(body.into()), &WriteOptions::by(OWN_MANAGER));
     }
 
     pub(super) fn begin_deleting_definition(&self, body: &mut Value) {

@@ -24,6 +24,15 @@ impl Registry {
     pub(crate) fn delete(&mut self, target: &Target, options: &DeleteOptions) -> Result<Deleted, Status> {
         let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
         self.admit_deletion(target, &live.body, options)?;
+        self.delete_admitted(target, live, options)
+    }
+
+    pub(super) fn delete_admitted(
+        &mut self,
+        target: &Target,
+        live: Arc<Object>,
+        options: &DeleteOptions,
+    ) -> Result<Deleted, Status> {
         let family = &target.served.family;
         let is_definition = Self::holds_definitions(family);
         let in_two_phases = is_definition || namespaces::holds_namespaces(family);
@@ -51,7 +60,8 @@ impl Registry {
     }
 
     fn admit_deletion(&self, target: &Target, live: &Value, options: &DeleteOptions) -> Result<(), Status> {
-        let options = WriteOptions { dry_run: options.dry_run, ..WriteOptions::default() };
+        let options =
+            WriteOptions { dry_run: options.dry_run, given: options.given.clone(), ..WriteOptions::default() };
         let write = self.write(target, Some(live), &options);
         admission::admit(Operation::Delete, &mut Value::Null, &write)?;
         admission::validate(Operation::Delete, &Value::Null, &write)
@@ -149,7 +159,7 @@ fn set_collector_finalizers(body: &mut Value, propagation: Option<Propagation>, 
 }
 
 /// Namespaces and definitions word the refusal in their own way.
-fn check_preconditions(
+pub(super) fn check_preconditions(
     target: &Target,
     live: &Value,
     options: &DeleteOptions,

@@ -8,6 +8,7 @@ mod create;
 mod decode;
 mod definitions;
 mod delete;
+mod eviction;
 mod filter;
 mod list;
 mod namespaces;
@@ -15,6 +16,7 @@ mod ownership;
 mod patched;
 mod persist;
 mod proposal;
+mod quotas;
 mod request;
 mod restored;
 mod scale;
@@ -35,6 +37,7 @@ use crate::rules::Status;
 use crate::schema::{Profile, Release};
 use crate::store::{Change, CollectionId, Object, Store};
 
+pub(crate) use binding::set_condition;
 pub(crate) use catalog::{Catalog, Family, Served, Version};
 pub(crate) use conversion::Conversion;
 pub(crate) use decode::{Format, go_package};
@@ -45,6 +48,9 @@ pub(crate) use proposal::{Proposal, check_name};
 pub(crate) use request::{Caller, DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
 pub(crate) use stack::DEEP_STACK;
 pub(crate) use watch::{Cursor, Event};
+
+/// The manager of what the server writes itself.
+const OWN_MANAGER: &str = "kube-apiserver";
 
 /// What is fixed when a server starts.
 #[derive(Clone)]
@@ -77,6 +83,8 @@ pub(crate) struct Registry {
     pub(crate) caller: Caller,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
+    /// The quotas that the write under way was charged to.
+    charged: RefCell<Vec<serde_json::Value>>,
     /// The collections written to since [`Self::take_touched`].
     touched: BTreeSet<CollectionId>,
     /// Whether anything was ever stored that nests too deep for an ordinary stack.
@@ -97,6 +105,7 @@ impl Registry {
             random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
             caller: Caller::default(),
             warnings: RefCell::default(),
+            charged: RefCell::default(),
             touched: BTreeSet::new(),
             holds_deep: false,
             journal: None,
@@ -123,6 +132,15 @@ impl Registry {
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
         self.warnings.take()
+    }
+
+    /// Makes writes that are not the client's, and nor are the warnings about them.
+    fn as_itself<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (warnings, caller) = (self.warnings.take(), std::mem::take(&mut self.caller));
+        let outcome = work(self);
+        self.warnings.replace(warnings);
+        self.caller = caller;
+        outcome
     }
 
     pub(crate) fn take_touched(&mut self) -> BTreeSet<CollectionId> {

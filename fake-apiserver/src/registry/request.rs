@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::Served;
 use crate::identity::KnownTokens;
 use crate::kinds::{Subresource, User};
@@ -65,6 +67,8 @@ pub(crate) struct WriteOptions {
     pub(crate) dry_run: bool,
     pub(crate) validation: FieldValidation,
     pub(crate) force: bool,
+    /// Those that the client gave, as admission shows them.
+    pub(crate) given: Value,
 }
 
 impl WriteOptions {
@@ -88,6 +92,8 @@ pub(crate) struct DeleteOptions {
     pub(crate) grace_period: Option<i64>,
     pub(crate) uid: Option<String>,
     pub(crate) resource_version: Option<String>,
+    /// Those that the client gave, as admission shows them.
+    pub(crate) given: Value,
 }
 
 /// The result of a write, in the request's version.

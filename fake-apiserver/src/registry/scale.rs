@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::proposal::Proposed;
 use super::{Proposal, Registry, Served, Target, Version, WriteOptions, Written};
-use crate::kinds::{self, Subresource};
+use crate::admission::{self, Operation};
+use crate::kinds::{self, Subresource, Write};
 use crate::merge::{Managers, scale};
 use crate::rules::{Edit, Feature, Findings, Status, Subject};
 use crate::schema::{Resource, group_version};
@@ -29,6 +30,7 @@ impl Registry {
         let (subresource, kind) = match target.subresource {
             Some(subresource @ Subresource::Scale) => (subresource, &kinds::SCALE),
             Some(subresource @ Subresource::Token) => (subresource, kinds::built_in("", "TokenRequest")),
+            Some(subresource @ (Subresource::Binding | Subresource::Eviction)) => (subresource, &kinds::Kind::PLAIN),
             _ => return parent.clone(),
         };
         let Some(scale) = parent.resource.subresource(subresource.name()) else { return parent.clone() };
@@ -82,11 +84,13 @@ impl Registry {
                 "/",
             ));
         }
-        let new = self.propose(&of_scale, Some(&old), proposal, options)?.object;
+        let mut new = self.propose(&of_scale, Some(&old), proposal, options)?.object;
         if let Some(name) = applied.filter(|_| new.body != old.body) {
             return Err(unconvertible("failed to convert new object", &name));
         }
 
+        let write = Write { subresource: Some(Subresource::Scale), ..self.write(target, Some(&old.body), options) };
+        admission::admit(Operation::of(&write), &mut new.body, &write)?;
         let count = new.body.int("spec.replicas").unwrap_or_default();
         if served.custom().is_none() {
             let findings = Findings::new(self.release());
@@ -99,6 +103,7 @@ impl Registry {
         } else if count == NO_COUNT {
             return Err(Status::bad_request(format!("the spec replicas field \".{path}\" cannot be empty")));
         }
+        admission::validate(Operation::of(&write), &new.body, &write)?;
         let managers = if self.release().has(Feature::ScaleOwnership) {
             scale::to_parent(&parent.managers, &new.managers, &served.api_version, paths)
         } else {

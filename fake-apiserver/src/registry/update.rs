@@ -70,7 +70,9 @@ impl Registry {
     ) -> Result<Arc<Object>, Status> {
         let write = Write { unwritten: &unwritten.0, ..self.write(target, Some(&live.body), options) };
         write.check_readable(&object.body)?;
-        admission::admit(Operation::of(&write), &mut object.body, &write)?;
+        if target.subresource != Some(Subresource::Scale) {
+            admission::admit(Operation::of(&write), &mut object.body, &write)?;
+        }
         identity::check_grant(&object.body, &target.name, &write)?;
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.
         let keep_times = |object: &mut Object| {
@@ -88,6 +90,7 @@ impl Registry {
             keep_times(&mut object);
         }
         self.validate(target, &object.body, &write)?;
+        self.record_charges();
         if self.is_released(target, &object.body, &live.body) {
             if !options.dry_run {
                 self.remove(target);

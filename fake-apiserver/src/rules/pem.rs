@@ -80,3 +80,26 @@ fn public_key(content: &[u8]) -> ASN1Result<Vec<u8>> {
         })
     })
 }
+
+/// The organizations in the subject of a request, which become the groups of whoever holds its certificate.
+pub(crate) fn organizations(base64: &str) -> Vec<Vec<u8>> {
+    let mut found = Vec::new();
+    let Some(Ok((content, ..))) = blocks(base64).first().map(|request| signed(request.contents())) else {
+        return found;
+    };
+    let mut attribute = |attribute: BERReader<'_, '_>| {
+        attribute.read_sequence(|parts| {
+            let (name, value) = (parts.next().read_oid()?, parts.next().read_tagged_der()?);
+            found.extend((name.components()[..] == [2, 5, 4, 10]).then(|| value.value().to_vec()));
+            Ok(())
+        })
+    };
+    // Validation has read the rest, and nothing after the subject matters here.
+    _ = yasna::parse_der(&content, |whole| {
+        whole.read_sequence(|parts| {
+            parts.next().read_der()?;
+            parts.next().read_sequence_of(|names| names.read_set_of(&mut attribute))
+        })
+    });
+    found
+}

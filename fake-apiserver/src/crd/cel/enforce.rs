@@ -1,9 +1,8 @@
 //! Holding an object to the rules of its schema.
 
-use super::evaluator::{Evaluator, Meter};
-use super::syntax::Program;
+use super::evaluator::Evaluator;
+use super::rule::{Program, Rule};
 use super::value::{Halt, Outcome, Val};
-use super::{Refusal, Rule, check};
 use crate::crd::deeper;
 use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
@@ -18,12 +17,12 @@ const NO_FURTHER: &str = "no further validation rules will be run";
 /// warning and no error, unless it looks at `oldSelf`.
 pub(in crate::crd) fn enforce(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
     let nearest = prior.map(|prior| (prior, value.value));
-    Enforcer { budget: Some(BUDGET), checks_types: false }.visit(Place { value, schema, prior, nearest });
+    Enforcer { budget: Some(BUDGET) }.visit(Place { value, schema, prior, nearest });
 }
 
-/// Holds a default to rules that have not yet been checked, and lets no failure through.
+/// Holds a default to the rules, and lets no failure through.
 pub(in crate::crd) fn enforce_on_default(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
-    Enforcer { budget: Some(BUDGET), checks_types: true }.visit(Place { value, schema, prior, nearest: None });
+    Enforcer { budget: Some(BUDGET) }.visit(Place { value, schema, prior, nearest: None });
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +48,6 @@ impl<'a> Place<'a> {
 struct Enforcer {
     /// `None` once a limit has been hit.
     budget: Option<u64>,
-    checks_types: bool,
 }
 
 impl Enforcer {
@@ -84,16 +82,10 @@ impl Enforcer {
     }
 
     fn apply(&mut self, rule: &Rule, place: Place<'_>) {
-        let program = match rule.test.program() {
+        let program = match rule.program(&rule.test, place.schema, place.value.release()) {
             Ok(program) => program,
-            Err(why) => return place.error(format!("rule compile error: compilation failed: {why}")),
+            Err(why) => return place.error(format!("rule compile error: {why}")),
         };
-        if self.checks_types
-            && let Err(Refusal::Compilation(why)) =
-                check(&rule.test.source, place.schema, rule.optional_old_self, place.value.release())
-        {
-            return place.error(format!("rule compile error: compilation failed: {why}"));
-        }
         let has_old = place.prior.is_some_and(|prior| !prior.value.is_null());
         if program.uses_old_self && !has_old && !rule.optional_old_self {
             return;
@@ -105,34 +97,34 @@ impl Enforcer {
         match outcome {
             Ok(Val::Bool(true)) => {}
             Ok(_) => self.refuse(rule, place, !program.uses_old_self),
-            Err(Halt::Error(why)) => place.error(format!("{why} evaluating rule: {title}")),
-            Err(Halt::NoOverload) => place.error(format!(
-                "'no such overload': call arguments did not match a supported operator, function or macro signature for rule: {title}"
-            )),
             Err(Halt::TooCostly) => {
                 self.budget = None;
                 place.error(format!(
                     "'operation cancelled: actual cost limit exceeded': {NO_FURTHER} due to call cost exceeds limit for rule: {title}"
                 ));
             }
+            Err(halt) => place.error(match halt.message() {
+                why if why.starts_with("no such overload") => format!(
+                    "'{why}': call arguments did not match a supported operator, function or macro signature for rule: {title}"
+                ),
+                why => format!("{why} evaluating rule: {title}"),
+            }),
         }
     }
 
     /// `None` if it used up the budget.
     fn run<'a>(&mut self, program: &'a Program, rule: &Rule, place: Place<'a>) -> Option<Outcome<'a>> {
-        let mut evaluator = Evaluator { scope: Vec::with_capacity(4), meter: Meter::default() };
+        let mut evaluator = Evaluator::new(Vec::new());
         let mut evaluate = || {
             let old = place.prior.filter(|prior| program.uses_old_self && !prior.value.is_null());
             let old = old.map(|prior| Val::of(prior.value, place.schema)).transpose()?;
             let old = if rule.optional_old_self { Some(Val::optional(old)) } else { old };
-            evaluator.scope.push(("self", Val::of(place.value.value, place.schema)?));
-            evaluator.scope.extend(old.map(|old| ("oldSelf", old)));
-            evaluator.run(&program.root)
+            evaluator.globals.push(("self", Val::of(place.value.value, place.schema)?));
+            evaluator.globals.extend(old.map(|old| ("oldSelf", old)));
+            evaluator.evaluate(&program.root)
         };
         let outcome = evaluate();
-        // A call is charged before it runs, which can be far more than the limit that stops it.
-        let spent = if matches!(outcome, Err(Halt::TooCostly)) { 0 } else { evaluator.meter.spent() };
-        self.budget = self.budget.and_then(|budget| budget.checked_sub(spent));
+        self.budget = self.budget.and_then(|budget| budget.checked_sub(evaluator.spent));
         self.budget.map(|_| outcome)
     }
 
@@ -141,7 +133,8 @@ impl Enforcer {
             "" => format!("failed rule: {}", rule.test.source.trim()),
             message => message.to_owned(),
         };
-        if let Some((source, Ok(program))) = rule.message_expression.as_ref().map(|text| (&text.source, text.program()))
+        if let Some(expression) = &rule.message_expression
+            && let Ok(program) = rule.program(expression, place.schema, place.value.release())
         {
             match self.run(program, rule, place) {
                 None => {
@@ -152,7 +145,7 @@ impl Enforcer {
                     self.budget = None;
                     message = format!(
                         "{NO_FURTHER} due to call cost exceeds limit for messageExpression: {}",
-                        crate::rules::quote(source)
+                        crate::rules::quote(&expression.source)
                     );
                 }
                 Some(Ok(Val::Text(text)))

@@ -1,165 +1,210 @@
-//! The worst-case cost of a rule, which the real server holds against a budget when a definition is written.
+//! The worst-case cost of an expression, which the real server holds against a budget when it is written.
+//!
+//! The real estimate has blind spots, and they decide what is accepted, so they are copied.
 
-use cel::common::ast::LiteralValue;
-
-use super::syntax::{Expr, Node};
+use super::checker::Typed;
+use super::prices::{self, Argument, Size, UNKNOWN};
+use super::sizes::{Origin, Step};
+use super::syntax::{Call, Expr, Fold, Literal, Loop, Node, Selection};
 use super::types::{OPTIONAL, Ty};
 use crate::crd::deeper;
-use crate::crd::schema::Schema;
 
-/// What has no limit in its schema is taken to fill a whole request.
-const REQUEST_BYTES: u64 = 3 * 1024 * 1024;
-
-/// What is known of an expression before it runs.
-#[derive(Clone)]
-pub(super) struct Typed<'s> {
-    pub(super) ty: Ty<'s>,
-    pub(super) cost: u64,
-    /// The greatest length of its value, if that does not come from `schema`.
-    pub(super) size: Option<u64>,
-    /// The greatest length of its items, likewise.
-    pub(super) item_size: Option<u64>,
-    /// Where in the schema its value comes from.
-    pub(super) schema: Option<&'s Schema>,
+/// `named` is where each variable is taken to lie, and `start` where a part of a computed value is.
+pub(super) fn cost<'s>(typed: &Typed<'s>, named: Origin<'s>, start: Origin<'s>) -> u64 {
+    Estimator { types: &typed.types, named, start, locals: Vec::new() }.of(&typed.root).cost
 }
 
-impl<'s> Typed<'s> {
-    pub(super) fn new(ty: Ty<'s>, cost: u64) -> Self {
-        Self { ty, cost, size: None, item_size: None, schema: None }
+/// What is known of a node before it runs.
+#[derive(Clone, Copy)]
+struct Estimate<'s> {
+    cost: u64,
+    size: Option<Size>,
+    entries: Option<Entries>,
+    origin: Origin<'s>,
+}
+
+/// The sizes within a list or map that the expression builds.
+#[derive(Clone, Copy)]
+struct Entries {
+    is_list: bool,
+    keys: Size,
+    values: Size,
+}
+
+impl Entries {
+    fn of_list(values: Size) -> Option<Self> {
+        Some(Self { is_list: true, keys: Size::exactly(1), values })
     }
 
-    pub(super) fn size(&self) -> u64 {
-        self.known_size().unwrap_or(u64::MAX)
-    }
-
-    pub(super) fn known_size(&self) -> Option<u64> {
-        let plain = if self.ty.name() == OPTIONAL { self.ty.parameter(0).name() } else { self.ty.name() };
-        let is_scalar = ["bool", "int", "uint", "double", "duration", "timestamp"].contains(&plain);
-        self.size.or(self.schema.map(longest)).or(is_scalar.then_some(1))
-    }
-
-    pub(super) fn item_schema(&self) -> Option<&'s Schema> {
-        self.schema.and_then(|schema| schema.items.as_deref().or(schema.values()))
+    fn union(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        let (one, other) = one.zip(other)?;
+        Some(Self { keys: one.keys.union(other.keys), values: one.values.union(other.values), ..one })
     }
 }
 
-/// The greatest length of a string, list or map; 0 for anything else.
-fn longest(schema: &Schema) -> u64 {
-    let (limits, room) = (&schema.limits, REQUEST_BYTES - 2);
-    let declared = |max: Option<i64>| max.map(|max| max.max(0).unsigned_abs());
-    let longest_choice = limits.choices.iter().map(|choice| choice.as_str().map_or(0, str::len) as u64).max();
-    match (schema.kind.as_str(), schema.format.as_str(), schema.items.as_deref(), schema.values()) {
-        _ if schema.int_or_string => room,
-        ("array", _, Some(items), _) => declared(limits.items.max).unwrap_or_else(|| room / (shortest(items) + 1)),
-        ("object", .., Some(values)) => {
-            declared(limits.properties.max).unwrap_or_else(|| room / (shortest(values) + 6))
-        }
-        ("string", "byte", ..) => declared(limits.length.max).unwrap_or(room),
-        ("string", "date", ..) => 12,
-        ("string", "duration" | "date-time", ..) => 32,
-        ("string", ..) => {
-            declared(limits.length.max).map(|max| max.saturating_mul(4)).or(longest_choice).unwrap_or(room)
-        }
-        _ => 0,
+impl Estimate<'_> {
+    fn computed(cost: u64, size: Option<Size>) -> Self {
+        Self { cost, size, entries: None, origin: Origin::Nowhere }
+    }
+
+    fn any_size(&self) -> Size {
+        self.size.unwrap_or(UNKNOWN)
     }
 }
 
-/// The fewest bytes of JSON that a value takes.
-fn shortest(schema: &Schema) -> u64 {
-    match (schema.kind.as_str(), schema.format.as_str()) {
-        _ if schema.int_or_string => 1,
-        ("integer" | "number", _) => 1,
-        ("boolean", _) => 4,
-        ("string", "duration") => 3,
-        ("string", "date") => 12,
-        ("string", "date-time") => 21,
-        _ => {
-            let needed = schema.properties.iter().filter(|(name, property)| {
-                schema.limits.required.contains(name) && property.default.is_none() && Ty::of(property, "").is_some()
-            });
-            2 + deeper(|| needed.map(|(name, property)| name.len() as u64 + shortest(property) + 4).sum::<u64>())
+struct Estimator<'s, 'p> {
+    types: &'p [Ty<'s>],
+    named: Origin<'s>,
+    start: Origin<'s>,
+    locals: Vec<(&'p str, Estimate<'s>)>,
+}
+
+impl<'s, 'p> Estimator<'s, 'p> {
+    fn of(&mut self, node: &'p Node) -> Estimate<'s> {
+        let mut estimate = deeper(|| self.own(node));
+        let declared = estimate.origin.size().map(Size::up_to).or_else(|| scalar(&self.types[node.id]));
+        estimate.size = match node.expr {
+            Expr::Ident(_) => declared.or(estimate.size),
+            _ => estimate.size.or(declared),
+        };
+        estimate
+    }
+
+    /// With only the size that follows from the node's own parts.
+    fn own(&mut self, node: &'p Node) -> Estimate<'s> {
+        match &node.expr {
+            Expr::Literal(Literal::Text(text)) => Estimate::computed(0, Some(Size::exactly(text.chars().count()))),
+            Expr::Literal(Literal::Bytes(bytes)) => Estimate::computed(0, Some(Size::exactly(bytes.len()))),
+            Expr::Literal(_) | Expr::Message(_) => Estimate::computed(0, Some(Size::exactly(1))),
+            Expr::Ident(name) => match self.locals.iter().rfind(|(local, _)| local == name) {
+                Some((_, local)) => Estimate { cost: 1, ..*local },
+                None => Estimate { origin: self.named, ..Estimate::computed(1, None) },
+            },
+            Expr::Select(operand, field, selection) => {
+                let (holder, ty) = (self.of(operand), &self.types[operand.id]);
+                let (own, origin) = match selection {
+                    Selection::Test => (false, Origin::Nowhere),
+                    Selection::Optional => (true, Origin::Nowhere),
+                    Selection::Plain => {
+                        (ty.is_struct() || ty.name() == "map", holder.origin.step(Step::Field(field), self.start))
+                    }
+                };
+                Estimate { origin, ..Estimate::computed(sum([holder.cost, own.into()]), None) }
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::List(items) => {
+                let (cost, values) = self.elements(items.iter().map(|(item, _)| item));
+                let list = Estimate::computed(sum([cost, 10]), Some(Size::exactly(items.len())));
+                Estimate { entries: Entries::of_list(values), ..list }
+            }
+            Expr::Map(entries) => {
+                let (of_keys, keys) = self.elements(entries.iter().map(|(key, ..)| key));
+                let (of_values, values) = self.elements(entries.iter().map(|(_, value, _)| value));
+                let map = Estimate::computed(sum([of_keys, of_values, 30]), Some(Size::exactly(entries.len())));
+                Estimate { entries: Some(Entries { is_list: false, keys, values }), ..map }
+            }
+            Expr::Loop(each) if matches!(each.fold, Fold::OptMap | Fold::OptFlatMap | Fold::Bind) => self.bind(each),
+            Expr::Loop(each) => self.repeat(each),
+        }
+    }
+
+    /// Their total cost, and a size that holds for each.
+    fn elements(&mut self, nodes: impl Iterator<Item = &'p Node>) -> (u64, Size) {
+        let all: Vec<_> = nodes.map(|node| self.of(node)).collect();
+        let size = all.iter().map(Estimate::any_size).reduce(Size::union);
+        (sum(all.iter().map(|each| each.cost)), size.unwrap_or(Size::exactly(0)))
+    }
+
+    fn call(&mut self, call: &'p Call) -> Estimate<'s> {
+        let args: Vec<_> = call.args.iter().map(|node| self.of(node)).collect();
+        let of_args = sum(args.iter().map(|arg| arg.cost));
+        let is_on = |names: &[&str]| call.overloads().iter().any(|overload| names.contains(&overload.takes(0)));
+        match (call.name.as_str(), args.as_slice()) {
+            ("_&&_" | "_||_", _) => Estimate::computed(of_args, None),
+            ("dyn", [arg]) => Estimate { entries: arg.entries, ..Estimate::computed(sum([of_args, 1]), arg.size) },
+            ("_?_:_", [test, one, other]) => Estimate {
+                entries: Entries::union(one.entries, other.entries),
+                ..Estimate::computed(
+                    sum([test.cost, one.cost.max(other.cost)]),
+                    Some(one.any_size().union(other.any_size())),
+                )
+            },
+            ("_[_]", [holder, _]) if is_on(&["list", "map"]) => Estimate {
+                origin: holder.origin.step(Step::Values, self.start),
+                ..Estimate::computed(sum([of_args, 1]), holder.entries.map(|entries| entries.values))
+            },
+            (name, _) => {
+                let described = call.args.iter().zip(&args).map(|(node, arg)| Argument {
+                    ty: &self.types[node.id],
+                    size: arg.size,
+                    item_size: arg.origin.step(Step::Values, Origin::Nowhere).size(),
+                    number: if let Expr::Literal(Literal::Int(number)) = node.expr { Some(number) } else { None },
+                });
+                let described: Vec<_> = described.collect();
+                let prices = call.overloads().iter().map(|overload| prices::estimate(name, overload, &described));
+                let (costs, sizes): (Vec<_>, Vec<_>) = prices.unzip();
+                let entries = match args.as_slice() {
+                    [one, other] if name == "_+_" => Entries::union(one.entries, other.entries),
+                    _ => None,
+                };
+                let cost = sum([of_args, costs.into_iter().max().unwrap_or(0)]);
+                Estimate { entries, ..Estimate::computed(cost, sizes.into_iter().flatten().reduce(Size::union)) }
+            }
+        }
+    }
+
+    /// A loop that runs once. What an optional holds has no known length, and the optional is paid for twice.
+    fn bind(&mut self, each: &'p Loop) -> Estimate<'s> {
+        let (range, is_plain) = (self.of(&each.range), each.fold == Fold::Bind);
+        let local = if is_plain { range } else { Estimate::computed(0, None) };
+        self.locals.extend(each.variables.first().map(|name| (name.as_str(), local)));
+        let body = self.of(&each.body);
+        self.locals.pop();
+        let cost = sum([range.cost, body.cost, each.fold.overhead().0]);
+        if is_plain {
+            return Estimate { cost, origin: Origin::Nowhere, ..body };
+        }
+        let absent = scalar(&self.types[each.body.id]).unwrap_or(UNKNOWN);
+        let size = if each.fold == Fold::OptMap { absent } else { absent.union(body.any_size()) };
+        Estimate::computed(sum([cost, range.cost]), Some(size))
+    }
+
+    fn repeat(&mut self, each: &'p Loop) -> Estimate<'s> {
+        let range = self.of(&each.range);
+        let is_list = range.entries.map_or(self.types[each.range.id].name() == "list", |entries| entries.is_list);
+        let part = |step, size| Estimate { origin: range.origin.step(step, self.start), ..Estimate::computed(0, size) };
+        let key = part(if is_list { Step::Indices } else { Step::Keys }, range.entries.map(|entries| entries.keys));
+        let value = part(Step::Values, range.entries.map(|entries| entries.values));
+        let bound = if is_list && each.variables.len() == 1 { [value; 2] } else { [key, value] };
+
+        let outer = self.locals.len();
+        self.locals.extend(each.variables.iter().map(String::as_str).zip(bound));
+        let filter = each.filter.as_ref().map_or(0, |filter| self.of(filter).cost);
+        let body = self.of(&each.body);
+        self.locals.truncate(outer);
+
+        let (once, each_time) = each.fold.overhead();
+        let cost = sum([range.cost, once, range.any_size().most.saturating_mul(sum([each_time, filter, body.cost]))]);
+        match each.fold {
+            Fold::All | Fold::Exists | Fold::ExistsOne => Estimate::computed(cost, None),
+            Fold::List => Estimate {
+                entries: Entries::of_list(Size::up_to(body.any_size().most)),
+                ..Estimate::computed(cost, Some(range.any_size()))
+            },
+            _ => Estimate::computed(cost, Some(range.any_size())),
         }
     }
 }
 
-/// How many values of a schema fit into one request.
-pub(in crate::crd) fn most_instances(schema: &Schema) -> u64 {
-    REQUEST_BYTES / (shortest(schema) + 1)
-}
-
-pub(super) fn scaled(size: u64, factor: f64) -> u64 {
-    (size as f64 * factor).ceil() as u64
-}
-
-/// The cost of going once through a string of this length.
-pub(super) fn traversal(size: u64) -> u64 {
-    scaled(size, 0.1)
-}
-
-/// The cost of running a regular expression over a string, from the lengths of the two.
-pub(super) fn matching(text: u64, pattern: u64) -> u64 {
-    traversal(text.saturating_add(1)).saturating_mul(scaled(pattern, 0.25))
-}
-
-/// The cost of a call without its arguments, and the greatest length of its result. `on` is the type that the
-/// overload takes first.
-pub(super) fn call(name: &str, on: &str, args: &[Typed<'_>], nodes: &[Node]) -> (u64, Option<u64>) {
-    let size = |index: usize| args.get(index).map_or(0, Typed::size);
-    let second = args.get(1).map_or("", |arg| arg.ty.name());
-    let is_text = |name: &str| name == "string" || name == "bytes";
-    let item_size = || args.first().and_then(Typed::item_schema).map_or(u64::MAX, longest);
-    let (both, pairs) = (size(0).saturating_add(size(1)), size(0).saturating_mul(size(1)));
-    match (name, on) {
-        ("_==_" | "_!=_", _) if second.contains('.') => (1, None),
-        ("_==_" | "_!=_", _) | ("_<_" | "_<=_" | "_>_" | "_>=_", "string" | "bytes") => {
-            (traversal(size(0).min(size(1))), None)
-        }
-        ("_+_", "string" | "bytes") => (traversal(both), Some(both)),
-        ("_+_", "list") => (1, Some(both)),
-        ("@in", _) if second != "map" => (size(1), None),
-        ("bytes", "string") => (traversal(size(0)), Some(size(0).saturating_mul(4))),
-        ("string", "bytes") | ("url" | "lowerAscii" | "upperAscii" | "substring" | "trim", _) => {
-            (traversal(size(0)), Some(size(0)))
-        }
-        ("strings.quote", _) => (traversal(size(0)), Some(size(0).saturating_mul(2).saturating_add(2))),
-        ("startsWith" | "endsWith", _) => (traversal(size(1)), None),
-        ("contains", _) => (traversal(size(0)).saturating_mul(traversal(size(1))), None),
-        ("matches", _) => (matching(size(0), size(1)), None),
-        ("find" | "findAll", _) => (matching(size(0), size(1)), Some(size(0))),
-        ("isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf", "list") => {
-            let holds_text = args.first().is_some_and(|list| is_text(list.ty.parameter(0).name()));
-            (size(0).saturating_mul(if holds_text { traversal(item_size()).saturating_add(1) } else { 1 }), None)
-        }
-        ("format" | "indexOf" | "lastIndexOf" | "quantity" | "isQuantity" | "semver" | "isSemver", _)
-        | ("ip" | "isIP" | "cidr" | "isCIDR", "string") => (traversal(size(0)), None),
-        ("ip.isCanonical", _) => (scaled(size(0), 0.2), None),
-        ("containsIP", _) => (4 + if second == "string" { traversal(size(1)) } else { 0 }, None),
-        ("containsCIDR", _) => (7 + if second == "string" { traversal(size(1)) } else { 0 }, None),
-        ("validate", _) => (traversal(size(1)).saturating_mul(32), None),
-        ("sets.contains" | "sets.intersects", _) => (pairs.saturating_add(1), None),
-        ("sets.equivalent", _) => (pairs.saturating_mul(2).saturating_add(1), None),
-        ("split", _) => {
-            let limit = match nodes.get(2).map(|node| &node.expr) {
-                Some(Expr::Literal(LiteralValue::Int(limit))) => *limit.inner() as u64,
-                _ => size(0),
-            };
-            (scaled(size(0), 0.2), Some(limit))
-        }
-        ("replace", _) => {
-            let shortest_old =
-                if matches!(nodes.get(1).map(|node| &node.expr), Some(Expr::Literal(_))) { size(1) } else { 0 };
-            let longest = match shortest_old {
-                0 => size(0).saturating_add(1).saturating_mul(size(2)).saturating_add(size(0)),
-                old if size(2) <= old => size(0),
-                old => size(0).div_ceil(old).saturating_mul(size(2)),
-            };
-            (scaled(size(0), 0.2), Some(longest))
-        }
-        ("join", _) => {
-            let longest =
-                size(0).saturating_mul(item_size()).saturating_add(size(1).saturating_mul(size(0).saturating_sub(1)));
-            (traversal(longest), Some(longest))
-        }
-        _ => (1, None),
+/// The size that a type gives its values.
+fn scalar(ty: &Ty<'_>) -> Option<Size> {
+    match ty.name() {
+        "bool" | "int" | "uint" | "double" | "duration" | "timestamp" => Some(Size::exactly(1)),
+        OPTIONAL => deeper(|| scalar(&ty.parameter(0))),
+        _ => None,
     }
+}
+
+fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
+    costs.into_iter().fold(0, u64::saturating_add)
 }

@@ -1,13 +1,15 @@
-//! Running a rule, under a limit on its cost.
+//! Running an expression, under a limit on its cost.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::syntax::{Expr, Fold, Loop, Node, Selection};
-use super::types::is_type_name;
+use super::authorizer::Authorize;
+use super::conversions::display;
+use super::syntax::{Call, Expr, Fold, Loop, Node, Selection};
 use super::value::{Halt, Outcome, Text, Val, fail};
 use super::{library, operators};
 use crate::crd::deeper;
+use crate::rules::quote;
 
 /// The real server's limit for one run of one rule.
 const COST_LIMIT: u64 = 1_000_000;
@@ -39,30 +41,76 @@ impl Meter {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Evaluator<'a> {
-    pub(super) scope: Vec<(&'a str, Val<'a>)>,
-    pub(super) meter: Meter,
+    pub(super) globals: Vec<(&'static str, Val<'a>)>,
+    /// A policy's variables, each with its value once it has been read.
+    pub(super) variables: Vec<(&'a str, &'a Node, Option<Outcome<'a>>)>,
+    pub(super) authorize: Option<Authorize<'a>>,
+    /// Those of the loops under way.
+    scope: Vec<(&'a str, Val<'a>)>,
+    meter: Meter,
+    /// What the expressions that have ended have cost.
+    pub(super) spent: u64,
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn run(&mut self, node: &'a Node) -> Outcome<'a> {
+    pub(super) fn new(globals: Vec<(&'static str, Val<'a>)>) -> Self {
+        Self { globals, ..Self::default() }
+    }
+
+    /// Runs a whole expression, under a limit of its own.
+    pub(super) fn evaluate(&mut self, root: &'a Node) -> Outcome<'a> {
+        let outer = (std::mem::take(&mut self.scope), std::mem::take(&mut self.meter));
+        let outcome = self.run(root);
+        // A call is charged before it runs, which can be far more than the limit that stops it.
+        self.spent = self.spent.saturating_add(self.meter.spent().min(COST_LIMIT + 1));
+        (self.scope, self.meter) = outer;
+        outcome
+    }
+
+    fn variable(&mut self, name: &str) -> Option<Outcome<'a>> {
+        let index = self.variables.iter().rposition(|(known, ..)| *known == name)?;
+        let failure =
+            |why: String| Halt::Error(format!("composited variable {} fails to evaluate: {why}", quote(name)));
+        if self.variables[index].2.is_none() {
+            // Two variables of one name can lead back here.
+            self.variables[index].2 = Some(Err(failure("it depends on itself".to_owned())));
+            let outcome = self.evaluate(self.variables[index].1);
+            self.variables[index].2 = Some(outcome.map_err(|halt| failure(halt.message())));
+        }
+        self.variables[index].2.clone()
+    }
+
+    fn run(&mut self, node: &'a Node) -> Outcome<'a> {
         self.meter.toil(1)?;
         deeper(|| match &node.expr {
             Expr::Literal(literal) => Ok(Val::literal(literal)),
             Expr::Ident(name) => {
                 self.meter.spend(1)?;
-                match self.scope.iter().rfind(|(bound, _)| bound == name) {
-                    Some((_, value)) => Ok(value.clone()),
-                    None if is_type_name(name) => Ok(Val::Type(Text::Borrowed(name))),
-                    None => fail(format!("no such attribute(s): {name}")),
+                let local = self.scope.iter().rfind(|(bound, _)| bound == name).map(|(_, value)| value);
+                match local.or_else(|| self.globals.iter().find(|(bound, _)| bound == name).map(|(_, value)| value)) {
+                    Some(value) => Ok(value.clone()),
+                    None if matches!(name.as_str(), "authorizer" | "oldSelf") => {
+                        fail(format!("no such attribute(s): {name}"))
+                    }
+                    None => Ok(Val::Type(Text::Borrowed(name))),
                 }
             }
             Expr::Select(operand, field, selection) => {
                 let holder = self.run(operand)?;
                 self.meter.spend((*selection != Selection::Test).into())?;
-                select(holder, *selection, |holder| holder.field(field).ok_or_else(|| format!("no such key: {field}")))
+                select(holder, *selection, |holder| {
+                    let found = match holder {
+                        Val::Variables => self.variable(field),
+                        _ if holder.is_list() => Some(fail("unsupported index type 'string' in list")),
+                        _ => holder.field(field),
+                    };
+                    found.ok_or_else(|| format!("no such key: {field}"))
+                })
             }
-            Expr::Call { name, is_method, args } => self.call(name, *is_method, args),
+            Expr::Call(call) => self.call(call),
+            Expr::Message(_) => Err(Halt::NoOverload),
             Expr::List(items) => {
                 // The real server builds a list of constants once, for nothing.
                 self.meter.spend(if items.iter().all(|(item, _)| matches!(item.expr, Expr::Literal(_))) {
@@ -103,7 +151,8 @@ impl<'a> Evaluator<'a> {
         if let Val::Bool(flag) = self.run(node)? { Ok(flag) } else { Err(Halt::NoOverload) }
     }
 
-    fn call(&mut self, name: &str, is_method: bool, nodes: &'a [Node]) -> Outcome<'a> {
+    fn call(&mut self, call: &'a Call) -> Outcome<'a> {
+        let (name, nodes) = (call.name.as_str(), call.args.as_slice());
         match (name, nodes) {
             ("_&&_" | "_||_", _) => decide(name == "_||_", nodes.iter().map(|node| self.test(node))),
             ("_?_:_", [test, one, other]) => {
@@ -113,9 +162,9 @@ impl<'a> Evaluator<'a> {
             ("or" | "orValue", [optional, fallback]) => match self.run(optional)? {
                 Val::Optional(None) => self.run(fallback),
                 Val::Optional(Some(value)) if name == "orValue" => Ok(Rc::unwrap_or_clone(value)),
-                present @ Val::Optional(_) => Ok(present),
-                _ => Err(Halt::NoOverload),
+                present => Ok(present),
             },
+            ("@in", [_, Node { expr: Expr::List(items), .. }]) if items.is_empty() => Ok(Val::Bool(false)),
             ("_[_]" | "_[?_]", [holder, key]) => {
                 let (holder, key) = (self.run(holder)?, self.run(key)?);
                 self.meter.spend(1)?;
@@ -130,7 +179,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 let args = nodes.iter().map(|node| self.run(node)).collect::<Result<Vec<_>, _>>()?;
-                library::call(name, is_method, &args, &mut self.meter)
+                library::call(call, &args, &mut self.meter, self.authorize)
             }
         }
     }
@@ -143,8 +192,11 @@ impl<'a> Evaluator<'a> {
                 let result = self.run(&each.body)?;
                 return Ok(if each.fold == Fold::OptMap { Val::optional(Some(result)) } else { result });
             }
+            (Fold::OptMap | Fold::OptFlatMap, _) => {
+                return fail(format!("no such overload: hasValue({})", &*range.type_name()));
+            }
             _ if range.is_list() || range.is_map() => {}
-            _ => return Err(Halt::NoOverload),
+            _ => return fail(format!("got '{}', expected iterable type", range.go_type())),
         }
         let outer = self.scope.len();
         let results = range.entries().map(|(key, value)| {
@@ -194,10 +246,7 @@ fn collect_map<'a>(results: Vec<(Val<'a>, Val<'a>)>, fold: Fold, meter: &mut Met
         for (key, value) in entries {
             meter.toil(10 + key.length().unwrap_or(0) / 10)?;
             if map.insert(key.to_key().ok_or(Halt::NoOverload)?, value?).is_some() {
-                return fail(format!(
-                    "insert failed: key {} already exists",
-                    library::display(&key).unwrap_or_default()
-                ));
+                return fail(format!("insert failed: key {} already exists", display(&key).unwrap_or_default()));
             }
         }
     }
@@ -216,19 +265,28 @@ fn select<'a>(
         _ => find(&holder),
     };
     match (selection, holder) {
-        (Selection::Test, _) => Ok(Val::Bool(found.is_ok())),
+        (Selection::Test, _) => Ok(Val::Bool(found.ok().transpose()?.is_some())),
         (Selection::Optional, _) | (_, Val::Optional(_)) => found.ok().transpose().map(Val::optional),
         (Selection::Plain, _) => found.map_err(Halt::Error)?,
     }
 }
 
 fn index<'a>(holder: &Val<'a>, key: &Val<'a>) -> Result<Outcome<'a>, String> {
-    let missing = |what| format!("{what}: {}", library::display(key).unwrap_or_default());
-    match key {
-        Val::Int(index) if holder.is_list() => usize::try_from(*index)
-            .ok()
-            .and_then(|index| holder.item(index))
-            .ok_or_else(|| missing("index out of bounds")),
-        _ => holder.lookup(key).ok_or_else(|| missing("no such key")),
-    }
+    let missing = |what| format!("{what}: {}", display(key).unwrap_or_default());
+    let position = match key {
+        Val::Bool(_) | Val::Int(_) | Val::UInt(_) | Val::Double(_) | Val::Text(_) if !holder.is_list() => {
+            return holder.lookup(key).ok_or_else(|| missing("no such key"));
+        }
+        Val::Int(index) => Some(*index),
+        Val::UInt(index) => i64::try_from(*index).ok(),
+        Val::Double(index) => Some(*index as i64).filter(|whole| *whole as f64 == *index),
+        Val::Bool(_) | Val::Text(_) => {
+            return Ok(fail(format!("unsupported index type '{}' in list", &*key.type_name())));
+        }
+        _ => return Ok(fail(format!("invalid qualifier type: {}", key.go_type()))),
+    };
+    let Some(position) = position else {
+        return Ok(fail(format!("unsupported index value {} in list", display(key).unwrap_or_default())));
+    };
+    usize::try_from(position).ok().and_then(|index| holder.item(index)).ok_or_else(|| missing("index out of bounds"))
 }

@@ -1,7 +1,7 @@
-//! `'%d of %s'.format([...])`. The real server prints numbers for an American reader, where `kube-cel` does not.
+//! `'%d of %s'.format([...])`. The real server prints numbers for an American reader.
 
+use super::conversions::display;
 use super::evaluator::Meter;
-use super::library::display;
 use super::value::{Halt, Outcome, Val, fail};
 use crate::crd::deeper;
 use crate::rules::quote;

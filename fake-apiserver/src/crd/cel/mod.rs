@@ -1,74 +1,71 @@
-//! `x-kubernetes-validations`.
+//! CEL: the rules of custom resources, the expressions of admission policies and webhooks, and device selectors.
 //!
-//! The `cel` crate parses rules, and it and `kube-cel` supply the library functions. They have no type checker and no
-//! cost limit, and copy each object before they look at it, so the walk over a parsed rule is ours.
+//! An expression goes through `parser`, `checker` and `estimate` when it is written, and `evaluator` when it is used.
+//! The `cel` crate has no type checker and no costs, and misreads some literals, so it only words syntax errors.
 
+pub(crate) mod admission;
+mod authorizer;
 mod checker;
-mod crates;
+mod conversions;
+pub(crate) mod device;
 mod enforce;
 mod estimate;
 mod evaluator;
 mod formatting;
+mod functions;
+mod inference;
 mod library;
+mod lists;
 mod literals;
+mod macros;
+mod networks;
 mod operators;
+mod parser;
+mod prices;
 mod quantity;
+mod rule;
+mod sizes;
 mod source;
 mod strings;
 mod syntax;
+mod time;
+mod tokens;
 mod types;
 mod value;
+mod versions;
 
-use std::sync::{Arc, OnceLock};
-
-use serde_json::Value;
-
-pub(super) use self::checker::{Refusal, check};
+pub(crate) use self::authorizer::Question;
 pub(super) use self::enforce::{enforce, enforce_on_default, field_path};
-pub(super) use self::estimate::most_instances;
-use self::syntax::Program;
+pub(super) use self::rule::{Rule, check};
+pub(super) use self::sizes::most_instances;
+pub(crate) use self::types::is_reserved;
 pub(super) use self::types::is_visible;
-use crate::rules::Edit;
+use crate::rules::{CauseType, Check, Shown};
 
-/// One entry of `x-kubernetes-validations`.
-#[derive(Debug)]
-pub(super) struct Rule {
-    test: Expression,
-    message: String,
-    message_expression: Option<Expression>,
-    reason: String,
-    field_path: String,
-    optional_old_self: bool,
+/// Why an expression is refused.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("compilation failed: {0}")]
+    Compilation(String),
+    /// It gives a value of the wrong type.
+    #[error("{0}")]
+    Result(String),
+    /// It is well typed, but a constant in it is unusable.
+    #[error("program instantiation failed: {0}")]
+    Instantiation(String),
 }
 
-/// Source text that is parsed when it is first needed.
-#[derive(Debug)]
-struct Expression {
-    source: String,
-    program: OnceLock<Result<Arc<Program>, String>>,
-}
-
-impl Rule {
-    pub(super) fn new(source: &Value) -> Self {
-        let expression = |source: &str| Expression { source: source.to_owned(), program: OnceLock::new() };
-        Self {
-            test: expression(source.text("rule")),
-            message: source.text("message").trim().to_owned(),
-            message_expression: source["messageExpression"].as_str().map(expression),
-            reason: source.text("reason").to_owned(),
-            field_path: source.text("fieldPath").to_owned(),
-            optional_old_self: source.flag("optionalOldSelf"),
+impl Refusal {
+    /// Reports it as the built-in kinds do, about `source` in `field`.
+    pub(crate) fn report(&self, field: &Check<'_>, source: &str) {
+        match self {
+            Self::Instantiation(_) => field.report(CauseType::Internal, Shown::Nothing, self.to_string()),
+            _ => field.invalid_as(source, self.to_string()),
         }
     }
 }
 
-/// Why `source` is no expression at all, if it is none.
-pub(crate) fn syntax_fault(source: &str) -> Option<String> {
-    syntax::parse(source).err()
-}
-
-impl Expression {
-    fn program(&self) -> Result<&Program, &String> {
-        self.program.get_or_init(|| syntax::parse(&self.source)).as_deref()
-    }
+/// The last step of compiling.
+fn prepare(typed: &checker::Typed<'_>) -> Result<(), Refusal> {
+    literals::failure(&typed.root).map_or(Ok(()), |why| Err(Refusal::Instantiation(why)))
 }

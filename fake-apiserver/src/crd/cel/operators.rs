@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::estimate::traversal;
+use super::conversions::timestamp;
 use super::evaluator::Meter;
+use super::prices::traversal;
 use super::value::{Halt, Outcome, Val, fail};
 use crate::crd::deeper;
 use crate::crd::prior::key_of;
@@ -22,6 +23,9 @@ pub(super) fn binary<'a>(name: &str, left: &Val<'a>, right: &Val<'a>, meter: &mu
         }
         _ => 1,
     })?;
+    if !has_operator(left, name) && !left.takes_any_call() {
+        return fail(format!("no such overload: {name}"));
+    }
     Ok(Val::Bool(match name {
         "_==_" => equal(left, right, meter)?,
         "_!=_" => !equal(left, right, meter)?,
@@ -36,6 +40,18 @@ pub(super) fn binary<'a>(name: &str, left: &Val<'a>, right: &Val<'a>, meter: &mu
     }))
 }
 
+/// Whether a value of this type can stand on the left of the operator.
+fn has_operator(left: &Val<'_>, name: &str) -> bool {
+    match left {
+        _ if matches!(name, "_==_" | "_!=_" | "@in") => true,
+        Val::Int(_) | Val::UInt(_) => true,
+        Val::Double(_) => name != "_%_",
+        Val::Bool(_) => name.contains(['<', '>']),
+        Val::Bytes(_) => name.contains(['<', '>', '+']),
+        _ => left.is_list() && name == "_+_",
+    }
+}
+
 pub(super) fn contains<'a>(list: &Val<'a>, wanted: &Val<'a>, meter: &mut Meter) -> Result<bool, Halt> {
     for item in list.items() {
         if equal(&item?, wanted, meter)? {
@@ -45,7 +61,7 @@ pub(super) fn contains<'a>(list: &Val<'a>, wanted: &Val<'a>, meter: &mut Meter) 
     Ok(false)
 }
 
-fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {
+pub(super) fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {
     let integer = |value: &Val<'_>| match value {
         Val::Int(number) => Some(i128::from(*number)),
         Val::UInt(number) => Some(i128::from(*number)),
@@ -70,7 +86,7 @@ fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {
     })
 }
 
-fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool, Halt> {
+pub(super) fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool, Halt> {
     meter.toil(1 + left.length().unwrap_or(0) / 1000)?;
     if left.length() != right.length() {
         return Ok(false);
@@ -91,7 +107,9 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Result<bool,
         | (Val::Url(left), Val::Url(right))
         | (Val::Format(left), Val::Format(right)) => Ok(**left == **right),
         (Val::Quantity(left), Val::Quantity(right)) => Ok(left.exact == right.exact),
-        (Val::Opaque(left), Val::Opaque(right)) => Ok(left == right),
+        (Val::Address(left), Val::Address(right)) => Ok(left == right),
+        (Val::Network(left, one), Val::Network(right, other)) => Ok((left, one) == (right, other)),
+        (Val::Version(left), Val::Version(right)) => Ok(left == right),
         // Fields that rules cannot see count too.
         (Val::Object(left, schema), Val::Object(right, _)) => all_equal(&mut left.iter().map(|(key, one)| {
             let other = right.get(key)?;
@@ -163,7 +181,7 @@ fn concatenate<'a>(left: &Val<'a>, right: &Val<'a>, meter: &mut Meter) -> Outcom
     Ok(Val::list(items))
 }
 
-fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
+pub(super) fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
     let integer = |left: i128, right: i128| match (name, right) {
         ("_/_", 0) => fail("division by zero"),
         ("_%_", 0) => fail("modulus by zero"),
@@ -171,6 +189,7 @@ fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
         ("_-_", _) => Ok(left - right),
         ("_*_", _) => Ok(left.saturating_mul(right)),
         ("_/_", _) => Ok(left / right),
+        ("_%_", -1) if left == i128::from(i64::MIN) => fail("integer overflow"),
         ("_%_", _) => Ok(left % right),
         _ => Err(Halt::NoOverload),
     };
@@ -178,11 +197,6 @@ fn arithmetic<'a>(name: &str, left: &Val<'a>, right: &Val<'a>) -> Outcome<'a> {
         span.filter(|span| span.num_nanoseconds().is_some())
             .map(Val::Duration)
             .map_or_else(|| fail("integer overflow"), Ok)
-    };
-    let timestamp = |time: Option<chrono::DateTime<chrono::FixedOffset>>| {
-        time.filter(|time| (1..=9999).contains(&chrono::Datelike::year(time)))
-            .map(Val::Timestamp)
-            .map_or_else(|| fail("timestamp overflow"), Ok)
     };
     match (left, name, right) {
         (Val::Int(left), _, Val::Int(right)) => {

@@ -1,4 +1,4 @@
-//! The functions of quantities. `kube-cel`'s overflow on large ones, so these use the type of the built-in kinds.
+//! The functions of quantities.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! The functions of strings in which `kube-cel` differs from the real server: splitting, URLs and named formats.
+//! The functions of strings, URLs and named formats.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,32 +11,42 @@ use crate::schema::Profile;
 
 /// The call's outcome, or `None` if it is not one of these.
 pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
-    let most = |limit: &[Val<'_>]| {
-        if let [Val::Int(limit)] = limit { usize::try_from(*limit).unwrap_or(usize::MAX) } else { usize::MAX }
-    };
     let owned = |text: &str| Val::from(text.to_owned());
     Some(Ok(match (name, args) {
-        ("replace", [Val::Text(text), Val::Text(old), Val::Text(new), limit @ ..]) => {
-            text.replacen(&**old, new, most(limit)).into()
+        ("contains", [Val::Text(text), Val::Text(part)]) => Val::Bool(text.contains(&**part)),
+        ("startsWith", [Val::Text(text), Val::Text(part)]) => Val::Bool(text.starts_with(&**part)),
+        ("endsWith", [Val::Text(text), Val::Text(part)]) => Val::Bool(text.ends_with(&**part)),
+        ("lowerAscii", [Val::Text(text)]) => text.to_ascii_lowercase().into(),
+        ("upperAscii", [Val::Text(text)]) => text.to_ascii_uppercase().into(),
+        ("trim", [Val::Text(text)]) => owned(text.trim()),
+        ("strings.quote", [Val::Text(text)]) => quoted(text).into(),
+        ("replace", [Val::Text(text), Val::Text(old), Val::Text(new), most @ ..]) => {
+            text.replacen(&**old, new, limit(most)?).into()
         }
-        ("split", [Val::Text(text), Val::Text(separator), limit @ ..]) => {
+        ("split", [Val::Text(text), Val::Text(separator), most @ ..]) => {
             // Rust finds an empty separator at both ends too.
             let ends = usize::from(separator.is_empty());
-            let parts = text.splitn(most(limit).saturating_add(ends), &**separator).skip(ends);
+            let parts = text.splitn(limit(most)?.saturating_add(ends), &**separator).skip(ends);
             Val::list(parts.filter(|part| ends == 0 || !part.is_empty()).map(owned).collect())
         }
-        ("substring", [Val::Text(text), Val::Int(start), Val::Int(end)])
-            if (0..*start).contains(end) && *start <= text.chars().count() as i64 =>
-        {
-            return Some(fail(format!("invalid substring range. start: {start}, end: {end}")));
+        ("charAt", [Val::Text(text), Val::Int(index)]) => {
+            return Some(offset(text, *index).map(|start| text[start..].chars().take(1).collect::<String>().into()));
         }
-        // Searching from outside the text.
-        ("indexOf" | "lastIndexOf", [Val::Text(text), Val::Text(part), Val::Int(start)]) => match *start {
-            _ if part.is_empty() => Val::Int(*start),
-            ..0 => return Some(fail(format!("index out of range: {start}"))),
-            start if start >= text.chars().count() as i64 => Val::Int(-1),
-            _ => return None,
-        },
+        ("substring", [Val::Text(text), Val::Int(start)]) => {
+            return Some(offset(text, *start).map(|start| owned(&text[start..])));
+        }
+        ("substring", [Val::Text(text), Val::Int(start), Val::Int(end)]) => {
+            if start > end {
+                return Some(fail(format!("invalid substring range. start: {start}, end: {end}")));
+            }
+            return Some(offset(text, *start).and_then(|start| Ok(owned(&text[start..offset(text, *end)?]))));
+        }
+        ("indexOf" | "lastIndexOf", [Val::Text(text), Val::Text(part)]) => {
+            Val::Int(position(text, if name == "indexOf" { text.find(&**part) } else { text.rfind(&**part) }))
+        }
+        ("indexOf" | "lastIndexOf", [Val::Text(text), Val::Text(part), Val::Int(start)]) => {
+            return Some(search(text, part, *start, name == "indexOf").map(Val::Int));
+        }
         ("isURL", [Val::Text(text)]) => Val::Bool(Uri::parse(text).is_ok()),
         ("url", [Val::Text(text)]) => {
             let explain = |why| {
@@ -44,7 +54,9 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
             };
             return Some(Uri::parse(text).map(|_| Val::Url(text.clone())).map_err(explain));
         }
-        (_, [Val::Url(text)]) if name.starts_with("get") => url_part(name, &Uri::parse(text.split('#').next()?).ok()?),
+        ("getScheme" | "getHost" | "getHostname" | "getPort" | "getEscapedPath" | "getQuery", [Val::Url(text)]) => {
+            url_part(name, &Uri::parse(text.split('#').next()?).ok()?)
+        }
         ("format.named", [Val::Text(format)]) => {
             Val::optional(complaints(format, "").map(|_| Val::Format(format.clone())))
         }
@@ -55,6 +67,49 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
         }
         _ => return None,
     }))
+}
+
+/// An optional last argument that says how many at most. A negative one means all.
+pub(super) fn limit(rest: &[Val<'_>]) -> Option<usize> {
+    match rest {
+        [] => Some(usize::MAX),
+        [Val::Int(most)] => Some(usize::try_from(*most).unwrap_or(usize::MAX)),
+        _ => None,
+    }
+}
+
+/// Where the character at `index` starts. The end of the text counts as one.
+fn offset(text: &str, index: i64) -> Result<usize, Halt> {
+    let mut starts = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    let found = usize::try_from(index).ok().and_then(|index| starts.nth(index));
+    found.ok_or_else(|| Halt::Error(format!("index out of range: {index}")))
+}
+
+/// The index of the character at an offset, or -1.
+fn position(text: &str, offset: Option<usize>) -> i64 {
+    offset.map_or(-1, |offset| text[..offset].chars().count() as i64)
+}
+
+fn search(text: &str, part: &str, start: i64, forwards: bool) -> Result<i64, Halt> {
+    if part.is_empty() {
+        return Ok(start);
+    } else if start >= text.chars().count() as i64 {
+        return Ok(-1);
+    }
+    let from = offset(text, start)?;
+    let found = match forwards {
+        true => text[from..].find(part).map(|at| from + at),
+        false => text[..text.floor_char_boundary(from + part.len())].rfind(part),
+    };
+    Ok(position(text, found))
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = text.chars().flat_map(|next| match "\x07\x08\x0c\n\r\t\x0b\\\"".find(next) {
+        Some(index) => [Some('\\'), "abfnrtv\\\"".chars().nth(index)],
+        None => [Some(next), None],
+    });
+    format!("\"{}\"", escaped.flatten().collect::<String>())
 }
 
 fn url_part<'a>(function: &str, uri: &Uri<'_>) -> Val<'a> {

@@ -1,12 +1,12 @@
-//! CEL's types: those that a schema gives its values, and those of functions.
+//! CEL's types, and those that a schema gives its values.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
 use serde_json::json;
 
+use super::functions::{Library, read_type};
 use crate::crd::deeper;
 use crate::crd::schema::Schema;
 use crate::schema::Feature;
@@ -17,13 +17,14 @@ pub(super) enum Ty<'s> {
     Of(&'static str, Vec<Ty<'s>>),
     /// An object. Two are of one type only if they come from one node of the schema.
     Object(&'s Schema, String),
+    /// One that is yet to be inferred, such as that of an empty list's items.
+    Variable(usize),
 }
 
 pub(super) const DYN: Ty<'static> = Ty::Of("dyn", Vec::new());
 /// The type of what has already been complained about, which fits anywhere.
 pub(super) const ERROR: Ty<'static> = Ty::Of("!error!", Vec::new());
-/// The items of an empty list, which take the type that they meet.
-pub(super) const FREE: Ty<'static> = Ty::Of("_var", Vec::new());
+pub(super) const BOOL: Ty<'static> = Ty::Of("bool", Vec::new());
 pub(super) const OPTIONAL: &str = "optional_type";
 
 impl<'s> Ty<'s> {
@@ -53,8 +54,16 @@ impl<'s> Ty<'s> {
         })
     }
 
+    pub(super) fn optional(value: Self) -> Self {
+        Self::Of(OPTIONAL, vec![value])
+    }
+
     pub(super) fn name(&self) -> &'static str {
-        if let Self::Of(name, _) = self { name } else { "object" }
+        match self {
+            Self::Of(name, _) => name,
+            Self::Object(..) => "object",
+            Self::Variable(_) => "_var",
+        }
     }
 
     pub(super) fn parameter(&self, index: usize) -> Self {
@@ -70,29 +79,63 @@ impl<'s> Ty<'s> {
         }
     }
 
-    pub(super) fn is_unknown(&self) -> bool {
-        [DYN.name(), ERROR.name(), FREE.name()].contains(&self.name())
+    pub(super) fn is_dynamic(&self) -> bool {
+        matches!(self.name(), "dyn" | "any")
     }
 
-    /// The one type that values of both can have.
-    pub(super) fn join(&self, other: &Self) -> Option<Self> {
-        let is_nullable =
-            |name: &str| name.contains('.') || ["object", "timestamp", "duration", OPTIONAL].contains(&name);
-        for (one, another) in [(self, other), (other, self)] {
-            if one.name() == FREE.name() || (one.name() == "null" && is_nullable(another.name())) {
-                return Some(another.clone());
-            }
-        }
+    pub(super) fn is_unknown(&self) -> bool {
+        self.is_dynamic() || *self == ERROR
+    }
+
+    /// Whether it has fields of its own, as against a map.
+    pub(super) fn is_struct(&self) -> bool {
+        self.name() == "object" || self.name().starts_with("kubernetes.")
+    }
+
+    pub(super) fn is_nullable(&self) -> bool {
+        self.is_struct() || matches!(self.name(), "null" | "timestamp" | "duration" | "net.IP" | "net.CIDR" | OPTIONAL)
+    }
+
+    /// Of two types that fit each other, the one that says less.
+    pub(super) fn or_wider(self, other: Self) -> Self {
+        if self.covers(&other) { self } else { other }
+    }
+
+    fn covers(&self, other: &Self) -> bool {
         match (self, other) {
-            _ if self.is_unknown() || (self.name(), other.name()) == ("type", "type") => Some(self.clone()),
-            _ if other.is_unknown() => Some(other.clone()),
-            (Self::Object(one, _), Self::Object(another, _)) => std::ptr::eq(*one, *another).then(|| self.clone()),
-            (Self::Of(name, ones), Self::Of(other_name, others)) if name == other_name => {
-                let parameters =
-                    deeper(|| ones.iter().zip(others).map(|(one, another)| one.join(another)).collect::<Option<_>>());
-                Some(Self::Of(name, parameters?))
+            _ if self.is_dynamic() => true,
+            (Self::Variable(_), _) | (Self::Of("type", _), Self::Of("type", _)) => true,
+            (Self::Of(name, ones), Self::Of(other_name, others)) => {
+                name == other_name && deeper(|| ones.iter().zip(others).all(|(one, other)| one.covers(other)))
             }
-            _ => None,
+            _ => self == other,
+        }
+    }
+
+    /// The same type, with another for each variable.
+    pub(super) fn replacing(&self, replace: &dyn Fn(usize) -> Self) -> Self {
+        match self {
+            Self::Variable(variable) => deeper(|| replace(*variable)),
+            Self::Of(name, parameters) if !parameters.is_empty() => {
+                Self::Of(name, deeper(|| parameters.iter().map(|ty| ty.replacing(replace)).collect()))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// As messages about a result name it, where the checker's own have shorter names.
+    pub(super) fn in_full(&self) -> String {
+        format!("{self:#}")
+    }
+}
+
+impl PartialEq for Ty<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Of(name, ones), Self::Of(other_name, others)) => name == other_name && deeper(|| ones == others),
+            (Self::Object(one, _), Self::Object(other, _)) => std::ptr::eq(*one, *other),
+            (Self::Variable(one), Self::Variable(other)) => one == other,
+            _ => false,
         }
     }
 }
@@ -101,15 +144,27 @@ impl fmt::Display for Ty<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Object(_, name) => f.write_str(name),
-            Self::Of(name, parameters) if parameters.is_empty() => f.write_str(name),
+            Self::Variable(number) => write!(f, "_var{number}"),
             Self::Of(name, parameters) => {
-                write!(
-                    f,
-                    "{name}({})",
-                    deeper(|| parameters.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-                )
+                f.write_str(if f.alternate() { full_name(name) } else { name })?;
+                for (index, parameter) in parameters.iter().enumerate() {
+                    f.write_str(if index == 0 { "(" } else { ", " })?;
+                    deeper(|| fmt::Display::fmt(parameter, f))?;
+                }
+                f.write_str(if parameters.is_empty() { "" } else { ")" })
             }
         }
+    }
+}
+
+/// The name that a type has while an expression runs.
+pub(super) fn full_name(name: &str) -> &str {
+    match name {
+        "null" => "null_type",
+        "any" => "google.protobuf.Any",
+        "duration" => "google.protobuf.Duration",
+        "timestamp" => "google.protobuf.Timestamp",
+        _ => name,
     }
 }
 
@@ -118,11 +173,57 @@ pub(in crate::crd) fn is_visible(schema: &Schema, is_root: bool) -> bool {
     is_root || Ty::of(schema, "").is_some()
 }
 
-pub(super) fn is_type_name(name: &str) -> bool {
-    const PLAIN: [&str; 12] =
-        ["bool", "bytes", "double", "int", "uint", "string", "list", "map", "null_type", "type", "dyn", OPTIONAL];
-    PLAIN.contains(&name)
-        || ["google.protobuf.Timestamp", "google.protobuf.Duration", "net.IP", "net.CIDR"].contains(&name)
+/// The type that an expression can spell `name`.
+pub(super) fn named_by(name: &str, library: Library) -> Option<Ty<'static>> {
+    const TYPES: [&str; 13] = [
+        "bool",
+        "bytes",
+        "double",
+        "int",
+        "uint",
+        "string",
+        "list(dyn)",
+        "map(dyn,dyn)",
+        "null",
+        "type",
+        "optional_type(dyn)",
+        "timestamp",
+        "duration",
+    ];
+    let networks = ["net.IP", "net.CIDR"].into_iter().filter(|_| library.release.has(Feature::CelNetworks));
+    let is_meant = |written: &&str| full_name(written.split('(').next().unwrap_or_default()) == name;
+    TYPES.into_iter().chain(networks).find(is_meant).map(read_type)
+}
+
+/// The fields of the types that policies and device selectors see, with their types.
+pub(super) fn fields(type_name: &str) -> Option<impl Iterator<Item = (&'static str, Ty<'static>)> + use<>> {
+    let fields = match type_name.strip_prefix("kubernetes.")? {
+        "AdmissionRequest" => {
+            "kind,requestKind:kubernetes.GroupVersionKind resource,requestResource:kubernetes.GroupVersionResource \
+             subResource,requestSubResource,name,namespace,operation:string userInfo:kubernetes.UserInfo dryRun:bool \
+             options:dyn"
+        }
+        "GroupVersionKind" => "group,version,kind:string",
+        "GroupVersionResource" => "group,version,resource:string",
+        "UserInfo" => "username,uid:string groups:list(string) extra:map(string,list(string))",
+        "Namespace" => {
+            "metadata:kubernetes.NamespaceMetadata spec:kubernetes.NamespaceSpec status:kubernetes.NamespaceStatus"
+        }
+        "NamespaceMetadata" => {
+            "name,generateName,namespace,UID,resourceVersion:string labels,annotations:map(string,string) \
+             creationTimestamp,deletionTimestamp:timestamp deletionGracePeriodSeconds,generation:int \
+             finalizers:list(string)"
+        }
+        "NamespaceSpec" => "finalizers:list(string)",
+        "NamespaceStatus" => "conditions:list(kubernetes.NamespaceCondition) phase:string",
+        "NamespaceCondition" => "status,type,message,reason:string lastTransitionTime:timestamp",
+        "DRADevice" => {
+            "driver:string attributes:map(string,map(string,any)) capacity:map(string,map(string,kubernetes.Quantity))"
+        }
+        _ => return None,
+    };
+    let groups = fields.split(' ').filter_map(|group| group.split_once(':'));
+    Some(groups.flat_map(|(names, ty)| names.split(',').map(move |name| (name, read_type(ty)))))
 }
 
 /// The property that a rule spells `identifier`, with its schema. A resource's `apiVersion`, `kind`, `metadata.name`
@@ -146,7 +247,7 @@ pub(super) fn property<'s, 'n>(schema: &'s Schema, identifier: &'n str) -> Optio
     Some((name, property))
 }
 
-pub(super) fn is_reserved(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
     RESERVED.split(' ').any(|reserved| reserved == word)
 }
@@ -171,99 +272,4 @@ fn unescape(identifier: &str) -> Cow<'_, str> {
             },
         }
     }
-}
-
-pub(super) struct Overload {
-    is_method: bool,
-    parameters: Vec<Ty<'static>>,
-    result: Ty<'static>,
-    /// The first release that accepts it in a new rule.
-    pub(super) since: Option<Feature>,
-}
-
-impl Overload {
-    pub(super) fn first_parameter(&self) -> &'static str {
-        self.parameters.first().map_or("", Ty::name)
-    }
-
-    /// The type of the call, if it takes these arguments.
-    pub(super) fn apply<'s>(&self, is_method: bool, args: &[&Ty<'s>]) -> Option<Ty<'s>> {
-        let mut bound = [FREE, FREE];
-        let takes = is_method == self.is_method
-            && args.len() == self.parameters.len()
-            && self.parameters.iter().zip(args).all(|(parameter, arg)| bind(parameter, arg, &mut bound));
-        takes.then(|| substitute(&self.result, &bound))
-    }
-}
-
-fn variable(ty: &Ty<'_>) -> Option<usize> {
-    ["A", "B"].iter().position(|name| *name == ty.name())
-}
-
-fn bind<'s>(parameter: &Ty<'static>, arg: &Ty<'s>, bound: &mut [Ty<'s>; 2]) -> bool {
-    match (variable(parameter), parameter) {
-        (Some(index), _) => bound[index].join(arg).map(|joined| bound[index] = joined).is_some(),
-        (_, Ty::Of(name, parameters)) if !parameters.is_empty() && (*name == arg.name() || arg.is_unknown()) => {
-            parameters.iter().enumerate().all(|(index, parameter)| bind(parameter, &arg.parameter(index), bound))
-        }
-        _ => arg.join(parameter).is_some(),
-    }
-}
-
-fn substitute<'s>(ty: &Ty<'static>, bound: &[Ty<'s>; 2]) -> Ty<'s> {
-    match (variable(ty), ty) {
-        (Some(index), _) => bound[index].clone(),
-        (_, Ty::Of(name, parameters)) => Ty::Of(name, parameters.iter().map(|ty| substitute(ty, bound)).collect()),
-        _ => ty.clone(),
-    }
-}
-
-pub(super) fn is_function(name: &str) -> bool {
-    !overloads(name).is_empty()
-}
-
-pub(super) fn overloads(name: &str) -> &'static [Overload] {
-    static FUNCTIONS: LazyLock<HashMap<&str, Vec<Overload>>> = LazyLock::new(|| {
-        let mut functions = HashMap::<_, Vec<_>>::new();
-        for line in include_str!("signatures.txt").lines().filter(|line| !line.starts_with('#')) {
-            let column = |index| line.split('|').nth(index).unwrap_or_default().trim();
-            for (name, text) in column(0).split(' ').flat_map(|name| column(1).split(' ').map(move |text| (name, text)))
-            {
-                let since = Feature::ALL.iter().copied().find(|feature| feature.name() == column(3));
-                functions.entry(name).or_default().extend(column(2).split(' ').map(|each| overload(text, each, since)));
-            }
-        }
-        functions
-    });
-    FUNCTIONS.get(name).map_or(&[], Vec::as_slice)
-}
-
-fn overload(text: &'static str, each: &'static str, since: Option<Feature>) -> Overload {
-    let (call, result) = text.split_once("):").unwrap_or_default();
-    let (receiver, arguments) = call.split_once(".(").unwrap_or(("", call.trim_start_matches('(')));
-    let parameters = [receiver, arguments].into_iter().flat_map(|mut text| read_types(&mut text, each)).collect();
-    Overload {
-        is_method: !receiver.is_empty(),
-        parameters,
-        result: read_types(&mut { result }, each).pop().unwrap_or(DYN),
-        since,
-    }
-}
-
-/// Reads types up to a closing bracket, with `each` for `T`.
-fn read_types(text: &mut &'static str, each: &'static str) -> Vec<Ty<'static>> {
-    let mut types = Vec::new();
-    while !text.is_empty() && !text.starts_with(')') {
-        let (name, rest) = text.split_at(text.find(['(', ')', ',']).unwrap_or(text.len()));
-        *text = rest;
-        let mut parameters = Vec::new();
-        if let Some(inside) = rest.strip_prefix('(') {
-            *text = inside;
-            parameters = read_types(text, each);
-            *text = text.strip_prefix(')').unwrap_or_default();
-        }
-        types.extend(if name == "T" { read_types(&mut { each }, "") } else { vec![Ty::Of(name, parameters)] });
-        *text = text.trim_start_matches(',');
-    }
-    types
 }

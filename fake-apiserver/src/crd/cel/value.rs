@@ -1,15 +1,19 @@
 //! The values that a rule works with. An object's lists and maps are read where they lie.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::rc::Rc;
 
 use base64::Engine;
-use cel::common::ast::LiteralValue;
 use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde_json::Value;
 
+use super::authorizer::{AUTHORIZER, Question, RESOURCE_CHECK};
+use super::checker::VARIABLES;
 use super::quantity::Amount;
+use super::syntax::Literal;
 use super::types;
+use super::versions::Version;
 use crate::crd::format;
 use crate::crd::schema::{Additional, Schema};
 
@@ -32,12 +36,22 @@ pub(super) enum Val<'a> {
     Array(&'a [Value], &'a Schema),
     /// A map or an object in the object, with its schema.
     Object(&'a serde_json::Map<String, Value>, &'a Schema),
+    /// A list in an object that is seen without a schema, as policies see them.
+    Items(&'a [Value]),
+    Members(&'a serde_json::Map<String, Value>),
     Url(Text<'a>),
     /// A named format, by its name.
     Format(Text<'a>),
     Quantity(Rc<Amount>),
-    /// One of `kube-cel`'s own values: an address, a network or a version.
-    Opaque(cel::Value),
+    Address(IpAddr),
+    Network(IpAddr, u8),
+    Version(Rc<Version>),
+    /// A question to the authorizer, with the name of the type that it has so far.
+    Question(&'static str, Rc<Question>),
+    /// Whether the authorizer allows it, and why.
+    Decision(bool, Text<'a>),
+    /// A policy's `variables`, which the evaluator works out as they are read.
+    Variables,
 }
 
 /// A string that is cheap to copy.
@@ -67,11 +81,26 @@ pub(super) enum Key<'a> {
 }
 
 /// Why an expression has no value.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum Halt {
     Error(String),
     NoOverload,
     TooCostly,
+}
+
+impl Halt {
+    pub(super) fn message(self) -> String {
+        match self {
+            Self::Error(why) => why,
+            Self::NoOverload => "no such overload".to_owned(),
+            Self::TooCostly => "operation cancelled: actual cost limit exceeded".to_owned(),
+        }
+    }
+
+    /// The same, in a form to which no caller adds the function's name.
+    pub(super) fn spelled_out(self) -> Self {
+        if let Self::NoOverload = self { Self::Error(self.message()) } else { self }
+    }
 }
 
 pub(super) type Outcome<'a> = Result<Val<'a>, Halt>;
@@ -99,15 +128,29 @@ impl<'a> Val<'a> {
         Self::Optional(value.map(Rc::new))
     }
 
-    pub(super) fn literal(literal: &'a LiteralValue) -> Self {
+    pub(super) fn literal(literal: &'a Literal) -> Self {
         match literal {
-            LiteralValue::Boolean(flag) => Self::Bool(*flag.inner()),
-            LiteralValue::Bytes(bytes) => Self::Bytes(bytes.inner().into()),
-            LiteralValue::Double(number) => Self::Double(*number.inner()),
-            LiteralValue::Int(number) => Self::Int(*number.inner()),
-            LiteralValue::Null => Self::Null,
-            LiteralValue::String(text) => Self::text(text.inner()),
-            LiteralValue::UInt(number) => Self::UInt(*number.inner()),
+            Literal::Null => Self::Null,
+            Literal::Bool(flag) => Self::Bool(*flag),
+            Literal::Int(number) => Self::Int(*number),
+            Literal::UInt(number) => Self::UInt(*number),
+            Literal::Double(number) => Self::Double(*number),
+            Literal::Text(text) => Self::text(text),
+            Literal::Bytes(bytes) => Self::Bytes(bytes.as_slice().into()),
+        }
+    }
+
+    /// JSON as it is, with no schema.
+    pub(super) fn plain(value: &'a Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Number(number) => {
+                number.as_i64().map_or_else(|| Self::Double(number.as_f64().unwrap_or_default()), Self::Int)
+            }
+            Value::String(text) => Self::text(text),
+            Value::Array(items) => Self::Items(items),
+            Value::Object(members) => Self::Members(members),
         }
     }
 
@@ -177,19 +220,57 @@ impl<'a> Val<'a> {
             Self::Quantity(_) => "kubernetes.Quantity",
             Self::Format(_) => "kubernetes.NamedFormat",
             Self::Optional(_) => types::OPTIONAL,
-            Self::List(_) | Self::Array(..) => "list",
-            Self::Map(_) | Self::Object(..) => "map",
-            Self::Opaque(cel::Value::Opaque(opaque)) => return Text::Shared(opaque.runtime_type_name().into()),
-            Self::Opaque(_) => "dyn",
+            Self::List(_) | Self::Array(..) | Self::Items(_) => "list",
+            Self::Map(_) | Self::Object(..) | Self::Members(_) => "map",
+            Self::Address(_) => "net.IP",
+            Self::Network(..) => "net.CIDR",
+            Self::Version(_) => "kubernetes.Semver",
+            Self::Question(stage, _) => stage,
+            Self::Decision(..) => "kubernetes.authorization.Decision",
+            Self::Variables => VARIABLES,
         })
     }
 
+    /// The type that holds it on the real server, which a few errors name.
+    pub(super) fn go_type(&self) -> &'static str {
+        match self {
+            Self::Null => "types.Null",
+            Self::Bool(_) => "types.Bool",
+            Self::Int(_) => "types.Int",
+            Self::UInt(_) => "types.Uint",
+            Self::Double(_) => "types.Double",
+            Self::Text(_) => "types.String",
+            Self::Bytes(_) => "types.Bytes",
+            Self::Duration(_) => "types.Duration",
+            Self::Timestamp(_) => "types.Timestamp",
+            Self::Optional(_) => "*types.Optional",
+            _ if self.is_list() => "*types.baseList",
+            _ => "*types.baseMap",
+        }
+    }
+
     pub(super) fn is_list(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Array(..))
+        matches!(self, Self::List(_) | Self::Array(..) | Self::Items(_))
     }
 
     pub(super) fn is_map(&self) -> bool {
-        matches!(self, Self::Map(_) | Self::Object(..))
+        matches!(self, Self::Map(_) | Self::Object(..) | Self::Members(_))
+    }
+
+    pub(super) fn is_zero(&self) -> bool {
+        match self {
+            Self::Null | Self::Bool(false) | Self::Int(0) | Self::UInt(0) | Self::Double(0.0) => true,
+            Self::Duration(span) => span.is_zero(),
+            Self::Timestamp(time) => DateTime::parse_from_rfc3339("0001-01-01T00:00:00Z") == Ok(*time),
+            // The real server does not ask the lists and maps of a custom resource.
+            Self::Array(..) | Self::Object(..) => false,
+            _ => self.length() == Some(0),
+        }
+    }
+
+    /// Whether the real server hands it any call that it has no overload for, which then fails without a name.
+    pub(super) fn takes_any_call(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Duration(_) | Self::Timestamp(_))
     }
 
     /// Its length, in bytes for a string.
@@ -199,8 +280,8 @@ impl<'a> Val<'a> {
             Self::Bytes(bytes) => Some(bytes.len()),
             Self::List(items) => Some(items.len()),
             Self::Map(entries) => Some(entries.len()),
-            Self::Array(items, _) => Some(items.len()),
-            Self::Object(members, _) => Some(members.len()),
+            Self::Array(items, _) | Self::Items(items) => Some(items.len()),
+            Self::Object(members, _) | Self::Members(members) => Some(members.len()),
             _ => None,
         }
     }
@@ -208,6 +289,7 @@ impl<'a> Val<'a> {
     pub(super) fn item(&self, index: usize) -> Option<Outcome<'a>> {
         match self {
             Self::List(items) => items.get(index).cloned().map(Ok),
+            Self::Items(items) => Some(Ok(Self::plain(items.get(index)?))),
             Self::Array(items, schema) => Some(Self::of(items.get(index)?, schema.items.as_ref()?)),
             _ => None,
         }
@@ -221,6 +303,9 @@ impl<'a> Val<'a> {
     pub(super) fn entries(&self) -> Box<dyn Iterator<Item = (Self, Outcome<'a>)> + '_> {
         match self {
             Self::Map(entries) => Box::new(entries.iter().map(|(key, value)| (key.to_val(), Ok(value.clone())))),
+            Self::Members(members) => {
+                Box::new(members.iter().map(|(key, value)| (Self::text(key), Ok(Self::plain(value)))))
+            }
             Self::Object(members, schema) => Box::new(
                 members.iter().filter_map(|(key, value)| Some((Self::text(key), Self::of(value, schema.member(key)?)))),
             ),
@@ -232,6 +317,8 @@ impl<'a> Val<'a> {
     pub(super) fn field(&self, name: &str) -> Option<Outcome<'a>> {
         match self {
             Self::Map(entries) => entries.get(&Key::Text(name.to_owned().into())).cloned().map(Ok),
+            Self::Members(members) => Some(Ok(Self::plain(members.get(name)?))),
+            Self::Question(AUTHORIZER, asked) => Some(Ok(Self::Question(RESOURCE_CHECK, asked.clone()))),
             Self::Object(members, Schema { additional: Additional::Schema(values), .. }) => {
                 Some(Self::of(members.get(name)?, values))
             }

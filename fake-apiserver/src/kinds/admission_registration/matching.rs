@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::crd::cel::admission::{Compiler, Purpose};
 use crate::rules::{Check, Edit, Rule::*, names};
 
 fn alone_if_wild(list: &Check, noun: &str) {
@@ -44,15 +45,23 @@ fn resources(resources: &Check) {
     resources.invalid_if(earlier.contains("*") && last_plain != Some("*"), detail);
 }
 
-/// The expressions are not compiled.
-pub(super) fn conditions(conditions: &Check) {
+/// Reports why `source`, which is what `field` holds, does not compile.
+pub(super) fn compiles(field: &Check, source: &str, compiler: &Compiler, purpose: Purpose) {
+    if let Err(refusal) = compiler.compile(source, purpose) {
+        refusal.report(field, source);
+    }
+}
+
+/// They cannot read a policy's variables.
+pub(super) fn conditions(conditions: &Check, has_params: bool) {
+    let compiler = Compiler::new(conditions.release(), has_params);
     conditions.obey(&[MaxItems(64)]);
     let mut seen = HashSet::new();
     for condition in conditions.items() {
-        if condition.text("expression").trim().is_empty() {
-            condition.at("expression").required("");
-        } else if let Some(fault) = crate::crd::syntax_fault(condition.text("expression")) {
-            condition.at("expression").invalid(format!("compilation failed: {fault}"));
+        let expression = condition.at("expression");
+        match expression.str().trim() {
+            "" => expression.required(""),
+            source => compiles(&expression, source, &compiler, Purpose::Test),
         }
         let name = condition.at("name");
         name.obey(&[Required, Text(names::qualified_name)]);

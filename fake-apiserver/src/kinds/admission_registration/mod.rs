@@ -2,4 +2,5 @@
 
 mod matching;
 pub(super) mod policies;
+mod policy_expressions;
 pub(super) mod webhooks;

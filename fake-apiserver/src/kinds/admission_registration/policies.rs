@@ -1,16 +1,17 @@
-//! ValidatingAdmissionPolicy and its binding. Expressions are not compiled.
+//! ValidatingAdmissionPolicy and its binding.
 
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::matching;
+use super::{matching, policy_expressions};
 use crate::kinds::fields::conditions;
 use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::lenient_metadata;
 use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Rule::*, names, selector};
+use crate::rules::{Check, Edit, Feature, Rule::*, names, selector};
+use crate::schema::group_version;
 
 const STRATEGY: Strategy = Strategy {
     unconditional_update: false,
@@ -63,7 +64,8 @@ fn default_matching(matching: &mut Value) {
 fn matched_resources(matched: &Check) {
     matched.at("matchPolicy").one_of(&["Equivalent", "Exact"]);
     selector::validate(&matched.at("namespaceSelector"));
-    selector::validate(&matched.at_as("objectSelector", "labelSelector"));
+    let name = if matched.release().has(Feature::JsonInErrors) { "objectSelector" } else { "labelSelector" };
+    selector::validate(&matched.at_as("objectSelector", name));
     for rules in ["resourceRules", "excludeResourceRules"] {
         for rule in matched.at(rules).items() {
             let mut seen = HashSet::new();
@@ -76,41 +78,44 @@ fn matched_resources(matched: &Check) {
     }
 }
 
-fn expression(field: &Check, detail: &str) {
-    if field.str().trim().is_empty() {
-        field.required(detail);
+fn param_kind(kind: &Check) {
+    let (api_version, name, release) = (kind.at("apiVersion"), kind.at("kind"), kind.release());
+    let report = |field: &Check, text: &str, prefix: &str, complaints: Vec<String>| {
+        if !complaints.is_empty() {
+            field.invalid_as(text, format!("{prefix}{}", complaints.join(",")));
+        }
+    };
+    match group_version(api_version.str()) {
+        _ if !api_version.require() => {}
+        (_, version) if version.contains('/') => {
+            api_version.invalid(format!("unexpected GroupVersion string: {}", api_version.str()));
+        }
+        (group, version) => {
+            if !group.is_empty() {
+                report(&api_version, group, "", names::dns_subdomain(group, release));
+            }
+            match version {
+                "" => api_version.invalid("version must be specified"),
+                _ => report(&api_version, version, "", names::dns_1035_label(version, release)),
+            }
+        }
+    }
+    if name.require() {
+        let complaints = names::dns_1035_label(&name.str().to_lowercase(), release);
+        report(&name, name.str(), "may have mixed case, but should otherwise match: ", complaints);
     }
 }
 
 fn policy(policy: &Check, _: &Write) {
     let spec = policy.at("spec");
     spec.at("failurePolicy").one_of(&["Fail", "Ignore"]);
-    if let Some(parameters) = spec.present("paramKind") {
-        parameters.follow(&[("apiVersion", &[Required]), ("kind", &[Required])]);
-    }
+    spec.present("paramKind").inspect(param_kind);
     if spec.at("matchConstraints").require() {
         matched_resources(&spec.at("matchConstraints"));
         spec.at("matchConstraints.resourceRules").require();
     }
-    matching::conditions(&spec.at("matchConditions"));
-    for variable in spec.at("variables").items() {
-        expression(&variable.at("name"), "name is not specified");
-        expression(&variable.at("expression"), "expression is not specified");
-    }
-    if !spec.has("validations") && !spec.has("auditAnnotations") {
-        for list in ["validations", "auditAnnotations"] {
-            spec.at(list).required("validations or auditAnnotations must contain at least one item");
-        }
-    }
-    for validation in spec.at("validations").items() {
-        expression(&validation.at("expression"), "expression is not specified");
-        validation.at("reason").obey(&[IfSet, OneOf(&["Forbidden", "Invalid", "RequestEntityTooLarge"])]);
-    }
-    let mut keys = HashSet::new();
-    for annotation in spec.at("auditAnnotations").items() {
-        expression(&annotation.at("valueExpression"), "valueExpression is not specified");
-        annotation.at("key").distinct(&mut keys);
-    }
+    matching::conditions(&spec.at("matchConditions"), spec.has("paramKind"));
+    policy_expressions::validate(&spec, policy.text("metadata.name"));
 }
 
 fn binding(binding: &Check, _: &Write) {

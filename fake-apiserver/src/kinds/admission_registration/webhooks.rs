@@ -59,7 +59,7 @@ fn webhooks(configuration: &Check, write: &Write) {
             ("objectSelector", &[With(selector::validate)]),
             ("reinvocationPolicy", &[IfSet, OneOf(&["IfNeeded", "Never"])]),
             ("clientConfig", &[With(webhook::client)]),
-            ("matchConditions", &[With(matching::conditions)]),
+            ("matchConditions", &[With(|conditions| matching::conditions(conditions, false))]),
             ("admissionReviewVersions", &[With(review_versions)]),
         ]);
         if stable && !name.is_zero() {

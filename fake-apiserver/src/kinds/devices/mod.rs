@@ -1,17 +1,18 @@
-//! Dynamic resource allocation. CEL selectors are not compiled.
+//! Dynamic resource allocation.
 
 pub(super) mod claim;
 pub(super) mod slice;
 
 use super::print::{AGE, NAME};
 use super::storage::csi::driver_name;
+use crate::crd::cel;
 use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Rule, Rule::*, names};
 
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..GENERATIONS };
-const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present("")])])])];
+const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present(""), With(selector)])])])];
 const OPAQUE: &[Rule] = &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present("")])])];
 
 pub(super) const CLASS: Kind = Kind {
@@ -24,6 +25,19 @@ pub(super) const CLASS: Kind = Kind {
 
 fn class(class: &Check, _: &Write) {
     class.follow(&[("spec.selectors", SELECTORS), ("spec.config", &[Each(&[Fields(&[("opaque", OPAQUE)])])])]);
+}
+
+fn selector(selector: &Check) {
+    const MAX_BYTES: usize = 10 * 1024;
+    const MAX_COST: u64 = 1_000_000;
+    let expression = selector.at("expression");
+    if expression.str().len() > MAX_BYTES {
+        return expression.too_long(MAX_BYTES);
+    }
+    match cel::device::check(expression.str(), selector.release()) {
+        Ok(cost) => expression.forbid_if(cost > MAX_COST, "too complex, exceeds cost limit"),
+        Err(refusal) => refusal.report(&expression, expression.str()),
+    }
 }
 
 /// The name of an attribute or a capacity: an identifier, with or without a driver's domain.

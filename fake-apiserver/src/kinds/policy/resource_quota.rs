@@ -1,4 +1,4 @@
-//! ResourceQuota. It is stored and checked, and never enforced.
+//! ResourceQuota.
 
 use std::collections::BTreeSet;
 

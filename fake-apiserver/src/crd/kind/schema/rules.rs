@@ -128,15 +128,13 @@ impl Compiler<'_> {
 
     fn compile(&mut self, entry: &Check<'_>, schema: &Schema, place: Place<'_>) {
         let [rule, message, optional] = ["rule", "messageExpression", "optionalOldSelf"].map(|field| entry.at(field));
-        let check = |source: &Check<'_>| cel::check(source.str(), schema, optional.flag(""), entry.release());
+        let check =
+            |source: &Check<'_>, result| cel::check(source.str(), result, schema, optional.flag(""), entry.release());
         let refuse = |field: &Check<'_>, why: String| field.invalid_as(show(entry), why);
         let mut uses_old_self = false;
-        match check(&rule) {
-            Err(Refusal::Compilation(why)) => refuse(&rule, format!("compilation failed: {why}")),
-            Err(Refusal::Instantiation(why)) => refuse(&rule, format!("program instantiation failed: {why}")),
-            Ok(checked) if checked.result != "bool" => {
-                refuse(&rule, "cel expression must evaluate to a bool".to_owned())
-            }
+        match check(&rule, "bool") {
+            Err(Refusal::Result(why)) => refuse(&rule, format!("cel expression {why}")),
+            Err(refusal) => refuse(&rule, refusal.to_string()),
             Ok(checked) => {
                 uses_old_self = checked.uses_old_self;
                 self.count(
@@ -144,7 +142,7 @@ impl Compiler<'_> {
                     "rule",
                     checked.cost.saturating_mul(place.instances.unwrap_or_else(|| cel::most_instances(schema))),
                 );
-                match message.is_set().then(|| check(&message)) {
+                match message.is_set().then(|| check(&message, "string")) {
                     None => {}
                     Some(Err(Refusal::Compilation(why))) => {
                         refuse(&message, format!("messageExpression compilation failed: {why}"))
@@ -152,10 +150,8 @@ impl Compiler<'_> {
                     Some(Err(Refusal::Instantiation(why))) => {
                         refuse(&message, format!("messageExpression instantiation failed: {why}"))
                     }
-                    Some(Ok(checked)) if checked.result == "string" => {
-                        self.count(&message, "messageExpression", checked.cost)
-                    }
-                    Some(Ok(_)) => refuse(&message, "messageExpression must evaluate to a string".to_owned()),
+                    Some(Err(Refusal::Result(why))) => refuse(&message, format!("messageExpression {why}")),
+                    Some(Ok(checked)) => self.count(&message, "messageExpression", checked.cost),
                 }
             }
         }

@@ -1,0 +1,58 @@
+//! The status of a PodDisruptionBudget: how many of its Pods may go.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::api::{self, Api};
+use super::index;
+use crate::registry::set_condition;
+use crate::rules::selector::Selector;
+use crate::rules::{Edit, Status};
+use crate::store::Object;
+
+/// An evicted Pod is gone by now, so none is left in `disruptedPods`.
+pub(super) fn sync(api: &mut Api<'_>, budget: &Object) -> Result<(), Status> {
+    let (spec, selector) = (&budget.body["spec"], Selector::of(budget.body.at("spec.selector")));
+    let pods = api.list(api::PODS, budget.namespace()).filter(|pod| selector.matches(pod.body.at("metadata.labels")));
+    let pods: Vec<&Object> = pods.map(|pod| &**pod).collect();
+    let is_ready = |it: &Value| it["type"] == "Ready" && it["status"] == "True";
+    let healthy =
+        pods.iter().filter(|pod| !pod.is_deleting() && pod.body.list("status.conditions").iter().any(is_ready));
+    let healthy = healthy.count() as i64;
+
+    let (least, most) = (&spec["minAvailable"], &spec["maxUnavailable"]);
+    let expected = match least.is_i64() {
+        true => pods.len() as i64,
+        false if least.is_null() && most.is_null() => 0,
+        false => replicas(api, &pods),
+    };
+    let desired = if most.is_null() { share(least, expected) } else { (expected - share(most, expected)).max(0) };
+    let allowed = if expected > 0 { (healthy - desired).max(0) } else { 0 };
+
+    let generation = budget.body.at("metadata.generation");
+    let mut object = json!({"status": {
+        "currentHealthy": healthy, "desiredHealthy": desired, "expectedPods": expected, "disruptionsAllowed": allowed,
+        "observedGeneration": generation, "conditions": budget.body.list("status.conditions"),
+    }});
+    let (status, reason) = if allowed > 0 { ("True", "SufficientPods") } else { ("False", "InsufficientPods") };
+    let condition =
+        json!({"type": "DisruptionAllowed", "status": status, "reason": reason, "observedGeneration": generation});
+    set_condition(&mut object, condition, &api.now());
+    api.set_status(budget, object["status"].take())
+}
+
+/// How many Pods their controllers want. A Deployment speaks for its ReplicaSets.
+fn replicas(api: &Api<'_>, pods: &[&Object]) -> i64 {
+    let controller = |object: &Object| api.find(&api.owner_id(object, index::controller(object)?)?);
+    let owners = pods.iter().filter_map(|pod| controller(pod));
+    let owners = owners.map(|owner| controller(&owner).filter(|it| it.body["kind"] == "Deployment").unwrap_or(owner));
+    let wanted = |owner: &Object| (super::uid(owner).to_owned(), owner.body.int("spec.replicas").unwrap_or_default());
+    owners.map(|owner| wanted(&owner)).collect::<BTreeMap<_, _>>().values().sum()
+}
+
+/// A count, or a percentage of `total` that is rounded up.
+fn share(amount: &Value, total: i64) -> i64 {
+    let percent = amount.as_str().and_then(|text| text.trim_end_matches('%').parse::<i64>().ok());
+    percent.map_or(amount.as_i64().unwrap_or_default(), |percent| (percent * total + 99) / 100)
+}

@@ -1,0 +1,13 @@
+//! The status of a ResourceQuota: what it limits, and what is in use.
+
+use serde_json::json;
+
+use super::api::Api;
+use crate::admission::quota_used;
+use crate::rules::{Edit, Status};
+use crate::store::Object;
+
+pub(super) fn sync(api: &mut Api<'_>, quota: &Object) -> Result<(), Status> {
+    let used = quota_used(&quota.body, &*api.registry, api.release());
+    api.set_status(quota, json!({"hard": quota.body.at("spec.hard"), "used": used}))
+}
