@@ -10,6 +10,7 @@ mod real;
 pub mod recording;
 mod report;
 mod round;
+mod scripts;
 mod sequence;
 mod session;
 mod shrink;

@@ -14,11 +14,13 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a fixed pattern")
 }
 
-/// What a server makes up: a uid, a time, a cluster address, a generated name.
+/// What a server makes up: a uid, a time, a cluster address, a generated name, the name of a rule's type.
 static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
     let uid = "(?<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})";
     let time = r"(?<time>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,}Z)";
-    regex(&format!(r"{uid}|{time}|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{NAME}-[a-z0-9]{{5}})"))
+    regex(&format!(
+        r"{uid}|{time}|(?<selfType>selfType[0-9]*)|(?<address>10\.96\.[0-9]+\.[0-9]+)|(?<generated>{NAME}-[a-z0-9]{{5}})"
+    ))
 });
 static NODE_PORT: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?-u:\b)3(?:[01][0-9]{3}|2[0-6][0-9]{2}|27[0-5][0-9]|276[0-7])(?-u:\b)"));

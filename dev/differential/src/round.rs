@@ -6,7 +6,8 @@ use reapply_generator::KINDS;
 use reapply_model::schema::{Profile, Resource, TypedResource};
 
 use crate::compare::{Comparison, Difference};
-use crate::sequence::{Planned, Sequence};
+use crate::scripts::{Grammar, SCRIPTS, Script};
+use crate::sequence::{Plan, Planned, Sequence};
 use crate::session::Opener;
 use crate::shrink::attempt;
 use crate::{Answer, Error, Report};
@@ -29,6 +30,9 @@ pub struct Round {
     /// Test generated custom kinds
     #[arg(long)]
     pub custom: bool,
+    /// Test admission and CEL, with one script or all
+    #[arg(long, value_name = "SCRIPT", num_args = 0.., conflicts_with_all = ["custom", "kinds"], value_parser = SCRIPTS)]
+    pub admission: Option<Vec<String>>,
     /// How many sequences to play at once
     #[arg(long, default_value_t = 2)]
     pub jobs: usize,
@@ -53,6 +57,11 @@ impl Round {
     pub fn run(&self, real: Opener, fake: Opener) -> Result<Report, Error> {
         let profile = Profile::of(&self.kubernetes).map_err(|error| Error::Unusable(error.to_string()))?;
         let kinds = if self.custom { vec![Vec::new()] } else { self.versions_by_kind(profile)? };
+        let scripts = self.admission.as_ref().map(|named| match named.as_slice() {
+            [] => SCRIPTS.to_vec(),
+            named => named.iter().map(String::as_str).collect(),
+        });
+        let grammar = if scripts.is_some() { Grammar::load()? } else { Grammar::default() };
         let played = Mutex::new((0, Vec::new()));
         let claim = || {
             let mut played = played.lock().ok().filter(|played| played.0 < self.requests)?;
@@ -64,7 +73,10 @@ impl Round {
                 let seed = self.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index as u64);
                 let versions = &kinds[index % kinds.len()];
                 let kind = versions.first().map_or("custom", |served| &served.resource.kind);
-                let sequence = play(kind, Sequence::new(seed, profile, versions.clone()), real, fake)?;
+                let sequence = match scripts.as_ref().map(|scripts| scripts[index % scripts.len()]) {
+                    Some(script) => play(script, Script::new(&grammar, script, seed)?, real, fake)?,
+                    None => play(kind, Sequence::new(seed, profile, versions.clone()), real, fake)?,
+                };
                 if let Ok(mut played) = played.lock() {
                     played.0 += sequence.steps.len();
                     played.1[index] = Some(sequence);
@@ -111,7 +123,7 @@ impl Round {
     }
 }
 
-fn play(kind: &str, mut sequence: Sequence, real: Opener, fake: Opener) -> Result<Played, Error> {
+fn play(kind: &str, mut sequence: impl Plan, real: Opener, fake: Opener) -> Result<Played, Error> {
     // Two sequences at once might ask for the same node port.
     static SERVICES: Mutex<()> = Mutex::new(());
     let _alone = (kind == "Service").then(|| SERVICES.lock());

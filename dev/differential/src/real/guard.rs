@@ -1,5 +1,8 @@
 //! What may not be stored on a real server, because it would dial out or change what other runs see.
 
+use serde_json::json;
+
+use crate::exchange::{NAME, NAMESPACE};
 use crate::{Error, Request};
 
 const DRY_RUN_ONLY: [&str; 9] = [
@@ -19,7 +22,20 @@ pub(crate) fn needs_dry_run(request: &Request) -> bool {
     let makes_default = text.contains("is-default-class")
         || text.contains(r#""globalDefault":true"#)
         || text.contains(r#"/globalDefault","value":true"#);
-    request.is_write() && (DRY_RUN_ONLY.contains(&request.plural()) || makes_default)
+    request.is_write() && (DRY_RUN_ONLY.contains(&request.plural()) && !is_confined(request) || makes_default)
+}
+
+/// Whether it creates a policy that sees only the sequence's namespace, or a binding of the sequence's own policy.
+fn is_confined(request: &Request) -> bool {
+    let (spec, here) = (&request.body["spec"], json!({"matchLabels": {"kubernetes.io/metadata.name": NAMESPACE}}));
+    let mut rules = spec["matchConstraints"]["resourceRules"].as_array().into_iter().flatten();
+    match (request.method.as_str(), request.plural()) {
+        ("POST", "validatingadmissionpolicies") => {
+            spec["matchConstraints"]["namespaceSelector"] == here && rules.all(|rule| rule["scope"] == "Namespaced")
+        }
+        ("POST", "validatingadmissionpolicybindings") => spec["policyName"] == NAME,
+        _ => false,
+    }
 }
 
 pub(super) fn check(request: &Request) -> Result<(), Error> {
@@ -36,8 +52,6 @@ pub(super) fn check(request: &Request) -> Result<(), Error> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -47,6 +61,15 @@ mod tests {
         assert!(!allowed(hooks, json!({})));
         assert!(allowed(&format!("{hooks}?dryRun=All"), json!({})));
         assert!(!allowed("/apis/apiregistration.k8s.io/v1/apiservices?dryRun=All", json!({})));
+        let policy = |scope| {
+            let here = json!({"matchLabels": {"kubernetes.io/metadata.name": NAMESPACE}});
+            json!({"spec": {"matchConstraints": {"namespaceSelector": here, "resourceRules": [{"scope": scope}]}}})
+        };
+        let policies = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies";
+        assert_eq!(
+            [policy("Namespaced"), policy("*"), json!({})].map(|it| allowed(policies, it)),
+            [true, false, false]
+        );
         let converting = json!({"spec": {"conversion": {"strategy": "Webhook"}}});
         assert!(!allowed("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", converting));
         assert!(!allowed("/apis/scheduling.k8s.io/v1/priorityclasses", json!({"globalDefault": true})));

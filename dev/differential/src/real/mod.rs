@@ -31,7 +31,7 @@ struct Tenant {
     token: String,
     /// The paths of what it created. Definitions sort last, so that their objects are deleted first.
     created: BTreeSet<(bool, String)>,
-    /// Admission remembers quotas and limit ranges for a while, so their namespace is not used again.
+    /// Admission remembers quotas, limit ranges, policies and labels for a while, so their namespace is not used again.
     tainted: bool,
 }
 
@@ -119,7 +119,10 @@ impl Endpoint for Tenant {
             if answer.code == 201 {
                 self.created.insert((is_definition, path));
             }
-            self.tainted |= matches!(request.plural(), "limitranges" | "resourcequotas");
+            let is_own_namespace = request.target() == ["namespaces", self.namespace.as_str()];
+            self.tainted |= is_own_namespace
+                || matches!(request.plural(), "limitranges" | "resourcequotas" | "validatingadmissionpolicies");
+            settle::admission(&request, is_own_namespace);
         }
         renamed(&answer, [(&self.namespace, NAMESPACE), (&self.token, NAME)])
     }

@@ -22,6 +22,14 @@ pub(crate) struct Planned {
     pub(crate) sound: bool,
 }
 
+/// A source of requests.
+pub(crate) trait Plan {
+    fn next(&mut self) -> Option<Planned>;
+
+    /// Takes note of the real server's answer.
+    fn observe(&mut self, step: &Planned, answer: &Answer);
+}
+
 /// Writes each request in the light of the real server's answers so far.
 pub(crate) struct Sequence {
     rng: Rng,
@@ -37,16 +45,8 @@ pub(crate) struct Sequence {
     left: usize,
 }
 
-impl Sequence {
-    /// A sequence for a built-in kind served in `versions`, or for a generated one if there are none.
-    pub(crate) fn new(seed: u64, profile: &'static Profile, versions: Vec<TypedResource>) -> Self {
-        let (mut rng, is_custom) = (Rng::with_seed(seed), versions.is_empty());
-        let left = if is_custom { rng.usize(20..40) } else { rng.usize(5..14) };
-        let generator = Generator::new(rng.u64(..));
-        Self { rng, generator, profile, versions, definition: Value::Null, is_custom, manifest: Value::Null, left }
-    }
-
-    pub(crate) fn next(&mut self) -> Option<Planned> {
+impl Plan for Sequence {
+    fn next(&mut self) -> Option<Planned> {
         self.left = self.left.checked_sub(1)?;
         if self.is_custom && (self.versions.is_empty() || self.rng.u8(..16) == 0) {
             return Some(self.define());
@@ -64,8 +64,7 @@ impl Sequence {
         Some(step)
     }
 
-    /// Takes note of the real server's answer.
-    pub(crate) fn observe(&mut self, step: &Planned, answer: &Answer) {
+    fn observe(&mut self, step: &Planned, answer: &Answer) {
         let request = &step.request;
         if request.is_about_definition() {
             if answer.succeeded() && request.is_write() && !request.is_dry_run() {
@@ -81,6 +80,16 @@ impl Sequence {
                 self.manifest = step.wanted.clone();
             }
         }
+    }
+}
+
+impl Sequence {
+    /// A sequence for a built-in kind served in `versions`, or for a generated one if there are none.
+    pub(crate) fn new(seed: u64, profile: &'static Profile, versions: Vec<TypedResource>) -> Self {
+        let (mut rng, is_custom) = (Rng::with_seed(seed), versions.is_empty());
+        let left = if is_custom { rng.usize(20..40) } else { rng.usize(5..14) };
+        let generator = Generator::new(rng.u64(..));
+        Self { rng, generator, profile, versions, definition: Value::Null, is_custom, manifest: Value::Null, left }
     }
 
     fn add_options(&mut self, request: &mut Request) {
