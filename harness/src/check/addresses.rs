@@ -5,7 +5,6 @@ use std::net::{IpAddr, Ipv4Addr};
 use reapply_model::facts::{self, Fact};
 use serde_json::{Value, json};
 
-use crate::assert::Mismatch;
 use crate::input::Manifest;
 use crate::judge::dump;
 
@@ -43,12 +42,11 @@ impl Addresses {
         *address = stand_in(index).into();
     }
 
-    pub fn restore(&self, mismatch: Mismatch) -> Mismatch {
-        let restore = |text: &str| -> String {
-            let own = |piece| self.0.iter().enumerate().find(|(index, _)| stand_in(*index) == piece);
-            text.split('"').map(|piece| own(piece).map_or(piece, |(_, own)| own)).collect::<Vec<_>>().join("\"")
-        };
-        Mismatch { wanted: restore(&mismatch.wanted), found: restore(&mismatch.found), ..mismatch }
+    /// `text` with the user's address for each stand-in in quotes.
+    pub fn restore(&self, text: &str) -> String {
+        let own =
+            |piece: &str| self.0.get(LAST.to_bits().checked_sub(piece.parse::<Ipv4Addr>().ok()?.to_bits())? as usize);
+        text.split('"').map(|piece| own(piece).map_or(piece, String::as_str)).collect::<Vec<_>>().join("\"")
     }
 }
 

@@ -1,164 +1,188 @@
-//! From what people have to manifests that a server takes: in order, each once, with no unknown kind.
+//! From what people have to objects that a server can be given: each in its namespace, and each once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use reapply_model::Edit;
 use reapply_model::schema::Profile;
 
-use super::Addresses;
-use crate::Error;
+use super::{Addresses, sops};
+use crate::assert::Path;
 use crate::input::{Manifest, Manifests, ObjectId, Reading};
-use crate::judge::{Identity, dump};
+use crate::judge::{Cause, Finding, FindingKind, Identity, PREREQUISITES, dump, fresh};
 
-/// What `--crds` takes from its files. Without a class, a Pod that names it is refused.
-const GIVEN: [&str; 3] = ["CustomResourceDefinition", "PriorityClass", "RuntimeClass"];
+const TWICE: Cause = Cause::stated(
+    "written-twice",
+    "NEW has the object twice, in two forms, so each apply writes one and then the other.",
+    "Keep one of the two. The last is the one that was checked.",
+);
+
+/// All that is known of one application and its cluster.
+#[derive(Default)]
+pub(crate) struct Objects {
+    pub old: Manifests,
+    pub new: Manifests,
+    /// `--crds`.
+    pub given: Manifests,
+    pub live: Manifests,
+}
 
 pub(crate) struct Input {
-    pub(super) profile: &'static Profile,
+    /// The releases of OLD and of NEW.
+    pub(super) profiles: [&'static Profile; 2],
     pub(super) given: Vec<Manifest>,
     pub(super) old: Vec<Manifest>,
+    pub(super) live: Vec<Manifest>,
     pub(super) new: Manifests,
     pub(super) addresses: Addresses,
     /// What was assumed, and what makes the answer less sure.
     pub remarks: Vec<String>,
+    /// What shows without a server.
+    pub findings: Vec<Finding>,
     /// What a chart renders differently each time.
     pub unstable: Vec<super::source::Unstable>,
 }
 
 impl Input {
     /// `namespace` is that of objects which name none.
-    pub fn new(
-        profile: &'static Profile,
-        [old, new, given]: [Manifests; 3],
-        namespace: Option<&str>,
-    ) -> Result<Self, Error> {
-        let passed_over = [&old, &new, &given].into_iter().flat_map(|manifests| &manifests.passed_over);
+    pub fn new(profiles: [&'static Profile; 2], objects: Objects, namespace: Option<&str>) -> Self {
+        let Objects { old, new: mut written, given, live } = objects;
+        let passed_over = [&old, &written, &given, &live].into_iter().flat_map(|manifests| &manifests.passed_over);
         let mut remarks: Vec<_> = passed_over.map(|why| format!("passed over {why}")).collect();
-        let old = installed(&old, &mut remarks);
-        let mut written = new;
-        let [mut old, mut new, mut given] = [old, written.objects.clone(), given.objects];
-        given.retain(|object| GIVEN.contains(&object.id.kind.as_str()));
-        let crds = [&old, &new, &given].into_iter().flatten().filter(|it| it.id.is_crd());
-        let crds: Vec<_> = crds
-            .map(|crd| ["spec.group", "spec.names.kind", "spec.scope"].map(|path| crd.value.text(path).to_owned()))
-            .collect();
-        let kinds = Kinds { profile, crds: &crds };
-        kinds.verify(old.iter().chain(&new).chain(&given))?;
+        let [mut old, mut new, mut given, mut live] =
+            [installed(old, &mut remarks), std::mem::take(&mut written.objects), given.objects, live.objects];
+        given.retain(|object| PREREQUISITES.contains(&object.id.kind.as_str()));
+        let kinds = Kinds::of(profiles, [&old, &new, &given, &live].into_iter().flatten());
 
-        let dumped = namespace_of_dump(&old, &new).filter(|_| namespace.is_none());
+        let dumped = namespace_of_dump(old.iter().chain(&live), &new).filter(|_| namespace.is_none());
         let namespace = namespace.or(dumped.as_deref());
         if let Some(dumped) = &dumped {
             remarks.push(format!("objects that name no namespace go to {dumped}, where OLD has them"));
         }
-        let mut addresses = Addresses::default();
-        for objects in [&mut old, &mut new, &mut given] {
-            for object in objects.iter_mut() {
-                kinds.place(object, namespace);
-                addresses.move_in(object);
-            }
-            *objects = each_once(std::mem::take(objects))?;
-            objects.sort_by_key(|object| !object.id.is_crd() && !object.id.is_namespace());
+        let (mut addresses, mut sealed) = (Addresses::default(), BTreeSet::new());
+        for object in [&mut old, &mut new, &mut given, &mut live].into_iter().flatten() {
+            kinds.place(object, namespace);
+            addresses.move_in(object);
+            sealed.extend(sops::open(&mut object.value).then(|| object.id.to_string()));
         }
+        if !sealed.is_empty() {
+            let sealed = sealed.into_iter().collect::<Vec<_>>().join(", ");
+            remarks.push(format!("what SOPS encrypted is checked by its keys, and not its values: {sealed}"));
+        }
+        let (new, findings) = each_once(new);
+        let [mut old, given, mut live] = [old, given, live].map(|objects| each_once(objects).0);
         let in_new = identities(&new);
-        let is_in_new = |old: &&Manifest| in_new.contains(&Identity::of_placed(&old.id));
-        let is_unowned = |old: &Manifest| dump::is_live(&old.value) && old.value["metadata"]["managedFields"].is_null();
-        if !old.iter().any(|old| is_in_new(&old)) {
-            remarks.push("OLD and NEW have no object in common, so nothing is upgraded".to_owned());
-        } else if old.iter().filter(is_in_new).any(is_unowned) {
-            remarks.push("OLD does not say who owns its fields; dump it with --show-managed-fields".to_owned());
+        for objects in [&mut old, &mut live] {
+            remarks.extend(kinds.take_unserved(objects, &in_new));
+            objects.retain(|object| !object.id.name.is_empty() && !fresh::is_transient(object));
         }
+
+        let common = || old.iter().chain(&live).filter(|old| in_new.contains(&identity(old)));
+        let is_unowned = |old: &Manifest| dump::is_live(&old.value) && old.value["metadata"]["managedFields"].is_null();
+        remarks.extend(
+            match common().next() {
+                None if new.is_empty() => Some("NEW has no object, so this is a removal"),
+                None if old.is_empty() => Some("OLD has no object, so this is a fresh install"),
+                None => Some("OLD and NEW have no object in common, so nothing is upgraded"),
+                _ => common()
+                    .any(is_unowned)
+                    .then_some("OLD does not say who owns its fields; dump it with --show-managed-fields"),
+            }
+            .map(str::to_owned),
+        );
 
         // Helm cannot keep a release in a namespace that the release makes, so then each object names it.
         let is_made = old.iter().chain(&new).any(|it| it.id.is_namespace() && Some(it.id.name.as_str()) == namespace);
         written.namespace = namespace.filter(|_| !is_made).map(str::to_owned);
         written.edit_files(|object| {
             addresses.move_in(object);
+            sops::open(&mut object.value);
             if is_made && object.id.namespace.is_none() {
                 kinds.place(object, namespace);
             }
         });
-        let mut written = with_namespaces_first(written, namespace);
         written.objects = new;
-        Ok(Self { profile, given, old, new: written, addresses, remarks, unstable: Vec::new() })
+        Self { profiles, given, old, live, new: written, addresses, remarks, findings, unstable: Vec::new() }
     }
 }
 
 /// The objects of OLD, less those that kubectl never put on the cluster.
-fn installed(old: &Manifests, remarks: &mut Vec<String>) -> Vec<Manifest> {
-    let mut kept = Vec::new();
-    for document in old.documents_by_file().iter().flat_map(|documents| documents.iter()) {
-        match &document.reading {
-            Reading::Dropped(why) => {
-                remarks.extend(document.objects.iter().map(|it| format!("{} counts as absent from OLD; {why}", it.id)));
-            }
-            _ => kept.extend_from_slice(&document.objects),
+fn installed(old: Manifests, remarks: &mut Vec<String>) -> Vec<Manifest> {
+    let mut dropped = HashSet::new();
+    let place = |it: &Manifest| format!("{} {}", it.node.at, it.id);
+    for document in old.documents() {
+        if let Reading::Dropped(why) = &document.reading {
+            remarks.extend(document.objects.iter().map(|it| format!("{} counts as absent from OLD; {why}", it.id)));
+            dropped.extend(document.objects.iter().map(place));
         }
     }
-    kept
+    old.objects.into_iter().filter(|it| dropped.is_empty() || !dropped.contains(&place(it))).collect()
 }
 
-/// The files stay as they are, unless an object comes before its Namespace.
-fn with_namespaces_first(new: Manifests, default: Option<&str>) -> Manifests {
-    let mut used = BTreeSet::new();
-    let is_late = new.objects.iter().any(|Manifest { id, .. }| match id.is_namespace() {
-        true => used.contains(id.name.as_str()),
-        false => {
-            used.extend(id.namespace.as_deref().or(default));
-            false
+/// The kinds that the servers will know.
+struct Kinds {
+    profiles: [&'static Profile; 2],
+    /// Whether each is namespaced, by group and kind.
+    scopes: HashMap<[String; 2], bool>,
+}
+
+impl Kinds {
+    fn of<'a>(profiles: [&'static Profile; 2], objects: impl Iterator<Item = &'a Manifest>) -> Self {
+        let custom = objects.filter(|it| it.id.is_crd()).map(|Manifest { value, .. }| {
+            (
+                ["spec.group", "spec.names.kind"].map(|path| value.text(path).to_owned()),
+                value.text("spec.scope") != "Cluster",
+            )
+        });
+        let built_in = profiles.iter().flat_map(|profile| profile.resources());
+        Self {
+            profiles,
+            scopes: built_in.map(|it| ([it.group.clone(), it.kind.clone()], it.namespaced)).chain(custom).collect(),
         }
-    });
-    if !is_late {
-        return new;
     }
-    let [mut ordered, rest] = new.partition(ObjectId::is_namespace);
-    ordered.extend(rest);
-    ordered
-}
 
-/// The kinds that the server will know.
-struct Kinds<'a> {
-    profile: &'static Profile,
-    /// The group, kind and scope of each.
-    crds: &'a [[String; 3]],
-}
-
-impl Kinds<'_> {
     /// `None` for an unknown kind.
     fn is_namespaced(&self, id: &ObjectId) -> Option<bool> {
-        let mut resources = self.profile.resources().iter();
-        let built_in = resources.find(|it| it.kind == id.kind && it.api_version() == id.api_version);
-        let custom = || self.crds.iter().find(|[group, kind, _]| group == id.group() && *kind == id.kind);
-        built_in.map(|it| it.namespaced).or_else(|| custom().map(|[.., scope]| scope != "Cluster"))
+        self.scopes.get(&[id.group().to_owned(), id.kind.clone()]).copied()
     }
 
-    /// Names every unknown kind at once, each at its first object.
-    fn verify<'a>(&self, objects: impl Iterator<Item = &'a Manifest>) -> Result<(), Error> {
-        let (mut seen, mut faults) = (BTreeSet::new(), Vec::new());
-        for Manifest { id, node, .. } in objects {
-            if id.name.is_empty() {
-                faults.push(node.error("an object needs a name to be applied; generateName is not one").to_string());
-            } else if self.is_namespaced(id).is_none() && seen.insert((&id.api_version, &id.kind)) {
-                faults.push(node.error(self.unknown(id)).to_string());
+    /// Takes out what OLD's server has no kind for, and names it, unless NEW's own finding will.
+    fn take_unserved(&self, objects: &mut Vec<Manifest>, in_new: &BTreeSet<Identity>) -> Vec<String> {
+        let is_served = |id: &ObjectId| {
+            self.profiles[0].type_of(&id.api_version, &id.kind).is_some()
+                || fresh::is_custom(id) && self.is_namespaced(id).is_some()
+        };
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for object in objects.extract_if(.., |it| !is_served(&it.id)) {
+            if !fresh::is_custom(&object.id) || !in_new.contains(&identity(&object)) {
+                kinds.entry((object.id.api_version.clone(), object.id.kind.clone())).or_default().push(object);
             }
         }
-        if faults.is_empty() { Ok(()) } else { Err(Error::Usage(faults.join("\n"))) }
-    }
-
-    fn unknown(&self, id: &ObjectId) -> String {
-        let ObjectId { kind, api_version, .. } = id;
-        let profiles = Profile::releases().into_iter().filter_map(|release| Profile::of(&release.to_string()).ok());
-        let newest = profiles.rev().find(|profile| profile.type_of(api_version, kind).is_some());
-        let remedy = match newest.map(Profile::release) {
-            Some(release) => format!("--kubernetes {release} has it"),
-            None => "if it is a custom resource, give its CRD with --crds".to_owned(),
+        let remark = |objects: Vec<Manifest>| {
+            let (Manifest { id, node, .. }, release) = (&objects[0], self.profiles[0].release());
+            let more = if objects.len() > 1 {
+                format!(", like {} more of its kind,", objects.len() - 1)
+            } else {
+                String::new()
+            };
+            let hint = match fresh::is_custom(id) {
+                true => "; give its CRD with --crds".to_owned(),
+                false => fresh::newest_with(id)
+                    .map(|it| format!("; --old-kubernetes {} has it", it.release()))
+                    .unwrap_or_default(),
+            };
+            let ObjectId { kind, api_version, .. } = id;
+            format!(
+                "{}: {id}{more} counts as absent before the upgrade: Kubernetes {release} has no {kind} in {api_version}{hint}",
+                node.at
+            )
         };
-        format!("{id}: Kubernetes {} has no {kind} in {api_version}; {remedy}", self.profile.release())
+        kinds.into_values().map(remark).collect()
     }
 
     /// A cluster-scoped object loses its namespace, as it does on the server.
     fn place(&self, object: &mut Manifest, default: Option<&str>) {
         let namespace = object.id.namespace.as_deref().or(default);
-        let namespace = namespace.filter(|_| self.is_namespaced(&object.id) == Some(true)).map(str::to_owned);
+        let namespace = namespace.filter(|_| self.is_namespaced(&object.id) != Some(false)).map(str::to_owned);
         if let Some(metadata) = object.value["metadata"].as_object_mut() {
             match &namespace {
                 Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
@@ -170,32 +194,41 @@ impl Kinds<'_> {
 }
 
 /// The one namespace in which a dump has the objects that NEW leaves without.
-fn namespace_of_dump(old: &[Manifest], new: &[Manifest]) -> Option<String> {
-    let is_meant = |old: &&Manifest| {
-        new.iter().any(|new| new.id.namespace.is_none() && (&new.id.kind, &new.id.name) == (&old.id.kind, &old.id.name))
-    };
-    let dumped = old.iter().filter(|old| dump::is_live(&old.value)).filter(is_meant);
+fn namespace_of_dump<'a>(old: impl Iterator<Item = &'a Manifest>, new: &[Manifest]) -> Option<String> {
+    let open: HashSet<_> =
+        new.iter().filter(|it| it.id.namespace.is_none()).map(|it| (&it.id.kind, &it.id.name)).collect();
+    let dumped = old.filter(|old| dump::is_live(&old.value) && open.contains(&(&old.id.kind, &old.id.name)));
     let mut namespaces: BTreeSet<_> = dumped.filter_map(|old| old.id.namespace.clone()).collect();
     namespaces.pop_first().filter(|only| namespaces.is_empty() && only != "default")
 }
 
-pub(super) fn identities(objects: &[Manifest]) -> BTreeSet<Identity> {
-    objects.iter().map(|object| Identity::of_placed(&object.id)).collect()
+pub(super) fn identity(object: &Manifest) -> Identity {
+    Identity::of_placed(&object.id)
 }
 
-/// Charts repeat an object, such as a Namespace. Two that differ leave it open which is wanted.
-fn each_once(objects: Vec<Manifest>) -> Result<Vec<Manifest>, Error> {
-    let (mut once, mut places): (Vec<Manifest>, _) = (Vec::new(), BTreeMap::new());
+pub(super) fn identities(objects: &[Manifest]) -> BTreeSet<Identity> {
+    objects.iter().map(identity).collect()
+}
+
+/// Charts repeat an object, such as a Namespace. Of two that differ the last wins, and that is a finding.
+fn each_once(objects: Vec<Manifest>) -> (Vec<Manifest>, Vec<Finding>) {
+    let (mut once, mut places, mut findings): (Vec<Manifest>, _, _) = (Vec::new(), BTreeMap::new(), Vec::new());
     for object in objects {
-        let place = *places.entry(Identity::of_placed(&object.id)).or_insert(once.len());
-        match once.get(place) {
+        let place = *places.entry(identity(&object)).or_insert(once.len());
+        match once.get_mut(place).filter(|_| !object.id.name.is_empty()) {
             Some(other) if other.value == object.value => {}
             Some(other) => {
-                let cause = format!("{} is here a second time, and differs from {}", object.id, other.node.at);
-                return Err(object.node.error(cause).into());
+                let found = format!("it is here a second time, and differs from {}", other.node.at);
+                findings.push(Finding::stated(
+                    FindingKind::NeverSettles,
+                    &TWICE,
+                    (&object, Path::default()),
+                    ["one manifest", &found],
+                ));
+                *other = object;
             }
             None => once.push(object),
         }
     }
-    Ok(once)
+    (once, findings)
 }

@@ -1,36 +1,37 @@
 //! `check`: one upgrade of the user's own, before the judge.
 
 mod addresses;
+mod alternatives;
 pub(crate) mod applications;
 pub(crate) mod base;
 pub(crate) mod gate;
 mod input;
 mod install;
+mod sops;
 pub(crate) mod source;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use reapply_model::schema::Profile;
-
 use self::addresses::Addresses;
-pub(crate) use self::input::Input;
+pub(crate) use self::input::{Input, Objects};
 pub(crate) use self::install::Installer;
 use crate::Error;
 use crate::assert::Mismatch;
 use crate::input::ObjectId;
-use crate::judge::{Finding, Judge, Observed, Tally, Trial, Upgrade, Verdict};
+use crate::judge::{Excerpts, Finding, FindingKind, Judge, NoVerdict, Observed, Tally, Trial, Upgrade, Verdict};
 use crate::report::transcript;
-use crate::stage::{Cluster, side_by_side};
-use crate::tool::{self, Tool};
+use crate::stage::Cluster;
+use crate::tool::{Tool, Tuning};
 
 pub(crate) struct Check {
     pub tool: Arc<dyn Tool>,
-    pub profile: &'static Profile,
     judge: Judge,
     upgrade: Upgrade,
     addresses: Addresses,
-    unstable: Vec<source::Unstable>,
+    /// What showed without a server.
+    stated: Vec<Finding>,
+    remarks: Vec<String>,
 }
 
 /// What a check found.
@@ -40,6 +41,8 @@ pub(crate) struct Checked {
     pub excused: Tally,
     /// The objects that the tool did not come to.
     pub unreached: BTreeSet<ObjectId>,
+    /// What was assumed, and what makes the answer less sure.
+    pub remarks: Vec<String>,
 }
 
 /// A finding, ready to be shown.
@@ -52,70 +55,64 @@ pub(crate) struct Explained {
 
 impl Check {
     pub fn new(input: Input, tool: Arc<dyn Tool>, installer: &Installer) -> Result<Self, Error> {
-        let Input { profile, given, old, new, addresses, unstable, .. } = input;
-        let fresh = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
-        let (given, history) = install::history(&Cluster::over(fresh, profile).client, given, old, &new, installer);
-        let judge = Judge::new(profile, &[], given)?;
-        Ok(Self { tool, profile, judge, upgrade: Upgrade { history, new }, addresses, unstable })
+        let Input { profiles, given, old, live, new, addresses, unstable, mut findings, remarks } = input;
+        let fresh = fake_apiserver::Server::builder().kubernetes(profiles[0].release().to_string()).start()?;
+        let fresh = Cluster::over(fresh, profiles[0]);
+        let (given, history) = install::history(&fresh.client, [given, old, live], &new, installer);
+        findings.extend(unstable.iter().map(|it| it.finding(new.objects.iter().map(|manifest| &manifest.id))));
+        let (judge, upgrade) = (Judge::of_users(profiles, given)?, Upgrade { history, new });
+        Ok(Self { tool, judge, upgrade, addresses, stated: findings, remarks })
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &ObjectId> {
-        self.upgrade.new.objects.iter().map(|manifest| &manifest.id)
+        self.upgrade.new.objects.iter().map(|manifest| &manifest.id).filter(|id| !id.name.is_empty())
     }
 
-    pub fn run(&self) -> Result<Checked, Error> {
+    /// With the `tuning` of its tool, it also tries other tools and the remedies.
+    pub fn run(&self, tuning: Option<&Tuning>) -> Result<Checked, Error> {
         let (trial, installed) = std::thread::scope(|scope| {
             let trial = scope.spawn(|| Trial::new(&self.judge, &self.upgrade));
             let installed = self.judge.install(&self.upgrade, &*self.tool);
             (trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), installed)
         });
         let (trial, installed) = (trial?, installed?);
-        let before = installed.snapshot();
-        let Verdict { mut findings, excused, unreached } = trial.upgrade(installed, &*self.tool)?;
-        findings.extend(self.unstable.iter().map(|it| it.finding(self.objects())));
+        let before = installed.snapshot().map_err(NoVerdict::from)?;
+        let remarks = self.remarks.iter().chain(&installed.remarks).map(|it| self.addresses.restore(it)).collect();
+        let Verdict { mut findings, excused, unreached, .. } = trial.upgrade(installed, &*self.tool)?;
+        let is_stated =
+            |it: &Finding| self.stated.iter().any(|other| (other.kind, &other.object) == (it.kind, &it.object));
+        findings.retain(|finding| !is_stated(finding));
+        findings.extend_from_slice(&self.stated);
         findings.sort_by_key(|finding| finding.kind.is_note());
 
-        let mut others = tool::built_in();
-        others.retain(|other| other.name() != self.tool.name() && findings.iter().any(|it| !it.kind.is_note()));
-        let theirs = side_by_side(others.len(), others.len().max(1), |index| {
-            trial.upgrade(before.as_ref()?.restore(), &*others[index]).ok().map(by_object)
-        })?;
-        let explain = |finding: Finding| {
-            let avoids = |theirs: &HashMap<_, Vec<_>>| {
-                let mut same_object = theirs.get(&finding.object).into_iter().flatten();
-                let is_of_a_tool = !finding.kind.is_note() && !matches!(finding.observed, Observed::Stated { .. });
-                is_of_a_tool && !same_object.any(|it| recurs(&finding, it))
-            };
-            let avoiding = others.iter().zip(&theirs).filter(|(_, theirs)| theirs.as_ref().is_some_and(avoids));
-            Explained {
-                avoided_by: avoiding.map(|(other, _)| other.name().to_owned()).collect(),
-                mismatch: transcript::shorten(self.addresses.restore(finding.mismatch())),
-                finding,
+        let avoided_by = tuning.map(|tuning| self.try_alternatives(&mut findings, (&trial, &before), tuning));
+        let avoided_by = avoided_by.transpose()?.into_iter().flatten().chain(std::iter::repeat(Vec::new()));
+        let explain = |(mut finding, avoided_by): (Finding, _)| {
+            let mut mismatch = finding.mismatch();
+            for text in [&mut mismatch.wanted, &mut mismatch.found, &mut finding.why, &mut finding.remedy] {
+                *text = self.addresses.restore(text);
             }
+            Explained { finding, mismatch: transcript::shorten(mismatch), avoided_by }
         };
-        Ok(Checked { findings: findings.into_iter().map(explain).collect(), excused, unreached })
+        Ok(Checked {
+            findings: findings.into_iter().zip(avoided_by).map(explain).collect(),
+            excused,
+            unreached,
+            remarks,
+        })
     }
 
-    /// A scenario that the tool fails for this finding.
-    pub fn scenario(&self, finding: &Finding) -> String {
-        self.judge.scenario(&self.upgrade, &*self.tool, finding)
-    }
-}
-
-fn by_object(verdict: Verdict) -> HashMap<ObjectId, Vec<Finding>> {
-    let mut all = HashMap::<_, Vec<_>>::new();
-    for finding in verdict.findings.into_iter().filter(|finding| !finding.kind.is_note()) {
-        all.entry(finding.object.clone()).or_default().push(finding);
-    }
-    all
-}
-
-/// Whether another tool's finding shows that it does no better. A tool that is refused the object avoids nothing.
-fn recurs(ours: &Finding, theirs: &Finding) -> bool {
-    match (&ours.observed, &theirs.observed) {
-        (_, Observed::Refusal(_)) | (Observed::SecondApply(_), Observed::SecondApply(_)) => true,
-        (Observed::SecondApply(_), _) | (_, Observed::SecondApply(_)) => false,
-        (Observed::Refusal(_), _) => true,
-        _ => ours.overlaps(&theirs.path),
+    /// Gives the scenario that the tool fails for a finding, with only the objects that it takes. A note has none, and nor
+    /// has a finding that is of the manifests and not of an apply.
+    pub fn scenarios(&self) -> impl Fn(&Finding) -> Option<String> {
+        let excerpts = Excerpts::of(&self.upgrade);
+        move |finding| {
+            let is_of_an_apply = match finding.kind {
+                FindingKind::Destroyed => true,
+                FindingKind::Invalid | FindingKind::Unchecked => false,
+                kind => !kind.is_note() && !matches!(finding.observed, Observed::Stated { .. }),
+            };
+            is_of_an_apply.then(|| self.judge.scenario(&excerpts.around([finding]), &*self.tool, finding))
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::check::applications::{self, Sides};
 use crate::check::base::Base;
 use crate::check::gate::{Application, Gate, Outcome, Waiver};
 use crate::check::source::{self, ChartOptions, Request, Sources};
-use crate::check::{self, Input};
+use crate::check::{self, Input, Objects};
 use crate::input::{Location, Manifests, Source};
 use crate::judge::Severity;
 use crate::output::file::{self, ScenarioFolder};
@@ -63,6 +63,9 @@ pub(super) struct Check {
     /// CRDs that the cluster has already: a file or a folder
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
+    /// Objects as the cluster has them, from `kubectl get -o yaml --show-managed-fields`: a file or a folder
+    #[arg(long, value_name = "FILE")]
+    live: Vec<PathBuf>,
     /// The namespace of objects that name none [default: where a dump has them, or `default`]
     #[arg(long, short, value_name = "NAME")]
     namespace: Option<String>,
@@ -71,6 +74,9 @@ pub(super) struct Check {
     /// The release that the fake server copies [default: the newest]
     #[arg(long, value_name = "RELEASE", value_parser = profile)]
     kubernetes: Option<&'static Profile>,
+    /// The release on which OLD was installed, before the cluster's own upgrade [default: the same]
+    #[arg(long, value_name = "RELEASE", value_parser = profile)]
+    old_kubernetes: Option<&'static Profile>,
     /// The least severe finding that makes the exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = severity())]
     fail_on: Severity,
@@ -117,11 +123,18 @@ impl Check {
     }
 
     fn verify_paths(&self) -> Result<(), Error> {
-        let piped = self.paths.iter().chain(&self.crds).filter(|path| is_standard_input(path)).count();
+        let piped =
+            self.paths.iter().chain(&self.crds).chain(&self.live).filter(|path| is_standard_input(path)).count();
         let fault = match &self.base {
             None if self.paths.len() != 2 => "give OLD and NEW, or --base GIT-REF and each application's path",
-            None if piped > 1 => "only one of OLD, NEW and --crds can be standard input",
+            None if piped > 1 => "only one of OLD, NEW, --crds and --live can be standard input",
             Some(_) if piped > 0 => "--base reads no standard input",
+            _ if self
+                .old_kubernetes
+                .is_some_and(|old| old.release().distance(0) > self.profile().release().distance(0)) =>
+            {
+                "--old-kubernetes names a later release than --kubernetes"
+            }
             _ => return self.charts.verify(self.paths.iter().map(PathBuf::as_path)),
         };
         Err(Error::Usage(fault.to_owned()))
@@ -139,33 +152,43 @@ impl Check {
     }
 
     fn application(&self, sides: Sides, out: Option<&ScenarioFolder>) -> Result<Outcome, Error> {
-        let mut given = Manifests::default();
-        for path in &self.crds {
-            given.extend(read(path)?);
-        }
+        let (given, live) = (read_all(&self.crds)?, read_all(&self.live)?);
+        let profiles = [self.old_kubernetes.unwrap_or(self.profile()), self.profile()];
+        let is_there = |path: &&Path| path.exists() || is_standard_input(path);
+        // What a failed `helm template |` gives is no removal.
+        let read_side = |path: &Path| {
+            if path == sides.new && is_standard_input(path) { read_all(&[path.into()]) } else { read(path) }
+        };
         let Sources { old, new, tool, installer, namespace, unstable } = source::read(&Request {
-            paths: [sides.old, sides.new].map(|path| Some(path).filter(|path| sides.base.is_none() || path.exists())),
-            profiles: [self.profile(); 2],
+            paths: [
+                Some(sides.old).filter(is_there),
+                Some(sides.new).filter(|it| sides.base.is_none() || is_there(it)),
+            ],
+            profiles,
             tool: self.tool.as_deref(),
             installed_with: self.installed_with.as_deref(),
             namespace: self.namespace.as_deref(),
             charts: &self.charts.of(sides),
-            cluster: &given.objects,
-            read: &read,
+            cluster: &[&given.objects[..], &live.objects].concat(),
+            read: &read_side,
             load: &|name| Ok(tool::load(name)?),
         })?;
         let tool = self.tuning().apply_to(tool).map_err(Error::Usage)?;
-        let mut input = Input::new(self.profile(), [old, new, given], namespace.as_deref())?;
+        let mut input = Input::new(profiles, Objects { old, new, given, live }, namespace.as_deref());
         input.unstable = unstable;
-        let remarks = input.remarks.clone();
-        let check = check::Check::new(input, tool, &installer)?;
-        let checked = check.run()?;
-        let mut saved = Vec::new();
-        for finding in checked.findings.iter().map(|it| &it.finding) {
-            let out = out.filter(|_| !finding.kind.is_note() && !sides.is_base_alone);
-            saved.push(out.map(|out| out.save(&finding.name(), &check.scenario(finding))).transpose()?);
+        if sides.base.is_none() && !is_there(&sides.old) {
+            input.remarks.insert(0, format!("{} is not there", sides.old.display()));
         }
-        let mut outcome = Outcome { remarks, ..Outcome::of(&check, checked) };
+        let check = check::Check::new(input, tool, &installer)?;
+        let checked = check.run((!sides.is_base_alone).then(|| self.tuning()).as_ref())?;
+        let mut saved = Vec::new();
+        if let Some(out) = out.filter(|_| !sides.is_base_alone) {
+            let scenario = check.scenarios();
+            for finding in checked.findings.iter().map(|it| &it.finding) {
+                saved.push(scenario(finding).map(|text| out.save(&finding.name(), &text)).transpose()?);
+            }
+        }
+        let mut outcome = Outcome::of(&check, checked);
         outcome.entries.iter_mut().zip(saved).for_each(|(entry, saved)| entry.saved = saved);
         Ok(outcome)
     }
@@ -204,14 +227,23 @@ fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// No objects is an error: it is what a failed `helm template |` gives.
 fn read(path: &Path) -> Result<Manifests, Error> {
-    let source = Source::Disk(path.to_owned());
-    let (manifests, at) = if is_standard_input(path) {
-        let at = Location::file("standard input");
-        (Manifests::standard_input(&at)?, at)
-    } else {
-        (Manifests::read(&source)?, source.location())
-    };
-    if manifests.objects.is_empty() { Err(at.error("it holds no object").into()) } else { Ok(manifests) }
+    Ok(match is_standard_input(path) {
+        true => Manifests::standard_input(&Location::file("standard input"))?,
+        false => Manifests::read(&Source::Disk(path.to_owned()))?,
+    })
+}
+
+/// Each must hold an object.
+fn read_all(paths: &[PathBuf]) -> Result<Manifests, Error> {
+    let mut all = Manifests::default();
+    for path in paths {
+        let manifests = read(path)?;
+        if manifests.objects.is_empty() {
+            let name = if is_standard_input(path) { "standard input".into() } else { path.to_string_lossy() };
+            return Err(Location::file(name).error("it holds no object").into());
+        }
+        all.extend(manifests);
+    }
+    Ok(all)
 }

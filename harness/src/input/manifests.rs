@@ -1,11 +1,11 @@
 //! All that one apply is given.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use reapply_model::codec::yaml::Allowance;
 
-use super::file::{Document, ManifestFile, Reading};
+use super::file::{Document, ManifestFile};
 use super::folder::{self, Search};
 use super::{InputError, Location, Manifest, Node, ObjectId, Source, bounded, decode};
 
@@ -116,9 +116,21 @@ impl Manifests {
     ///
     /// A file that kubectl does not read whole stays whole, among the rest.
     pub fn partition(&self, chosen: impl Fn(&ObjectId) -> bool) -> [Self; 2] {
+        self.partition_by(|object| chosen(&object.id))
+    }
+
+    /// Without the objects that are `chosen`. A file may have left their namespace open, so there they go by their line.
+    pub fn without(&self, chosen: impl Fn(&Manifest) -> bool) -> Self {
+        let place = |it: &Manifest| (it.node.at.to_string(), it.id.to_string());
+        let places: BTreeSet<_> = self.objects.iter().filter(|it| chosen(it)).map(place).collect();
+        let [_, rest] = self.partition_by(|object| places.contains(&place(object)));
+        rest
+    }
+
+    fn partition_by(&self, chosen: impl Fn(&Manifest) -> bool) -> [Self; 2] {
         let unsound = self.files.iter().filter(|file| !file.is_sound()).flat_map(ManifestFile::objects);
         let kept: BTreeSet<_> = unsound.map(|object| &object.node.at.file).collect();
-        let is_chosen = |object: &Manifest| chosen(&object.id) && !kept.contains(&object.node.at.file);
+        let is_chosen = |object: &Manifest| chosen(object) && !kept.contains(&object.node.at.file);
         [true, false].map(|side| {
             let mut select = |object: &Manifest| (is_chosen(object) == side).then(|| object.clone());
             let files = self.files.iter().filter(|file| file.is_sound() || !side).map(|file| file.revised(&mut select));
@@ -131,13 +143,12 @@ impl Manifests {
         })
     }
 
-    /// Why kubectl passes over `object` without a word, if it does.
-    pub fn dropped(&self, object: &Manifest) -> Option<&InputError> {
-        let is_it = |other: &Manifest| other.node.at == object.node.at && other.id.name == object.id.name;
-        self.documents().find_map(|document| match &document.reading {
-            Reading::Dropped(why) if document.objects.iter().any(is_it) => Some(why),
-            _ => None,
-        })
+    /// The objects that kubectl does not read, by their line, each with the reason.
+    pub fn unread(&self) -> BTreeMap<String, &InputError> {
+        let unread = self.documents().filter_map(|document| Some((document, document.problem()?)));
+        unread
+            .flat_map(|(it, why)| it.objects.iter().map(move |it| (format!("{} {}", it.node.at, it.id), why)))
+            .collect()
     }
 
     /// The documents that the user wrote.

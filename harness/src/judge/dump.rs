@@ -116,8 +116,25 @@ pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
     }
 }
 
-/// The installers' field sets, and everyone else's. With no known installer, the manager that owns most is one.
+/// Whether a dump was made without an apply, as far as it tells.
+pub(super) fn was_created(dump: &Value) -> bool {
+    let (installers, makers) = (installers(dump), ["kubectl-create", "kubectl-replace", "before-first-apply"]);
+    installers.is_empty() || installers.iter().any(|entry| makers.iter().any(|name| entry["manager"] == *name))
+}
+
+pub(super) fn is_installer(live: &Value, manager: &str) -> bool {
+    manager == "before-first-apply" || installers(live).iter().any(|entry| entry["manager"] == manager)
+}
+
+/// The installers' field sets, and everyone else's.
 fn field_sets(dump: &Value) -> (Vec<&Value>, Vec<&Value>) {
+    let (installers, entries) = (installers(dump), dump["metadata"]["managedFields"].as_array().into_iter().flatten());
+    let others = entries.filter(|entry| !installers.contains(entry)).map(|entry| &entry["fieldsV1"]).collect();
+    (installers.into_iter().map(|entry| &entry["fieldsV1"]).collect(), others)
+}
+
+/// Their entries of managedFields. With no known installer, the manager that owns most is one.
+fn installers(dump: &Value) -> Vec<&Value> {
     let entries = || dump["metadata"]["managedFields"].as_array().into_iter().flatten();
     let whole = || entries().filter(|entry| entry["subresource"].is_null());
     let annotation = format!("f:{LAST_APPLIED}");
@@ -129,8 +146,7 @@ fn field_sets(dump: &Value) -> (Vec<&Value>, Vec<&Value>) {
     if installers.is_empty() {
         installers.extend(whole().max_by_key(|entry| entry["fieldsV1"].to_string().len()));
     }
-    let others = entries().filter(|entry| !installers.contains(entry)).map(|entry| &entry["fieldsV1"]).collect();
-    (installers.into_iter().map(|entry| &entry["fieldsV1"]).collect(), others)
+    installers
 }
 
 /// What lies in `ours`, and if `unowned`, also what lies in no set at all.

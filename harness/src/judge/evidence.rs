@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use reapply_model::facts;
-use reapply_model::schema::Type;
+use reapply_model::schema::{Profile, Release, Type};
 use serde_json::Value;
 
 use super::history::Past;
 use crate::assert::{Lookup, Path, Segment, owners, selected};
 use crate::client::ApiError;
-use crate::input::Manifest;
+use crate::input::{InputError, Manifest, ObjectId};
 
 /// Questions to the server that change nothing on the upgraded cluster.
 pub(super) trait DryRuns {
@@ -18,13 +18,26 @@ pub(super) trait DryRuns {
 
     /// What a plain create makes of `object`, on a server that does not have it yet.
     fn create(&self, object: &Value) -> Option<Value>;
+
+    /// Another object, before the upgrade and after it.
+    fn get(&self, _: &ObjectId) -> [Option<Value>; 2] {
+        [None, None]
+    }
+
+    /// The objects of a kind before the upgrade, and then those after it.
+    fn list(&self, _api_version: &str, _kind: &str) -> Vec<Value> {
+        Vec::new()
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Evidence<'a> {
-    /// The name of what applied NEW.
-    pub tool: &'a str,
+    pub release: Release,
     pub manifest: &'a Manifest,
+    /// Why kubectl does not read the manifest, if it does not.
+    pub unread: Option<&'a InputError>,
+    /// The server's, on a plain create.
+    pub warnings: &'a [String],
     pub ty: Option<&'a Type>,
     /// Whether `status` is a field like any other: a custom kind without the subresource.
     pub has_own_status: bool,
@@ -47,8 +60,27 @@ impl<'a> Evidence<'a> {
         let encoded = |manifest: &'a Manifest| facts::encoded(ty.map_or("", facts::type_name), &manifest.value);
         let (written, earlier) = (encoded(manifest), past.written.iter().map(encoded).collect());
         let (wanted, before, found, fresh) = (&Value::Null, None, None, None);
-        let (tool, has_own_status) = ("", false);
-        Self { tool, manifest, ty, has_own_status, wanted, before, found, fresh, past, server, written, earlier }
+        let (release, has_own_status, unread, warnings) = (Profile::latest().release(), false, None, &[][..]);
+        Self {
+            release,
+            unread,
+            warnings,
+            manifest,
+            ty,
+            has_own_status,
+            wanted,
+            before,
+            found,
+            fresh,
+            past,
+            server,
+            written,
+            earlier,
+        }
+    }
+
+    pub fn unknown_fields(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().filter_map(|warning| unknown_field(warning))
     }
 
     pub fn is_custom(&self) -> bool {
@@ -74,6 +106,11 @@ impl<'a> Evidence<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+/// The field that a warning calls unknown. A warning is words alone.
+pub(super) fn unknown_field(warning: &str) -> Option<&str> {
+    warning.strip_prefix("unknown field \"")?.strip_suffix('"')
 }
 
 /// The one value at `path`.

@@ -54,6 +54,11 @@ impl Identity {
     }
 }
 
+/// The events at which Helm or Argo CD makes the object anew, if it is a hook.
+pub(crate) fn hook(object: &Value) -> Option<&str> {
+    ["helm.sh/hook", "argocd.argoproj.io/hook"].iter().find_map(|key| object["metadata"]["annotations"][key].as_str())
+}
+
 impl History {
     pub fn applied(&mut self, manifests: &Manifests, client: &Client) {
         for manifest in &manifests.objects {
@@ -69,16 +74,18 @@ impl History {
     }
 
     /// An object that was dumped from a cluster is taken apart into what its installer wrote and what others did.
-    pub fn created(&mut self, manifests: &Manifests, client: &Client) {
-        for manifest in &manifests.objects {
+    pub fn created(&mut self, manifests: &[Manifest], client: &Client) {
+        for manifest in manifests {
             let past = self.past(&manifest.id, client);
-            past.created = true;
+            past.created |= !dump::is_live(&manifest.value) || dump::was_created(&manifest.value);
             if !dump::is_live(&manifest.value) {
                 past.written.push(manifest.clone());
                 continue;
             }
             let dump::Parts { installed, without_others } = dump::take_apart(manifest, client);
             past.written.push(Manifest { id: manifest.id.clone(), value: installed, node: manifest.node.clone() });
+            let managers = manifest.value.list("metadata.managedFields").iter().map(|entry| entry.text("manager"));
+            past.editors.extend(managers.filter(|it| !dump::is_installer(&manifest.value, it)).map(str::to_owned));
             past.foreign.push([without_others, manifest.value.clone()]);
         }
     }

@@ -1,23 +1,30 @@
 //! Playing what came before an upgrade.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
-use serde_json::Value;
 
-use super::refusal::{self, Refusal};
+use super::evidence::unknown_field;
+use super::refusal::{self, Refusal, locate};
+use super::restore::RESTORER;
 use super::upgrade::{Apply, Replay};
-use super::{History, Identity, Judge, NoVerdict, Rejection, Upgrade, Write};
-use crate::client::{Client, ObjectName, PatchType};
-use crate::input::{Location, Manifest, Manifests};
+use super::{History, Identity, Judge, NoVerdict, Rejection, Upgrade, Write, fresh, helm, put};
+use crate::client::{Existing, ObjectName};
+use crate::input::{Location, Manifest, Manifests, ObjectId};
 use crate::scenario::{Patch, Target};
-use crate::stage::{Cluster, Stage, Traces};
-use crate::tool::Tool;
+use crate::stage::{Act, Cluster, Stage, Stop, Traces};
+use crate::tool::{self, Tool};
+
+/// How often a tool that fails on OLD gets it again, without what it failed on.
+const ROUNDS: usize = 4;
 
 /// A cluster as it is just before the upgrade.
 pub(crate) struct Installed {
     pub(super) stage: Stage,
     pub(super) history: Arc<History>,
+    /// What could not be put in place as it was given.
+    pub remarks: Vec<String>,
 }
 
 /// The same cluster, kept for other tools to upgrade. Threads may share it.
@@ -28,51 +35,48 @@ pub(crate) struct Snapshot {
 }
 
 impl Installed {
-    pub fn snapshot(&self) -> Option<Snapshot> {
+    pub fn snapshot(&self) -> Result<Snapshot, Stop> {
         let cluster = &self.stage.cluster;
-        Some(Snapshot {
-            server: cluster.forked_server()?,
-            profile: cluster.client.profile,
-            history: self.history.clone(),
-        })
+        let server = cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
+        Ok(Snapshot { server, profile: cluster.client.profile, history: self.history.clone() })
     }
 }
 
 impl Snapshot {
     pub fn restore(&self) -> Installed {
-        Installed { stage: Stage::new(Cluster::over(self.server.fork(), self.profile)), history: self.history.clone() }
+        Installed {
+            stage: Stage::new(Cluster::over(self.server.fork(), self.profile)),
+            history: self.history.clone(),
+            remarks: Vec::new(),
+        }
     }
 }
 
 impl Judge {
     /// Plays all that came before the upgrade.
     pub fn install(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Installed, NoVerdict> {
-        let (mut stage, mut history) = (self.stage(), History::default());
-        let client = stage.cluster.client.fresh();
-        for step in upgrade.steps(tool) {
+        if let Some(earlier) = &self.earlier {
+            return self.carry(earlier, earlier.install(upgrade, tool)?);
+        }
+        let mut installed = Installed { stage: self.stage(), history: Arc::default(), remarks: Vec::new() };
+        for step in upgrade.steps(tool, !self.is_check) {
+            let client = installed.stage.cluster.client.fresh();
             let (act, manifests) = match &step {
-                Replay::Assume(namespaces) => {
-                    create_plainly(&client, namespaces)?;
+                Replay::Assume(namespaces) if !self.is_check => {
+                    fresh::create_all(&client, namespaces)?;
                     continue;
                 }
-                Replay::Write(write) => {
-                    let act = stage.patch(write.object.clone(), &patch(write))?;
-                    if let Some(message) = act.outcome.error {
-                        let written =
-                            history.of(&Identity::of(&write.object, &client)).and_then(|past| past.written.last());
-                        let at = written.map_or_else(|| Location::file(&write.manager), |old| old.node.at.clone());
-                        return Err(NoVerdict::NotInstalled(Box::new(Rejection {
-                            object: write.object.clone(),
-                            at,
-                            message,
-                        })));
-                    }
-                    history.edited(&act, &client);
+                Replay::Create(manifests) if !self.is_check => (installed.stage.create(manifests)?, *manifests),
+                Replay::Apply(Apply { by, manifests, release }) if !self.is_check => {
+                    (installed.stage.apply(by.unwrap_or(tool), manifests, release)?, &**manifests)
+                }
+                Replay::Write(write) if !self.is_check => {
+                    installed.write(write)?;
                     continue;
                 }
-                Replay::Create(manifests) => (stage.create(manifests)?, *manifests),
-                Replay::Apply(Apply { by, manifests, release }) => {
-                    (stage.apply(by.unwrap_or(tool), manifests, release)?, &**manifests)
+                step => {
+                    installed.play_somehow(step, tool)?;
+                    continue;
                 }
             };
             if let Some((index, refusal)) = refusal::refused(&Traces::new(&act, &client)).pop_first() {
@@ -80,11 +84,142 @@ impl Judge {
                 return Err(NoVerdict::NotInstalled(Rejection::of(&manifests.objects[index], &refusal)));
             }
             match step {
-                Replay::Create(_) => history.created(manifests, &client),
-                _ => history.applied_in(&act, manifests, &client),
+                Replay::Create(_) => installed.history().created(&manifests.objects, &client),
+                _ => installed.history().applied_in(&act, manifests, &client),
             }
         }
-        Ok(Installed { stage, history: Arc::new(history) })
+        Ok(installed)
+    }
+}
+
+impl Installed {
+    fn history(&mut self) -> &mut History {
+        Arc::make_mut(&mut self.history)
+    }
+
+    fn write(&mut self, write: &Write) -> Result<(), NoVerdict> {
+        let (act, client) = (self.stage.patch(write.object.clone(), &patch(write))?, self.stage.cluster.client.fresh());
+        if let Some(message) = act.outcome.error {
+            let written = self.history.of(&Identity::of(&write.object, &client)).and_then(|past| past.written.last());
+            let at = written.map_or_else(|| Location::file(&write.manager), |old| old.node.at.clone());
+            return Err(NoVerdict::NotInstalled(Box::new(Rejection { object: write.object.clone(), at, message })));
+        }
+        if write.manager != RESTORER {
+            self.history().edited(&act, &client);
+        }
+        Ok(())
+    }
+
+    /// A user's OLD is put in place by whatever works, since a cluster has it by now. What nothing works for is named.
+    fn play_somehow(&mut self, step: &Replay, tool: &dyn Tool) -> Result<(), NoVerdict> {
+        let client = self.stage.cluster.client.fresh();
+        match step {
+            Replay::Assume(manifests) => drop(self.create(manifests)?),
+            Replay::Hold(manifests) => drop(self.create(manifests)?),
+            Replay::Create(manifests) => {
+                let created = self.create(manifests)?;
+                self.history().created(&created, &client);
+            }
+            Replay::Apply(Apply { by, manifests, .. }) => self.apply(by.unwrap_or(tool), manifests)?,
+            Replay::Write(write) if client.live(&write.object)?.is_none() => {}
+            Replay::Write(write) => match self.write(write) {
+                Err(why @ NoVerdict::NotInstalled(_)) => {
+                    self.remarks.push(format!("{why}; it is there without that change"))
+                }
+                written => written?,
+            },
+            Replay::Delete(id) => {
+                if let Some(live) = client.live(id)? {
+                    Existing::of(&client.endpoint(id)?.collection, &live)
+                        .iter()
+                        .try_for_each(|it| client.delete_at_once(it))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives those that the server took, without the fields that it does not know.
+    fn create(&mut self, manifests: &Manifests) -> Result<Vec<Manifest>, NoVerdict> {
+        let answers = fresh::create_each(&self.stage.cluster.client, manifests, |it| (it.object.err(), it.warnings))?;
+        let mut created = Vec::new();
+        for (manifest @ Manifest { id, value, node }, (error, warnings)) in manifests.objects.iter().zip(answers) {
+            if let Some(error) = error {
+                let Rejection { at, .. } = *Rejection::of(manifest, &Refusal::from(error.clone()));
+                self.remarks.push(format!(
+                    "{at}: {id} counts as absent before the upgrade, since no server takes it: {}",
+                    Refusal::from(error)
+                ));
+                continue;
+            }
+            let mut manifest = manifest.clone();
+            for field in
+                warnings.iter().filter_map(|warning| unknown_field(warning)).filter(|it| !it.starts_with("status."))
+            {
+                put(&mut manifest.value, &locate(field, &[value]).0, None);
+                self.remarks
+                    .push(format!("{}: {id} is put in place without {field}, which the server does not know", node.at));
+            }
+            created.push(manifest);
+        }
+        Ok(created)
+    }
+
+    /// A second apply overcomes a wrong order.
+    fn apply_twice(&mut self, tool: &dyn Tool, manifests: &Manifests) -> Result<Act, Stop> {
+        let mut act = self.stage.apply(tool, manifests, "main")?;
+        if act.outcome.error.is_some() {
+            act = self.stage.apply(tool, manifests, "main")?;
+        }
+        if act.outcome.error.is_none() {
+            let client = self.stage.cluster.client.fresh();
+            self.history().applied_in(&act, manifests, &client);
+        }
+        Ok(act)
+    }
+
+    fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests) -> Result<(), NoVerdict> {
+        let before = self.snapshot()?;
+        let act = self.apply_twice(tool, manifests)?;
+        if act.outcome.error.is_none() {
+            return Ok(());
+        }
+        let unwrapped = act.outcome.helm.as_deref().map(helm::unwrapped).transpose()?;
+        let (tool, manifests) = unwrapped.as_ref().map_or((tool, manifests), |(helm, all)| (helm as &dyn Tool, all));
+        self.stage = before.restore().stage;
+        if let Some(run) = &act.outcome.helm {
+            let (crds, client) =
+                (self.create(&Manifests::of(run.crds_folder.clone()))?, self.stage.cluster.client.fresh());
+            self.history().applied(&Manifests::of(crds), &client);
+        }
+        let before = self.snapshot()?;
+        let (mut own, mut rest) = (self.create(manifests)?, Vec::new());
+        for round in 1.. {
+            self.stage = before.restore().stage;
+            if own.is_empty() {
+                break;
+            }
+            let act = self.apply_twice(tool, &Manifests::of(own.clone()).beside(manifests))?;
+            let refused = refusal::refused(&Traces::new(&act, &self.stage.cluster.client));
+            let Some((first, why)) = refused.first_key_value() else { break };
+            let (name, first) = (tool.name(), &act.objects[*first].id);
+            self.remarks
+                .push(format!("{name} cannot have installed OLD's {first}, so it is put in place another way: {why}"));
+            let ids: BTreeSet<&ObjectId> = refused.keys().map(|index| &act.objects[*index].id).collect();
+            let is_hopeless = round == ROUNDS || own.iter().all(|it| !ids.contains(&it.id));
+            rest.extend(own.extract_if(.., |it| is_hopeless || ids.contains(&it.id)));
+        }
+        let (rest, client) = (Manifests::of(rest).beside(manifests), self.stage.cluster.client.fresh());
+        let server_side = tool::named("server-side")?.filter(|_| !rest.objects.is_empty());
+        if server_side
+            .map(|it| self.apply_twice(&*it, &rest))
+            .transpose()?
+            .is_some_and(|act| act.outcome.error.is_some())
+        {
+            let created = self.create(&rest)?;
+            self.history().created(&created, &client);
+        }
+        Ok(())
     }
 }
 
@@ -98,41 +233,4 @@ fn patch(write: &Write) -> Patch {
         subresource: write.subresource.clone(),
         force: true,
     }
-}
-
-/// What a plain create made of a manifest.
-pub(super) struct Created {
-    pub object: Value,
-    /// The server's warnings about fields that it does not know.
-    pub unknown_fields: Vec<String>,
-}
-
-/// Has the server read each manifest, with no tool in between. An object that every server has is patched instead.
-pub(super) fn create_plainly(client: &Client, manifests: &Manifests) -> Result<Vec<Created>, NoVerdict> {
-    let client = client.fresh();
-    let create = |manifest: &Manifest| {
-        let endpoint = client.endpoint(&manifest.id)?;
-        let mut object = endpoint.scoped(&manifest.value);
-        if let Some(metadata) = object["metadata"].as_object_mut() {
-            metadata.retain(|key, _| !["resourceVersion", "uid", "managedFields"].contains(&key.as_str()));
-        }
-        let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Warn")];
-        match client.create(&endpoint.collection, &query, &object) {
-            Err(error) if error.code() == Some(409) => client.patch(&endpoint.path, &query, PatchType::Merge, &object),
-            answer => answer,
-        }
-    };
-    let is_first = |manifest: &Manifest| manifest.id.is_crd() || manifest.id.is_namespace();
-    let mut order: Vec<_> = manifests.objects.iter().enumerate().collect();
-    order.sort_by_key(|(_, manifest)| !is_first(manifest));
-    let mut created = Vec::new();
-    for (index, manifest) in order {
-        let object =
-            create(manifest).map_err(|error| NoVerdict::Invalid(Rejection::of(manifest, &Refusal::from(error))))?;
-        let mut unknown_fields = client.take_warnings();
-        unknown_fields.retain(|warning| warning.starts_with("unknown field"));
-        created.push((index, Created { object, unknown_fields }));
-    }
-    created.sort_by_key(|(index, _)| *index);
-    Ok(created.into_iter().map(|(_, plain)| plain).collect())
 }

@@ -6,14 +6,17 @@
 //! A [`Trial`] plays the upgrade, and gathers the [`evidence`] of each object. That goes through three stages, each a pure
 //! function: [`differences`], [`excuses`] and [`causes`].
 
+mod advice;
 mod bookkeeping;
 mod causes;
 mod destroyed;
 mod differences;
 pub(crate) mod dump;
 mod evidence;
+mod excerpt;
 mod excuses;
 mod finding;
+pub(crate) mod fresh;
 mod helm;
 mod history;
 mod install;
@@ -21,22 +24,27 @@ mod keys;
 mod kind;
 mod line;
 mod refusal;
+pub(crate) mod restore;
 mod save;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod upgrade;
+mod upgraded;
 
 use reapply_model::schema::Profile;
 
+pub(crate) use advice::{Change, Fix, put};
 pub(crate) use causes::{Cause, KEPT_BY_SERVER};
 pub(crate) use differences::Observed;
+pub(crate) use excerpt::Excerpts;
 pub(crate) use excuses::{Excuse, Tally, excuse};
 pub(crate) use finding::Finding;
-pub(crate) use history::{History, Identity};
+pub(crate) use history::{History, Identity, hook};
+pub(crate) use install::Snapshot;
 pub(crate) use kind::{FindingKind, Severity};
 pub(crate) use trial::{Trial, Verdict};
-pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write};
+pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write, defines_any};
 
 use crate::input::{Location, Manifest, Manifests, ObjectId};
 use crate::stage::{Cluster, Stage, Stop};
@@ -49,6 +57,11 @@ pub(crate) struct Judge {
     pub given: Manifests,
     /// Holds `given`. Every server of a trial is a fork of it.
     origin: fake_apiserver::Server,
+    /// Whether the upgrades are a user's own. Then OLD is put in place by whatever works, NEW is applied as it is
+    /// written, and an object that no server takes is a finding, beside which the rest is judged.
+    is_check: bool,
+    /// That of the release on which OLD is installed, if it is another.
+    earlier: Option<Box<Self>>,
 }
 
 /// Why an upgrade has no verdict.
@@ -72,7 +85,7 @@ pub(crate) struct Rejection {
 impl Rejection {
     fn of(manifest: &Manifest, refusal: &refusal::Refusal) -> Box<Self> {
         let at = line::nearest(manifest, &refusal.path());
-        Box::new(Self { object: manifest.id.clone(), at, message: refusal.message.clone() })
+        Box::new(Self { object: manifest.id.clone(), at, message: refusal.to_string() })
     }
 }
 
@@ -107,9 +120,17 @@ impl Judge {
         let builder = builder.seed(0).clock(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_750_000_000));
         let origin = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk)).start();
         let stage = Stage::new(Cluster::over(origin.map_err(|error| Stop::CannotRun(error.to_string()))?, profile));
-        install::create_plainly(&stage.cluster.client, &given)?;
+        fresh::create_all(&stage.cluster.client, &given)?;
         let origin = stage.cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
-        Ok(Self { profile, quirks: quirks.to_vec(), given, origin })
+        Ok(Self { profile, quirks: quirks.to_vec(), given, origin, is_check: false, earlier: None })
+    }
+
+    /// For `check`. OLD is installed on the first release, and NEW applied on the second.
+    pub fn of_users([old, new]: [&'static Profile; 2], given: Manifests) -> Result<Self, NoVerdict> {
+        let on = |profile, given| Ok::<_, NoVerdict>(Self { is_check: true, ..Self::new(profile, &[], given)? });
+        let served = || given.partition(|id| old.type_of(&id.api_version, &id.kind).is_some());
+        let earlier = (old.release() != new.release()).then(served).map(|[served, _]| on(old, served)).transpose()?;
+        Ok(Self { earlier: earlier.map(Box::new), ..on(new, given)? })
     }
 
     /// Plays `upgrade` with `tool`.

@@ -26,11 +26,15 @@ impl Judge {
         ];
         head.extend((!self.quirks.is_empty()).then(|| ("quirks", self.quirks.clone().into())));
         let mut steps: Vec<Keys> = Vec::new();
-        let mut given = self.given.clone();
-        given.objects.retain(|given| !given.id.is_crd() || upgrade.uses(given));
+        let is_used = upgrade.uses();
+        let given =
+            Manifests::of(self.given.objects.iter().filter(|it| !it.id.is_crd() || is_used(it)).cloned().collect());
         steps.extend((!given.objects.is_empty()).then(|| vec![("create", objects(&given))]));
-        steps.extend(upgrade.steps(tool).iter().map(keys));
-        let applies = upgrade.applies(None, tool, &upgrade.new);
+        steps.extend(upgrade.steps(tool, true).iter().map(keys));
+        let applies = match &finding.observed {
+            Observed::Refusal(refusal) if refusal.is_overcome => vec![Apply::whole(None, &upgrade.new)],
+            _ => upgrade.applies(None, tool, &upgrade.new),
+        };
         steps.extend(applies.iter().map(apply));
         let concerns = |apply: &&Apply| apply.manifests.objects.iter().any(|manifest| manifest.id == finding.object);
         match (&finding.observed, applies.iter().find(concerns)) {
@@ -106,7 +110,8 @@ fn apply(Apply { by, manifests, release }: &Apply) -> Keys {
 fn keys(step: &Replay) -> Keys {
     match step {
         Replay::Assume(namespaces) => vec![("create", objects(namespaces))],
-        Replay::Create(manifests) => vec![("create", objects(manifests))],
+        Replay::Delete(object) => vec![("delete", target(object))],
+        Replay::Create(manifests) | Replay::Hold(manifests) => vec![("create", objects(manifests))],
         Replay::Apply(step) => apply(step),
         Replay::Write(write) => {
             let mut patch = target(&write.object);

@@ -1,50 +1,70 @@
-//! Playing one upgrade, gathering the evidence, and putting it through the three stages.
+//! Playing one upgrade.
 
-use std::collections::{BTreeSet, HashMap};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
+use reapply_model::Edit;
 use reapply_model::schema::Type;
 use serde_json::Value;
 
 use super::destroyed::Holdings;
-use super::differences::{self, Difference, Observed};
-use super::evidence::{DryRuns, Evidence};
-use super::excuses::{self, Excuse, Tally, excuse};
+use super::differences::Difference;
+use super::evidence::Evidence;
+use super::excuses::{Excuse, Tally, excuse};
+use super::fresh::{self, Created, Types};
 use super::history::{Identity, Past};
-use super::install::{Created, Installed, create_plainly};
-use super::refusal::{self, Refusal};
-use super::{Finding, FindingKind, History, Judge, NoVerdict, Rejection, Upgrade, helm};
+use super::install::Installed;
+use super::refusal::Refusal;
+use super::upgrade::Apply;
+use super::upgraded::{Servers, Upgraded};
+use super::{Finding, FindingKind, History, Judge, NoVerdict, Observed, Rejection, Upgrade, helm};
 use crate::client::{ApiError, Client};
-use crate::input::{Manifest, Manifests, ObjectId};
+use crate::input::{InputError, Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Stage, Traces, Transition};
-use crate::tool::Tool;
+use crate::tool::helm::Applied;
+use crate::tool::{self, Tool};
 
-const NOT_REACHED: Excuse = excuse("not-reached", "The tool failed before it came to this object.");
 const LEFT_ALONE: Excuse =
     excuse("left-alone", "It is a hook, or an annotation or a setting tells the tool not to keep it as written.");
+const TRANSIENT: Excuse =
+    excuse("transient", "A hook with a generated name, or a test Pod, is no part of the steady state.");
+/// How often a tool that stops at a refusal is run, each time without what was refused.
+const ROUNDS: usize = 10;
 
-/// An upgrade whose NEW the server accepts. Several tools can be tried on it.
+/// An upgrade whose NEW the server has read. Several tools can be tried on it.
 pub(crate) struct Trial<'a> {
-    judge: &'a Judge,
-    upgrade: &'a Upgrade,
-    /// One for each object of NEW.
-    expected: HashMap<&'a ObjectId, Expected<'a>>,
+    pub(super) judge: &'a Judge,
+    pub(super) upgrade: &'a Upgrade,
+    /// One for each object of NEW that the server takes.
+    pub(super) expected: HashMap<&'a ObjectId, Expected<'a>>,
+    /// Of the other objects.
+    unfit: Vec<Finding>,
 }
 
-struct Expected<'a> {
-    manifest: &'a Manifest,
-    created: Created,
-    ty: Option<Type>,
-    has_own_status: bool,
+pub(super) struct Expected<'a> {
+    pub manifest: &'a Manifest,
+    /// What a plain create makes of it.
+    pub object: Value,
+    pub warnings: Vec<String>,
+    pub unread: Option<&'a InputError>,
+    pub ty: Option<Type>,
+    pub has_own_status: bool,
 }
 
 /// What came of one upgrade with one tool.
 #[derive(Default)]
 pub(crate) struct Verdict {
-    /// In the order of NEW's objects, notes among them.
+    /// Notes are among them.
     pub findings: Vec<Finding>,
     pub excused: Tally,
     /// The objects that are not yet as NEW has them because the tool failed on another. They have not passed.
     pub unreached: BTreeSet<ObjectId>,
+    /// The cluster after the upgrade.
+    pub after: Option<fake_apiserver::Server>,
+    /// Whether the tool's last apply failed.
+    has_failed: bool,
+    helm: Option<Arc<Applied>>,
 }
 
 impl Verdict {
@@ -56,71 +76,172 @@ impl Verdict {
     }
 }
 
-/// One tool's upgraded cluster, while it is judged.
-struct Upgraded<'a> {
-    trial: &'a Trial<'a>,
-    tool: &'a dyn Tool,
-    history: &'a History,
-    client: &'a Client,
-    /// A fresh install by the tool, made only once there is something for it to excuse.
-    fresh: Option<Stage>,
-    verdict: Verdict,
+impl<'a> Expected<'a> {
+    pub fn evidence(&'a self, past: &'a Past, server: &'a Servers) -> Evidence<'a> {
+        Evidence {
+            release: server.trial.judge.profile.release(),
+            unread: self.unread,
+            warnings: &self.warnings,
+            has_own_status: self.has_own_status,
+            wanted: &self.object,
+            ..Evidence::new(self.manifest, self.ty.as_ref(), past, server)
+        }
+    }
 }
 
 impl<'a> Trial<'a> {
     pub fn new(judge: &'a Judge, upgrade: &'a Upgrade) -> Result<Self, NoVerdict> {
-        let stage = judge.stage();
-        let client = &stage.cluster.client;
-        create_plainly(client, &upgrade.prerequisites())?;
-        let created = create_plainly(client, &upgrade.new)?;
-        let built_in = |id: &ObjectId| client.profile.type_of(&id.api_version, &id.kind);
-        let has_custom = upgrade.new.objects.iter().any(|manifest| built_in(&manifest.id).is_none());
-        let custom = if has_custom { client.custom_resources()? } else { Vec::new() };
-        let custom: HashMap<_, _> =
-            custom.iter().map(|typed| ((typed.resource.api_version(), typed.resource.kind.clone()), typed)).collect();
-        let expect = |(manifest @ Manifest { id, .. }, created): (&'a Manifest, Created)| {
-            let typed = custom.get(&(id.api_version.clone(), id.kind.clone()));
-            let has_own_status = typed.is_some_and(|typed| typed.resource.subresource("status").is_none());
-            (id, Expected { manifest, created, ty: built_in(id).or(typed.map(|it| it.ty.clone())), has_own_status })
-        };
-        Ok(Self { judge, upgrade, expected: upgrade.new.objects.iter().zip(created).map(expect).collect() })
+        let (stage, prerequisites) = (judge.stage(), upgrade.prerequisites());
+        let (client, unread) = (&stage.cluster.client, upgrade.new.unread());
+        // One that is refused is absent from OLD too, and is named there.
+        fresh::create_each(client, &prerequisites, drop)?;
+        let (created, types) = (fresh::create_each(client, &upgrade.new, |it| it)?, Types::of(client, &upgrade.new)?);
+        let crds = [&judge.given, &prerequisites, &upgrade.new].into_iter().flat_map(|it| &it.objects);
+        let defined =
+            |crd: &'_ Manifest| format!("{}/{}", crd.value.text("spec.group"), crd.value.text("spec.names.kind"));
+        let crds: BTreeMap<_, _> = crds.filter(|it| it.id.is_crd()).map(|crd| (defined(crd), crd)).collect();
+        let mut trial = Self { judge, upgrade, expected: HashMap::new(), unfit: Vec::new() };
+        for (manifest @ Manifest { id, node, .. }, Created { object, warnings }) in
+            upgrade.new.objects.iter().zip(created)
+        {
+            let (ty, has_own_status) = types.get(id).map_or((None, false), |(ty, has)| (Some(ty), has));
+            let unread = (!unread.is_empty()).then(|| unread.get(&format!("{} {id}", node.at)).copied()).flatten();
+            let expected = Expected { manifest, object: Value::Null, warnings, unread, ty, has_own_status };
+            let finding = match object {
+                _ if judge.is_check && fresh::is_transient(manifest) => continue,
+                _ if judge.is_check && id.name.is_empty() => fresh::nameless(manifest),
+                Ok(object) => {
+                    trial.expected.insert(id, Expected { object, ..expected });
+                    continue;
+                }
+                Err(error) if !judge.is_check => {
+                    return Err(NoVerdict::Invalid(Rejection::of(manifest, &error.into())));
+                }
+                Err(ApiError::NoSuchKind { .. }) => {
+                    let crd = crds.get(&format!("{}/{}", id.group(), id.kind));
+                    let crd = crd.map(|crd| client.live(&crd.id).map(|live| (*crd, live.is_some()))).transpose()?;
+                    fresh::unserved(manifest, crd, judge.profile)
+                }
+                Err(error) => {
+                    let invalid =
+                        Difference { kind: FindingKind::Invalid, ..Difference::refused(Refusal::from(error)) };
+                    let server = Servers { trial: &trial, clients: [client; 2], manifest };
+                    Finding::new(invalid, &expected.evidence(&Past::default(), &server), &[])
+                }
+            };
+            trial.unfit.push(finding);
+        }
+        Ok(trial)
     }
 
     /// What a plain create makes of each object of NEW, in no order.
     pub fn into_stored(self) -> Vec<Value> {
-        self.expected.into_values().map(|expected| expected.created.object).collect()
+        self.expected.into_values().map(|expected| expected.object).collect()
     }
 
-    /// Has `tool` apply NEW, and then once more.
-    pub fn upgrade(&self, Installed { mut stage, history }: Installed, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
-        let client = &stage.cluster.client.fresh();
-        let applies = self.upgrade.applies(None, tool, &self.upgrade.new);
-        let holdings = Holdings::of(&history, client)?;
-        if applies.len() == 1 {
+    /// Has `tool` apply NEW. What the server takes from nobody is kept from it, and so, in later rounds, is what stopped
+    /// it: one bad object must not hide the rest.
+    pub fn upgrade(&self, installed: Installed, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
+        let (before, history, all) = (installed.snapshot()?, installed.history.clone(), &self.upgrade.new);
+        let unfit = all.objects.iter().filter(|it| !self.expected.contains_key(&it.id) && !tool.can("chart"));
+        let mut withheld: BTreeSet<_> = unfit.map(|it| it.id.clone()).collect();
+        let mut verdict = self.play(installed, tool, &withholding(all, &withheld, &history, tool), true)?;
+        for transient in all.objects.iter().filter(|it| self.judge.is_check && fresh::is_transient(it)) {
+            verdict.excused.add(TRANSIENT, &transient.id);
+        }
+        let chart = verdict.helm.as_deref().filter(|_| tool.can("chart")).map(helm::unwrapped).transpose()?;
+        let (tool, all) = chart.as_ref().map_or((tool, all), |(helm, all)| (helm as &dyn Tool, all));
+        for _ in (1..ROUNDS).filter(|_| self.judge.is_check) {
+            let is_refused = |it: &&Finding| matches!(it.kind, FindingKind::Refused | FindingKind::Invalid);
+            let mut refused =
+                verdict.findings.iter().filter(is_refused).map(|it| it.object.clone()).collect::<BTreeSet<_>>();
+            refused.retain(|id| !withheld.contains(id) && all.objects.iter().any(|it| it.id == *id));
+            if !verdict.has_failed || refused.is_empty() || verdict.unreached.is_empty() && !tool.can("prune") {
+                break;
+            }
+            withheld.extend(refused);
+            let again = self.play(before.restore(), tool, &withholding(all, &withheld, &history, tool), true)?;
+            let told: BTreeSet<_> = verdict.findings.iter().map(|it| (it.object.clone(), it.kind)).collect();
+            let is_of_pruning = |it: &Finding| matches!(it.kind, FindingKind::Destroyed | FindingKind::Orphan);
+            let is_news = |it: &Finding| {
+                !told.contains(&(it.object.clone(), it.kind))
+                    && (verdict.unreached.contains(&it.object) || is_of_pruning(it))
+            };
+            let news: Vec<_> = again.findings.into_iter().filter(is_news).collect();
+            verdict.findings.extend(news);
+            verdict.unreached.retain(|id| again.unreached.contains(id));
+            (verdict.after, verdict.has_failed) = (again.after, again.has_failed);
+        }
+        Ok(verdict)
+    }
+
+    /// Has `tool` apply some objects of NEW, and judges those alone.
+    pub fn apply_part(&self, installed: Installed, tool: &dyn Tool, part: &Manifests) -> Result<Verdict, NoVerdict> {
+        self.play(installed, tool, &part.without(|it| !self.expected.contains_key(&it.id)), false)
+    }
+
+    /// Applies `new` twice, and a third time if the second did anything.
+    fn play(
+        &self,
+        installed: Installed,
+        tool: &dyn Tool,
+        new: &Manifests,
+        is_whole: bool,
+    ) -> Result<Verdict, NoVerdict> {
+        let earlier = installed.snapshot()?.restore().stage;
+        let Installed { mut stage, history, .. } = installed;
+        let (client, history) = (&stage.cluster.client.fresh(), &*history);
+        let applies = self.applies(tool, new);
+        let holdings = is_whole.then(|| Holdings::of(history, client)).transpose()?;
+        if applies.len() == 1 && is_whole {
             stage.inherited = history.all().filter_map(|(_, past)| Some(past.written.last()?.id.clone())).collect();
         }
-        let mut play = || -> Result<Vec<Act>, NoVerdict> {
+        let mut play = |applies: &[Apply]| -> Result<Vec<Act>, NoVerdict> {
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
-        let (first, mut second) = (play()?, play()?);
+        let (first, mut second) = (play(&applies)?, play(&applies)?);
         helm::align(&first, &mut second);
+        let [once, twice] =
+            [&first, &second].map(|acts| acts.iter().map(|act| Traces::new(act, client)).collect::<Vec<_>>());
+        let restless = twice.iter().flat_map(|traces| {
+            traces.act.objects.iter().filter(|it| it.moved() || traces.claims_change(&it.id)).map(|it| &it.id)
+        });
+        let restless: BTreeSet<_> = restless.collect();
+        let third = match applies.as_slice() {
+            _ if restless.is_empty() => Vec::new(),
+            // These take each object by itself.
+            [_] if !tool.can("prune") && tool::built_in().iter().any(|it| it.name() == tool.name()) => {
+                let objects = new.objects.iter().filter(|it| restless.contains(&it.id)).cloned().collect();
+                play(&[Apply::whole(None, &Manifests::of(objects).beside(new))])?
+            }
+            applies => play(applies)?,
+        };
+
         let rendered = helm::as_rendered(self.upgrade, &first);
         let rendered = rendered.as_ref().map(|upgrade| Trial::new(self.judge, upgrade)).transpose()?;
-        let (history, verdict) = (&*history, Verdict::default());
-        let mut upgraded =
-            Upgraded { trial: rendered.as_ref().unwrap_or(self), tool, history, client, fresh: None, verdict };
-        for (act, again) in first.iter().zip(&second) {
-            upgraded.step(&Traces::new(act, client), &Traces::new(again, client))?;
+        let trial = rendered.as_ref().unwrap_or(self);
+        let mut upgraded = Upgraded::new(trial, (tool, new), history, [&earlier.cluster.client, client]);
+        upgraded.verdict.findings.clone_from(&trial.unfit);
+        for (index, (once, twice)) in once.iter().zip(&twice).enumerate() {
+            upgraded.step([once, twice], third.get(index).map(|act| Traces::new(act, client)).as_ref())?;
         }
+        let has_failed = second.iter().any(|act| act.outcome.error.is_some());
         // A tool prunes only after an apply that succeeds.
-        if !tool.can("prune") || first.iter().all(|act| act.outcome.error.is_none()) {
-            upgraded.orphans(first.iter().flat_map(|act| &act.objects))?;
+        if is_whole && (!tool.can("prune") || !has_failed || new.objects.is_empty()) {
+            upgraded.orphans(self.upgrade.new.objects.iter().chain(&trial.upgrade.new.objects))?;
         }
-        helm::review(&mut upgraded.verdict, [&first, &second], history, client);
+        let mut verdict = upgraded.verdict;
+        helm::review(&mut verdict, [&first, &second], history, client);
         let is_left_alone = |id| first.iter().any(|act| act.outcome.left_alone.contains(&id));
-        upgraded.verdict.excuse(LEFT_ALONE, |it| it.kind != FindingKind::Refused && is_left_alone(it.object.clone()));
-        holdings.judge(&self.upgrade.new, client, &mut upgraded.verdict)?;
-        Ok(upgraded.verdict)
+        verdict
+            .excuse(LEFT_ALONE, |it| !matches!(it.observed, Observed::Refusal(_)) && is_left_alone(it.object.clone()));
+        holdings.iter().try_for_each(|holdings| holdings.judge(&self.upgrade.new, client, &mut verdict))?;
+        let helm = first.first().and_then(|act| act.outcome.helm.clone());
+        Ok(Verdict { after: stage.cluster.forked_server(), has_failed, helm, ..verdict })
+    }
+
+    fn applies<'m>(&self, tool: &dyn Tool, new: &'m Manifests) -> Vec<Apply<'m>> {
+        if self.judge.is_check { vec![Apply::whole(None, new)] } else { self.upgrade.applies(None, tool, new) }
     }
 
     /// The findings of an object of NEW that something else has applied. Nothing is written to its server.
@@ -131,136 +252,44 @@ impl<'a> Trial<'a> {
         tool: &dyn Tool,
     ) -> Result<Vec<Finding>, NoVerdict> {
         let client = &client.fresh();
-        let mut upgraded = Upgraded { trial: self, tool, history, client, fresh: None, verdict: Verdict::default() };
-        upgraded.object(object, |upgraded, evidence| upgraded.fields(evidence))?;
+        let mut upgraded = Upgraded::new(self, (tool, &self.upgrade.new), history, [client; 2]);
+        upgraded.object([object; 2], |upgraded, evidence| upgraded.fields(evidence))?;
         Ok(upgraded.verdict.findings)
     }
 
-    fn fresh_install(&self, tool: &dyn Tool) -> Result<Stage, NoVerdict> {
+    pub(super) fn fresh_install(&self, tool: &dyn Tool, new: &Manifests) -> Result<Stage, NoVerdict> {
         let mut stage = self.judge.stage();
-        create_plainly(&stage.cluster.client, &self.upgrade.prerequisites())?;
-        let alone = Upgrade { history: Vec::new(), new: self.upgrade.new.clone() };
-        for apply in alone.applies(None, tool, &alone.new) {
-            stage.apply(tool, &apply.manifests, apply.release)?;
+        fresh::create_each(&stage.cluster.client, &self.upgrade.prerequisites(), drop)?;
+        let alone = (!self.judge.is_check).then(|| Upgrade { history: Vec::new(), new: new.clone() });
+        let applies = alone.as_ref().map_or(vec![Apply::whole(None, new)], |it| it.applies(None, tool, &it.new));
+        for Apply { manifests, release, .. } in applies {
+            if stage.apply(tool, &manifests, release)?.outcome.error.is_some() {
+                stage.apply(tool, &manifests, release)?;
+            }
         }
         Ok(stage)
     }
 }
 
-impl Upgraded<'_> {
-    fn step(&mut self, first: &Traces, second: &Traces) -> Result<(), NoVerdict> {
-        let [mut refused, mut refused_again] = [first, second].map(refusal::refused);
-        for (index, (object, repeat)) in first.act.objects.iter().zip(&second.act.objects).enumerate() {
-            self.object(object, |upgraded, evidence| {
-                let (start, id) = (upgraded.verdict.findings.len(), &object.id);
-                let is_reached = object.moved() || first.reached(id);
-                let last = match (refused.remove(&index), refused_again.remove(&index)) {
-                    (Some(refusal), _) => {
-                        let unknown = &upgraded.trial.expected[id].created.unknown_fields;
-                        if !unknown.is_empty() {
-                            let refusal = Refusal::in_words(&unknown.join(", "));
-                            return Err(NoVerdict::Invalid(Rejection::of(evidence.manifest, &refusal)));
-                        }
-                        Some(Difference::refused(refusal))
-                    }
-                    (None, refusal) if is_reached => {
-                        upgraded.fields(evidence)?;
-                        let refusal = refusal.map(|it| Difference::refused(Refusal { is_second: true, ..it }));
-                        refusal.or_else(|| differences::of_second_apply(evidence, repeat, second))
-                    }
-                    (None, _) => {
-                        let standing =
-                            excuses::sift_offline(differences::of(evidence), evidence, &mut Tally::default());
-                        if standing.iter().any(|difference| !difference.kind.is_note()) {
-                            upgraded.verdict.excused.add(NOT_REACHED, id);
-                            upgraded.verdict.unreached.insert(id.clone());
-                        }
-                        differences::of_second_apply(evidence, repeat, second)
-                    }
-                };
-                let findings = &mut upgraded.verdict.findings;
-                findings.extend(last.map(|last| Finding::new(last, evidence, &findings[start..])));
-                Ok(())
-            })?;
-        }
-        Ok(())
+/// `new` without some objects. A tool that prunes gets those as they were, so that it leaves them be.
+fn withholding<'m>(
+    new: &'m Manifests,
+    withheld: &BTreeSet<ObjectId>,
+    history: &History,
+    tool: &dyn Tool,
+) -> Cow<'m, Manifests> {
+    if withheld.is_empty() {
+        return Cow::Borrowed(new);
     }
-
-    /// Has `judge` look at the evidence of an object, if it is one of NEW.
-    fn object(
-        &mut self,
-        object: &Transition,
-        judge: impl FnOnce(&mut Self, &Evidence) -> Result<(), NoVerdict>,
-    ) -> Result<(), NoVerdict> {
-        let (trial, client, none) = (self.trial, self.client, Past::default());
-        let Some(Expected { manifest, created, ty, has_own_status }) = trial.expected.get(&object.id) else {
-            return Ok(());
-        };
-        let past = self.history.of(&Identity::of(&manifest.id, client)).unwrap_or(&none);
-        let server = Servers { trial, client, manifest };
-        let evidence = Evidence {
-            tool: self.tool.name(),
-            has_own_status: *has_own_status,
-            wanted: &created.object,
-            before: object.before.as_ref(),
-            found: object.after.as_ref(),
-            ..Evidence::new(manifest, ty.as_ref(), past, &server)
-        };
-        judge(self, &evidence)
-    }
-
-    fn fields(&mut self, evidence: &Evidence) -> Result<(), NoVerdict> {
-        let (Verdict { findings, excused, .. }, mut so_far) = (&mut self.verdict, Tally::default());
-        if excuses::sift_offline(differences::of(evidence), evidence, &mut so_far).is_empty() {
-            excused.merge(so_far);
-            return Ok(());
-        }
-        let stage = match &mut self.fresh {
-            Some(stage) => stage,
-            none => none.insert(self.trial.fresh_install(self.tool)?),
-        };
-        let fresh = stage.cluster.client.live(&evidence.manifest.id)?;
-        let evidence = &Evidence { fresh: fresh.as_ref(), ..evidence.clone() };
-        let standing = excuses::sift(differences::of(evidence), evidence, excused);
-        findings.extend(standing.into_iter().map(|difference| Finding::new(difference, evidence, &[])));
-        Ok(())
-    }
-
-    fn orphans<'t>(&mut self, applied: impl Iterator<Item = &'t Transition>) -> Result<(), NoVerdict> {
-        let (trial, client) = (self.trial, self.client);
-        let kept: BTreeSet<_> = applied.map(|object| Identity::of(&object.id, client)).collect();
-        let namespaces: BTreeSet<_> = trial.expected.keys().filter_map(|id| id.namespace.as_ref()).collect();
-        for (_, past) in self.history.all().filter(|(identity, _)| !kept.contains(identity)) {
-            let Some(manifest @ Manifest { id, .. }) = past.written.last() else { continue };
-            let is_in_use = id.is_namespace() && namespaces.contains(&id.name);
-            if !is_in_use && client.live(id)?.is_some_and(|live| live["metadata"]["deletionTimestamp"].is_null()) {
-                let server = Servers { trial, client, manifest };
-                let orphan = Difference::new(FindingKind::Orphan, Observed::StillThere);
-                self.verdict.findings.push(Finding::new(orphan, &Evidence::new(manifest, None, past, &server), &[]));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The upgraded cluster and fresh ones, as far as one object is concerned.
-struct Servers<'a> {
-    trial: &'a Trial<'a>,
-    client: &'a Client,
-    manifest: &'a Manifest,
-}
-
-impl DryRuns for Servers<'_> {
-    fn replace(&self, object: &Value) -> Result<Value, ApiError> {
-        let endpoint = self.client.endpoint(&self.manifest.id)?;
-        let (mut object, live) = (endpoint.scoped(object), self.client.get(&endpoint.path)?.unwrap_or_default());
-        object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
-        self.client.replace(&endpoint.path, &[("dryRun", "All")], &object)
-    }
-
-    fn create(&self, object: &Value) -> Option<Value> {
-        let manifest = Manifest { id: ObjectId::of(object), value: object.clone(), ..self.manifest.clone() };
-        let alone = Upgrade { history: self.trial.upgrade.history.clone(), new: Manifests::of(vec![manifest]) };
-        Trial::new(self.trial.judge, &alone).ok()?.into_stored().pop()
-    }
+    let as_it_was = |id: &ObjectId| {
+        let mut old = history.of(&Identity::of_placed(id)).filter(|_| tool.can("prune"))?.written.last()?.clone();
+        // What is read from a dump's managedFields does not say which object it is.
+        let ObjectId { api_version, kind, namespace, name } = old.id.clone();
+        old.value.set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
+        namespace.into_iter().for_each(|namespace| _ = old.value.set("metadata.namespace", namespace));
+        Some(old)
+    };
+    let mut rest = new.without(|it| withheld.contains(&it.id));
+    rest.extend(Manifests::of(withheld.iter().filter_map(as_it_was).collect()));
+    Cow::Owned(rest)
 }

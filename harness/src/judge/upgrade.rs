@@ -1,12 +1,14 @@
 //! An upgrade, and the steps that it comes to.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use reapply_model::Edit;
+use serde_json::Value;
 
-use crate::client::PatchType;
+use super::{Identity, fresh};
+use crate::client::{ApiError, Client, PatchType};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::tool::Tool;
 
@@ -15,6 +17,9 @@ const INITIAL_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", 
 /// Without these an object is refused, or is given other defaults.
 pub(crate) const PREREQUISITES: [&str; 6] =
     ["CustomResourceDefinition", "PriorityClass", "RuntimeClass", "LimitRange", "StorageClass", "IngressClass"];
+/// These may refuse other objects.
+pub(crate) const POLICIES: [&str; 3] =
+    ["ResourceQuota", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"];
 
 /// What happened to a cluster, and the manifests that the tool then applies.
 #[derive(Clone, Default)]
@@ -32,6 +37,10 @@ pub(crate) enum Move {
     /// By another tool.
     ApplyBy(Arc<dyn Tool>, Manifests),
     Write(Write),
+    /// What the cluster has besides, and no release of the user's does.
+    Hold(Manifests),
+    /// At once, if it is there.
+    Delete(ObjectId),
 }
 
 /// A patch by another manager. An apply patch is forced.
@@ -51,6 +60,8 @@ pub(super) enum Replay<'a> {
     Create(&'a Manifests),
     Apply(Apply<'a>),
     Write(&'a Write),
+    Hold(&'a Manifests),
+    Delete(&'a ObjectId),
 }
 
 pub(super) struct Apply<'a> {
@@ -59,39 +70,64 @@ pub(super) struct Apply<'a> {
     pub release: &'static str,
 }
 
+impl Write {
+    /// A body with a status goes to that subresource.
+    pub fn merge(object: &ObjectId, manager: &str, body: Value) -> Self {
+        let subresource = body.get("status").map(|_| "status".to_owned());
+        Self { object: object.clone(), manager: manager.to_owned(), format: PatchType::Merge, body, subresource }
+    }
+
+    pub(super) fn send(&self, client: &Client) -> Result<(), ApiError> {
+        let path = [Some(client.endpoint(&self.object)?.path), self.subresource.clone()].into_iter().flatten();
+        client
+            .patch(&path.collect::<Vec<_>>().join("/"), &[("fieldManager", &self.manager)], self.format, &self.body)
+            .map(drop)
+    }
+}
+
+impl<'a> Apply<'a> {
+    pub fn whole(by: Option<&'a dyn Tool>, manifests: &'a Manifests) -> Self {
+        Self { by, manifests: Cow::Borrowed(manifests), release: "main" }
+    }
+}
+
 impl Move {
     pub fn manifests(&self) -> Option<&Manifests> {
         match self {
-            Self::Create(manifests) | Self::Apply(manifests) | Self::ApplyBy(_, manifests) => Some(manifests),
-            Self::Write(_) => None,
+            Self::Create(manifests) | Self::Apply(manifests) | Self::ApplyBy(_, manifests) | Self::Hold(manifests) => {
+                Some(manifests)
+            }
+            Self::Write(_) | Self::Delete(_) => None,
         }
     }
 }
 
 impl Upgrade {
-    fn earlier(&self) -> impl DoubleEndedIterator<Item = &Manifest> {
+    pub(super) fn earlier(&self) -> impl DoubleEndedIterator<Item = &Manifest> {
         self.history.iter().filter_map(Move::manifests).flat_map(|manifests| &manifests.objects)
     }
 
-    /// Whether any of its manifests is of the kind that `crd` defines.
-    pub(super) fn uses(&self, crd: &Manifest) -> bool {
-        self.earlier().chain(&self.new.objects).any(|object| crd.defines(&object.id))
+    /// Tells whether any of its manifests is of the kind that a CRD defines.
+    pub(super) fn uses(&self) -> Box<dyn Fn(&Manifest) -> bool> {
+        defines_any(self.earlier().chain(&self.new.objects))
     }
 
-    /// The steps before the upgrade.
-    pub(super) fn steps<'a>(&'a self, tool: &dyn Tool) -> Vec<Replay<'a>> {
+    /// The steps before the upgrade. Unless CRDs are to be [`split`](Self::applies) off, each apply is one step.
+    pub(super) fn steps<'a>(&'a self, tool: &dyn Tool, split: bool) -> Vec<Replay<'a>> {
         let (mut steps, mut known) = (Vec::new(), BTreeSet::new());
+        let applies = |by: Option<&'a dyn Tool>, all| {
+            let applies = if split { self.applies(by, by.unwrap_or(tool), all) } else { vec![Apply::whole(by, all)] };
+            applies.into_iter().map(Replay::Apply)
+        };
         for each in &self.history {
             steps.extend(each.manifests().and_then(|manifests| assumed(manifests, &mut known)).map(Replay::Assume));
             match each {
                 Move::Create(manifests) => steps.push(Replay::Create(manifests)),
-                Move::Apply(manifests) => {
-                    steps.extend(self.applies(None, tool, manifests).into_iter().map(Replay::Apply))
-                }
-                Move::ApplyBy(other, manifests) => {
-                    steps.extend(self.applies(Some(&**other), &**other, manifests).into_iter().map(Replay::Apply));
-                }
+                Move::Apply(manifests) => steps.extend(applies(None, manifests)),
+                Move::ApplyBy(other, manifests) => steps.extend(applies(Some(&**other), manifests)),
                 Move::Write(write) => steps.push(Replay::Write(write)),
+                Move::Hold(manifests) => steps.push(Replay::Hold(manifests)),
+                Move::Delete(object) => steps.push(Replay::Delete(object)),
             }
         }
         steps.extend(assumed(&self.new, &mut known).map(Replay::Assume));
@@ -101,9 +137,8 @@ impl Upgrade {
     /// No tool can write a custom resource before its CRD is in effect, so where both are there, the CRDs are a
     /// release of their own, which goes first.
     pub(super) fn applies<'a>(&self, by: Option<&'a dyn Tool>, tool: &dyn Tool, all: &'a Manifests) -> Vec<Apply<'a>> {
-        let has_both = || self.earlier().chain(&self.new.objects).any(|object| object.id.is_crd() && self.uses(object));
-        if tool.can("crd-with-resources") || !has_both() {
-            return vec![Apply { by, manifests: Cow::Borrowed(all), release: "main" }];
+        if tool.can("crd-with-resources") || !self.earlier().chain(&self.new.objects).any(self.uses()) {
+            return vec![Apply::whole(by, all)];
         }
         let [mut crds, rest] = all.partition(ObjectId::is_crd);
         // A tool that prunes would delete a dropped CRD from under the objects that it has yet to look at.
@@ -120,14 +155,11 @@ impl Upgrade {
 
     /// What a fresh install of NEW takes from the cluster that is upgraded.
     pub(super) fn prerequisites(&self) -> Manifests {
-        let mut needed: Vec<Manifest> = Vec::new();
-        for old in self.earlier().rev().filter(|old| PREREQUISITES.contains(&old.id.kind.as_str())) {
-            let is_it = |other: &Manifest| other.id.kind == old.id.kind && other.id.name == old.id.name;
-            let is_idle = old.id.is_crd() && !self.new.objects.iter().any(|object| old.defines(&object.id));
-            if !is_idle && !self.new.objects.iter().chain(&needed).any(is_it) {
-                needed.push(old.clone());
-            }
-        }
+        let mut had: BTreeSet<_> = self.new.objects.iter().map(|it| Identity::of_placed(&it.id)).collect();
+        let is_used = defines_any(self.new.objects.iter());
+        let all = self.earlier().rev().filter(|old| PREREQUISITES.contains(&old.id.kind.as_str()));
+        let all = all.filter(|old| (!old.id.is_crd() || is_used(old)) && had.insert(Identity::of_placed(&old.id)));
+        let needed = all.cloned().collect();
         let mut known = BTreeSet::new();
         let mut all = assumed(&self.new, &mut known).unwrap_or_default();
         let needed = Manifests::of(needed);
@@ -135,6 +167,15 @@ impl Upgrade {
         all.objects.extend(needed.objects);
         all
     }
+}
+
+/// Tells whether a manifest is the CRD of any of `objects`.
+pub(crate) fn defines_any<'a>(objects: impl Iterator<Item = &'a Manifest>) -> Box<dyn Fn(&Manifest) -> bool> {
+    let kinds: HashSet<_> = objects.map(|it| format!("{}/{}", it.id.group(), it.id.kind)).collect();
+    Box::new(move |crd| {
+        crd.id.is_crd()
+            && kinds.contains(&format!("{}/{}", crd.value.text("spec.group"), crd.value.text("spec.names.kind")))
+    })
 }
 
 /// The namespaces that `manifests` name but do not define, and that are not `known` yet.
@@ -145,7 +186,7 @@ fn assumed(manifests: &Manifests, known: &mut BTreeSet<String>) -> Option<Manife
     for object in &manifests.objects {
         let names = object.id.namespace.iter().chain(&manifests.namespace);
         for name in names.filter(|name| !INITIAL_NAMESPACES.contains(&name.as_str()) && known.insert((*name).clone())) {
-            let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+            let namespace = fresh::namespace(name);
             missing.push(Manifest { id: ObjectId::of(&namespace), value: namespace, node: object.node.clone() });
         }
     }

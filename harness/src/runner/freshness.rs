@@ -55,7 +55,7 @@ impl<'a> Freshness<'a> {
                 self.written.push(Move::Apply(new.clone()));
             }
             Action::Create(manifests) | Action::Replace(manifests) => {
-                self.history.created(manifests, client);
+                self.history.created(&manifests.objects, client);
                 self.written.push(Move::Create(manifests.clone()));
             }
             Action::Patch(_) | Action::Delete(_) => self.history.edited(act, client),

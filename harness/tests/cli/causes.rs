@@ -36,7 +36,8 @@ fn renaming_objects_and_fields_changes_no_finding() {
             let sandbox = Sandbox::new();
             sandbox.write("old.yaml", release(word, false)).write("new.yaml", release(word, true));
             let text = sandbox.reapply(&format!("check old.yaml new.yaml --tool {tool}")).exits(1).stdout;
-            let named = |line: &str| if line.starts_with(' ') { line.to_owned() } else { line.replace(word, "WORD") };
+            let named =
+                |line: &str| line.replace(word, "WORD").replace("conflict", "WORD").replace("unchanged", "WORD");
             text.lines()
                 .filter(|line| !line.starts_with("  found") && !line.starts_with("   "))
                 .map(named)
@@ -44,7 +45,7 @@ fn renaming_objects_and_fields_changes_no_finding() {
         };
         let plain = findings("plain");
         assert!(plain.iter().filter(|line| line.starts_with("  cause")).count() >= 2, "{plain:?}");
-        assert!(!plain.concat().contains("None of the known causes"), "{plain:#?}");
+        assert!(!plain.concat().contains("what the tool makes of NEW"), "{plain:#?}");
         WORDS.iter().for_each(|word| assert_eq!(findings(word), plain, "{word} with {tool}"));
     }
 }

@@ -117,19 +117,20 @@ fn either_side_may_be_standard_input_but_not_an_empty_one() {
 }
 
 #[test]
-fn crds_and_namespaces_come_first_and_a_missing_crd_is_named() {
+fn new_is_applied_in_its_own_order_and_a_missing_crd_is_named() {
     let sandbox = Sandbox::new();
-    sandbox
-        .reapply("check widget.yaml widget.yaml")
-        .exits(2)
-        .says("widget.yaml:1: widget.example.com/demo")
-        .says("--crds");
+    let ran = sandbox.reapply("check widget.yaml widget.yaml").exits(1);
+    ran.says("unchecked  widget.example.com/demo").says("widget.yaml:1").says("--crds");
     sandbox.reapply("check widget.yaml widget.yaml --crds crd.yaml -n shop").exits(0);
     let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}".to_owned();
     sandbox.write("all.yaml", [sandbox.read("widget.yaml"), namespace, sandbox.read("crd.yaml")].join("\n---\n"));
     for old in ["all.yaml", "widget.yaml"] {
         sandbox.reapply(&format!("check {old} all.yaml -n shop")).exits(0).says("no findings in 3 objects");
     }
+    let ran = sandbox.reapply("check none.yaml all.yaml --fail-on error").exits(0).says("fresh install");
+    ran.says("refused  widget.example.com/demo").says("It needs customresourcedefinition.apiextensions.k8s.io/widgets");
+    let ran = sandbox.reapply("check crd.yaml all.yaml -n shop").exits(1).says("(warning)");
+    ran.says("comes to it before namespace/shop").says("A second apply succeeds");
 }
 
 #[test]
@@ -146,7 +147,7 @@ fn no_secret_value_is_printed_or_written() {
     let reports = "--out found --details --report r.json --report r.html --report r.md --report r.xml";
     let mut all = sandbox.reapply(&format!("check old.yaml new.yaml {reports}")).exits(1).says("data.b").stdout;
     all.extend(["r.json", "r.html", "r.md", "r.xml", "found/string-data.yaml"].map(|file| sandbox.read(file)));
-    all += &sandbox.reapply("check old.yaml bad.yaml").exits(2).stderr;
+    all += &sandbox.reapply("check old.yaml bad.yaml").exits(1).says("invalid").stdout;
     all += &sandbox
         .reapply("check old.yaml new.yaml --installed-with create --tool tool.yaml")
         .exits(1)
@@ -182,16 +183,21 @@ fn the_gate_trips_on_a_new_finding_and_on_a_mended_one() {
 }
 
 #[test]
-fn a_faulty_manifest_exits_2_with_its_line() {
+fn a_faulty_manifest_is_a_finding_with_its_line() {
     let sandbox = Sandbox::new();
     let old_api = "{apiVersion: extensions/v1beta1, kind: Deployment, metadata: {name: a}}";
     for (text, words) in [
-        (WEB.replace("replicas: 2", "replicas: -2"), "bad.yaml:5: the server refuses deployment.apps/web"),
+        (
+            WEB.replace("replicas: 2", "replicas: -2"),
+            "invalid  deployment.apps/web  spec.replicas\n  at          bad.yaml:5",
+        ),
         (WEB.replace("replicas", "replica"), "unknown field \"spec.replica\""),
         (format!("{WEB}---\n{}", WEB.replace("web:1", "web:2")), "a second time, and differs from bad.yaml:1"),
+        (WEB.replace("replicas: 2", "replicas: two"), "invalid  deployment.apps/web  spec.replicas"),
+        (WEB.replace("name: web,", "generateName: web-,"), "generateName is not one"),
         (old_api.to_owned(), "--kubernetes 1.15 has it"),
     ] {
-        sandbox.write("bad.yaml", text).reapply("check web.yaml bad.yaml").exits(2).says(words);
+        sandbox.write("bad.yaml", text).reapply("check web.yaml bad.yaml").exits(1).says(words);
     }
 }
 

@@ -9,6 +9,7 @@ mod check_gate;
 mod clean_up;
 mod faults;
 mod faulty_files;
+mod findings;
 mod format_1;
 mod gate;
 mod hunt;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::assert::Mismatch;
+use crate::assert::{Mismatch, Path};
 use crate::check::Explained;
 use crate::input::{Location, ObjectId};
 use crate::judge::{FindingKind, Severity};
@@ -18,6 +18,10 @@ pub(crate) struct Entry {
     pub object: String,
     /// Empty if it concerns the whole object.
     pub path: String,
+    /// The other fields that show the same cause.
+    pub also: Vec<String>,
+    /// The field in its result's name.
+    named: String,
     pub at: Location,
     /// The file and line in the work tree, from its top if that is known. A line of the base is not one of today's file.
     pub place: Location,
@@ -55,12 +59,15 @@ pub(crate) fn object_name(id: &ObjectId) -> String {
 
 impl From<Explained> for Entry {
     fn from(Explained { finding, mismatch, avoided_by }: Explained) -> Self {
+        let shown = |path: &Path| secrets::redact(&path.to_string()).into_owned();
         Self {
             kind: finding.kind,
             severity: finding.severity,
             standing: Standing::Fails,
             object: object_name(&finding.object),
-            path: secrets::redact(&finding.path.to_string()).into_owned(),
+            path: shown(&finding.path),
+            also: finding.also.iter().map(shown).collect(),
+            named: shown(&finding.named),
             place: finding.at.clone(),
             at: finding.at,
             mismatch,
@@ -77,7 +84,7 @@ impl From<Explained> for Entry {
 impl Entry {
     /// It starts with the object's name and a space. Neither a line nor a value is in it, so it lasts through edits.
     pub fn name(&self) -> String {
-        format!("{} {} {}", self.object, self.kind, self.path).trim_end().to_owned()
+        format!("{} {} {}", self.object, self.kind, self.named).trim_end().to_owned()
     }
 
     pub fn reword(&mut self, reword: impl Fn(&str) -> String) {

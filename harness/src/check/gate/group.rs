@@ -25,7 +25,8 @@ impl Gate {
     pub(super) fn groups(&self, wanted: impl Fn(&Standing) -> bool) -> Vec<Group<'_>> {
         let (mut groups, mut places) = (Vec::<Group>::new(), BTreeMap::new());
         for (application, entry) in self.entries().filter(|(_, entry)| wanted(&entry.standing)) {
-            let key = (application, entry.kind, entry.severity, &entry.standing, entry.cause);
+            let warning = (entry.kind == FindingKind::ServerWarning).then_some(&entry.mismatch.found);
+            let key = (application, entry.kind, entry.severity, &entry.standing, entry.cause, warning);
             let place = *places.entry(key).or_insert(groups.len());
             match groups.get_mut(place) {
                 Some(group) => group.entries.push(entry),
@@ -64,9 +65,9 @@ impl<'a> Group<'a> {
     /// Unless it is wanted `whole`, the first few findings are shown in full and the rest by name.
     pub fn blocks(&self, whole: bool) -> Vec<Block> {
         let most_names = if whole { usize::MAX } else { 40 };
-        if self.is_one_finding() && self.entries.len() > 1 {
+        if self.is_one_finding() {
             let objects = distinct(self.entries.iter().map(|it| it.object.clone()));
-            let fields = distinct(self.entries.iter().map(|it| it.path.clone()));
+            let fields = distinct(self.entries.iter().flat_map(|it| [&it.path].into_iter().chain(&it.also)).cloned());
             let mut lines = lines(self.first());
             for (label, names, in_heading) in [("fields", &fields, 3), ("objects", &objects, 2)] {
                 if names.len() > in_heading {
@@ -116,6 +117,7 @@ fn lines(entry: &Entry) -> Vec<(&'static str, String)> {
         &entry.mismatch.wanted
     };
     let lines = [
+        ("also", if entry.kind == FindingKind::NeverSettles { String::new() } else { listed(&entry.also, 10) }),
         ("at", entry.at.to_string()),
         ("wanted", wanted.to_owned()),
         ("found", entry.mismatch.found.clone()),

@@ -35,7 +35,7 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(check: &Check, Checked { findings, excused, unreached, .. }: Checked) -> Self {
+    pub fn of(check: &Check, Checked { findings, excused, unreached, remarks }: Checked) -> Self {
         Self {
             tool: check.tool.name().to_owned(),
             version: check.tool.version(),
@@ -43,7 +43,7 @@ impl Outcome {
             objects: check.objects().filter(|id| !unreached.contains(id)).map(object_name).collect(),
             unreached: unreached.iter().map(object_name).collect(),
             entries: findings.into_iter().map(Entry::from).collect(),
-            remarks: Vec::new(),
+            remarks,
             excused,
         }
     }

@@ -3,35 +3,42 @@
 use reapply_model::status::CauseType;
 use serde_json::Value;
 
-use super::{Cause, Complaint, complains};
+use super::{Cause, Complaint, UNKNOWN, complains};
+use crate::assert::{Path, Segment};
 use crate::judge::FindingKind::Lost;
+use crate::judge::advice::{Advice, patch};
 use crate::judge::differences::{Ambiguity, Difference, Observed, Views};
 use crate::judge::evidence::{Evidence, at};
 use crate::judge::keys::{Keys, items};
+
+const REPLACE: &str = "Write the object whole, once, with `kubectl replace -f`.";
 
 pub(super) const CAUSES: &[Cause] = &[
     Cause {
         name: "duplicate-key",
         why: "A list has two items with one key, and a merge cannot tell them apart.",
-        remedy: "Keep one item for each key. To get out of a duplicate, replace the object once.",
+        remedy: "Keep one item for each key. To get out of a duplicate, write the object whole, once, with `kubectl replace -f`.",
         scenario: "duplicate-env-deletes-variable",
         explains: has_duplicates,
+        ..UNKNOWN
     },
     Cause {
         name: "shared-merge-key",
         why: "Two items differ only in a key that a strategic merge patch does not know, as ports do in protocol.",
-        remedy: "Apply server-side, or replace the object.",
+        remedy: "",
         scenario: "service-port-gains-udp",
         explains: |it, evidence| {
             it.ambiguity == Some(Ambiguity::SharedMergeKey) || complains(it, evidence, is_mixed_up)
         },
+        advise: |_, _| Advice::default().server_side().remedy(format!("{REPLACE} That drops what others wrote to it.")),
     },
     Cause {
         name: "order",
         why: "The items ended up in another order than NEW has, and their order has a meaning.",
-        remedy: "Replace the object, or do not depend on the order.",
+        remedy: REPLACE,
         scenario: "reordered-env-is-reordered",
         explains: |it, _| it.observed == Observed::Order,
+        ..UNKNOWN
     },
     Cause {
         name: "clashing-item",
@@ -39,6 +46,15 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Remove the old item with a patch first.",
         scenario: "created-service-is-renumbered",
         explains: |it, evidence| complains(it, evidence, is_clash),
+        advise: |it, evidence| {
+            let Path(field) = it.refused_fields(evidence).into_iter().next().unwrap_or_default();
+            let item = field.iter().rposition(|segment| !matches!(segment, Segment::Key(_)));
+            let command = item.map(|item| Path(field[..item].to_vec())).and_then(|list| {
+                let wanted = at(&list, &evidence.manifest.value)?.clone();
+                patch(&evidence.manifest.id, evidence.before, &[(list, Some(wanted))])
+            });
+            Advice::default().remedy(command.map(|command| format!("Before the upgrade, run {command}.")))
+        },
     },
 ];
 

@@ -2,21 +2,34 @@
 //!
 //! A cause is one entry in one of the files here, with its words and its test. The first whose test holds counts.
 
+mod blockers;
+mod immutable;
 mod lists;
 mod ownership;
 mod repeats;
 mod server;
+mod unstored;
 mod values;
 
 use reapply_model::status::CauseType;
 
-pub(super) use self::ownership::HAND_OVER;
-pub(crate) use self::server::KEPT_BY_SERVER;
+pub(crate) use self::immutable::KEPT_BY_SERVER;
 use super::Finding;
-use super::differences::{Difference, Observed, SecondApply, Views};
+use super::advice::Advice;
+use super::differences::{Difference, Observed, Views};
 use super::evidence::Evidence;
 
-const ALL: [&[Cause]; 5] = [server::CAUSES, lists::CAUSES, ownership::CAUSES, values::CAUSES, repeats::CAUSES];
+const ALL: [&[Cause]; 9] = [
+    server::OF_A_KIND,
+    blockers::CAUSES,
+    unstored::CAUSES,
+    immutable::CAUSES,
+    server::CAUSES,
+    lists::CAUSES,
+    ownership::CAUSES,
+    values::CAUSES,
+    repeats::CAUSES,
+];
 
 #[derive(Debug)]
 pub(crate) struct Cause {
@@ -26,14 +39,60 @@ pub(crate) struct Cause {
     /// The scenario of the catalogue that shows it, or `""`.
     scenario: &'static str,
     explains: fn(&Difference, &Evidence) -> bool,
+    /// What more there is to say of one finding.
+    pub(super) advise: fn(&Difference, &Evidence) -> Advice,
 }
 
+/// What other causes leave out is as here.
 pub(super) const UNKNOWN: Cause = Cause {
     name: "unexplained",
-    why: "None of the known causes fits.",
+    why: "",
     remedy: "",
     scenario: "",
     explains: |_, _| true,
+    advise: |_, _| Advice::default(),
+};
+
+/// Where no narrower cause fits, the evidence still says whose doing it is.
+const UNEXPLAINED: Cause = Cause {
+    advise: |it, evidence| {
+        let (why, remedy) = match &it.observed {
+            Observed::Refusal(refusal) if refusal.is_overcome => {
+                ("It needs something that the same apply brings only later.", "Apply NEW twice, which worked.")
+            }
+            Observed::Refusal(refusal) if refusal.status.is_none() => {
+                ("The tool gives up by itself, though the server takes this object.", "Do as the tool's message says.")
+            }
+            Observed::Refusal(_) if evidence.before.is_none() => (
+                "The server takes this object from a plain create, but not as the tool sends it.",
+                "Do as the server's message says.",
+            ),
+            Observed::Refusal(_) => (
+                "The server takes NEW as a new object, but not what the tool makes of NEW and the old object.",
+                "Write the object whole, once, with `kubectl replace -f`. That drops what others wrote to it.",
+            ),
+            Observed::SecondApply(_) => {
+                ("The tool does not see that the object is already as NEW has it.", "Use a tool that does.")
+            }
+            Observed::NoObject | Observed::Terminating => {
+                ("The tool passes over this object, or deletes it.", "Apply it in a step of its own.")
+            }
+            _ => {
+                let command = super::advice::patch(
+                    &evidence.manifest.id,
+                    evidence.found,
+                    &[(it.path.clone(), it.wanted.clone())],
+                );
+                let remedy = command
+                    .filter(|_| !evidence.manifest.id.is_secret())
+                    .map_or("Set it by hand".to_owned(), |it| format!("Run {it}"));
+                return Advice::why("What the tool sends does not bring this field to NEW.")
+                    .remedy(format!("{remedy} after the upgrade."));
+            }
+        };
+        Advice::why(why).remedy(remedy.to_owned())
+    },
+    ..UNKNOWN
 };
 
 impl PartialEq for Cause {
@@ -54,18 +113,21 @@ impl Cause {
 
     /// Whether no tool could have done better, short of deleting the object.
     pub fn is_unavoidable(&self) -> bool {
-        server::UNAVOIDABLE.contains(self)
+        immutable::CAUSES.contains(self) || unstored::CAUSES.contains(self)
     }
 }
 
 /// `earlier` are the object's findings so far.
 pub(super) fn of(difference: &Difference, evidence: &Evidence, earlier: &[Finding]) -> &'static Cause {
     let own = ALL.into_iter().flatten().find(|cause| (cause.explains)(difference, evidence));
-    let Observed::SecondApply(what) = difference.observed else { return own.unwrap_or(&UNKNOWN) };
     // A second apply often tries to mend what the first got wrong, and then has that fault's cause.
-    let behind = earlier.iter().find(|other| !other.kind.is_note() && other.overlaps(&difference.path));
-    let is_dropped = what == SecondApply::Claims && difference.wanted.is_some() && difference.found.is_none();
-    own.or(behind.map(|other| other.cause)).unwrap_or(if is_dropped { &server::NOT_STORED } else { &UNKNOWN })
+    let is_again = matches!(difference.observed, Observed::SecondApply(_));
+    let behind = earlier.iter().find(|other| is_again && !other.kind.is_note() && other.overlaps(&difference.path));
+    own.or(behind.map(|other| other.cause)).unwrap_or(if difference.is_dropped() {
+        &unstored::NOT_STORED
+    } else {
+        &UNEXPLAINED
+    })
 }
 
 /// One of a refusal's `details.causes`, with the places of the object that it may mean.

@@ -4,36 +4,48 @@ use reapply_model::is_zero;
 use reapply_model::schema::Shape;
 
 use super::Cause;
-use crate::assert::Segment;
-use crate::judge::differences::{Difference, Observed, SecondApply, is_sent_whole};
+use crate::assert::{Path, Segment};
+use crate::judge::advice::{Advice, shown};
+use crate::judge::differences::{Difference, Observed, SecondApply, is_hollow, is_sent_whole};
+use crate::judge::evidence::Evidence;
 
 pub(super) const CAUSES: &[Cause] = &[
     Cause {
         name: "empty-collection",
         why: "The server drops this empty map or list, but takes each apply that has it for a change.",
-        remedy: "Leave the field out of the manifest.",
+        remedy: "",
         scenario: "empty-map-writes-nothing",
+        advise: leave_out,
         explains: |it, _| it.observed == Observed::SecondApply(SecondApply::WritesNothingNew) && !it.path.0.is_empty(),
     },
     Cause {
         name: "status",
         why: "The manifest has a status, which the server ignores, so the tool sends it again each time.",
-        remedy: "Leave status out of the manifest.",
+        remedy: "",
         scenario: "status-in-manifest-is-harmless",
+        advise: |_, evidence| {
+            Advice::default().edit(
+                evidence,
+                vec![(Path(vec![Segment::Key("status".to_owned())]), None)],
+                "Leave status out of the manifest.",
+            )
+        },
         explains: |it, _| is_sent_in_vain(it) && it.path.0[0] == Segment::Key("status".to_owned()),
     },
     Cause {
         name: "always-sent",
         why: "The field's patch strategy is replace, which puts it in every patch.",
-        remedy: "Apply server-side.",
+        remedy: "",
         scenario: "budget-is-unchanged",
+        advise: |_, _| Advice::default().server_side(),
         explains: |it, _| is_sent_in_vain(it) && it.wanted == it.found,
     },
     Cause {
         name: "defaults-in-list",
         why: "The list is sent whole, and its items lack the defaults that the server gave them.",
-        remedy: "Write the defaults into the manifest.",
+        remedy: "",
         scenario: "defaults-in-list-items-are-unchanged",
+        advise: write_as_stored,
         explains: |it, evidence| {
             is_sent_in_vain(it) && it.wanted.is_none() && is_sent_whole(&it.path.0, evidence.is_custom())
         },
@@ -41,28 +53,56 @@ pub(super) const CAUSES: &[Cause] = &[
     Cause {
         name: "default-in-union",
         why: "The patch clears the members of a union that the manifest lacks, and the server fills a default in again.",
-        remedy: "Write the default into the manifest, or leave the whole union out.",
+        remedy: "",
         scenario: "strategy-with-defaults-is-unchanged",
+        advise: write_as_stored,
         explains: |it, _| is_sent_in_vain(it) && it.wanted.is_none(),
+    },
+    Cause {
+        name: "null-value",
+        why: "The server stores no null here, so the tool sends it again each time.",
+        advise: leave_out,
+        explains: |it, _| {
+            is_sent_in_vain(it)
+                && it.wanted.as_ref().is_some_and(|sent| sent.is_null() || is_hollow(sent) && !is_zero(sent))
+        },
+        ..super::UNKNOWN
     },
     Cause {
         name: "zero-value",
         why: "The server drops or replaces this empty value, so the tool sends it again each time.",
-        remedy: "Leave the field out of the manifest.",
+        remedy: "",
         scenario: "crd-never-unchanged",
+        advise: leave_out,
         explains: |it, _| is_sent_in_vain(it) && it.wanted.as_ref().is_some_and(is_zero),
     },
     Cause {
         name: "quantity",
         why: "The server spells the quantity in its own way, so the tool sends it again each time.",
-        remedy: "Write it as the server does.",
+        remedy: "",
         scenario: "respelled-quantities-are-unchanged",
+        advise: write_as_stored,
         explains: |it, evidence| {
             let ty = || it.path.type_in(evidence.ty?).ok()?;
             is_sent_in_vain(it) && ty().is_some_and(|ty| matches!(ty.shape, Shape::Quantity))
         },
     },
 ];
+
+fn leave_out(difference: &Difference, evidence: &Evidence) -> Advice {
+    Advice::default().edit(
+        evidence,
+        vec![(difference.path.clone(), None)],
+        "Leave each such field out of the manifest.",
+    )
+}
+
+fn write_as_stored(difference @ Difference { path, found, .. }: &Difference, evidence: &Evidence) -> Advice {
+    let example =
+        shown(&evidence.manifest.id, found.as_ref()).map(|it| format!(", such as `{}: {it}`", difference.key()));
+    let words = format!("Write each value as the server stores it{}.", example.unwrap_or_default());
+    Advice::default().edit(evidence, vec![(path.clone(), found.clone())], words)
+}
 
 /// Whether it is a field of a patch that changes nothing.
 fn is_sent_in_vain(difference: &Difference) -> bool {

@@ -4,10 +4,11 @@ use reapply_model::facts;
 use reapply_model::status::CauseType;
 use serde_json::{Map, Value};
 
-use super::{Cause, Complaint, complains};
+use super::{Cause, Complaint, UNKNOWN, complains};
 use crate::assert::Segment;
 use crate::judge::FindingKind::{LeftBehind, Lost, WrongValue};
-use crate::judge::differences::{Difference, Observed, Views, is_hollow, solid};
+use crate::judge::advice::{Advice, patch};
+use crate::judge::differences::{Difference, Observed, Views, edits, is_hollow, solid};
 use crate::judge::evidence::Evidence;
 
 pub(super) const CAUSES: &[Cause] = &[
@@ -17,16 +18,18 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Apply NEW a second time, or leave the empty struct out.",
         scenario: "emptied-object-stays-an-object",
         explains: |it, _| it.kind == Lost && it.views.written.and_then(Value::as_object).is_some_and(Map::is_empty),
+        ..UNKNOWN
     },
     Cause {
         name: "large-integer",
         why: "The tool reads numbers as floats, which rounds anything above 2^53.",
-        remedy: "Apply server-side, or hold the number in a string.",
+        remedy: "",
         scenario: "large-integer-keeps-its-digits",
         explains: |it, _| {
             it.kind == WrongValue
                 && it.views.written.and_then(Value::as_i64).is_some_and(|n| n.unsigned_abs() > 1 << 53)
         },
+        advise: |_, _| Advice::default().server_side().remedy("Hold the number in a string.".to_owned()),
     },
     Cause {
         name: "explicit-null",
@@ -34,6 +37,7 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Leave the field out, or give it a value.",
         scenario: "null-annotation-spares-the-others",
         explains: is_of_a_null,
+        ..UNKNOWN
     },
     Cause {
         name: "union",
@@ -41,6 +45,7 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Set the old field to null in NEW, or remove it with a patch first.",
         scenario: "strategy-changes-to-recreate",
         explains: |it, evidence| complains(it, evidence, |of| is_of_a_union(of, evidence.is_custom())),
+        advise: advise_on_union,
     },
     Cause {
         name: "drift",
@@ -48,8 +53,27 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Undo the change by hand, or use a tool that compares with the live object.",
         scenario: "manual-edit-is-put-back",
         explains: |it, evidence| it.is_of_manifest() && it.kind != LeftBehind && evidence.is_edited(&it.path),
+        ..UNKNOWN
     },
 ];
+
+fn advise_on_union(difference: &Difference, evidence: &Evidence) -> Advice {
+    let (all, named) = (edits(evidence), difference.refused_fields(evidence));
+    let parents = || named.iter().filter_map(|field| field.0.split_last()).map(|(_, parent)| parent);
+    let mut gone: Vec<_> = all.iter().filter(|it| solid(it.views.wanted).is_none()).collect();
+    gone.retain(|it| parents().any(|parent| it.is_within(parent)) && matches!(it.path.0.last(), Some(Segment::Key(_))));
+    if gone.iter().any(|it| it.is_excluded) {
+        gone.retain(|it| it.is_excluded);
+    }
+    let Some((_, union)) = gone.first().and_then(|it| it.path.0.split_last()) else { return Advice::default() };
+    let beside = all.iter().filter(|it| it.path.0.split_last().is_some_and(|(_, parent)| parent == union));
+    let switch: Vec<_> = beside.map(|it| (it.path.clone(), solid(it.views.wanted).cloned())).collect();
+    let command = patch(&evidence.manifest.id, evidence.before, &switch);
+    let names: Vec<_> = gone.iter().map(|it| it.path.to_string()).collect();
+    let nulls = gone.iter().map(|it| (it.path.clone(), Some(Value::Null))).collect();
+    let advice = Advice::default().edit(evidence, nulls, format!("Set {} to null in NEW.", names.join(" and ")));
+    advice.remedy(command.map(|command| format!("Before the upgrade, run {command}.")))
+}
 
 fn is_of_a_null(difference: &Difference, evidence: &Evidence) -> bool {
     let has_null = |map: &str| {

@@ -33,6 +33,18 @@ pub(in crate::judge) fn of<'a>(evidence: &'a Evidence<'a>) -> Vec<Difference<'a>
     walk.differences
 }
 
+/// Replicas that fall because NEW no longer gives them. A fresh install has as few, so nothing else shows it.
+pub(in crate::judge) fn scaled_down<'a>(evidence: &'a Evidence<'a>) -> Option<Difference<'a>> {
+    let views = Views::of(evidence).member("spec").member("replicas");
+    let is_fewer = solid(views.written).is_none() && views.found?.as_i64()? < views.before?.as_i64()?;
+    is_fewer.then(|| Difference {
+        path: Path(["spec", "replicas"].map(|key| Segment::Key(key.to_owned())).into()),
+        wanted: views.before.cloned(),
+        found: views.found.cloned(),
+        ..Difference::new(FindingKind::ScaledDown, Observed::Unwritten)
+    })
+}
+
 impl<'a> Walk<'a> {
     pub fn within(&mut self, segment: Segment, look: impl FnOnce(&mut Self)) {
         let outer = (self.ambiguity, self.is_replaced);

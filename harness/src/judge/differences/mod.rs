@@ -1,6 +1,7 @@
 //! The first stage: every way in which one upgraded object differs from what NEW asks for, whoever is to blame.
 
 mod dropped;
+mod edits;
 mod fields;
 mod lists;
 mod second_apply;
@@ -9,13 +10,15 @@ mod views;
 use reapply_model::facts::{self, Fact};
 use serde_json::Value;
 
-pub(super) use self::fields::of;
+pub(super) use self::edits::{Edit, edits};
+pub(super) use self::fields::{of, scaled_down};
 pub(super) use self::lists::fold;
 pub(crate) use self::second_apply::SecondApply;
 pub(super) use self::second_apply::{is_sent_whole, of_second_apply};
 pub(super) use self::views::{Views, alike, is_hollow, solid};
 use super::FindingKind;
-use super::refusal::Refusal;
+use super::evidence::Evidence;
+use super::refusal::{Refusal, locate};
 use crate::assert::{Path, Segment};
 
 /// What was seen. Excuses and causes go by this.
@@ -74,7 +77,7 @@ pub(super) struct Difference<'a> {
     /// Whether it lies in something that NEW replaces whole.
     pub is_replaced: bool,
     /// The set as it was found, if this is about one member.
-    set: Option<&'a Value>,
+    pub set: Option<&'a Value>,
 }
 
 impl Difference<'_> {
@@ -91,6 +94,25 @@ impl Difference<'_> {
 
     pub fn refusal(&self) -> Option<&Refusal> {
         if let Observed::Refusal(refusal) = &self.observed { Some(refusal) } else { None }
+    }
+
+    /// The fields that a refusal names, as far as the object has them.
+    pub fn refused_fields(&self, evidence: &Evidence) -> Vec<Path> {
+        let objects: Vec<_> =
+            [Some(&evidence.manifest.value), Some(evidence.wanted), evidence.before].into_iter().flatten().collect();
+        let is_field = |path: &Path| matches!(path.0.first(), Some(Segment::Key(key)) if key == "spec" || objects.iter().any(|it| it.get(key).is_some()));
+        self.refusal()
+            .into_iter()
+            .flat_map(Refusal::causes)
+            .map(|cause| locate(&cause.field, &objects))
+            .filter(is_field)
+            .collect()
+    }
+
+    /// Whether it is about a value that is sent, and that the server does not keep.
+    pub fn is_dropped(&self) -> bool {
+        let is_sent = self.wanted.as_ref().is_some_and(|sent| !is_hollow(sent)) && self.found.is_none();
+        self.observed == Observed::NotStored || self.observed == Observed::SecondApply(SecondApply::Claims) && is_sent
     }
 
     /// Whether it is about a value that is NEW's to give or to leave out.

@@ -39,30 +39,34 @@ impl SecondApply {
 #[derive(Default)]
 struct Gap(Vec<Segment>, Option<Value>, Option<Value>);
 
-/// `object` is from the second apply, of which `traces` are.
+/// One for each field that shows it, the most telling first. `object` is from a repeated apply, of which `traces` are.
 pub(in crate::judge) fn of_second_apply<'a>(
     Evidence { manifest, ty, .. }: &Evidence,
     object: &Transition,
     traces: &Traces,
-) -> Option<Difference<'a>> {
-    let (what, gap) = match (object.before.as_ref()?, &object.after) {
-        (_, None) => (SecondApply::Deletes, None),
-        (before, Some(after)) if before["metadata"]["uid"] != after["metadata"]["uid"] => {
-            (SecondApply::Recreates, None)
-        }
-        (before, Some(after)) if object.moved() => match changed(&object.id, before, after, &mut Vec::new()) {
-            None => (SecondApply::WritesNothingNew, dropped_collection(&manifest.value, after, *ty)),
-            gap => (SecondApply::Writes, gap),
+) -> Vec<Difference<'a>> {
+    let Some(before) = &object.before else { return Vec::new() };
+    let (what, mut gaps) = match &object.after {
+        None => (SecondApply::Deletes, Vec::new()),
+        Some(after) if before["metadata"]["uid"] != after["metadata"]["uid"] => (SecondApply::Recreates, Vec::new()),
+        Some(after) if object.moved() => match changed(&object.id, before, after, &mut Vec::new()) {
+            None => (SecondApply::WritesNothingNew, dropped_collections(&manifest.value, after, *ty)),
+            Some(gap) => (SecondApply::Writes, vec![gap]),
         },
-        (_, Some(after)) if traces.claims_change(&object.id) => {
+        Some(after) if traces.claims_change(&object.id) => {
             let patch = traces.last_write(&object.id).and_then(|write| serde_json::from_slice(&write.body).ok());
-            (SecondApply::Claims, patch.filter(Value::is_object).and_then(|patch| in_vain(&patch, after, *ty)))
+            (
+                SecondApply::Claims,
+                patch.filter(Value::is_object).map_or(Vec::new(), |patch| in_vain(&patch, after, *ty)),
+            )
         }
-        _ => return None,
+        _ => return Vec::new(),
     };
-    let Gap(path, wanted, found) = gap.unwrap_or_default();
+    gaps.extend(gaps.is_empty().then(Gap::default));
     let whole = Difference::new(FindingKind::NeverSettles, Observed::SecondApply(what));
-    Some(Difference { path: Path(path), wanted, found, ..whole })
+    gaps.into_iter()
+        .map(|Gap(path, wanted, found)| Difference { path: Path(path), wanted, found, ..whole.clone() })
+        .collect()
 }
 
 /// Whether `path` leads into a list that a patch replaces whole, as it does each of a custom resource's.
@@ -95,23 +99,25 @@ fn changed(id: &ObjectId, before: &Value, after: &Value, path: &mut Vec<Segment>
     }
 }
 
-/// An empty map or list of the manifest that the server did not keep.
-fn dropped_collection(manifest: &Value, live: &Value, ty: Option<&Type>) -> Option<Gap> {
+/// The empty maps and lists of the manifest that the server did not keep.
+fn dropped_collections(manifest: &Value, live: &Value, ty: Option<&Type>) -> Vec<Gap> {
     let mut all = Vec::new();
     unmet(manifest, Some(live), (ty, None), &mut Vec::new(), &mut all);
     let is_empty = |sent: &Value| (sent.is_object() || sent.is_array()) && is_zero(sent);
-    all.into_iter().find(|Gap(_, sent, kept)| kept.is_none() && sent.as_ref().is_some_and(is_empty))
+    all.retain(|Gap(_, sent, kept)| kept.is_none() && sent.as_ref().is_some_and(is_empty));
+    all
 }
 
 /// What a patch that changed nothing asks for. The object's own fields are told before its metadata and status.
-fn in_vain(patch: &Value, live: &Value, ty: Option<&Type>) -> Option<Gap> {
+fn in_vain(patch: &Value, live: &Value, ty: Option<&Type>) -> Vec<Gap> {
     let mut all = Vec::new();
     unmet(patch, Some(live), (ty, None), &mut Vec::new(), &mut all);
     let rank = |Gap(path, sent, kept): &Gap| {
         let is_aside = matches!(path.first(), Some(Segment::Key(key)) if key == "status" || key == "metadata");
         (sent == kept, is_aside, sent.is_none())
     };
-    all.into_iter().min_by_key(rank)
+    all.sort_by_key(rank);
+    all
 }
 
 fn unmet(
@@ -142,8 +148,8 @@ fn unmet(
             // An item of a list that is sent whole lacks the defaults that the server gave it.
             let is_custom = ty.is_some_and(|ty| ty.go_name.is_empty());
             let is_in_list = is_sent_whole(path, is_custom);
-            let mut kept = live.and_then(Value::as_object).into_iter().flatten();
-            if let Some((key, default)) = kept.find(|(key, _)| is_in_list && !members.contains_key(*key)) {
+            let kept = live.and_then(Value::as_object).into_iter().flatten();
+            for (key, default) in kept.filter(|(key, _)| is_in_list && !members.contains_key(*key)) {
                 let path = path.iter().cloned().chain([Segment::Key(key.clone())]).collect();
                 all.push(Gap(path, None, Some(default.clone())));
             }

@@ -1,10 +1,11 @@
 //! Differences that come of other managers' writes, or of earlier defaults.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Excuse, Rule, excuse};
-use crate::assert::{Lookup, Path, Segment, same};
+use crate::assert::{Lookup, Path, same};
 use crate::judge::FindingKind;
+use crate::judge::advice::put;
 use crate::judge::differences::{Difference, Observed};
 use crate::judge::evidence::{Evidence, at};
 
@@ -104,37 +105,4 @@ fn is_default_by_now(left: &Difference, _: &[Difference], evidence: &Evidence) -
 
 fn is_created_with(object: &Value, Difference { path, found, .. }: &Difference, evidence: &Evidence) -> bool {
     evidence.server.create(object).is_some_and(|stored| found.is_some() && at(path, &stored) == found.as_ref())
-}
-
-/// Makes `path` hold `value`, or nothing. Missing maps and lists on the way are made, but no missing item is.
-fn put(object: &mut Value, path: &[Segment], value: Option<Value>) -> Option<()> {
-    let (segment, rest) = path.split_first()?;
-    if let Segment::Key(key) = segment {
-        let members = made(object, Map::new().into()).as_object_mut()?;
-        match (rest, value) {
-            ([], Some(value)) => drop(members.insert(key.clone(), value)),
-            ([], None) => drop(members.remove(key)),
-            (_, value) => put(members.entry(key).or_insert(Value::Null), rest, value)?,
-        }
-        return Some(());
-    }
-    let index = match Path(vec![segment.clone()]).lookup(object) {
-        Lookup::Found(_, Path(exact)) if let [Segment::Index(index)] = exact[..] => Some(index),
-        _ => None,
-    };
-    let items = made(object, Value::Array(Vec::new())).as_array_mut()?;
-    match (rest, index, value) {
-        ([], None, value) => items.push(value?),
-        ([], Some(index), Some(value)) => items[index] = value,
-        ([], Some(index), None) => drop(items.remove(index)),
-        (_, index, value) => put(&mut items[index?], rest, value)?,
-    }
-    Some(())
-}
-
-fn made(place: &mut Value, empty: Value) -> &mut Value {
-    if place.is_null() {
-        *place = empty;
-    }
-    place
 }

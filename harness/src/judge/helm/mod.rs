@@ -9,9 +9,10 @@ use serde_json::Value;
 use super::history::{Identity, Past};
 use super::{Finding, History, Observed, Upgrade, Verdict};
 use crate::client::Client;
-use crate::input::{Manifest, ObjectId};
+use crate::input::{Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Transition};
-use crate::tool::helm::{Applied, Hook, Obstacle};
+use crate::tool::ToolError;
+use crate::tool::helm::{Applied, Helm, Hook, Obstacle};
 
 /// One finding, with what is known of the runs of Helm.
 struct Case<'a> {
@@ -81,6 +82,15 @@ pub(super) fn as_rendered(upgrade: &Upgrade, acts: &[Act]) -> Option<Upgrade> {
     (!new.objects.iter().all(is_predicted)).then(|| Upgrade { new: new.clone(), ..upgrade.clone() })
 }
 
+/// What a run rendered, outside `crds/`, with a Helm that applies just that to the same release. Unlike a chart, it can be
+/// given fewer objects.
+pub(super) fn unwrapped(run: &Applied) -> Result<(Helm, Manifests), ToolError> {
+    let helm = Helm::of_manifests(run.release.name.clone(), Some(run.release.namespace.clone()))?;
+    let is_rendered = |it: &&Manifest| !run.is_in_crds_folder(&it.id) && it.node.is_map();
+    let objects = run.manifests.objects.iter().filter(is_rendered).cloned().collect();
+    Ok((helm, Manifests::of(objects).beside(&run.manifests)))
+}
+
 /// Gives each second act the objects of the first, in their order. Two renders may not name the same.
 pub(super) fn align(first: &[Act], second: &mut [Act]) {
     for (act, again) in first.iter().zip(second).filter(|(act, _)| act.outcome.helm.is_some()) {
@@ -101,6 +111,7 @@ pub(super) fn review(verdict: &mut Verdict, acts: [&[Act]; 2], history: &History
         }
         if let Some((cause, remedy)) = causes::of(&case) {
             (finding.cause, finding.why, finding.remedy) = (cause, cause.why.to_owned(), remedy);
+            finding.fix = None;
         }
         verdict.findings.push(finding);
     }

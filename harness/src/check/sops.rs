@@ -1,0 +1,37 @@
+//! Objects that SOPS encrypted. The cluster gets them decrypted, with the same keys.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use reapply_model::Edit;
+use serde_json::Value;
+
+/// It is JSON, as some types of Secret demand.
+const STAND_IN: &str = "{}";
+
+/// Puts a stand-in of its type in the place of each encrypted value. False if the object is not encrypted.
+pub(super) fn open(object: &mut Value) -> bool {
+    if !object["sops"].is_object() {
+        return false;
+    }
+    object.remove_at("sops");
+    let is_secret = object["kind"] == "Secret";
+    for (key, member) in object.as_object_mut().into_iter().flatten() {
+        let is_bytes = key == "binaryData" || key == "data" && is_secret;
+        replace(member, &if is_bytes { BASE64_STANDARD.encode(STAND_IN) } else { STAND_IN.to_owned() });
+    }
+    true
+}
+
+fn replace(value: &mut Value, text: &str) {
+    match value {
+        Value::Object(members) => members.values_mut().for_each(|it| replace(it, text)),
+        Value::Array(items) => items.iter_mut().for_each(|it| replace(it, text)),
+        Value::String(sealed) if sealed.starts_with("ENC[") => {
+            *value = match sealed.rsplit_once("type:").map(|(_, ty)| ty) {
+                Some("int]" | "float]") => 1.into(),
+                Some("bool]") => true.into(),
+                _ => text.into(),
+            };
+        }
+        _ => {}
+    }
+}
