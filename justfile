@@ -42,6 +42,10 @@ reports action *arguments: build
 controllers: build
     dev/scripts/test-controllers {{ quote(reapply) }}
 
+# The example operator's envtest suites on the fake and on the real pair, each timed.
+envtest runs="1": build
+    dev/scripts/envtest-suite {{ quote(reapply) }} {{ quote(runs) }}
+
 # The findings of `check` on public upgrades, against a real server.
 confirm: build
     if [ -d "${PUBLIC_MANIFESTS:-}/argo-rollouts" ]; then \

@@ -44,6 +44,8 @@
 //! | reach it with the `kube` crate | `Server::kube_client`, behind the feature `kube` |
 //! | reach it with kubectl, Helm or any other program | [`Server::listen`] and [`Listener::write_kubeconfig`] |
 //! | reach it directly | [`Server::get`], [`Server::apply`], [`Server::patch`], [`Server::delete`], [`Server::request`] |
+//! | let in other users | `Impersonate-` headers, a service account's token, or [`Server::listen_on`] with an [`Endpoint`] |
+//! | call webhooks, or stand in for them | [`Builder::webhooks`], [`Builder::mutation`], [`Builder::conversion`], [`Server::uncalled_webhooks`] |
 //! | set the scene | [`Server::load`], [`Server::snapshot`], [`Server::restore`], [`Server::fork`] |
 //! | see what a client did | [`Server::requests`], [`Server::record`], [`Server::assert_wrote_nothing`], [`Server::assert_requests`] |
 //! | make things go wrong | [`Server::inject`] with a [`Fault`] |
@@ -58,8 +60,10 @@ mod registry;
 mod rules;
 mod server;
 mod store;
+mod webhooks;
 
 use reapply_model::{codec, merge, schema};
 
 pub use crate::http::{Body, Endpoint, Fault, Injected, LoggedRequest, Recording, Requests, Verb};
 pub use crate::server::{Builder, Error, Listener, Server, Snapshot};
+pub use crate::webhooks::{Mutation, UncalledWebhook};

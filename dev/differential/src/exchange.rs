@@ -32,6 +32,15 @@ pub struct Request {
     /// Asks for the table that `kubectl get` prints.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub as_table: bool,
+    /// Whom the administrator impersonates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) user: Option<User>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct User {
+    pub(crate) name: String,
+    pub(crate) groups: Vec<String>,
 }
 
 /// A type of patch.
@@ -128,6 +137,15 @@ impl Request {
         }
     }
 
+    pub(crate) fn impersonation(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.user.iter().flat_map(|User { name, groups }| {
+            groups
+                .iter()
+                .map(|group| ("impersonate-group", group.as_str()))
+                .chain([("impersonate-user", name.as_str())])
+        })
+    }
+
     pub(crate) fn text(&self) -> String {
         if self.body.is_null() { String::new() } else { self.body.to_string() }
     }
@@ -138,6 +156,7 @@ impl fmt::Display for Request {
         let verb = self.patch.map_or(self.method.clone(), |patch| format!("PATCH({patch:?})").to_uppercase());
         let url = self.url.replace(&format!("/namespaces/{NAMESPACE}/"), "/~/");
         let form = [(self.onto_live, "live+"), (self.as_table, "as a table")].into_iter().find(|(is, _)| *is);
+        self.user.iter().try_for_each(|User { name, groups }| write!(f, "as {name} {groups:?}: "))?;
         write!(f, "{verb} {url} {}{}", form.unwrap_or_default().1, self.text())
     }
 }

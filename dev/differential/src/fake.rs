@@ -32,7 +32,9 @@ impl Endpoint for Fake {
     }
 
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
-        let request = http::Request::builder()
+        let request = request
+            .impersonation()
+            .fold(http::Request::builder(), |builder, (name, value)| builder.header(name, value))
             .method(request.method.as_str())
             .uri(&request.url)
             .header("content-type", request.content_type())

@@ -7,7 +7,7 @@ use reapply_model::schema::{Profile, Resource, TypedResource};
 
 use crate::compare::{Comparison, Difference};
 use crate::scripts::{Grammar, SCRIPTS, Script};
-use crate::sequence::{Plan, Planned, Sequence};
+use crate::sequence::{Plan, Planned, Sequence, access};
 use crate::session::Opener;
 use crate::shrink::attempt;
 use crate::{Answer, Error, Report};
@@ -33,6 +33,9 @@ pub struct Round {
     /// Test admission and CEL, with one script or all
     #[arg(long, value_name = "SCRIPT", num_args = 0.., conflicts_with_all = ["custom", "kinds"], value_parser = SCRIPTS)]
     pub admission: Option<Vec<String>>,
+    /// Test generated roles, bindings and users
+    #[arg(long, conflicts_with_all = ["custom", "kinds", "admission"])]
+    pub access: bool,
     /// How many sequences to play at once
     #[arg(long, default_value_t = 2)]
     pub jobs: usize,
@@ -56,7 +59,7 @@ impl Round {
     /// Plays sequences until enough requests are compared.
     pub fn run(&self, real: Opener, fake: Opener) -> Result<Report, Error> {
         let profile = Profile::of(&self.kubernetes).map_err(|error| Error::Unusable(error.to_string()))?;
-        let kinds = if self.custom { vec![Vec::new()] } else { self.versions_by_kind(profile)? };
+        let kinds = if self.custom || self.access { vec![Vec::new()] } else { self.versions_by_kind(profile)? };
         let scripts = self.admission.as_ref().map(|named| match named.as_slice() {
             [] => SCRIPTS.to_vec(),
             named => named.iter().map(String::as_str).collect(),
@@ -75,6 +78,7 @@ impl Round {
                 let kind = versions.first().map_or("custom", |served| &served.resource.kind);
                 let sequence = match scripts.as_ref().map(|scripts| scripts[index % scripts.len()]) {
                     Some(script) => play(script, Script::new(&grammar, script, seed)?, real, fake)?,
+                    None if self.access => play("access", access::Attempts::new(seed), real, fake)?,
                     None => play(kind, Sequence::new(seed, profile, versions.clone()), real, fake)?,
                 };
                 if let Ok(mut played) = played.lock() {

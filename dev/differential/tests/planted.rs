@@ -23,8 +23,16 @@ fn faulty(fault: fn(&mut Answer)) -> impl Fn() -> Result<Session, Error> {
 
 fn run(fault: fn(&mut Answer)) -> Report {
     let kinds = vec!["ConfigMap".to_owned()];
-    let round =
-        Round { kubernetes: "1.34".into(), seed: 1, requests: 100, kinds, custom: false, admission: None, jobs: 1 };
+    let round = Round {
+        kubernetes: "1.34".into(),
+        seed: 1,
+        requests: 100,
+        kinds,
+        custom: false,
+        access: false,
+        admission: None,
+        jobs: 1,
+    };
     round.run(&sound, &faulty(fault)).unwrap()
 }
 

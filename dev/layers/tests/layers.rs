@@ -15,8 +15,19 @@ const CRATES: &[(&str, &str)] = &[
     ("reapply-model", "model"),
 ];
 
-const SERVER: &[&str] =
-    &["server", "http", "controllers", "registry", "admission", "identity", "kinds", "crd", "store", "rules"];
+const SERVER: &[&str] = &[
+    "server",
+    "http",
+    "controllers",
+    "registry",
+    "admission",
+    "identity",
+    "kinds",
+    "crd",
+    "webhooks",
+    "store",
+    "rules",
+];
 
 const HARNESS: &[&str] = &[
     "cli",

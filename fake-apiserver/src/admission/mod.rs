@@ -1,4 +1,4 @@
-//! The admission plugins that the real server runs by default. A plugin is a file, and a line in [`CHAIN`].
+//! The admission plugins. A plugin is a file, and a line in [`CHAIN`].
 
 mod attributes;
 mod certificates;
@@ -8,17 +8,21 @@ mod expressions;
 mod limit_ranger;
 mod matching;
 mod namespace_lifecycle;
+mod owner_references;
 mod pod_security;
 mod policy;
 mod priority;
 mod resource_quota;
 mod runtime_class;
+mod service_account;
 mod storage_protection;
 mod taint_nodes;
 mod volume_claim_resize;
+mod webhook;
 
 use serde_json::Value;
 
+use self::webhook::Reinvocation;
 use crate::kinds::{Subresource, Write, old};
 use crate::rules::{Edit, Status, Subject};
 pub(crate) use resource_quota::used as quota_used;
@@ -27,21 +31,28 @@ pub(crate) use resource_quota::used as quota_used;
 const CHAIN: &[(&str, &[Hook])] = &[
     ("NamespaceLifecycle", namespace_lifecycle::HOOKS),
     ("LimitRanger", limit_ranger::HOOKS),
+    ("ServiceAccount", service_account::HOOKS),
     ("TaintNodesByCondition", taint_nodes::HOOKS),
     ("PodSecurity", pod_security::HOOKS),
     ("Priority", priority::HOOKS),
     ("DefaultTolerationSeconds", default_toleration_seconds::HOOKS),
     ("DefaultStorageClass", default_class::STORAGE),
     ("StorageObjectInUseProtection", storage_protection::HOOKS),
+    ("OwnerReferencesPermissionEnforcement", owner_references::HOOKS),
     ("PersistentVolumeClaimResize", volume_claim_resize::HOOKS),
     ("RuntimeClass", runtime_class::HOOKS),
     ("CertificateApproval", certificates::APPROVAL),
     ("CertificateSigning", certificates::SIGNING),
     ("CertificateSubjectRestriction", certificates::SUBJECT_RESTRICTION),
     ("DefaultIngressClass", default_class::INGRESS),
+    ("MutatingAdmissionWebhook", webhook::MUTATING),
     ("ValidatingAdmissionPolicy", policy::HOOKS),
+    ("ValidatingAdmissionWebhook", webhook::VALIDATING),
     ("ResourceQuota", resource_quota::HOOKS),
 ];
+
+/// The first is on in a cluster, where a controller gives each namespace the account that it asks for.
+const OFF_BY_DEFAULT: [&str; 2] = ["ServiceAccount", "OwnerReferencesPermissionEnforcement"];
 
 /// A resource, by its storage group and plural.
 type GroupResource = (&'static str, &'static str);
@@ -77,31 +88,50 @@ impl Operation {
 enum Hook {
     /// Runs before the kind's rules. Nobody owns what it adds.
     Mutating(GroupResource, &'static [Operation], fn(&mut Value, &Write) -> Result<(), Status>),
+    /// The same, and if it changes anything the whole phase runs once more.
+    Reinvoking(GroupResource, &'static [Operation], fn(&mut Value, &Write, &mut Reinvocation) -> Result<(), Status>),
     /// Runs after validation, so it sees only valid objects.
     Validating(GroupResource, &'static [Operation], fn(&Value, &Write) -> Result<(), Status>),
 }
 
 fn hooks<'a>(operation: Operation, write: &'a Write) -> impl Iterator<Item = &'static Hook> + 'a {
     let requested = (write.api.resource.storage.0.as_str(), write.api.resource.plural.as_str());
-    CHAIN.iter().flat_map(|(_, hooks)| *hooks).filter(move |hook| {
-        let (Hook::Mutating(resource, operations, _) | Hook::Validating(resource, operations, _)) = **hook;
-        (resource == ANY || resource == requested) && (operations == ALWAYS || operations.contains(&operation))
+    let is_on = |name: &&str| write.cluster.admission().is_turned_on(name).unwrap_or(!OFF_BY_DEFAULT.contains(name));
+    let named = CHAIN.iter().flat_map(|(name, hooks)| hooks.iter().map(move |hook| (name, hook)));
+    named.filter_map(move |(name, hook)| {
+        let (Hook::Mutating(resource, operations, _)
+        | Hook::Reinvoking(resource, operations, _)
+        | Hook::Validating(resource, operations, _)) = *hook;
+        let handles =
+            (resource == ANY || resource == requested) && (operations == ALWAYS || operations.contains(&operation));
+        (handles && is_on(name)).then_some(hook)
     })
+}
+
+pub(crate) fn plugin_names() -> impl Iterator<Item = &'static str> {
+    CHAIN.iter().map(|(name, _)| *name)
 }
 
 /// The mutating phase.
 pub(crate) fn admit(operation: Operation, object: &mut Value, write: &Write) -> Result<(), Status> {
-    hooks(operation, write).try_for_each(|hook| match hook {
-        Hook::Mutating(.., mutate) => mutate(object, write),
-        Hook::Validating(..) => Ok(()),
-    })
+    let mut round = Reinvocation::default();
+    loop {
+        hooks(operation, write).try_for_each(|hook| match hook {
+            Hook::Mutating(.., mutate) => mutate(object, write),
+            Hook::Reinvoking(.., mutate) => mutate(object, write, &mut round),
+            Hook::Validating(..) => Ok(()),
+        })?;
+        if !round.goes_again() {
+            return Ok(());
+        }
+    }
 }
 
 /// The validating phase.
 pub(crate) fn validate(operation: Operation, object: &Value, write: &Write) -> Result<(), Status> {
     hooks(operation, write).try_for_each(|hook| match hook {
         Hook::Validating(.., validate) => validate(object, write),
-        Hook::Mutating(..) => Ok(()),
+        Hook::Mutating(..) | Hook::Reinvoking(..) => Ok(()),
     })
 }
 

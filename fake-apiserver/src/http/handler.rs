@@ -1,4 +1,4 @@
-//! One request in, one response out, with no I/O.
+//! One request in, one response out.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use super::faults::{Effect, Faults, failed_watch};
 use super::guard::Stopped;
 use super::negotiate::{self, Form};
 use super::query::Query;
+use super::rehearsal::{Draft, with_webhooks};
 use super::requests::Intent;
 use super::route::{Verb, route};
 use super::verbs::{Call, JSON_PATCH};
@@ -30,6 +31,8 @@ use crate::store::CollectionId;
 /// Answers requests one at a time, so each sees the whole effect of those before it.
 pub(crate) struct Handler {
     pub(crate) profile: &'static Profile,
+    /// Whether a request may have to wait for one.
+    pub(crate) calls_webhooks: bool,
     pub(crate) state: Mutex<State>,
     documents: Documents,
 }
@@ -51,6 +54,8 @@ pub(crate) struct State {
     pub(super) waiting: HashMap<CollectionId, HashMap<u64, Waker>>,
     /// The revision that the last restore began with, or 0. What happened before it cannot be watched.
     pub(super) epoch: u64,
+    /// Whether the controllers are waiting for a webhook, with the lock open.
+    is_settling: bool,
 }
 
 /// What a request's method and path name. `None` if they name no resource.
@@ -65,18 +70,40 @@ impl State {
         self.wake_all();
     }
 
-    /// Lets the controllers react to what was written, and then the watches.
-    fn follow_up(&mut self) {
-        if let Some(controllers) = &mut self.controllers {
-            self.registry.with_room(false, |registry| controllers.settle(registry));
-        }
-        self.wake_touched();
+    /// Lets the controllers react to what was written, and then the watches. Gives the warnings for the writer.
+    fn follow_up(state: &mut MutexGuard<Self>) -> Vec<String> {
+        let settle = |registry: &mut Registry, controllers: &mut Option<Controllers>| {
+            if let Some(controllers) = controllers {
+                registry.with_room(false, |registry| controllers.settle(registry));
+            }
+            registry.take_warnings()
+        };
+        let has_work = state.registry.journal.as_ref().is_some_and(|journal| !journal.is_empty());
+        let warnings = if state.is_settling {
+            // This may be the webhook calling back. Once it has answered, the controllers see this write too.
+            state.registry.take_warnings()
+        } else if has_work && state.registry.has_webhooks_to_call() {
+            state.wake_touched();
+            state.is_settling = true;
+            let settled = with_webhooks(state, |draft| settle(&mut draft.registry, &mut draft.controllers));
+            state.is_settling = false;
+            settled.unwrap_or_else(|status| vec![status.message.clone()])
+        } else {
+            let Self { registry, controllers, .. } = &mut **state;
+            settle(registry, controllers)
+        };
+        state.wake_touched();
+        warnings
     }
 
     fn wake_touched(&mut self) {
         for collection_id in self.registry.take_touched() {
-            self.waiting.remove(&collection_id).into_iter().flat_map(HashMap::into_values).for_each(Waker::wake);
+            self.wake(collection_id);
         }
+    }
+
+    pub(super) fn wake(&mut self, collection_id: CollectionId) {
+        self.waiting.remove(&collection_id).into_iter().flat_map(HashMap::into_values).for_each(Waker::wake);
     }
 
     fn wake_all(&mut self) {
@@ -92,10 +119,10 @@ impl Drop for State {
 
 impl Handler {
     pub(crate) fn new(registry: Registry, controllers: Option<Controllers>) -> Arc<Self> {
-        let profile = registry.settings.profile;
+        let (profile, calls_webhooks) = (registry.settings.profile, registry.settings.calls_webhooks);
         let (log, faults) = Default::default();
-        let state = State { registry, controllers, log, faults, waiting: HashMap::new(), epoch: 0 };
-        Arc::new(Self { profile, state: Mutex::new(state), documents: Documents::new(profile) })
+        let state = State { registry, controllers, log, faults, waiting: HashMap::new(), epoch: 0, is_settling: false };
+        Arc::new(Self { profile, calls_webhooks, state: Mutex::new(state), documents: Documents::new(profile) })
     }
 
     pub(crate) fn handle_from(self: &Arc<Self>, sender: Sender, request: &Request<Bytes>) -> Response<Body> {
@@ -108,12 +135,12 @@ impl Handler {
         let deep = may_be_deep(request.body()) || negotiate::content_type(request.headers()) == JSON_PATCH;
         let query = Query::parse(request.uri().query());
         let watch = query.flag("watch") == Some(true);
-        let route = |state: &State| route(&state.registry.catalog, request.method(), request.uri().path(), watch);
+        let route = |registry: &Registry| route(&registry.catalog, request.method(), request.uri().path(), watch);
         // Declared first, and so dropped after the lock opens: a fault's writer may own a watch, whose drop takes the lock.
         let _spent;
         let mut state = self.state.lock();
         _spent = state.faults.take_spent();
-        let mut routed = route(&state);
+        let mut routed = route(&state.registry);
         let intent = routed.iter().flatten().next().map(|(verb, target)| Intent::of(*verb, target));
 
         let guarded = self.guard(&mut state.registry, request, &query);
@@ -140,27 +167,36 @@ impl Handler {
             Some(Effect::Interleave(writer)) => {
                 // The writer may hold the last handle on a watch, so it is also dropped with the lock open.
                 MutexGuard::unlocked(&mut state, move || writer(self.clone()));
-                routed = route(&state);
+                routed = route(&state.registry);
             }
             None => {}
         }
 
-        let State { registry, faults, epoch, .. } = &mut *state;
-        let before = registry.revision();
-        registry.caller = caller;
-        let mut response = registry.with_room(deep, |registry| match routed {
-            Some(Ok(routed)) => {
-                let response = self.dispatch(registry, *epoch, request, query, routed);
-                if registry.needs_room(deep) { response.map(Body::finished) } else { response }
-            }
-            unrouted => {
-                self.describe(registry, (sender == Sender::Client).then_some(&*faults), request, &query, unrouted)
-            }
-        });
-        registry.caller = Caller::default();
-        let wrote = registry.revision() != before;
-        state.follow_up();
-        let warnings = state.registry.take_warnings();
+        let serve = |registry: &mut Registry, faults: Option<&Faults>, epoch, routed: Routed, deep| {
+            let before = registry.revision();
+            registry.caller = caller.clone();
+            let response = registry.with_room(deep, |registry| match routed {
+                Some(Ok(routed)) => {
+                    let response = self.dispatch(registry, epoch, request, &query, routed);
+                    if registry.needs_room(deep) { response.map(Body::finished) } else { response }
+                }
+                unrouted => self.describe(registry, faults, request, &query, unrouted),
+            });
+            registry.caller = Caller::default();
+            (response, registry.revision() != before, registry.take_warnings())
+        };
+        let (mut response, wrote, mut warnings) = if intent.is_some() && state.registry.has_webhooks_to_call() {
+            // What is served may change between tries, and a webhook's patch may nest to any depth.
+            let served = with_webhooks(&mut state, |Draft { registry, epoch, .. }| {
+                let routed = route(registry);
+                serve(registry, None, *epoch, routed, true)
+            });
+            served.unwrap_or_else(|status| (self.refuse(&status, Form::default()), false, Vec::new()))
+        } else {
+            let State { registry, faults, epoch, .. } = &mut *state;
+            serve(registry, (sender == Sender::Client).then_some(&*faults), *epoch, routed, deep)
+        };
+        warnings.extend(State::follow_up(&mut state));
         if self.profile.release().has(Feature::WarningHeaders) {
             answer::add_warnings(&mut response, warnings);
         }
@@ -174,8 +210,7 @@ impl Handler {
     pub(crate) fn change<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> T {
         let mut state = self.state.lock();
         let outcome = state.registry.with_room(true, work);
-        state.follow_up();
-        state.registry.take_warnings();
+        State::follow_up(&mut state);
         outcome
     }
 
@@ -188,7 +223,7 @@ impl Handler {
         registry: &mut Registry,
         epoch: u64,
         request: &Request<Bytes>,
-        query: Query<'_>,
+        query: &Query<'_>,
         (verb, target): (Verb, Target),
     ) -> Response<Body> {
         if verb == Verb::Watch
@@ -201,7 +236,7 @@ impl Handler {
                 self.profile,
             );
         }
-        let form = match negotiate::form(request.headers(), &query, Some(&target.served)) {
+        let form = match negotiate::form(request.headers(), query, Some(&target.served)) {
             Ok(form) => form,
             Err(status) => return self.refuse(&status, Form::default()),
         };

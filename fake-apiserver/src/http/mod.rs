@@ -1,7 +1,9 @@
-//! The wire: routing, negotiation, discovery, OpenAPI, tables and TLS. Only `socket` and `tls` touch the network.
+//! The wire: routing, negotiation, discovery, OpenAPI, tables and TLS. Only `socket` and `dial` touch the network.
 
 mod answer;
 mod body;
+mod conversions;
+mod dial;
 mod documents;
 mod endpoint;
 mod faults;
@@ -12,6 +14,7 @@ mod negotiate;
 mod options;
 mod present;
 mod query;
+mod rehearsal;
 mod requests;
 mod route;
 mod socket;

@@ -33,7 +33,7 @@ const MAX_DRAINED: usize = 64 << 20;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-const STACK: usize = DEEP_STACK + (8 << 20);
+pub(super) const STACK: usize = DEEP_STACK + (8 << 20);
 
 /// Dropping it closes the port and its connections, and waits for its threads.
 pub(crate) struct Socket {
@@ -67,7 +67,7 @@ impl Socket {
         // On a thread of its own, the runtime can be started and stopped from async code too.
         let thread =
             std::thread::Builder::new().name("fake-apiserver".to_owned()).stack_size(STACK).spawn(move || {
-                let served = runtime().and_then(|runtime| {
+                let served = runtime(gate.handler.calls_webhooks).and_then(|runtime| {
                     runtime.block_on(async {
                         tokio::spawn(gate.accept(tokio::net::TcpListener::from_std(tcp)?));
                         _ = report.send(Ok(()));
@@ -84,9 +84,12 @@ impl Socket {
 
 /// One thread serves every connection and writes the answers. A second handles the requests, which take effect one at
 /// a time anyway. Each keeps its own code warm in its core's cache.
-fn runtime() -> io::Result<tokio::runtime::Runtime> {
+///
+/// A request that waits for a webhook keeps its thread, so with webhooks there may be as many as there are requests.
+fn runtime(calls_webhooks: bool) -> io::Result<tokio::runtime::Runtime> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
-    builder.max_blocking_threads(1).thread_name("fake-apiserver").thread_stack_size(STACK).enable_all().build()
+    let handlers = if calls_webhooks { 4096 } else { 1 };
+    builder.max_blocking_threads(handlers).thread_name("fake-apiserver").thread_stack_size(STACK).enable_all().build()
 }
 
 impl Drop for Socket {

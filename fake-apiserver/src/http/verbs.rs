@@ -22,7 +22,7 @@ const APPLY_PATCH: &str = "application/apply-patch+yaml";
 /// A request for a resource.
 pub(super) struct Call<'a> {
     pub(super) request: &'a Request<Bytes>,
-    pub(super) query: Query<'a>,
+    pub(super) query: &'a Query<'a>,
     pub(super) target: Target,
     pub(super) form: Form,
 }

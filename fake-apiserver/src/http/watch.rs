@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::Handler;
 use super::answer::status_json;
+use super::conversions::Conversions;
 use super::handler::State;
 use super::negotiate::{Form, View};
 use super::present::Presenter;
@@ -30,6 +31,9 @@ pub(super) struct Watch {
     include: String,
     path: String,
     initial: Vec<Event>,
+    /// For a resource whose webhook converts it.
+    conversions: Option<Conversions>,
+    is_converting: bool,
     columns_sent: bool,
     next_bookmark: Option<Instant>,
     deadline: Option<Instant>,
@@ -65,6 +69,9 @@ impl Watch {
             include: query.get("includeObject").to_owned(),
             path: call.request.uri().path().to_owned(),
             initial: existing.into_iter().map(|object| Event { kind: "ADDED", object }).collect(),
+            conversions: (handler.calls_webhooks && call.target.served.family.converts_by_webhook())
+                .then(Conversions::default),
+            is_converting: false,
             columns_sent: false,
             next_bookmark: bookmarks.then(|| Instant::now() + BOOKMARK_INTERVAL),
             deadline: timeout.and_then(|seconds| Instant::now().checked_add(Duration::from_secs(seconds))),
@@ -78,7 +85,7 @@ impl Watch {
 
     /// When [`Self::poll`] has something to do even if nothing is written.
     pub(super) fn alarm(&self) -> Option<Instant> {
-        self.deadline.into_iter().chain(self.next_bookmark).min()
+        self.deadline.into_iter().chain(self.next_bookmark).min().filter(|_| !self.is_converting)
     }
 
     /// The next lines, or `None` at the end. While pending, `waker` is woken by the next write to the resource.
@@ -88,20 +95,31 @@ impl Watch {
         if *epoch != self.epoch {
             return Poll::Ready(None);
         }
+        let mut wait = |watch: &Self| {
+            waiting.entry(watch.cursor.target.served.family.collection_id).or_default().insert(watch.id, waker.clone());
+            Poll::Pending
+        };
+        if let Some(conversions) = self.conversions.as_mut().filter(|_| self.initial.is_empty()) {
+            registry.calls = conversions.ready(&handler, registry, &self.cursor);
+            self.is_converting = registry.calls.is_none();
+            if self.is_converting {
+                return wait(self);
+            }
+        }
         let lines = registry.with_room(false, |registry| {
             self.lines(registry).unwrap_or_else(|status| {
                 self.ended = true;
                 line("ERROR", &status_json(&status.to_value(), registry.settings.profile))
             })
         });
+        registry.calls = None;
         if !lines.is_empty() {
             return Poll::Ready(Some(lines));
         }
         if self.ended {
             return Poll::Ready(None);
         }
-        waiting.entry(self.cursor.target.served.family.collection_id).or_default().insert(self.id, waker.clone());
-        Poll::Pending
+        wait(self)
     }
 
     fn lines(&mut self, registry: &Registry) -> Result<Vec<u8>, Status> {

@@ -27,7 +27,8 @@ mod workloads;
 pub(crate) use autoscaling::scale::SCALE;
 pub(crate) use custom::CUSTOM;
 pub(crate) use kind::Kind;
-pub(crate) use request::{Api, Cluster, Quirk, Subresource, Write, old};
+pub(crate) use network::service::range::ServiceRange;
+pub(crate) use request::{Admission, Api, Cluster, Quirk, Subresource, Write, old, random_suffix};
 pub(crate) use user::User;
 pub(crate) use validators::generic_metadata;
 

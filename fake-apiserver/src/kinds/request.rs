@@ -2,10 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Kind, User};
+use super::{Kind, ServiceRange, User};
+use crate::codec::Decoded;
 use crate::crd;
+use crate::merge::Managers;
 use crate::rules::{Edit, Status, Subject};
-use crate::schema::{Release, Resource};
+use crate::schema::{Release, Resource, Type};
+use crate::webhooks::{Calls, Mutation, Uncalled};
 
 /// A fault of a past release that can be turned on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,14 @@ pub(crate) trait Cluster {
     /// An object as a request for another version of its resource would see it.
     fn in_version(&self, object: &Value, resource: &Resource) -> Result<Value, Status>;
 
+    /// The type of a built-in object.
+    fn type_of(&self, object: &Value) -> Option<Type>;
+
+    /// An object that admission has patched, as a client's would be decoded and defaulted.
+    fn decode_mutated(&self, object: Value) -> Result<Decoded, String>;
+
+    fn admission(&self) -> Admission<'_>;
+
     /// Has the status of a ResourceQuota written, once the request has passed admission.
     fn charge(&self, quota: Value);
 
@@ -104,11 +115,36 @@ pub(crate) trait Cluster {
     /// A number from the server's generator, which users can seed.
     fn random(&self) -> u64;
 
+    fn service_range(&self) -> ServiceRange;
+
     /// Whether roles decide what a user may do. If not, anyone may do anything.
     fn enforces_rbac(&self) -> bool;
 
     /// Adds a warning to the answer.
     fn warn(&self, warning: String);
+}
+
+/// How admission is set up for the request under way.
+#[derive(Clone, Copy)]
+pub(crate) struct Admission<'a> {
+    /// The plugins that were turned on or off. The last word on each counts.
+    pub(crate) plugins: &'a [(String, bool)],
+    pub(crate) mutations: &'a [Mutation],
+    /// `None` while webhooks are not called.
+    pub(crate) calls: Option<&'a Calls>,
+    pub(crate) uncalled: &'a Uncalled,
+}
+
+impl Admission<'_> {
+    pub(crate) fn is_turned_on(self, plugin: &str) -> Option<bool> {
+        self.plugins.iter().rfind(|(name, _)| name == plugin).map(|(_, on)| *on)
+    }
+}
+
+/// Five characters that spell no word.
+pub(crate) fn random_suffix(cluster: &dyn Cluster) -> String {
+    const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
+    (0..5).map(|_| char::from(LETTERS[cluster.random() as usize % LETTERS.len()])).collect()
 }
 
 /// One create or update.
@@ -126,6 +162,8 @@ pub(crate) struct Write<'a> {
     pub(crate) sent_labels: bool,
     /// The layout of the new object's [`Unwritten`](crate::codec::typed::Unwritten).
     pub(crate) unwritten: &'a Value,
+    /// Those of the new object and of the old one, which webhooks are shown.
+    pub(crate) managers: [Option<&'a Managers>; 2],
     /// Who asks, after impersonation.
     pub(crate) user: &'a User,
     pub(crate) cluster: &'a dyn Cluster,

@@ -74,6 +74,10 @@ impl Family {
         self.versions.iter().position(stores).unwrap_or_default()
     }
 
+    pub(crate) fn converts_by_webhook(&self) -> bool {
+        self.definition.as_ref().is_some_and(|definition| definition.converts_by_webhook())
+    }
+
     pub(crate) fn is(&self, group: &str, plural: &str) -> bool {
         let resource = &self.versions[0].resource;
         resource.plural == plural && resource.storage.0 == group

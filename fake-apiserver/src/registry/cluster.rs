@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Family, Registry, timestamp};
-use crate::kinds::Cluster;
+use crate::codec::Decoded;
+use crate::kinds::{Admission, Cluster, ServiceRange};
 use crate::rules::{Edit, Status};
-use crate::schema::Resource;
-use crate::store::{self, Collection, Object, Store};
+use crate::schema::{Resource, Type};
+use crate::store::{self, Collection, Object, Store, uid};
 
 impl Registry {
     pub(crate) fn collection(&self, family: &Family) -> &Collection {
@@ -28,6 +29,7 @@ impl Registry {
 
         let mut collection = Collection::default();
         for (revision, mut body) in (1..).zip(self.settings.profile.initial_objects(group, plural)) {
+            self.move_into_service_range(&mut body);
             body.set("apiVersion", storage.api_version.as_str())
                 .set("kind", storage.resource.kind.as_str())
                 .set("metadata.uid", uid(&mut random))
@@ -41,6 +43,23 @@ impl Registry {
         collection
     }
 
+    /// The profiles were recorded with the default range.
+    fn move_into_service_range(&self, body: &mut Value) {
+        let (recorded, range) = (ServiceRange::default(), self.settings.service_range);
+        let moves =
+            || [(recorded.to_string(), range.to_string()), (recorded.host(1).to_string(), range.host(1).to_string())];
+        for path in ["metadata.name", "spec.clusterIP", "spec.clusterIPs[]", "spec.cidrs[]"]
+            .iter()
+            .filter(|_| range != recorded)
+        {
+            body.each(path, |text| {
+                if let Some((_, moved)) = moves().into_iter().find(|(recorded, _)| text == recorded) {
+                    *text = moved.into();
+                }
+            });
+        }
+    }
+
     pub(super) fn new_uid(&self) -> String {
         uid(&mut self.random.borrow_mut())
     }
@@ -48,12 +67,6 @@ impl Registry {
     fn stored(&self, group: &str, plural: &str) -> Option<&Collection> {
         self.catalog.family(group, plural).map(|family| self.collection(family))
     }
-}
-
-/// A version 4 UUID.
-fn uid(random: &mut fastrand::Rng) -> String {
-    let (version, variant) = (0x4000 | random.u16(..0x1000), 0x8000 | random.u16(..0x4000));
-    format!("{:08x}-{:04x}-{version:04x}-{variant:04x}-{:012x}", random.u32(..), random.u16(..), random.u64(..1 << 48))
 }
 
 impl Cluster for Registry {
@@ -76,6 +89,19 @@ impl Cluster for Registry {
         Ok(Arc::unwrap_or_clone(self.read(&Arc::new(Object::from_value(object.clone())), &served)?).body)
     }
 
+    fn type_of(&self, object: &Value) -> Option<Type> {
+        self.settings.profile.type_of(object.text("apiVersion"), object.text("kind"))
+    }
+
+    fn decode_mutated(&self, object: Value) -> Result<Decoded, String> {
+        self.decode_again(object)
+    }
+
+    fn admission(&self) -> Admission<'_> {
+        let (plugins, mutations) = (&self.settings.plugins, &self.settings.mutations);
+        Admission { plugins, mutations, calls: self.calls.as_deref(), uncalled: &self.uncalled }
+    }
+
     fn charge(&self, quota: Value) {
         self.charged.borrow_mut().push(quota);
     }
@@ -90,6 +116,10 @@ impl Cluster for Registry {
 
     fn random(&self) -> u64 {
         self.random.borrow_mut().u64(..)
+    }
+
+    fn service_range(&self) -> ServiceRange {
+        self.settings.service_range
     }
 
     fn enforces_rbac(&self) -> bool {

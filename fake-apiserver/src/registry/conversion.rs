@@ -37,32 +37,13 @@ impl Registry {
             return Ok(object);
         }
         let from = version_of(family, &object)?;
-        if family.definition.as_ref().is_some_and(|definition| definition.converts_by_webhook()) {
-            object = self.call_conversion(object, to)?;
+        if let Some(definition) = family.definition.as_ref().filter(|definition| definition.converts_by_webhook()) {
+            object = self.call_conversion(object, definition, to)?;
         } else {
             (to.kind.convert)(&mut object, self.api(from), self.api(to));
         }
         object.set("apiVersion", to.api_version.as_str());
         if to.custom().is_some() { Ok(object) } else { prune(object, to) }
-    }
-
-    fn call_conversion(&self, object: Value, to: &Version) -> Result<Value, Status> {
-        let name = format!("{}.{}", to.resource.plural, to.resource.group);
-        let from = format!("{}, Kind={}", object.text("apiVersion"), to.resource.kind);
-        let Some((_, conversion)) = self.settings.conversions.iter().find(|(definition, _)| *definition == name) else {
-            return Err(Status::not_implemented(format_args!(
-                "conversion webhooks are never called, and {name} needs one to convert {from} to {}; \
-                 register a function with Builder::conversion",
-                to.api_version
-            )));
-        };
-        let mut metadata = object["metadata"].clone();
-        let mut converted = conversion(object, &to.api_version)
-            .map_err(|cause| Status::unexplained(format!("conversion webhook for {from} failed: {cause}")))?;
-        // Like a webhook, the function may change no metadata but labels and annotations.
-        metadata.copy_from(converted.at("metadata"), "labels").copy_from(converted.at("metadata"), "annotations");
-        converted.set("metadata", metadata).set("kind", to.resource.kind.as_str());
-        Ok(converted)
     }
 }
 

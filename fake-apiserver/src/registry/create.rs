@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::proposal::{Proposed, place_in_namespace};
+use super::proposal::{Proposed, check_still_named, place_in_namespace};
 use super::{Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::codec::{Decoded, typed};
@@ -64,7 +64,8 @@ impl Registry {
         sent_labels: bool,
     ) -> Result<Object, Status> {
         let body = &mut object.body;
-        let write = Write { sent_labels, unwritten: &unwritten.0, ..self.write(target, None, options) };
+        let managers = [Some(&object.managers), None];
+        let write = Write { sent_labels, managers, unwritten: &unwritten.0, ..self.write(target, None, options) };
         write.check_readable(body)?;
         if target.served.family.definition.as_ref().is_some_and(|definition| definition.is_terminating()) {
             return Err(write
@@ -72,6 +73,7 @@ impl Registry {
                 .forbidden("create not allowed while custom resource definition is terminating"));
         }
         admission::admit(Operation::Create, body, &write)?;
+        check_still_named(body, target)?;
         identity::check_grant(body, &target.name, &write)?;
 
         clear_system_fields(body);
@@ -151,6 +153,7 @@ impl Registry {
             options: &options.given,
             sent_labels: true,
             unwritten: &Value::Null,
+            managers: [None; 2],
             user: &self.caller.user,
             cluster: self,
         }
@@ -163,13 +166,11 @@ impl Registry {
         }
     }
 
-    /// The prefix, cut to leave room, and five characters that spell no word.
+    /// The prefix, cut to leave room, and a random suffix.
     fn generate_name(&self, target: &Target, prefix: &str) -> String {
-        const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
         let prefix = &prefix[..prefix.floor_char_boundary(58)];
         loop {
-            let suffix = (0..5).map(|_| char::from(LETTERS[self.random() as usize % LETTERS.len()]));
-            let name: String = prefix.chars().chain(suffix).collect();
+            let name = format!("{prefix}{}", kinds::random_suffix(self));
             if self.collection(&target.served.family).get(&store::key(&target.namespace, &name)).is_none() {
                 return name;
             }

@@ -124,8 +124,8 @@ impl Registry {
             }
         }
         for target in targets {
-            // One that cannot be deleted keeps its definition.
-            _ = self.delete(&target, &DeleteOptions::default());
+            // The real server deletes them past admission. One that cannot be deleted keeps its definition.
+            _ = self.get(&target).and_then(|live| self.delete_admitted(&target, live, &DeleteOptions::default()));
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{DeleteOptions, Propagation, Registry, Target, WriteOptions, namespaces, timestamp};
 use crate::admission::{self, Operation};
-use crate::kinds::Cluster;
+use crate::kinds::{Cluster, Write};
 use crate::rules::{Edit, Feature, Status, Subject};
 use crate::store::Object;
 
@@ -23,7 +23,7 @@ pub(crate) struct Deleted {
 impl Registry {
     pub(crate) fn delete(&mut self, target: &Target, options: &DeleteOptions) -> Result<Deleted, Status> {
         let live = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
-        self.admit_deletion(target, &live.body, options)?;
+        self.admit_deletion(target, &live, options)?;
         self.delete_admitted(target, live, options)
     }
 
@@ -59,10 +59,10 @@ impl Registry {
         Ok(Deleted { object: self.persist(target, object, options.dry_run, false)?, gone: false })
     }
 
-    fn admit_deletion(&self, target: &Target, live: &Value, options: &DeleteOptions) -> Result<(), Status> {
+    fn admit_deletion(&self, target: &Target, live: &Object, options: &DeleteOptions) -> Result<(), Status> {
         let options =
             WriteOptions { dry_run: options.dry_run, given: options.given.clone(), ..WriteOptions::default() };
-        let write = self.write(target, Some(live), &options);
+        let write = Write { managers: [None, Some(&live.managers)], ..self.write(target, Some(&live.body), &options) };
         admission::admit(Operation::Delete, &mut Value::Null, &write)?;
         admission::validate(Operation::Delete, &Value::Null, &write)
     }

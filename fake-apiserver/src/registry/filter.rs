@@ -7,13 +7,13 @@ use crate::rules::selector::Selector;
 use crate::rules::{Edit, Status};
 
 /// Which objects a list, watch or collection delete is about.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Filter {
     labels: Option<Selector>,
     fields: Vec<Term>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 struct Term {
     field: String,
     value: String,

@@ -4,13 +4,16 @@ mod binding;
 mod catalog;
 mod cluster;
 mod conversion;
+mod conversion_webhook;
 mod create;
 mod decode;
 mod definitions;
 mod delete;
+mod draft;
 mod eviction;
 mod filter;
 mod list;
+mod mutated;
 mod namespaces;
 mod ownership;
 mod patched;
@@ -32,10 +35,11 @@ use std::sync::Arc;
 use chrono::{DateTime, SecondsFormat, Utc};
 
 use crate::identity::Issuer;
-use crate::kinds::{Api, Quirk, Subresource};
+use crate::kinds::{Api, Quirk, ServiceRange, Subresource};
 use crate::rules::Status;
 use crate::schema::{Profile, Release};
 use crate::store::{Change, CollectionId, Object, Store};
+use crate::webhooks::{Calls, Mutation, Uncalled};
 
 pub(crate) use binding::set_condition;
 pub(crate) use catalog::{Catalog, Family, Served, Version};
@@ -65,6 +69,10 @@ pub(crate) struct Settings {
     pub(crate) seed: u64,
     pub(crate) issuer: Issuer,
     pub(crate) enforces_rbac: bool,
+    pub(crate) service_range: ServiceRange,
+    pub(crate) plugins: Vec<(String, bool)>,
+    pub(crate) calls_webhooks: bool,
+    pub(crate) mutations: Vec<Mutation>,
 }
 
 /// A server's whole state. Cloning it is cheap, and forks the server.
@@ -81,6 +89,10 @@ pub(crate) struct Registry {
     random: RefCell<fastrand::Rng>,
     /// Whose request is under way. Between requests, it is the administrator.
     pub(crate) caller: Caller,
+    /// The answers of webhooks to the request under way, if it may call any.
+    pub(crate) calls: Option<Arc<Calls>>,
+    /// Shared with forks.
+    pub(crate) uncalled: Uncalled,
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
     /// The quotas that the write under way was charged to.
@@ -104,6 +116,8 @@ impl Registry {
             skipped: 0,
             random: RefCell::new(fastrand::Rng::with_seed(settings.seed)),
             caller: Caller::default(),
+            calls: None,
+            uncalled: Uncalled::default(),
             warnings: RefCell::default(),
             charged: RefCell::default(),
             touched: BTreeSet::new(),

@@ -192,6 +192,12 @@ pub(super) fn place_in_namespace(body: &mut Value, target: &Target) -> Result<()
     Ok(())
 }
 
+/// A webhook may not move the object away from its URL.
+pub(super) fn check_still_named(body: &mut Value, target: &Target) -> Result<(), Status> {
+    place_in_namespace(body, target)?;
+    if target.name.is_empty() { Ok(()) } else { check_name(body, target) }
+}
+
 pub(crate) fn check_name(body: &Value, target: &Target) -> Result<(), Status> {
     let wanted = &target.name;
     match body.text("metadata.name") {

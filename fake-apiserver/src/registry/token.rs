@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::proposal::place_in_namespace;
 use super::{Registry, Target, WriteOptions, Written, timestamp};
+use crate::admission::{self, Operation};
 use crate::identity::Authenticator;
 use crate::kinds::{Cluster, User};
 use crate::rules::{Edit, Feature, Findings, Status, Subject, quote};
@@ -37,6 +38,9 @@ impl Registry {
                 "must match the service account name if specified",
             );
         })?;
+        body.set("metadata.name", target.name.as_str());
+        let write = self.write(target, None, options);
+        admission::admit(Operation::of(&write), body, &write)?;
         let account = self.live(target)?.ok_or_else(|| target.subject().not_found())?;
         let (uid, sent_uid) = (account.body.text("metadata.uid"), body.text("metadata.uid"));
         if !sent_uid.is_empty()
@@ -54,7 +58,8 @@ impl Registry {
             lifetime.invalid_if(lifetime.number() > 1 << 32, "may not specify a duration larger than 2^32 seconds");
         })?;
         body.fill_zero("spec.audiences", [self.settings.issuer.url.as_str()]);
-        body.set("metadata.name", target.name.as_str()).set("metadata.creationTimestamp", self.now());
+        admission::validate(Operation::of(&write), body, &write)?;
+        body.set("metadata.creationTimestamp", self.now());
         if self.release().has(Feature::TokenRequestServiceAccountUIDValidation) {
             body.set("metadata.uid", uid);
         }

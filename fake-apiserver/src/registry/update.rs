@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::proposal::Proposed;
+use super::proposal::{Proposed, check_still_named};
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::codec::json::members_match;
@@ -68,10 +68,13 @@ impl Registry {
         options: &WriteOptions,
         may_drop_managers: bool,
     ) -> Result<Arc<Object>, Status> {
-        let write = Write { unwritten: &unwritten.0, ..self.write(target, Some(&live.body), options) };
+        let proposed = object.managers.clone();
+        let managers = [Some(&proposed), Some(&live.managers)];
+        let write = Write { managers, unwritten: &unwritten.0, ..self.write(target, Some(&live.body), options) };
         write.check_readable(&object.body)?;
         if target.subresource != Some(Subresource::Scale) {
             admission::admit(Operation::of(&write), &mut object.body, &write)?;
+            check_still_named(&mut object.body, target)?;
         }
         identity::check_grant(&object.body, &target.name, &write)?;
         // A write that changes nothing keeps the old times. Newer releases see that after the kind's rules have run.

@@ -18,6 +18,7 @@ pub(crate) struct Event {
     pub(crate) object: Arc<Object>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Cursor {
     pub(crate) target: Target,
     pub(crate) filter: Filter,

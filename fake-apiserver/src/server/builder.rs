@@ -6,12 +6,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde_json::Value;
 
 use super::{Error, Server};
+use crate::admission;
 use crate::controllers::Controllers;
 use crate::http::{Handler, Sender};
 use crate::identity::Issuer;
-use crate::kinds::Quirk;
+use crate::kinds::{Quirk, ServiceRange};
 use crate::registry::{Conversion, Registry, Settings};
 use crate::schema::Profile;
+use crate::webhooks::Mutation;
 
 /// Sets up a [`Server`].
 #[derive(Default, Clone)]
@@ -25,6 +27,10 @@ pub struct Builder {
     controllers: bool,
     issuer: Option<String>,
     allows_all: bool,
+    service_range: Option<String>,
+    plugins: Vec<(String, bool)>,
+    webhooks: bool,
+    mutations: Vec<Mutation>,
 }
 
 impl Builder {
@@ -51,6 +57,40 @@ impl Builder {
     /// The issuer of service account tokens, and their default audience. The default is `https://127.0.0.1`.
     pub fn token_issuer(mut self, url: impl Into<String>) -> Self {
         self.issuer = Some(url.into());
+        self
+    }
+
+    /// Whether to call the admission and conversion webhooks that are stored. The default is not to, since a manifest
+    /// would then decide what the server connects to. Even so, only those on loopback are called.
+    ///
+    /// A request blocks until its webhooks have answered. They may call the server meanwhile.
+    pub fn webhooks(mut self, on: bool) -> Self {
+        self.webhooks = on;
+        self
+    }
+
+    /// Stands in for a mutating webhook. Mutations apply in order, before any stored webhook.
+    pub fn mutation(mut self, mutation: Mutation) -> Self {
+        self.mutations.push(mutation);
+        self
+    }
+
+    /// Turns one of [`Self::admission_plugins`] on or off.
+    ///
+    /// All are on by default but `ServiceAccount` and `OwnerReferencesPermissionEnforcement`.
+    pub fn admission_plugin(mut self, name: impl Into<String>, on: bool) -> Self {
+        self.plugins.push((name.into(), on));
+        self
+    }
+
+    /// The admission plugins that are modelled, by the names that kube-apiserver's flags take.
+    pub fn admission_plugins() -> impl Iterator<Item = &'static str> {
+        admission::plugin_names()
+    }
+
+    /// The IPv4 network that Services get their addresses from. The default is `10.96.0.0/16`.
+    pub fn service_range(mut self, cidr: impl Into<String>) -> Self {
+        self.service_range = Some(cidr.into());
         self
     }
 
@@ -88,15 +128,26 @@ impl Builder {
     /// Starts the server in this process, with no socket and no thread.
     ///
     /// # Errors
-    /// If the release or a quirk is unknown.
+    /// If the release, a quirk or an admission plugin is unknown, or a range or a mutation's selector is malformed.
     pub fn start(self) -> Result<Server, Error> {
         let profile = self.release.as_deref().map_or(Ok(Profile::latest()), Profile::of);
         let profile = profile.map_err(|unknown| Error::Unknown(unknown.to_string()))?;
         let quirks = self.quirks.iter().map(|name| quirk(name)).collect::<Result<_, _>>()?;
-        Ok(self.start_as(profile, quirks))
+        if let Some((name, _)) =
+            self.plugins.iter().find(|(name, _)| Self::admission_plugins().all(|known| known != name))
+        {
+            let known = Self::admission_plugins().collect::<Vec<_>>().join(", ");
+            return Err(Error::Unknown(format!("unknown admission plugin {name:?}; the known ones are {known}")));
+        }
+        self.mutations
+            .iter()
+            .try_for_each(|mutation| mutation.labels(profile.release()).map(drop))
+            .map_err(Error::Unknown)?;
+        let range = self.service_range.as_deref().map(str::parse).transpose().map_err(Error::Unknown)?;
+        Ok(self.start_as(profile, quirks, range.unwrap_or_default()))
     }
 
-    pub(super) fn start_as(self, profile: &'static Profile, quirks: Vec<Quirk>) -> Server {
+    pub(super) fn start_as(self, profile: &'static Profile, quirks: Vec<Quirk>, service_range: ServiceRange) -> Server {
         let seconds =
             |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs().cast_signed());
         let mut registry = Registry::new(Settings {
@@ -107,6 +158,10 @@ impl Builder {
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
             issuer: Issuer::new(self.issuer),
             enforces_rbac: !self.allows_all,
+            service_range,
+            plugins: self.plugins,
+            calls_webhooks: self.webhooks,
+            mutations: self.mutations,
         });
         let controllers = self.controllers.then(|| Controllers::start(&mut registry));
         Server::over(Handler::new(registry, controllers), Sender::Client)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An unknown release or quirk. The message lists the known ones.
+    /// A setting that cannot be used, such as an unknown release or quirk. The message says what can.
     #[error("{0}")]
     Unknown(String),
     /// The port could not be opened.

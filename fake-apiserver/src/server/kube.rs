@@ -24,7 +24,13 @@ impl Server {
                 // The answer is ready at once, so a client that polls in a loop would never let other tasks run.
                 tokio::task::yield_now().await;
                 let (head, body) = request.into_parts();
-                Ok::<_, kube::Error>(server.request(Request::from_parts(head, body.collect_bytes().await?)))
+                let request = Request::from_parts(head, body.collect_bytes().await?);
+                if !server.handler.calls_webhooks {
+                    return Ok(server.request(request));
+                }
+                // The webhook may be served by this very thread.
+                let answered = tokio::task::spawn_blocking(move || server.request(request)).await;
+                answered.map_err(|panic| kube::Error::Service(panic.into()))
             }
         });
         kube::Client::new(service, "default")

@@ -23,7 +23,9 @@ pub use listener::Listener;
 pub use snapshot::Snapshot;
 
 use crate::http::{Body, Endpoint, Fault, Handler, Injected, Requests, Sender, Socket};
+use crate::kinds::ServiceRange;
 use crate::schema::Profile;
+use crate::webhooks::UncalledWebhook;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
 #[derive(Clone)]
@@ -36,7 +38,7 @@ impl Server {
     /// Starts a server of the newest release, with no controllers.
     #[must_use]
     pub fn start() -> Self {
-        Builder::default().start_as(Profile::latest(), Vec::new())
+        Builder::default().start_as(Profile::latest(), Vec::new(), ServiceRange::default())
     }
 
     /// Chooses the release, and more, before starting.
@@ -78,6 +80,15 @@ impl Server {
     pub fn inject(&self, fault: Fault) -> Injected {
         let state = &mut *self.handler.state.lock();
         state.faults.arm(fault, &state.registry.catalog.definitions())
+    }
+
+    /// Each stored admission webhook that has matched a request and was not called, because [`Builder::webhooks`] is
+    /// off or it is not on loopback. A real server would have let it change or refuse the request.
+    ///
+    /// A server shares this list with its forks.
+    #[must_use]
+    pub fn uncalled_webhooks(&self) -> Vec<UncalledWebhook> {
+        self.handler.state.lock().registry.uncalled.all()
     }
 
     /// Stops the clock at a time in Unix seconds, until it is stopped at another.

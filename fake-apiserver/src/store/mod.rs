@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use collection::Collection;
 pub(crate) use history::{Change, Expired, History};
-pub(crate) use object::{Object, Size, key};
+pub(crate) use object::{Object, Size, key, uid};
 pub(crate) use revision::ObjectRevision;
 
 /// Names a resource's collection.

@@ -74,3 +74,9 @@ impl Size {
 pub(crate) fn key(namespace: &str, name: &str) -> String {
     if namespace.is_empty() { name.to_owned() } else { [namespace, name].join("/") }
 }
+
+/// A version 4 UUID.
+pub(crate) fn uid(random: &mut fastrand::Rng) -> String {
+    let (version, variant) = (0x4000 | random.u16(..0x1000), 0x8000 | random.u16(..0x4000));
+    format!("{:08x}-{:04x}-{version:04x}-{variant:04x}-{:012x}", random.u32(..), random.u16(..), random.u64(..1 << 48))
+}

@@ -3,11 +3,13 @@
 mod concurrency;
 #[cfg(target_os = "linux")]
 mod footprint;
+mod identity;
 mod limits;
 mod loading;
 mod socket;
 mod versions;
 mod watch;
+mod webhooks;
 
 use fake_apiserver::Server;
 use serde_json::{Value, json};

@@ -5,22 +5,26 @@ use fake_apiserver::{Error, Listener};
 
 use super::*;
 
-/// A client that trusts only the kubeconfig's authority.
-fn client(listener: &Listener) -> reqwest::blocking::Client {
+pub(super) fn install_provider() {
     #[expect(deprecated, reason = "the one TLS back end that we build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// A client that trusts only the kubeconfig's authority.
+pub(super) fn trusting(listener: &Listener) -> reqwest::blocking::ClientBuilder {
+    install_provider();
     let kubeconfig = listener.kubeconfig();
     let encoded = kubeconfig.lines().find_map(|line| line.trim().strip_prefix("certificate-authority-data: ")).unwrap();
     let authority =
         reqwest::Certificate::from_pem(&base64::engine::general_purpose::STANDARD.decode(encoded).unwrap()).unwrap();
-    reqwest::blocking::Client::builder().no_proxy().tls_certs_only([authority]).build().unwrap()
+    reqwest::blocking::Client::builder().no_proxy().tls_certs_only([authority])
 }
 
 #[test]
 fn only_the_token_gets_in_and_a_silent_client_keeps_nobody_waiting() {
     let listener = server().listen(0).unwrap();
     let _silent = TcpStream::connect(listener.url().strip_prefix("https://").unwrap()).unwrap();
-    let client = client(&listener);
+    let client = trusting(&listener).build().unwrap();
     let request = || client.get(format!("{}/api", listener.url()));
     assert_eq!(client.get(format!("{}/version", listener.url())).send().unwrap().status(), 200);
     assert_eq!(request().send().unwrap().status(), 403);
@@ -32,7 +36,11 @@ fn only_the_token_gets_in_and_a_silent_client_keeps_nobody_waiting() {
 #[test]
 fn an_oversized_body_gets_413() {
     let listener = server().listen(0).unwrap();
-    let request = client(&listener).post(format!("{}{CONFIG_MAPS}", listener.url())).bearer_auth(listener.token());
+    let request = trusting(&listener)
+        .build()
+        .unwrap()
+        .post(format!("{}{CONFIG_MAPS}", listener.url()))
+        .bearer_auth(listener.token());
     assert_eq!(request.body(vec![b' '; 5 << 20]).send().unwrap().status(), 413);
 }
 
@@ -40,7 +48,7 @@ fn an_oversized_body_gets_413() {
 fn dropping_a_listener_ends_its_watches_and_frees_its_port() {
     let server = server();
     let listener = server.listen(0).unwrap();
-    let request = client(&listener).get(format!("{}{CONFIG_MAPS}?watch=true", listener.url()));
+    let request = trusting(&listener).build().unwrap().get(format!("{}{CONFIG_MAPS}?watch=true", listener.url()));
     let watching = request.bearer_auth(listener.token()).send().unwrap();
     let port = watching.url().port().unwrap();
     drop(listener);

@@ -77,8 +77,10 @@ impl Check {
         });
         let (trial, installed) = (trial?, installed?);
         let before = installed.snapshot().map_err(NoVerdict::from)?;
-        let remarks = self.remarks.iter().chain(&installed.remarks).map(|it| self.addresses.restore(it)).collect();
+        let mut remarks: Vec<_> =
+            self.remarks.iter().chain(&installed.remarks).map(|it| self.addresses.restore(it)).collect();
         let Verdict { mut findings, excused, unreached, .. } = trial.upgrade(installed, &*self.tool)?;
+        remarks.extend(self.judge.uncalled_webhooks());
         let is_stated =
             |it: &Finding| self.stated.iter().any(|other| (other.kind, &other.object) == (it.kind, &it.object));
         findings.retain(|finding| !is_stated(finding));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod envtest;
 mod hunt;
 mod list;
 mod report;
@@ -41,6 +42,9 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Serve(serve::Serve),
+    Envtest(envtest::Envtest),
+    #[command(hide = true)]
+    StandIn(envtest::StandIn),
     Check(check::Check),
     Hunt(hunt::Hunt),
     List(list::List),
@@ -59,6 +63,8 @@ pub fn main() -> ExitCode {
     let finished = match Cli::parse().command {
         Command::Run(run) => run.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Envtest(envtest) => envtest.run(),
+        Command::StandIn(program) => program.run(),
         Command::Check(check) => check.run(),
         Command::Hunt(hunt) => hunt.run(),
         Command::List(list) => list.run(),

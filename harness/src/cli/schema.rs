@@ -63,6 +63,7 @@ mod tests {
             (FileFormat::Scenario, "/definitions/patch", scenario::step::PATCH_KEYS),
             (FileFormat::Scenario, "/definitions/assertion", scenario::assertion::KEYS),
             (FileFormat::Scenario, "/definitions/fault", scenario::fault::KEYS),
+            (FileFormat::Scenario, "/definitions/mutation", scenario::mutation::KEYS),
             (FileFormat::Tool, "", tool::file::KEYS),
         ];
         for (subject, pointer, keys) in maps {

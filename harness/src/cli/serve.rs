@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use fake_apiserver::Server;
+use fake_apiserver::{Endpoint, Server};
 use reapply_model::codec::json;
 use reapply_model::schema::Profile;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
@@ -42,6 +42,12 @@ pub(super) struct Serve {
     /// Collect garbage, empty deleted namespaces, roll out workloads and report their Pods ready
     #[arg(long)]
     controllers: bool,
+    /// Call the admission and conversion webhooks that are stored, if they are on loopback
+    #[arg(long)]
+    webhooks: bool,
+    /// Also let in client certificates that an authority in this PEM file has signed
+    #[arg(long, value_name = "FILE")]
+    client_ca: Option<PathBuf>,
     /// Turn on a past server fault
     #[arg(long, value_name = "NAME")]
     quirk: Vec<String>,
@@ -55,12 +61,17 @@ impl Serve {
         let release = self.kubernetes.unwrap_or_else(Profile::latest).release().to_string();
         let builder =
             self.quirk.iter().fold(Server::builder().kubernetes(&release), |builder, quirk| builder.quirk(quirk));
-        let server = builder.controllers(self.controllers).start()?;
+        let server = builder.controllers(self.controllers).webhooks(self.webhooks).start()?;
         self.load(&server)?;
         // Caught before the kubeconfig tells anyone that the server is there.
         let mut signals =
             Signals::new([SIGINT, SIGTERM, SIGHUP, SIGCHLD]).map_err(Error::io("cannot catch signals"))?;
-        let listener = server.listen(self.port.unwrap_or(0))?;
+        let mut endpoint = Endpoint::port(self.port.unwrap_or(0));
+        if let Some(path) = &self.client_ca {
+            let pem = std::fs::read_to_string(path).map_err(Error::io(format!("cannot read {}", path.display())))?;
+            endpoint = endpoint.client_authority(pem);
+        }
+        let listener = server.listen_on(endpoint)?;
         listener.write_kubeconfig(&self.kubeconfig)?;
         if let Some((program, arguments)) = self.command.split_first() {
             let status = std::path::absolute(&self.kubeconfig).and_then(|kubeconfig| {

@@ -115,8 +115,18 @@ impl std::fmt::Display for NoVerdict {
 impl Judge {
     /// `given` is on every server from the start, as the CRDs of `--crds` are.
     pub fn new(profile: &'static Profile, quirks: &[String], given: Manifests) -> Result<Self, NoVerdict> {
+        Self::over(fake_apiserver::Server::builder(), profile, quirks, given)
+    }
+
+    /// The same, with servers that `builder` sets up.
+    pub fn over(
+        builder: fake_apiserver::Builder,
+        profile: &'static Profile,
+        quirks: &[String],
+        given: Manifests,
+    ) -> Result<Self, NoVerdict> {
         // A stopped clock and a fixed seed, so that an upgrade always gets the same verdict.
-        let builder = fake_apiserver::Server::builder().kubernetes(profile.release().to_string());
+        let builder = builder.kubernetes(profile.release().to_string());
         let builder = builder.seed(0).clock(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_750_000_000));
         let origin = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk)).start();
         let stage = Stage::new(Cluster::over(origin.map_err(|error| Stop::CannotRun(error.to_string()))?, profile));
@@ -137,6 +147,11 @@ impl Judge {
     pub fn judge(&self, upgrade: &Upgrade, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
         let trial = Trial::new(self, upgrade)?;
         trial.upgrade(self.install(upgrade, tool)?, tool)
+    }
+
+    /// A remark on each stored webhook that a request of any trial so far has matched.
+    pub fn uncalled_webhooks(&self) -> Vec<String> {
+        self.origin.uncalled_webhooks().iter().map(ToString::to_string).collect()
     }
 
     fn stage(&self) -> Stage {

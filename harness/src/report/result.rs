@@ -67,6 +67,9 @@ pub(crate) struct Details {
     pub output: String,
     /// What that step sent.
     pub requests: Vec<String>,
+    /// What a real server would have done besides, whatever the status.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
 }
 
 impl Details {

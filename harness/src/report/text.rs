@@ -130,6 +130,18 @@ impl Page {
         }
     }
 
+    /// Each is told once for its scenario, whatever the tools.
+    fn remarks(&mut self, report: &Report) {
+        let mut told = std::collections::BTreeSet::new();
+        for result in &report.results {
+            for remark in result.details.iter().flat_map(|details| &details.remarks) {
+                if told.insert((&result.scenario, remark)) {
+                    self.put(0, YELLOW, &format!("note: in {}, {remark}", result.scenario));
+                }
+            }
+        }
+    }
+
     fn totals(&mut self, report: &Report) {
         let columns = Matrix::of(report).columns;
         let width = columns.iter().map(|column| column.title.chars().count()).max().unwrap_or(0);
@@ -183,6 +195,7 @@ pub(crate) fn render(report: &Report, baseline: &Baseline, known: Known) -> Page
     if baseline.is_empty() && new.len() > FEW {
         page.index("Failures", RED, &new);
     }
+    page.remarks(report);
     page.totals(report);
     page.against(baseline, report, known_failures);
     if is_brief {

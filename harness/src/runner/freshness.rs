@@ -72,9 +72,11 @@ impl<'a> Freshness<'a> {
         let (applied, (id, before)) =
             last.ok_or_else(|| at.error("`same-as-fresh` needs an earlier `apply` that has this object"))?;
         let object = Transition { id: id.clone(), before: before.clone(), after: client.live(id)? };
-        let findings = Judge::new(client.profile, &self.scenario.quirks, Manifests::default()).and_then(|judge| {
-            Trial::new(&judge, &applied.upgrade)?.inspect(&object, (&applied.history, client), applied.tool)
-        });
+        let builder = self.scenario.mutating(fake_apiserver::Server::builder());
+        let findings =
+            Judge::over(builder, client.profile, &self.scenario.quirks, Manifests::default()).and_then(|judge| {
+                Trial::new(&judge, &applied.upgrade)?.inspect(&object, (&applied.history, client), applied.tool)
+            });
         match findings {
             Ok(all) => Ok(all.iter().filter(|it| !it.kind.is_note()).map(|finding| finding.mismatch()).collect()),
             Err(NoVerdict::Stopped(stop)) => Err(stop),

@@ -37,8 +37,10 @@ struct Ending {
 impl Plan {
     pub fn play(&self, case: &Case) -> CaseResult {
         let Case { scenario, tool } = case;
+        let mut server = None;
         let ending = match self.open(case) {
             Ok(cluster) => {
+                server = cluster.server().cloned();
                 let stage = Stage::new(cluster);
                 Play {
                     plan: self,
@@ -56,6 +58,7 @@ impl Plan {
             Err(stop) => Some(Ending { stop, step: None, last: Act::default() }),
         };
         let mut details = Details::of(scenario);
+        details.remarks = server.iter().flat_map(Server::uncalled_webhooks).map(|it| it.to_string()).collect();
         let (status, step) = ending.map_or((Status::Passed, None), |ending| ending.describe(scenario, &mut details));
         CaseResult {
             scenario: scenario.name.clone(),
@@ -78,7 +81,7 @@ impl Plan {
             return Err(Stop::Unsupported(format!("it lacks the capability `{lacking}`")));
         }
         let Servers::Real(server) = &self.servers else {
-            let builder = Server::builder().controllers(scenario.controllers);
+            let builder = scenario.mutating(Server::builder().controllers(scenario.controllers));
             return Cluster::fake(builder, self.profile_of(scenario), &scenario.quirks);
         };
         if let Some(reason) = scenario.needs_the_fake() {

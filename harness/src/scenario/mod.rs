@@ -7,6 +7,7 @@ mod expectation;
 pub(crate) mod fault;
 mod find;
 mod level;
+pub(crate) mod mutation;
 mod recreation;
 pub(crate) mod step;
 mod vocabulary;
@@ -18,6 +19,7 @@ pub(crate) use expectation::{Effect, Expectation};
 pub(crate) use fault::{FaultEffect, FaultStep};
 pub(crate) use find::find;
 pub(crate) use level::Level;
+use mutation::DeclaredMutation;
 pub(crate) use recreation::MayRecreate;
 pub(crate) use step::{Action, Desired, Patch, Step};
 pub(crate) use vocabulary::Vocabulary;
@@ -34,6 +36,7 @@ pub(crate) const KEYS: &[&str] = &[
     "kubernetes",
     "quirks",
     "controllers",
+    "mutations",
     "requires",
     "limit",
     "level",
@@ -53,6 +56,7 @@ pub(crate) struct Scenario {
     pub quirks: Vec<String>,
     /// Whether the server runs its controllers.
     pub controllers: bool,
+    pub mutations: Vec<DeclaredMutation>,
     pub requires: Vec<String>,
     pub steps: Vec<Step>,
 }
@@ -88,6 +92,7 @@ impl Scenario {
         let list = fields.required("steps")?;
         let (limit, requires) = (prose("limit")?, fields.texts("requires")?);
         let level = fields.read("level", Level::parse)?.unwrap_or(Level::Careful);
+        let mutations = fields.get("mutations").map(Node::one_or_many).unwrap_or_default();
         let scenario = Self {
             name: name_of(file),
             file: file.clone(),
@@ -105,6 +110,7 @@ impl Scenario {
                 .read("kubernetes", |node| Profile::of(node.text()?).map_err(|error| node.error(error)))?,
             quirks: fields.texts("quirks")?,
             controllers: fields.read("controllers", Node::boolean)?.unwrap_or(false),
+            mutations: mutations.iter().map(DeclaredMutation::parse).collect::<Result<_, _>>()?,
             requires,
             steps: step::parse_all(list.items()?, &file.parent())?,
         };
@@ -125,8 +131,14 @@ impl Scenario {
         match self.quirks.first() {
             Some(quirk) => Some(format!("a real server has no quirk `{quirk}`")),
             None if has_faults => Some("a real server takes no `fault` step".to_owned()),
+            None if !self.mutations.is_empty() => Some("a real server takes no `mutations`".to_owned()),
             None => self.controllers.then(|| "a real server has no `controllers` that finish at once".to_owned()),
         }
+    }
+
+    /// `builder` with its mutations.
+    pub fn mutating(&self, builder: fake_apiserver::Builder) -> fake_apiserver::Builder {
+        self.mutations.iter().fold(builder, |builder, declared| builder.mutation(declared.mutation.clone()))
     }
 
     /// What its steps do, and what the other writers of its faults do.
@@ -147,6 +159,13 @@ impl Scenario {
 
     /// Refuses what would hold or fail by accident, before any step runs and whether or not its own is reached.
     pub fn verify(&self, profile: &'static Profile) -> Result<(), InputError> {
+        for DeclaredMutation { at, kind, .. } in &self.mutations {
+            let defines = |manifest: &Manifest| manifest.value["spec"]["names"]["kind"] == *kind;
+            let renders = self.actions().any(|action| matches!(action, Action::Render(_)));
+            if profile.resources().iter().all(|it| it.kind != *kind) && !self.manifests().any(defines) && !renders {
+                return Err(at.error(format_args!("no object has the kind `{kind}`; write it as a manifest does")));
+            }
+        }
         for assertion in self.steps.iter().flat_map(Step::assertions) {
             if let Some(typed) = assertion.target.object.built_in(profile) {
                 assertion.checks.iter().try_for_each(|check| check.verify(&typed.resource.kind, &typed.ty))?;

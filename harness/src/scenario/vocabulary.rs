@@ -23,6 +23,7 @@ impl Vocabulary {
     pub fn of(scenario: &Scenario) -> Result<Self, InputError> {
         let (mut vocabulary, mut seen) = (Self::default(), BTreeSet::new());
         scenario.manifests().for_each(|manifest| vocabulary.add(&manifest.value));
+        scenario.mutations.iter().for_each(|mutation| vocabulary.add(&mutation.patch));
         for action in scenario.actions() {
             match action {
                 Action::Patch(patch) => vocabulary.add(&patch.body),

@@ -47,9 +47,10 @@ impl Client {
 
     pub(super) fn send_accepting(&self, request: &Request, media_type: &str) -> Result<Answer, Error> {
         let method = request.method.parse().map_err(|_| Error::Unusable(format!("{} is no method", request.method)))?;
-        let response = self
-            .http
-            .request(method, format!("{}{}", self.server, request.url))
+        let builder = self.http.request(method, format!("{}{}", self.server, request.url));
+        let response = request
+            .impersonation()
+            .fold(builder, |builder, (name, value)| builder.header(name, value))
             .bearer_auth(&self.token)
             .header("content-type", request.content_type())
             .header("accept", media_type)

@@ -1,5 +1,6 @@
 //! A disposable real server, which other runs may be using too.
 
+mod authorizer;
 mod client;
 mod guard;
 mod settle;
@@ -33,6 +34,8 @@ struct Tenant {
     created: BTreeSet<(bool, String)>,
     /// Admission remembers quotas, limit ranges, policies and labels for a while, so their namespace is not used again.
     tainted: bool,
+    /// Whether a role or a binding was written that the authorizer may not have seen.
+    has_granted: bool,
 }
 
 impl Real {
@@ -52,7 +55,14 @@ impl Real {
         let idle = self.0.idle_namespaces.lock().ok().and_then(|mut idle| idle.pop());
         let namespace = idle.map_or_else(|| self.0.new_namespace(), Ok)?;
         let (shared, token) = (self.0.clone(), unique(NAME));
-        Ok(Session::new(Tenant { shared, namespace, token, created: BTreeSet::new(), tainted: false }))
+        Ok(Session::new(Tenant {
+            shared,
+            namespace,
+            token,
+            created: BTreeSet::new(),
+            tainted: false,
+            has_granted: false,
+        }))
     }
 }
 
@@ -107,6 +117,9 @@ impl Endpoint for Tenant {
     fn send(&mut self, request: &Request) -> Result<Answer, Error> {
         guard::check(request)?;
         let request = renamed(request, [(NAMESPACE, &self.namespace), (NAME, &self.token)])?;
+        if (request.user.is_some() || request.plural().ends_with("reviews")) && std::mem::take(&mut self.has_granted) {
+            authorizer::catch_up(&self.shared.client, &self.namespace)?;
+        }
         let answer = self.shared.client.send(&request)?;
         if answer.succeeded() && request.is_write() && !request.is_dry_run() {
             let is_definition = request.is_about_definition();
@@ -116,7 +129,8 @@ impl Endpoint for Tenant {
             if is_definition {
                 settle::definition(&self.shared.client, &path, &answer)?;
             }
-            if answer.code == 201 {
+            self.has_granted |= request.url.starts_with("/apis/rbac.");
+            if answer.code == 201 && !name.is_empty() {
                 self.created.insert((is_definition, path));
             }
             let is_own_namespace = request.target() == ["namespaces", self.namespace.as_str()];

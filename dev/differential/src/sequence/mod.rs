@@ -1,5 +1,6 @@
 //! Seeded sequences of requests about one object.
 
+pub(crate) mod access;
 mod definition;
 mod patches;
 mod verbs;

@@ -1,4 +1,4 @@
-//! What configures admission. It is stored, defaulted and checked, and never called.
+//! What configures admission.
 
 mod matching;
 pub(super) mod policies;

@@ -13,6 +13,9 @@ properties:
   kubernetes: {type: [string, number], description: "Pins a release, such as 1.21."}
   quirks: {$ref: "#/definitions/texts", description: Past server faults to turn on.}
   controllers: {type: boolean, default: false, description: "Collect garbage, roll out workloads and report their Pods ready."}
+  mutations:
+    description: What an injector's webhook would do to each new or changed object.
+    anyOf: [{$ref: "#/definitions/mutation"}, {type: array, items: {$ref: "#/definitions/mutation"}}]
   requires: {$ref: "#/definitions/texts", description: "Capabilities that a tool needs, such as prune."}
   limit: {type: string, description: Why no tool can grant this wish.}
   level: {enum: [core, careful], default: careful, description: Who is expected to pass it.}
@@ -28,6 +31,19 @@ definitions:
     description: A file, a folder, an object written in place, or a list of those.
     type: [string, object, array]
     items: {type: [string, object]}
+  mutation:
+    type: object
+    additionalProperties: false
+    required: [kind]
+    oneOf: [{required: [merge]}, {required: [json]}, {required: [strategic]}]
+    properties:
+      kind: {type: string, description: "As a manifest has it, such as Deployment."}
+      name: {type: string, description: Only the objects of this name.}
+      selector: {type: string, description: "Only the objects whose labels match, such as inject=true."}
+      operations: {anyOf: [{enum: [create, update]}, {type: array, minItems: 1, items: {enum: [create, update]}}]}
+      merge: {type: object}
+      json: {type: array, description: A failing test operation leaves the object alone.}
+      strategic: {type: object}
   step:
     type: object
     additionalProperties: false

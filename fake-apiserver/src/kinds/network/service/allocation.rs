@@ -1,7 +1,7 @@
 //! Giving a Service its address and its node ports. This comes before validation, so its refusals come alone.
 
 use std::collections::{HashMap, HashSet};
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
@@ -11,11 +11,8 @@ use crate::kinds::{Write, old};
 use crate::rules::names::parse_ip;
 use crate::rules::{CauseType, Check, Edit, Feature, FieldError, Findings, Status, Subject};
 
-const NETWORK: Ipv4Addr = Ipv4Addr::new(10, 96, 0, 0);
-const HOSTS: RangeInclusive<i64> = 1..=65534;
 const PORTS: RangeInclusive<i64> = 30000..=32767;
-/// The low ends of the ranges are handed out last, so that they stay free for those who name them.
-const RESERVED_HOSTS: i64 = 256;
+/// The lowest are handed out last, so that they stay free for those who name them.
 const RESERVED_PORTS: i64 = 86;
 
 pub(super) fn claims(service: &Value) -> Vec<String> {
@@ -111,17 +108,18 @@ impl Allocator<'_> {
     }
 
     fn address(&self, spec: &mut Value) -> Result<(), Status> {
-        let host = |number: i64| Ipv4Addr::from(NETWORK.to_bits() + u32::try_from(number).unwrap_or_default());
+        let network = self.write.cluster.service_range();
+        let (host, hosts) = (|number| network.host(number), network.hosts());
         let (asked, release) = (spec.text("clusterIP"), self.write.api.release);
         let address = match parse_ip(asked) {
             None if !asked.is_empty() => return Ok(()),
             None if self.write.dry_run && release.lacks(Feature::AllocationOnUpdateAndDryRun) => return Ok(()),
-            None if self.write.dry_run => NETWORK,
+            None if self.write.dry_run => host(0),
             None => self
-                .pick(HOSTS, RESERVED_HOSTS, |number| !self.is_claimed(host(*number)))
+                .pick(hosts, network.reserved(), |number| !self.is_claimed(host(*number)))
                 .map(host)
                 .ok_or_else(|| Status::internal("failed to allocate a serviceIP: range is full"))?,
-            Some(IpAddr::V4(address)) if (host(*HOSTS.start())..=host(*HOSTS.end())).contains(&address) => {
+            Some(IpAddr::V4(address)) if (host(*hosts.start())..=host(*hosts.end())).contains(&address) => {
                 if self.is_claimed(address) && !self.write.dry_run {
                     return Err(self.refuse_address(spec, "provided IP is already allocated"));
                 }
@@ -131,7 +129,7 @@ impl Allocator<'_> {
                 return Ok(_ = spec.set("clusterIPs", [asked.to_owned()]));
             }
             Some(address) => {
-                let range = "is not in the valid range. The range of valid IPs is 10.96.0.0/16";
+                let range = format!("is not in the valid range. The range of valid IPs is {network}");
                 return Err(match release.has(Feature::AddressInAllocationErrors) {
                     _ if release.has(Feature::MultiCIDRServiceAllocator) && !self.write.dry_run => {
                         self.refuse_address(spec, "the provided network does not match the current range")

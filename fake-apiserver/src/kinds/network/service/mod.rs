@@ -2,6 +2,7 @@
 
 mod addresses;
 mod allocation;
+pub(in crate::kinds) mod range;
 mod validation;
 
 use serde_json::{Value, json};
