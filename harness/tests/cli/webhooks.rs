@@ -12,7 +12,7 @@ webhooks:
     clientConfig: {service: {namespace: default, name: hooks}}
     admissionReviewVersions: [v1]
     sideEffects: None
-    rules: [{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: [configmaps]}]
+    rules: [{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: [configmaps], scope: '*'}]
   - {<<: *hook, name: idle.example.com, objectSelector: {matchLabels: {checked: always}}}
 ";
 const NAMED: &str = "the webhook maps.example.com of ValidatingWebhookConfiguration hooks matches";
