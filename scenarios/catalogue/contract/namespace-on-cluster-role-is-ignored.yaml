@@ -3,7 +3,6 @@ source: https://github.com/kubernetes-sigs/kubebuilder-declarative-pattern/pull/
 why: A tool that builds the URL from the manifest asks for a path that does not exist. Others refuse the manifest.
 remedy: Take a kind's scope from discovery, and ignore the namespace of a cluster-scoped object.
 tags: [contract, rbac]
-level: core
 steps:
   - apply:
       apiVersion: rbac.authorization.k8s.io/v1

@@ -1,4 +1,5 @@
 description: An object that someone else made in the same namespace is untouched by an install and by an upgrade.
+source: https://github.com/Shopify/krane/issues/515
 why: A tool that prunes by kind and namespace, and not by what it applied, deletes its neighbours.
 remedy: Prune only what the release's own record lists.
 tags: [contract, pruning]

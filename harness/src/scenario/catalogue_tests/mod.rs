@@ -125,6 +125,13 @@ fn core_has_forty_scenarios_and_the_sound_built_in_tools_pass_them_all() {
 }
 
 #[test]
+fn reference_fails_nothing_that_has_a_level() {
+    let built_in: Report = serde_json::from_str(reapply_scenarios::baseline()).unwrap();
+    let is_amiss = |result: &CaseResult| result.level.is_some() && result.status.is_failure();
+    assert_eq!(names(&built_in.results, |result| result.tool == "reference" && is_amiss(result)), BTreeSet::new());
+}
+
+#[test]
 fn some_tool_passes_each_scenario_but_those_with_a_limit() {
     let built_in: Report = serde_json::from_str(reapply_scenarios::baseline()).unwrap();
     // No built-in tool deletes an object to change it.
@@ -150,5 +157,5 @@ fn it_draws_on_many_public_reports() {
     let catalogue = catalogue();
     let sources: BTreeSet<_> = catalogue.iter().filter_map(|scenario| scenario.about.source.as_ref()).collect();
     assert!(sources.iter().all(|source| source.starts_with("https://")));
-    assert!(catalogue.len() >= 100 && sources.len() >= 70, "{} from {}", catalogue.len(), sources.len());
+    assert!(catalogue.len() >= 300 && sources.len() >= 230, "{} from {}", catalogue.len(), sources.len());
 }
