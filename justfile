@@ -4,7 +4,7 @@
 set positional-arguments
 set shell := ["bash", "-cu"]
 
-# A reapply binary to compare, with kube-apply beside it, in place of a release build of this tree.
+# A reapply binary to compare, in place of a release build of this tree. kube-apply is taken from target/debug.
 given := env("REAPPLY", "")
 reapply := if given == "" { justfile_directory() / "target/release/reapply" } else { given }
 
@@ -27,7 +27,7 @@ test-real: replay fixtures gate third-party founding (differential "1.34.3" "--s
 gate: build
     dev/scripts/reports check {{ quote(reapply) }} --quick
 
-# The tools of examples/tools on the fake, held against reports/: a few scenarios each, or all with `just third-party ""`.
+# The tools of examples/tools on the fake, held against reports/: a few scenarios of each but kapp, or all with `just third-party ""`.
 third-party sample="--quick": build
     dev/scripts/reports check {{ quote(reapply) }} third-party {{ sample }}
 
@@ -100,4 +100,4 @@ fuzz seconds="60" targets=`ls dev/fuzz/fuzz_targets | sed 's/.rs$//' | xargs`:
 
 [private]
 build:
-    @{{ if given == "" { "cargo build --release --locked --workspace --bin reapply --bin kube-apply" } else { "true" } }}
+    @{{ if given == "" { "cargo build --release --locked --workspace --bin reapply && cargo build --locked --workspace --bin kube-apply" } else { "true" } }}

@@ -66,16 +66,20 @@ class Run:
         folders = [f"$(dirname $(dev/scripts/kube-tool {' '.join(program)}))" for program in self.programs]
         return f"PATH={':'.join(folders)}:$PATH" if folders else "cargo build --workspace"
 
-    def write(self, results: list[Result], versions: dict[str, str] | None = None) -> None:
-        """Writes the report as reapply does, and adds how to reproduce it. Levels are today's."""
-        versions = read_report(self.file)["versions"] if versions is None else versions
-        head = {"format": 1, "versions": versions, "install": self.install(), "command": self.command()}
+    def text(self, results: list[Result], versions: dict[str, str], verdicts: dict[str, str]) -> str:
+        """The report as reapply writes it, and how to reproduce it. Levels are today's."""
+        head = {"format": 1, "conformance": {result["tool"]: verdicts for result in results}, "versions": versions}
+        head |= {"install": self.install(), "command": self.command()}
         levels = {result["scenario"]: result.get("level") for result in RUNS["built-in"].results()}
         current = ({**result, "level": levels.get(result["scenario"], result.get("level"))} for result in results)
         plain = ({name: result[name] for name in FIELDS if result.get(name) is not None} for result in current)
         lines = ",".join(f"\n  {json.dumps(result)}" for result in sorted(plain, key=key))
+        return f'{json.dumps(head)[:-1]}, "results": [{lines}\n]}}\n'
+
+    def write(self, results: list[Result], versions: dict[str, str] | None = None) -> None:
+        """Saves results. The verdicts on them come with the matrix."""
         draft = self.file.with_suffix(".new")
-        draft.write_text(f'{json.dumps(head)[:-1]}, "results": [{lines}\n]}}\n')
+        draft.write_text(self.text(results, versions or read_report(self.file)["versions"], {}))
         draft.replace(self.file)
 
 
@@ -87,7 +91,8 @@ RUNS = {
     for run in [
         Run("ansible", "examples/tools/ansible.yaml", quick=3),
         Run("opentofu", "examples/tools/opentofu.yaml", quick=3),
-        Run("kapp", "examples/tools/kapp.yaml", quick=8),
+        # It shares no library version with the two drivers, so its build would double what CI spends on these.
+        Run("kapp", "examples/tools/kapp.yaml", quick=0),
         Run("cli-utils", "examples/tools/cli-utils.yaml", quick=8),
         Run("flux", "examples/tools/flux.yaml", quick=8),
         Run("helm-3.19", "helm", (("helm", "3.19.0"),), on_real=True),

@@ -57,11 +57,14 @@ files:
     resource "kubernetes_manifest" "namespaces" {
       for_each = { for name, object in local.by_name : name => object if object.kind == "Namespace" }
       manifest = each.value
+      # With no controllers, an object that has a finalizer never goes.
+      timeouts { delete = "10s" }
     }
     resource "kubernetes_manifest" "objects" {
       for_each   = { for name, object in local.by_name : name => object if object.kind != "Namespace" }
       manifest   = each.value
       depends_on = [kubernetes_manifest.namespaces]
+      timeouts { delete = "10s" }
     }
 outcomes:
   created: ': Creation complete'
