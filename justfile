@@ -21,7 +21,7 @@ lint:
     dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
-test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm overlays
+test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm overlays gitops
 
 # Real tools on the fake, held against reports/. Each plays the founding scenarios and a sample of fixed size.
 gate: build
@@ -55,6 +55,15 @@ confirm: build
 # Generated overlays, by the built-in renderer and by the real kustomize.
 overlays count="100" seed="1": build
     dev/scripts/compare-overlays {{ quote(reapply) }} {{ quote(count) }} {{ quote(seed) }}
+
+# The example repository's pull requests with the real helm and kustomize, and overlays against Flux's recorded builds.
+gitops: build
+    PATH="$(dirname "$(dev/scripts/kube-tool helm 3.19.0)"):$(dirname "$(dev/scripts/kube-tool kustomize 5.8.1)"):$PATH"; \
+      examples/gitops/try {{ quote(reapply) }} && cargo test --workspace --lib overlays_are_built_as_flux -- --ignored
+
+# Records what Flux's Go module builds from the Kustomizations in the script.
+record-flux-builds:
+    dev/scripts/record-flux-builds
 
 # Records what each real kubectl makes of the files in dev/scripts/manifest_files.py, or of those named.
 record-manifest-files *names:

@@ -16,6 +16,7 @@ mod check;
 mod cli;
 mod client;
 mod error;
+mod gitops;
 mod hunt;
 mod input;
 mod interrupt;

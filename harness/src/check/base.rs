@@ -69,6 +69,16 @@ impl Base {
             .or_else(|| is_ignored().ok().map(|_| path.into()))
     }
 
+    /// The URLs of the repository's remotes, as they are written and as git rewrites them.
+    pub fn remotes(&self) -> Result<Vec<String>, Error> {
+        let rewritten = run(git(&self.root).args(["remote", "--verbose"]), "--base: cannot list the git remotes")?;
+        // With no remote, this one fails.
+        let written =
+            run(git(&self.root).args(["config", "--get-regexp", r"^remote\..*\.url$"]), "").unwrap_or_default();
+        let lines = String::from_utf8_lossy(&[rewritten, written].concat()).into_owned();
+        Ok(lines.lines().filter_map(|line| line.split_whitespace().nth(1)).map(str::to_owned).collect())
+    }
+
     /// `text`, with the commit's files named as git names them: `main:app/web.yaml`.
     pub fn shown(&self, text: &str) -> String {
         let (folder, name) = (self.old_root.display().to_string(), format!("{}:", self.reference));

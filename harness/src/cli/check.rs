@@ -1,5 +1,7 @@
 //! `reapply check`.
 
+mod gitops;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -27,6 +29,8 @@ Examples:
   reapply check v1.yaml v2.yaml                           Would kubectl apply give v2.yaml?
   reapply check --base origin/main apps/* --report comment.md
                                                           Gate a pull request
+  reapply check --base origin/main clusters/prod --tool flux-like --charts pulled
+                                                          Gate a GitOps repository
   reapply check old/ new/ --tool server-side --installed-with client-side
   reapply check chart-1.0.0.tgz ./chart --values prod.yaml
                                                           Upgrade with the real helm
@@ -71,6 +75,12 @@ pub(super) struct Check {
     namespace: Option<String>,
     #[command(flatten)]
     charts: ChartOptions,
+    /// A folder of pulled .tgz charts, for the applications of a GitOps repository
+    #[arg(long = "charts", value_name = "DIR")]
+    pulled: Option<PathBuf>,
+    /// Check nothing, and print the commands that pull those charts
+    #[arg(long, requires = "base")]
+    list_charts: bool,
     /// The release that the fake server copies [default: the newest]
     #[arg(long, value_name = "RELEASE", value_parser = profile)]
     kubernetes: Option<&'static Profile>,
@@ -99,6 +109,9 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode, Error> {
         self.verify_paths()?;
+        if let Some(reference) = self.base.as_ref().filter(|_| self.list_charts) {
+            return self.list_charts(reference);
+        }
         let waivers = self.waivers.clone().map(|path| Waiver::read_all(&Source::Disk(path))).transpose()?;
         let baseline = match &self.output.baseline {
             Some(path) if path.exists() || !self.update_baseline => Baseline::read(path)?,
@@ -152,6 +165,9 @@ impl Check {
     }
 
     fn application(&self, sides: Sides, out: Option<&ScenarioFolder>) -> Result<Outcome, Error> {
+        if let Some(outcome) = self.root(sides)? {
+            return Ok(outcome);
+        }
         let (given, live) = (read_all(&self.crds)?, read_all(&self.live)?);
         let profiles = [self.old_kubernetes.unwrap_or(self.profile()), self.profile()];
         let is_there = |path: &&Path| path.exists() || is_standard_input(path);

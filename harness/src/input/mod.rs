@@ -21,4 +21,4 @@ pub(crate) use manifest::{Manifest, ObjectId};
 pub(crate) use manifests::Manifests;
 pub(crate) use node::Node;
 pub(crate) use source::Source;
-use text::decode;
+pub(crate) use text::decode;

@@ -44,6 +44,18 @@ impl Node {
         Self { at: at.clone(), content }
     }
 
+    /// The same value, with each part where `place` puts it.
+    pub fn moved(&self, place: &dyn Fn(&Location) -> Location) -> Self {
+        let content = match &self.content {
+            Content::Scalar(_) => self.content.clone(),
+            Content::List(items) => Content::List(items.iter().map(|item| item.moved(place)).collect()),
+            Content::Map(entries) => {
+                Content::Map(entries.iter().map(|(key, it)| (key.clone(), it.moved(place))).collect())
+            }
+        };
+        Self { at: place(&self.at), content }
+    }
+
     /// Every scalar in it, with the keys and indexes on the way joined by dots.
     pub fn scalars(&self) -> Vec<(String, &Self)> {
         let inner: Vec<_> = match &self.content {

@@ -13,6 +13,7 @@ mod faulty_files;
 mod findings;
 mod format_1;
 mod gate;
+mod gitops;
 mod hunt;
 mod input_limits;
 mod interrupts;

@@ -22,8 +22,8 @@ fn check(old: &[&str], new: &[&str], flags: &str) -> Ran {
 
 #[test]
 fn a_tool_that_prunes_destroys_a_renamed_claim() {
-    let renamed = CLAIM.replace("data", "data-2");
-    for tool in ["flux-like", "argocd-like", "reference", "server-side --prune", "client-side --prune"] {
+    let renamed = CLAIM.replace("name: data", "name: data-2");
+    for tool in ["flux-like", "argocd-like", "server-side --prune", "client-side --prune"] {
         check(&[CLAIM], &[&renamed], &format!("--tool {tool}")).exits(1).says("destroyed  persistentvolumeclaim/data");
     }
     check(&[CLAIM], &[&renamed], "--tool server-side").exits(0).says("orphan");

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use reapply_model::schema::Profile;
 
+pub(crate) use self::chart::predict;
 pub(crate) use self::unstable::{Unstable, unstable};
 use super::Installer;
 use super::applications::Sides;
@@ -54,6 +55,12 @@ impl ChartOptions {
             Some(values) if sides.is_base_alone => Self { values, ..self.clone() },
             base_values => Self { base_values, ..self.clone() },
         }
+    }
+
+    /// The files and the `--set` values of OLD, and of NEW.
+    pub fn by_side(&self) -> [(&[PathBuf], &[String]); 2] {
+        let usual = (self.base_values.as_deref().unwrap_or(&self.values), &self.set[..]);
+        [if self.old_values.is_empty() { usual } else { (&self.old_values, &[]) }, (&self.values, &self.set)]
     }
 
     /// Values that no chart takes would be passed over in silence.

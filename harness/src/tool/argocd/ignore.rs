@@ -30,17 +30,17 @@ impl Ignored {
         (Self { rule: rule.clone(), paths }, unread)
     }
 
-    /// Makes the ignored fields of `object` what they are in `live`.
-    pub fn copy(&self, live: &Value, object: &mut Value) {
-        let id = ObjectId::of(live);
+    /// Whether the rule is about this object.
+    pub fn covers(&self, id: &ObjectId) -> bool {
         let fits = |key, value: &str| self.rule.text(key) == "*" || self.rule.text(key) == value;
         let names = |key, value: &str| self.rule.text(key).is_empty() || self.rule.text(key) == value;
         let namespace = id.namespace.as_deref().unwrap_or_default();
-        if fits("group", id.group())
-            && fits("kind", &id.kind)
-            && names("name", &id.name)
-            && names("namespace", namespace)
-        {
+        fits("group", id.group()) && fits("kind", &id.kind) && names("name", &id.name) && names("namespace", namespace)
+    }
+
+    /// Makes the ignored fields of `object` what they are in `live`.
+    pub fn copy(&self, live: &Value, object: &mut Value) {
+        if self.covers(&ObjectId::of(live)) {
             self.paths.iter().for_each(|path| copy(path, live, object));
         }
     }

@@ -6,7 +6,7 @@ use super::{Obstacle, Record, Release, Rendered};
 use crate::client::Client;
 use crate::input::{Location, Manifest, Manifests, Node, ObjectId};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Applied {
     pub release: Release,
     pub revision: u64,

@@ -1,0 +1,120 @@
+//! `--charts`: the charts that the user has pulled.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::range;
+use crate::input::{InputError, Location};
+use crate::tool::offline::quoted;
+
+/// Where charts are pulled to, if the user has named no folder.
+const USUAL_FOLDER: &str = "pulled";
+
+#[derive(Default)]
+pub(crate) struct Shelf {
+    folder: Option<PathBuf>,
+    /// The archives' names, without `.tgz`.
+    stems: Vec<String>,
+}
+
+/// A chart in a Helm repository or a registry.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Wanted {
+    pub repository: String,
+    pub name: String,
+    /// A version, a range, or empty for the newest.
+    pub range: String,
+}
+
+impl Wanted {
+    /// From `oci://HOST/PATH/NAME`.
+    pub fn at(url: &str, range: &str) -> Self {
+        let (repository, name) = url.trim_end_matches('/').rsplit_once('/').unwrap_or(("", url));
+        Self { repository: repository.to_owned(), name: name.to_owned(), range: range.to_owned() }
+    }
+}
+
+impl std::fmt::Display for Wanted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(format!("{} {}", self.name, self.range).trim_end())
+    }
+}
+
+impl Shelf {
+    /// A folder that is not there yet holds no chart.
+    pub fn read(folder: Option<&Path>) -> Result<Self, InputError> {
+        let mut shelf = Self { folder: folder.map(Path::to_owned), stems: Vec::new() };
+        if let Some(folder) = folder.filter(|folder| folder.exists()) {
+            let unreadable =
+                |error| Location::file(folder.display()).error(format_args!("--charts takes a folder: {error}"));
+            let names = fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.file_name());
+            shelf.stems = names.filter_map(|name| Some(name.to_str()?.strip_suffix(".tgz")?.to_owned())).collect();
+        }
+        Ok(shelf)
+    }
+
+    /// The archive of the highest version in range.
+    pub(super) fn find(&self, wanted: &Wanted) -> Option<PathBuf> {
+        let name = wanted.name.rsplit('/').next()?;
+        let versioned = self
+            .stems
+            .iter()
+            .filter_map(|stem| Some((range::version(stem.strip_prefix(name)?.strip_prefix('-')?)?, stem)));
+        let named = format!("{name}-{}", wanted.range);
+        let highest = versioned.filter(|(version, _)| range::admits(&wanted.range, version) == Some(true)).max();
+        let stem = highest.map(|(_, stem)| stem).or_else(|| self.stems.iter().find(|stem| **stem == named))?;
+        Some(self.folder.as_ref()?.join(format!("{stem}.tgz")))
+    }
+
+    fn folder(&self) -> String {
+        quoted(self.folder.as_deref().unwrap_or(Path::new(USUAL_FOLDER)))
+    }
+
+    /// The command that `pull` commands need first.
+    pub(crate) fn make(&self) -> String {
+        format!("mkdir -p {}", self.folder())
+    }
+
+    pub(super) fn pull(&self, Wanted { repository, name, range }: &Wanted) -> String {
+        let chart = match repository.starts_with("oci://") {
+            true => word(&format!("{}/{name}", repository.trim_end_matches('/'))),
+            false => format!("{} --repo {}", word(name.trim_start_matches('-')), word(repository)),
+        };
+        let version = if range.is_empty() { String::new() } else { format!(" --version {}", word(range)) };
+        format!("helm pull {chart}{version} --destination {}", self.folder())
+    }
+
+    pub(super) fn remedy(&self, wanted: &Wanted) -> String {
+        let flag = if self.folder.is_some() { String::new() } else { format!(", and add --charts {USUAL_FOLDER}") };
+        format!(
+            "Run `{} && {}`{flag}. --list-charts gives the commands for all charts.",
+            self.make(),
+            self.pull(wanted)
+        )
+    }
+}
+
+/// Text from a manifest as one word of a shell command, on one line.
+fn word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+@:".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace(char::is_control, " ").replace('\'', r"'\''")) }
+}
+
+#[test]
+fn the_highest_version_in_range_is_taken_and_a_missing_one_is_a_command() {
+    let stems = ["web-1.2.0", "web-1.10.0", "web-v2.0.0", "web-proxy-1.11.0"].map(str::to_owned).into();
+    let shelf = Shelf { folder: Some("my charts".into()), stems };
+    let web =
+        |range: &str| Wanted { repository: "https://example.test".into(), name: "web".into(), range: range.into() };
+    assert_eq!(shelf.find(&web("1.x")), Some("my charts/web-1.10.0.tgz".into()));
+    assert_eq!(shelf.find(&web("")), Some("my charts/web-v2.0.0.tgz".into()));
+    assert_eq!(shelf.find(&web(">=3")), None);
+    assert_eq!(
+        shelf.pull(&web(">=3 '")),
+        r"helm pull web --repo https://example.test --version '>=3 '\''' --destination 'my charts'"
+    );
+    assert_eq!(
+        shelf.pull(&Wanted::at("oci://example.test/a/db", "")),
+        "helm pull oci://example.test/a/db --destination 'my charts'"
+    );
+}
