@@ -3,7 +3,6 @@ source: https://github.com/skyhook-io/radar/pull/605
 why: A tool that strips status from every manifest drops the change, and reports success.
 remedy: Strip status only where discovery shows the subresource.
 tags: [crds]
-level: core
 steps:
   - create:
       apiVersion: apiextensions.k8s.io/v1

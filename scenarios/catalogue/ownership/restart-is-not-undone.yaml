@@ -2,7 +2,6 @@ description: Applying the same manifest after `kubectl rollout restart` starts n
 why: A tool that removes the restart annotation changes the pod template again.
 remedy: Leave fields alone that no manifest ever had.
 tags: [ownership]
-level: core
 steps:
   - apply: &web
       apiVersion: apps/v1

@@ -4,7 +4,6 @@ why: >-
   YAML reads the key as an integer, and JSON has only strings for keys. kubectl converts it, and other tools give up.
 remedy: Quote the key.
 tags: [contract]
-level: core
 steps:
   - apply: ports.yaml
   - assert:
