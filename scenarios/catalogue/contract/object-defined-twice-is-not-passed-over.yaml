@@ -8,3 +8,8 @@ steps:
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: slow}}
     expect: [error, {warning: "(?i)twice|duplicate|more than once|multiple|repeated"}]
+  - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}
+  - assert:
+      object: configmap/settings
+      fields:
+        data.mode: fast

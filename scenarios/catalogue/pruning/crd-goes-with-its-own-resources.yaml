@@ -24,6 +24,7 @@ steps:
                   type: object
                   properties:
                     spec: {type: object, properties: {size: {type: integer}}}
+    expect: created
   - apply: [*kept, *crd, {apiVersion: example.com/v1, kind: Widget, metadata: {name: demo}, spec: {size: 1}}]
   - apply: *kept
   - apply: *kept

@@ -18,6 +18,7 @@ steps:
             metadata: {labels: {app: web}}
             spec:
               containers: [{name: web, image: example.com/web:1}]
+    expect: created
   - apply: *kept
   - assert:
       object: namespace/preview

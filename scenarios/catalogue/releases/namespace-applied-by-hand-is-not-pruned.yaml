@@ -10,6 +10,7 @@ steps:
   - apply:
       - &kept {apiVersion: v1, kind: ConfigMap, metadata: {name: kept}}
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: dropped}}
+    expect: created
   - apply: *kept
   - assert:
       - object: namespace/neighbours

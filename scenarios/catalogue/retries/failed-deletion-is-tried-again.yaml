@@ -8,6 +8,7 @@ steps:
   - apply:
       - &kept {apiVersion: v1, kind: ConfigMap, metadata: {name: kept}}
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: dropped}}
+    expect: created
   - fault: {answer: 500, object: configmap/dropped, verbs: [delete], times: 1000000}
   - apply: *kept
     expect: [succeeded, error]

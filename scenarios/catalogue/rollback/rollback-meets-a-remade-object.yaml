@@ -9,6 +9,7 @@ tags: [rollback, pruning]
 requires: [prune]
 steps:
   - apply: &settings {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}
+    expect: created
   - apply: {apiVersion: v1, kind: Secret, metadata: {name: settings}, data: {mode: ZmFzdA==}}
   - create: *settings
   - apply: *settings
