@@ -21,7 +21,7 @@ lint:
     dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
-test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers confirm overlays gitops
+test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers hook confirm overlays gitops
 
 # Real tools on the fake, held against reports/. Each plays the founding scenarios and a sample of fixed size.
 gate: build
@@ -68,6 +68,10 @@ record-flux-builds:
 # Records what each real kubectl makes of the files in dev/scripts/manifest_files.py, or of those named.
 record-manifest-files *names:
     dev/scripts/real-apiserver with 1.34.3 dev/scripts/record-manifest-files "$@"
+
+# The pre-commit hook, with the real pre-commit.
+hook: build
+    dev/scripts/test-pre-commit {{ quote(reapply) }}
 
 # The HTML report in headless Chromium.
 browser: build

@@ -43,10 +43,10 @@ const HARNESS: &[&str] = &[
     "assert",
     "tool",
     "client",
-    "error",
     "output",
-    "secrets",
+    "error",
     "input",
+    "secrets",
     "interrupt",
 ];
 
@@ -56,7 +56,7 @@ fn root() -> PathBuf {
 
 /// The product's code under `path`, by file, without tests and comments.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
-    if path.file_stem().is_some_and(|name| name == "tests") {
+    if path.file_stem().is_some_and(|name| name.to_string_lossy().ends_with("tests")) {
         return Vec::new();
     } else if let Ok(entries) = path.read_dir() {
         return entries.flat_map(|entry| sources(&entry.unwrap().path())).collect();
@@ -144,6 +144,7 @@ fn a_planted_upward_use_is_found() {
 fn a_crate_depends_only_on_those_below_it() {
     for (index, (name, folder)) in CRATES.iter().enumerate() {
         let manifest = fs::read_to_string(root().join(folder).join("Cargo.toml")).unwrap();
+        let manifest = manifest.split("[dev-dependencies]").next().unwrap();
         for key in manifest.lines().filter_map(|line| line.split([' ', '.']).next()) {
             assert!(!CRATES[..index].iter().any(|(above, _)| *above == key), "{name} depends on {key}");
         }

@@ -61,7 +61,7 @@ pub(crate) fn under_base(
 }
 
 fn mark_already_there(entries: &mut [Entry], of_base: &[Entry]) {
-    let key = |entry: &Entry| (entry.name(), entry.cause, entry.severity);
+    let key = |entry: &Entry| (entry.name(), entry.also.clone(), entry.cause, entry.severity);
     let of_base: BTreeSet<_> = of_base.iter().map(key).collect();
     for entry in entries.iter_mut().filter(|it| it.severity == Severity::Warning && of_base.contains(&key(it))) {
         entry.standing = Standing::AlreadyThere;

@@ -37,12 +37,17 @@ impl Base {
         let root = run(git(folder).args(["rev-parse", "--show-toplevel"]), "--base needs a git repository")?;
         let root = resolved(Path::new(OsStr::from_bytes(root.strip_suffix(b"\n").unwrap_or(&root))))?;
         let unknown = format!("--base: git knows no commit {reference:?}; a shallow clone must fetch it first");
-        // Apart, since a search such as `:/text` would take the suffix for its own.
-        let object = run(git(&root).args(["rev-parse", "--verify", "--end-of-options", reference]), &unknown)?;
-        let commit = format!("{}^{{commit}}", String::from_utf8_lossy(&object).trim());
         let folder = tempfile::tempdir().map_err(Error::io("cannot make a temporary folder"))?;
         let old_root = resolved(folder.path())?.join("base");
-        check_out(&root, &commit, &old_root, &folder.path().join("index"))?;
+        match run(git(&root).args(["rev-parse", "--verify", "--end-of-options", reference]), &unknown) {
+            Ok(object) => {
+                let commit = format!("{}^{{commit}}", String::from_utf8_lossy(&object).trim());
+                check_out(&root, &commit, &old_root, &folder.path().join("index"))?;
+            }
+            // Before a branch's first commit, there is nothing.
+            Err(_) if reference == "HEAD" && run(git(&root).args(["symbolic-ref", "HEAD"]), "").is_ok() => {}
+            Err(error) => return Err(error),
+        }
         Ok(Self { reference: reference.to_owned(), root, old_root, _folder: folder })
     }
 

@@ -79,7 +79,9 @@ impl Check {
         let before = installed.snapshot().map_err(NoVerdict::from)?;
         let mut remarks: Vec<_> =
             self.remarks.iter().chain(&installed.remarks).map(|it| self.addresses.restore(it)).collect();
-        let Verdict { mut findings, excused, unreached, .. } = trial.upgrade(installed, &*self.tool)?;
+        let mut verdict = trial.upgrade(installed, &*self.tool)?;
+        trial.add_crd_breaks(&before, &mut verdict)?;
+        let Verdict { mut findings, excused, unreached, .. } = verdict;
         remarks.extend(self.judge.uncalled_webhooks());
         let is_stated =
             |it: &Finding| self.stated.iter().any(|other| (other.kind, &other.object) == (it.kind, &it.object));

@@ -9,6 +9,7 @@
 mod advice;
 mod bookkeeping;
 mod causes;
+mod crd_breaks;
 mod destroyed;
 mod differences;
 pub(crate) mod dump;

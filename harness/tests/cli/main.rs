@@ -5,6 +5,7 @@ mod catalogue;
 mod causes;
 mod check;
 mod check_base;
+mod check_crds;
 mod check_gate;
 mod clean_up;
 mod envtest;

@@ -94,7 +94,8 @@ fn a_pinned_release_beats_the_flag() {
 #[test]
 fn the_built_in_renderer_patches_and_says_what_it_does_not_model() {
     let sandbox = Sandbox::new();
-    sandbox.write("base/web.yaml", crate::sandbox::WEB).write("base/kustomization.yaml", "resources: [web.yaml]");
+    let web = crate::sandbox::WEB.replace(", {containerPort: 53, protocol: UDP}", "");
+    sandbox.write("base/web.yaml", web).write("base/kustomization.yaml", "resources: [web.yaml]");
     let overlay = "resources: [../base]
 images: [{name: web, newTag: '2'}]
 patches:

@@ -152,6 +152,7 @@ impl Gate {
         let findings = match (errors, warnings) {
             (0, 0) => "no findings".to_owned(),
             (_, 0) => counted(errors, "finding"),
+            (0, _) => format!("{} ({})", counted(warnings, "finding"), counted(warnings, "warning")),
             _ => {
                 let parts = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
                 format!("{} ({parts})", counted(errors + warnings, "finding"))

@@ -37,7 +37,10 @@ fn records() -> impl Iterator<Item = (Value, Result<Manifests, InputError>)> {
 }
 
 fn data_by_name<'a>(objects: impl IntoIterator<Item = &'a Value>) -> BTreeMap<&'a str, Value> {
-    objects.into_iter().map(|object| (object["metadata"]["name"].as_str().unwrap(), object["data"].clone())).collect()
+    objects
+        .into_iter()
+        .map(|object| (object["metadata"]["name"].as_str().unwrap_or(""), object["data"].clone()))
+        .collect()
 }
 
 /// What is stored, and whether the tool failed.
