@@ -75,6 +75,10 @@ func build(root string, spec map[string]any) (objects []map[string]any, err erro
 		if _, err := kustomize.SubstituteVariables(context.Background(), nil, kustomization, resource, kustomize.SubstituteWithDryRun(true)); err != nil {
 			return nil, err
 		}
+		// The controller writes each object out before it applies it.
+		if _, err := resource.AsYAML(); err != nil {
+			return nil, err
+		}
 		object, err := resource.Map()
 		if err != nil {
 			return nil, err

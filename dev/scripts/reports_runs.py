@@ -109,4 +109,4 @@ RUNS = {
     ]
 }
 # Each built-in tool that copies a real one, and that one's report.
-COPIES = {"client-side": "kubectl-1.34", "server-side": "kubectl-server-side-1.34"}
+COPIES = {"client-side": "kubectl-1.34", "server-side": "kubectl-server-side-1.34", "flux-like": "flux"}

@@ -18,6 +18,7 @@ use super::overlay::FILE_NAMES;
 use super::tree::{File, Files};
 use crate::check::source;
 use crate::input::{InputError, Location, Manifest, Manifests, Node, ObjectId};
+use crate::tool::flux::reading;
 use crate::tool::helm::{Capabilities, Chart, Release, Rendered, Values};
 
 #[derive(Debug, Clone, Default)]
@@ -97,9 +98,9 @@ impl Recipe {
                 Part::Manifests(files) => {
                     for file in files.values() {
                         let at = site.location(file);
-                        // Flux reads every file with kustomize, which refuses a repeated key.
-                        if matches!(site.engine, Engine::Flux(..)) {
-                            Node::distinct_documents(&crate::input::decode(&file.bytes, &at)?, &at)?;
+                        let is_flux = matches!(site.engine, Engine::Flux(..));
+                        if let Some((_, fault)) = is_flux.then(|| reading::fault(&file.bytes, &at)).flatten() {
+                            return Err(fault);
                         }
                         objects.extend(manifests(file, &at)?.objects);
                     }

@@ -222,6 +222,9 @@ impl<'a> Trial<'a> {
         let trial = rendered.as_ref().unwrap_or(self);
         let mut upgraded = Upgraded::new(trial, (tool, new), history, [&earlier.cluster.client, client]);
         upgraded.verdict.findings.clone_from(&trial.unfit);
+        // What was withheld from the tool is not among what Helm rendered, or is there as OLD had it.
+        let is_untold = |it: &&Finding| !tool.can("chart") && trial.unfit.iter().all(|told| told.object != it.object);
+        upgraded.verdict.findings.extend(self.unfit.iter().filter(is_untold).cloned());
         for (index, (once, twice)) in once.iter().zip(&twice).enumerate() {
             upgraded.step([once, twice], third.get(index).map(|act| Traces::new(act, client)).as_ref())?;
         }

@@ -3,16 +3,19 @@
 mod marks;
 mod normalise;
 mod order;
+pub(crate) mod reading;
 mod stage;
 
 use std::collections::BTreeSet;
+
+use reapply_model::schema::{Feature, Profile};
 
 use self::marks::Mark;
 use super::account::Account;
 use super::kubectl::Refusal;
 use super::{Claim, Outcome, Task, Tool, ToolError, Tuning, inventory};
 use crate::client::Client;
-use crate::input::{Manifest, ObjectId};
+use crate::input::{Location, Manifest, ObjectId};
 
 /// The controller tries again after any failure, for ever.
 const ATTEMPTS: usize = 5;
@@ -30,6 +33,14 @@ impl Tool for Flux {
     }
 
     fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
+        if !task.client.profile.release().has(Feature::ServerSideApply) && task.ids().iter().any(is_removed) {
+            return Err(ToolError::Unsupported("a server of that age has no server-side apply".to_owned()));
+        }
+        if let Some((id, error)) =
+            task.manifests.files().iter().find_map(|file| reading::fault(&file.bytes, &Location::file(&file.name)))
+        {
+            return Ok(Outcome::failed(format_args!("{id}: {}", error.cause)));
+        }
         let kustomization = Kustomization {
             owner: [task.release(), task.namespace()].map(str::to_owned),
             namespace: task.namespace().to_owned(),
@@ -38,7 +49,14 @@ impl Tool for Flux {
             prune: true,
             inherited: task.inherited.iter().map(|id| inventory::placed(id, task.namespace())).collect(),
         };
-        let outcome = kustomization.reconcile(&task.client, &task.manifests.objects, &task.inventory())?;
+        // It cannot look up an object whose kind has gone since, and so never gets it out of its inventory.
+        let (inventory, now) = (task.inventory(), task.ids());
+        let is_dropped = |id: &&ObjectId| {
+            !kustomization.inherited.contains(id) && now.iter().all(|it| (&it.kind, &it.name) != (&id.kind, &id.name))
+        };
+        let lost = inventory.iter().filter(is_dropped).find_map(|id| Some((id, task.client.endpoint(id).err()?)));
+        let mut outcome = kustomization.reconcile(&task.client, &task.manifests.objects, &inventory)?;
+        outcome.error = outcome.error.or(lost.map(|(id, error)| format!("{id}: delete failed: {error}")));
         // The real inventory stays as it was after a failure.
         if outcome.error.is_none() {
             task.take_inventory(false);
@@ -53,6 +71,11 @@ impl Tool for Flux {
     fn version(&self) -> Option<String> {
         Some("a model of Flux".to_owned())
     }
+}
+
+/// Whether today's Kubernetes no longer serves its built-in API version.
+fn is_removed(id: &ObjectId) -> bool {
+    !super::helm::is_custom(id) && Profile::latest().type_of(&id.api_version, &id.kind).is_none()
 }
 
 /// What a Kustomization says about how its objects are applied.
