@@ -37,6 +37,11 @@ pub(super) fn line(clues: &Clues, fleets: [&Fleet; 2]) -> Option<Location> {
         .chain(clues.object.iter().flatten().map(|it| it.id.name.as_str()))
         .collect();
     let words = changed_words(clues);
+    // Where an application that only one side has is declared.
+    let one_sided = seen.iter().filter(|name| fleets.iter().any(|fleet| fleet.get(name).is_none()));
+    let declarations =
+        one_sided.flat_map(|name| fleets.iter().filter_map(|fleet| fleet.get(name)?.declaration.as_ref()));
+    let declared: Vec<_> = declarations.map(|it| Path::new(&*it.node.at.file)).collect();
     let mut best = None;
     for path in files.iter().collect::<BTreeSet<_>>() {
         let [old, new] = fleets.map(|fleet| {
@@ -56,6 +61,8 @@ pub(super) fn line(clues: &Clues, fleets: [&Fleet; 2]) -> Option<Location> {
         let of_file = 3 * usize::from(fleets.iter().any(|fleet| is_traced(fleet.repository)))
             + 2 * usize::from(is_named(&own))
             + usize::from(is_named(&names));
+        let declares = fleets.iter().any(|fleet| declared.contains(&&*fleet.repository.join(path)));
+        let of_file = of_file + 2 * usize::from(declares);
         let (mut line, last) = (1, new.lines().count().max(1));
         for change in TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new).iter_all_changes() {
             if change.tag() != ChangeTag::Equal {

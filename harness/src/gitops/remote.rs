@@ -40,11 +40,15 @@ impl Reader<'_> {
         ))
     }
 
-    /// It may be this repository under another address, so a change at its `path` here reaches it.
-    pub fn foreign<T>(&mut self, url: &str, path: &str) -> Option<T> {
+    /// A source that we cannot read may be this repository in another guise, so a change at its `path` here reaches it.
+    pub fn suspect(&mut self, path: &str) {
         if let Some(path) = tree::join(Path::new(""), path).filter(|path| path != Path::new("")) {
             overlay::watch(self, &Tree::of(self.repository), &path);
         }
+    }
+
+    pub fn foreign<T>(&mut self, url: &str, path: &str) -> Option<T> {
+        self.suspect(path);
         let url = plain(url);
         self.gap(Gap::new(
             format_args!("Its source, {url}, is none of this repository's git remotes, and nothing is downloaded."),

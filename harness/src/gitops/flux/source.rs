@@ -21,12 +21,13 @@ pub(in crate::gitops) fn tree<'a>(reader: &mut Reader<'a>, source: &Name, path: 
     match source.kind.as_str() {
         "GitRepository" => git(reader, source, path),
         "ExternalArtifact" => artifact::tree(reader, source),
-        // The Flux Operator may deliver this very repository in an image or a bucket, but nothing here says so.
         _ => {
             reader.object(source, &["spec.url", "spec.ref", "spec.endpoint", "spec.bucketName", "spec.prefix"]);
+            // The Flux Operator may deliver this very repository in an image or a bucket.
             if source.name == BOOTSTRAP {
                 return Some(filtered(reader, None));
             }
+            reader.suspect(path);
             reader.gap(Gap::not_modelled(format_args!("Its source, {source},")))
         }
     }
