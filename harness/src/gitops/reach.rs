@@ -84,9 +84,7 @@ impl<'a> Reach<'a> {
                     && is_lost(&claim.id)
                     && value.to_string().contains(&format!("\"claimName\":\"{}\"", claim.id.name))
             };
-            identities.contains(&kinds.identity(id))
-                || containers.iter().any(|outer| holds(&outer))
-                || moved.iter().any(mounts)
+            identities.contains(&kinds.identity(id)) || containers.iter().any(holds) || moved.iter().any(mounts)
         };
         let is_reached =
             |it: &&Pair| it.is_changed() || it.is_followed() && it.sides().flat_map(Application::objects).any(bears);
