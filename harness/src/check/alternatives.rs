@@ -1,7 +1,7 @@
 //! What else would have worked: other tools, and remedies that are an edit or a flag. Each is tried on a fork of the
 //! cluster, with only the objects concerned.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Check;
@@ -10,6 +10,9 @@ use crate::input::ObjectId;
 use crate::judge::{Change, Excerpts, Finding, FindingKind, Fix, Observed, Snapshot, Trial, Verdict, put};
 use crate::stage::side_by_side;
 use crate::tool::{self, Tool, Tuning};
+
+/// For how many objects of one cause anything is tried. More would take long, and tell nothing new.
+const OBJECTS: usize = 50;
 
 /// One other way to upgrade.
 struct Attempt {
@@ -39,6 +42,13 @@ impl Check {
         (trial, before): (&Trial, &Snapshot),
         tuning: &Tuning,
     ) -> Result<Vec<Vec<String>>, Error> {
+        let (mut counts, mut chosen) = (HashMap::<_, usize>::new(), HashSet::new());
+        for finding in findings.iter().filter(|finding| !finding.kind.is_note()) {
+            let count = counts.entry(finding.cause.name).or_default();
+            *count += usize::from(*count < OBJECTS && chosen.insert(finding.object.clone()));
+        }
+        let concerns =
+            |attempt: &Attempt, finding: &Finding| chosen.contains(&finding.object) && attempt.concerns(finding);
         let others = tool::built_in().into_iter().filter(|other| other.name() != self.tool.name());
         let forced = Tuning { force_conflicts: true, ..tuning.clone() }.apply_to(self.tool.clone()).ok();
         let changed = [
@@ -49,13 +59,13 @@ impl Check {
         let changed =
             changed.into_iter().filter_map(|(change, tool)| Some(Attempt { tool: tool?, change: Some(change) }));
         let mut attempts: Vec<_> = others.map(|tool| Attempt { tool, change: None }).chain(changed).collect();
-        attempts.retain(|attempt| findings.iter().any(|finding| attempt.concerns(finding)));
+        attempts.retain(|attempt| findings.iter().any(|finding| concerns(attempt, finding)));
 
         let (excerpts, jobs) =
             (Excerpts::of(&self.upgrade), std::thread::available_parallelism().map_or(1, usize::from));
         let verdicts = side_by_side(attempts.len(), jobs, |index| {
             let attempt @ Attempt { tool, change } = &attempts[index];
-            let concerned = || findings.iter().filter(|finding| attempt.concerns(finding));
+            let concerned = || findings.iter().filter(|finding| concerns(attempt, finding));
             let mut part = excerpts.around(concerned());
             if !matches!(change, Some(Change::Edit(_))) {
                 return trial.apply_part(before.restore(), &**tool, &part.new).ok().map(by_object);
@@ -78,7 +88,7 @@ impl Check {
         let mut avoided_by = vec![Vec::new(); findings.len()];
         for (finding, tools) in findings.iter_mut().zip(&mut avoided_by) {
             for (attempt, theirs) in attempts.iter().zip(&verdicts) {
-                let Some(theirs) = theirs.as_ref().filter(|_| attempt.concerns(finding)) else { continue };
+                let Some(theirs) = theirs.as_ref().filter(|_| concerns(attempt, finding)) else { continue };
                 let is_fix = attempt.change.is_some();
                 let works = theirs.get(&finding.object).is_none_or(|all| {
                     all.as_ref().is_some_and(|all| !all.iter().any(|it| recurs(finding, it, is_fix)))

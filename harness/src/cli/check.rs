@@ -246,7 +246,7 @@ fn is_standard_input(path: &Path) -> bool {
 fn read(path: &Path) -> Result<Manifests, Error> {
     Ok(match is_standard_input(path) {
         true => Manifests::standard_input(&Location::file("standard input"))?,
-        false => Manifests::read(&Source::Disk(path.to_owned()))?,
+        false => Manifests::read_among_others(&Source::Disk(path.to_owned()))?,
     })
 }
 

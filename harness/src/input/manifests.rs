@@ -43,17 +43,22 @@ impl Manifests {
     /// A file, or a folder as `kubectl apply -R` reads it.
     pub fn read(source: &Source) -> Result<Self, InputError> {
         if source.is_folder() {
-            return Self::in_folder(source);
+            return Self::in_folder(source, false);
         }
         let ending = if has_ending(&source.file_name()) { "" } else { ".yaml" };
         Self::parse(&format!("{}{ending}", source.file_name()), &source.bytes()?, &source.location())
+    }
+
+    /// As [`Self::read`], but a folder may also hold files with no Kubernetes object, such as `values.yaml`.
+    pub fn read_among_others(source: &Source) -> Result<Self, InputError> {
+        if source.is_folder() { Self::in_folder(source, true) } else { Self::read(source) }
     }
 
     pub fn standard_input(at: &Location) -> Result<Self, InputError> {
         Self::parse("manifests.yaml", &bounded::read(std::io::stdin(), at)?, at)
     }
 
-    fn in_folder(folder: &Source) -> Result<Self, InputError> {
+    fn in_folder(folder: &Source, may_hold_others: bool) -> Result<Self, InputError> {
         let (sources, links) = match folder {
             Source::Disk(_) => folder::search(folder, Search::AsKubectl).map(|found| (found.files, found.links))?,
             Source::Embedded(_) => (folder.files()?, Vec::new()),
@@ -74,7 +79,13 @@ impl Manifests {
                 passed_over.push(at.error("it holds no Kubernetes object"));
                 continue;
             }
-            let file = ManifestFile::parse(&name, &bytes, &at, &mut allowance)?;
+            let file = match ManifestFile::parse(&name, &bytes, &at, &mut allowance) {
+                Err(_) if may_hold_others && decode(&bytes, &at).is_ok_and(|text| holds_no_object(&text, &at)) => {
+                    passed_over.push(at.error("it holds no Kubernetes object"));
+                    continue;
+                }
+                file => file?,
+            };
             let wrong_ending = || at.error("kubectl takes only .yaml, .yml and .json from a folder, in lower case");
             files.push(if has_ending(&name) { file } else { file.passed_over(&wrong_ending()) });
         }
@@ -190,6 +201,13 @@ impl Manifests {
             files => files.iter().flat_map(ManifestFile::to_part).collect(),
         }
     }
+}
+
+/// A manifest with one key missing or misspelt is still meant as one.
+fn holds_no_object(text: &str, at: &Location) -> bool {
+    let is_meant =
+        |node: &Node| ["apiVersion", "kind", "metadata"].iter().filter(|key| node.get(key).is_some()).count() > 1;
+    Node::documents(text, at).is_ok_and(|documents| !documents.iter().flat_map(Node::one_or_many).any(is_meant))
 }
 
 fn has_ending(name: &str) -> bool {

@@ -60,6 +60,7 @@ impl Judge {
         }
         let mut installed = Installed { stage: self.stage(), history: Arc::default(), remarks: Vec::new() };
         for step in upgrade.steps(tool, !self.is_check) {
+            installed.stage.is_terse = !matches!(step, Replay::Write(_));
             let client = installed.stage.cluster.client.fresh();
             let (act, manifests) = match &step {
                 Replay::Assume(namespaces) if !self.is_check => {

@@ -73,7 +73,8 @@ impl fmt::Display for Refusal {
         let is_dumped = |cause: &&Cause| cause.reason != CauseType::FieldManagerConflict && !cause.field.is_empty();
         // The server's own sentence joins its causes, each of which may end in a diff of Go structs.
         let line = |cause: &Cause| format!("{}: {}", cause.field, cause.message.lines().next().unwrap_or_default());
-        let lines: Vec<_> = self.causes().iter().filter(is_dumped).map(line).collect();
+        let mut lines: Vec<_> = self.causes().iter().filter(is_dumped).map(line).collect();
+        lines.dedup();
         let message = if lines.is_empty() { self.message.clone() } else { lines.join("\n") };
         write!(f, "{before}{}{after}", without_dumps(&message))
     }

@@ -18,7 +18,8 @@ use super::install::Installed;
 use super::refusal::Refusal;
 use super::upgrade::Apply;
 use super::upgraded::{Servers, Upgraded};
-use super::{Finding, FindingKind, History, Judge, NoVerdict, Observed, Rejection, Upgrade, helm};
+use super::{Cause, Finding, FindingKind, History, Judge, NoVerdict, Observed, Rejection, Upgrade, helm};
+use crate::assert::Path;
 use crate::client::{ApiError, Client};
 use crate::input::{InputError, Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Stage, Traces, Transition};
@@ -29,6 +30,8 @@ const LEFT_ALONE: Excuse =
     excuse("left-alone", "It is a hook, or an annotation or a setting tells the tool not to keep it as written.");
 const TRANSIENT: Excuse =
     excuse("transient", "A hook with a generated name, or a test Pod, is no part of the steady state.");
+const STOPS_EARLY: Cause =
+    Cause::stated("stops-early", "The tool fails before it comes to this object.", "Do as the tool's message says.");
 /// How often a tool that stops at a refusal is run, each time without what was refused.
 const ROUNDS: usize = 10;
 
@@ -62,8 +65,8 @@ pub(crate) struct Verdict {
     pub unreached: BTreeSet<ObjectId>,
     /// The cluster after the upgrade.
     pub after: Option<fake_apiserver::Server>,
-    /// Whether the tool's last apply failed.
-    has_failed: bool,
+    /// Why the tool's last apply failed, if it did.
+    failure: Option<String>,
     helm: Option<Arc<Applied>>,
 }
 
@@ -156,7 +159,7 @@ impl<'a> Trial<'a> {
             let mut refused =
                 verdict.findings.iter().filter(is_refused).map(|it| it.object.clone()).collect::<BTreeSet<_>>();
             refused.retain(|id| !withheld.contains(id) && all.objects.iter().any(|it| it.id == *id));
-            if !verdict.has_failed || refused.is_empty() || verdict.unreached.is_empty() && !tool.can("prune") {
+            if verdict.failure.is_none() || refused.is_empty() || verdict.unreached.is_empty() && !tool.can("prune") {
                 break;
             }
             withheld.extend(refused);
@@ -170,7 +173,20 @@ impl<'a> Trial<'a> {
             let news: Vec<_> = again.findings.into_iter().filter(is_news).collect();
             verdict.findings.extend(news);
             verdict.unreached.retain(|id| again.unreached.contains(id));
-            (verdict.after, verdict.has_failed) = (again.after, again.has_failed);
+            (verdict.after, verdict.failure) = (again.after, again.failure);
+        }
+        // The tool may have failed on an object that is not judged. That must not pass for want of a finding.
+        if let (Some(failure), Some(expected)) =
+            (&verdict.failure, verdict.unreached.iter().find_map(|id| self.expected.get(id)))
+            && !verdict.findings.iter().any(|it| matches!(it.kind, FindingKind::Refused | FindingKind::Invalid))
+        {
+            let place = (expected.manifest, Path::default());
+            verdict.findings.push(Finding::stated(
+                FindingKind::Refused,
+                &STOPS_EARLY,
+                place,
+                ["the upgrade succeeds", failure],
+            ));
         }
         Ok(verdict)
     }
@@ -196,10 +212,19 @@ impl<'a> Trial<'a> {
         if applies.len() == 1 && is_whole {
             stage.inherited = history.all().filter_map(|(_, past)| Some(past.written.last()?.id.clone())).collect();
         }
-        let mut play = |applies: &[Apply]| -> Result<Vec<Act>, NoVerdict> {
+        let mut play = |applies: &[Apply], is_terse: bool| -> Result<Vec<Act>, NoVerdict> {
+            stage.is_terse = is_terse;
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
-        let (first, mut second) = (play(&applies)?, play(&applies)?);
+        let first = play(&applies, false)?;
+        // After an apply that succeeds, most objects stay as they are, and need not be held twice more.
+        let is_terse = matches!(&first[..], [act] if act.outcome.error.is_none() && act.outcome.helm.is_none());
+        let mut second = play(&applies, is_terse)?;
+        for (once, twice) in first.iter().zip(&mut second).filter(|_| is_terse) {
+            for (once, twice) in once.objects.iter().zip(&mut twice.objects).filter(|(_, twice)| twice.moved()) {
+                (twice.before, twice.after) = (once.after.clone(), client.live(&twice.id)?);
+            }
+        }
         helm::align(&first, &mut second);
         let [once, twice] =
             [&first, &second].map(|acts| acts.iter().map(|act| Traces::new(act, client)).collect::<Vec<_>>());
@@ -212,9 +237,9 @@ impl<'a> Trial<'a> {
             // These take each object by itself.
             [_] if !tool.can("prune") && tool::built_in().iter().any(|it| it.name() == tool.name()) => {
                 let objects = new.objects.iter().filter(|it| restless.contains(&it.id)).cloned().collect();
-                play(&[Apply::whole(None, &Manifests::of(objects).beside(new))])?
+                play(&[Apply::whole(None, &Manifests::of(objects).beside(new))], false)?
             }
-            applies => play(applies)?,
+            applies => play(applies, false)?,
         };
 
         let rendered = helm::as_rendered(self.upgrade, &first);
@@ -228,9 +253,9 @@ impl<'a> Trial<'a> {
         for (index, (once, twice)) in once.iter().zip(&twice).enumerate() {
             upgraded.step([once, twice], third.get(index).map(|act| Traces::new(act, client)).as_ref())?;
         }
-        let has_failed = second.iter().any(|act| act.outcome.error.is_some());
+        let failure = second.iter().find_map(|act| act.outcome.error.clone());
         // A tool prunes only after an apply that succeeds.
-        if is_whole && (!tool.can("prune") || !has_failed || new.objects.is_empty()) {
+        if is_whole && (!tool.can("prune") || failure.is_none() || new.objects.is_empty()) {
             upgraded.orphans(self.upgrade.new.objects.iter().chain(&trial.upgrade.new.objects))?;
         }
         let mut verdict = upgraded.verdict;
@@ -240,7 +265,7 @@ impl<'a> Trial<'a> {
             .excuse(LEFT_ALONE, |it| !matches!(it.observed, Observed::Refusal(_)) && is_left_alone(it.object.clone()));
         holdings.iter().try_for_each(|holdings| holdings.judge(&self.upgrade.new, client, &mut verdict))?;
         let helm = first.first().and_then(|act| act.outcome.helm.clone());
-        Ok(Verdict { after: stage.cluster.forked_server(), has_failed, helm, ..verdict })
+        Ok(Verdict { after: stage.cluster.forked_server(), failure, helm, ..verdict })
     }
 
     fn applies<'m>(&self, tool: &dyn Tool, new: &'m Manifests) -> Vec<Apply<'m>> {

@@ -45,6 +45,9 @@ impl<'a> Freshness<'a> {
             _ if !self.is_asked => {}
             Action::Apply { desired, .. } => {
                 let new = if let Desired::Written(manifests) = desired { manifests } else { rendered };
+                // Only the last apply that has an object is ever asked about it.
+                let is_kept = |id: &ObjectId| act.objects.iter().all(|object| object.id != *id);
+                self.applies.retain(|applied| applied.before.iter().any(|(id, _)| is_kept(id)));
                 self.applies.push(Applied {
                     tool,
                     upgrade: Upgrade { history: self.written.clone(), new: new.clone() },

@@ -30,6 +30,8 @@ pub(crate) struct Stage {
     pub cluster: Cluster,
     /// What the release holds already, on a fork or from a dump. A built-in tool may prune these.
     pub inherited: Vec<ObjectId>,
+    /// Whether a step's transitions hold only what tells the objects and their versions apart.
+    pub is_terse: bool,
     workspaces: BTreeMap<String, Workspace>,
 }
 
@@ -77,7 +79,7 @@ impl Transition {
 
 impl Stage {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, inherited: Vec::new(), workspaces: BTreeMap::new() }
+        Self { cluster, inherited: Vec::new(), is_terse: false, workspaces: BTreeMap::new() }
     }
 
     pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
@@ -137,7 +139,7 @@ impl Stage {
         let mut objects = Vec::new();
         for id in ids {
             cluster.claim(&id)?;
-            objects.push(Transition { before: cluster.client.live(&id)?, after: None, id });
+            objects.push(Transition { before: self.seen(&id)?, after: None, id });
         }
         cluster.advance_clock();
         let (outcome, requests) = cluster.logging(client, || act(&objects));
@@ -145,9 +147,20 @@ impl Stage {
         let outcome = settled.and(outcome)?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
-            object.after = cluster.client.live(&object.id)?;
+            object.after = self.seen(&object.id)?;
         }
         Ok(Act { outcome, requests, objects })
+    }
+
+    fn seen(&self, id: &ObjectId) -> Result<Option<Value>, Stop> {
+        let mut live = self.cluster.client.live(id)?;
+        if let Some(Value::Object(members)) = live.as_mut().filter(|_| self.is_terse) {
+            members.retain(|key, _| ["apiVersion", "kind", "metadata"].contains(&key.as_str()));
+            let metadata = members.get_mut("metadata").and_then(Value::as_object_mut);
+            let is_mark = |key: &str| ["name", "namespace", "uid", "resourceVersion"].contains(&key);
+            metadata.into_iter().for_each(|metadata| metadata.retain(|key, _| is_mark(key)));
+        }
+        Ok(live)
     }
 
     fn set_up(&mut self, tool: &dyn Tool, release: &str) -> Result<(), ToolError> {

@@ -61,7 +61,7 @@ fn it_finds_the_crd_that_is_never_unchanged() {
 #[test]
 fn an_empty_value_that_never_settles_is_named_with_its_cause() {
     let policy = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: []}}";
-    let budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {selector: {}}}";
+    let budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}}}";
     for (manifest, path, scenario) in
         [(policy, "spec.egress", "empty-map-writes-nothing"), (budget, "spec.selector", "budget-is-unchanged")]
     {

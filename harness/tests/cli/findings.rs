@@ -79,6 +79,8 @@ fn the_objects_of_an_invalid_crd_are_unchecked() {
 fn a_closed_gate_is_named_and_a_null_is_not_blamed_on_spelling() {
     let gated = workload("Deployment", "", "hostUsers: true,");
     lacks(check(&[], &[&gated], "--kubernetes 1.32").exits(1).says("UserNamespacesSupport"), "spelling");
+    let volumes = workload("Deployment", "", "volumes: [{name: a, emptyDir: {}}, {name: b, image: {reference: b}}],");
+    check(&[], &[&volumes], "--tool server-side").exits(1).says("volumes[name=b]").says("ImageVolume");
     let nulled = workload("Deployment", "paused: null,", "nodeSelector: {a: null},");
     for tool in ["client-side", "server-side"] {
         lacks(check(&[&nulled], &[&nulled], &format!("--tool {tool}")), "spelling");
@@ -256,4 +258,38 @@ fn a_saved_scenario_holds_one_object_and_what_it_depends_on() {
     let saved = sandbox.read("found/created.yaml");
     assert!(saved.contains("CustomResourceDefinition") && !saved.contains("Deployment"), "{saved}");
     sandbox.reapply("run found --tool client-side").exits(1).says("spec.size");
+}
+
+#[test]
+fn a_file_with_no_object_is_passed_over_but_not_a_faulty_manifest() {
+    let sandbox = Sandbox::new();
+    sandbox.write("app/web.yaml", WEB).write("app/values.yaml", "kind: Deployment\nreplicas: 2\n");
+    sandbox.reapply("check app app").exits(0).says("app/values.yaml: it holds no Kubernetes object");
+    sandbox
+        .write("app/more.yaml", SETTINGS.replace("kind", "knid"))
+        .reapply("check app app")
+        .exits(2)
+        .says("more.yaml");
+}
+
+#[test]
+fn live_policies_quotas_and_labels_are_in_force_for_the_upgrade_alone() {
+    let head = "apiVersion: admissionregistration.k8s.io/v1, metadata: {name: no-b}, kind: ValidatingAdmissionPolicy";
+    let rules = "[{apiGroups: [''], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [configmaps]}]";
+    let policy = format!(
+        "{{{head}, spec: {{matchConstraints: {{resourceRules: {rules}}}, validations: [{{expression: '!has(object.data.b)'}}]}}}}"
+    );
+    let binding = format!("{{{head}Binding, spec: {{policyName: no-b, validationActions: [Deny]}}}}");
+    with_live(&[SETTINGS], &[FEWER], &[&policy, &binding], "").exits(0).says("no findings in 1 object");
+    with_live(&[FEWER], &[SETTINGS], &[&policy, &binding], "").exits(1).says("k8s.io/no-b denies it");
+
+    let quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: few}, spec: {hard: {configmaps: 1}}}";
+    with_live(&[SETTINGS], &[FEWER], &[quota], "").exits(0);
+    with_live(&[FEWER], &[FEWER, &FEWER.replace("settings", "more")], &[quota], "")
+        .exits(1)
+        .says("resourcequota/few has no room");
+
+    let labels = "{pod-security.kubernetes.io/enforce: restricted}";
+    let namespace = format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: shop, labels: {labels}}}}}");
+    with_live(&[WEB], &[WEB], &[&namespace], "-n shop").says("PodSecurity");
 }

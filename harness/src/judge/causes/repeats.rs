@@ -59,22 +59,14 @@ pub(super) const CAUSES: &[Cause] = &[
         explains: |it, _| is_sent_in_vain(it) && it.wanted.is_none(),
     },
     Cause {
-        name: "null-value",
-        why: "The server stores no null here, so the tool sends it again each time.",
-        advise: leave_out,
-        explains: |it, _| {
-            is_sent_in_vain(it)
-                && it.wanted.as_ref().is_some_and(|sent| sent.is_null() || is_hollow(sent) && !is_zero(sent))
-        },
-        ..super::UNKNOWN
-    },
-    Cause {
         name: "zero-value",
-        why: "The server drops or replaces this empty value, so the tool sends it again each time.",
+        why: "The server drops or replaces this null or empty value, so the tool sends it again each time.",
         remedy: "",
         scenario: "crd-never-unchanged",
         advise: leave_out,
-        explains: |it, _| is_sent_in_vain(it) && it.wanted.as_ref().is_some_and(is_zero),
+        explains: |it, _| {
+            is_sent_in_vain(it) && it.wanted.as_ref().is_some_and(|sent| is_zero(sent) || is_hollow(sent))
+        },
     },
     Cause {
         name: "quantity",

@@ -81,18 +81,27 @@ pub(super) const NOT_STORED: Cause = Cause {
 fn closed_gate(difference: &Difference, Evidence { manifest, release, .. }: &Evidence) -> Option<Advice> {
     let id = &manifest.id;
     let hiding = |path: &Path| facts::gate_hiding(id.group(), &id.kind, &path.to_string(), *release);
-    let (path, gate) = if difference.kind == Invalid {
+    let is_invalid = difference.kind == Invalid;
+    let elsewhere = || {
         let mut all = Vec::new();
         leaves(&manifest.value, &Path::default(), &mut all);
-        all.into_iter().find_map(|path| hiding(&path).map(|gate| (path, gate)))?
-    } else {
-        (difference.path.clone(), hiding(&difference.path).filter(|_| difference.is_dropped())?)
+        // Some gates take more with them, as that of an image volume takes its mounts.
+        let takes_more =
+            |gate| facts::gated_fields(id.group(), &id.kind).iter().any(|it| it.gate == gate && !it.is_simply_dropped);
+        let mut gated = all.into_iter().filter_map(|path| hiding(&path).map(|gate| (path, gate)));
+        gated.find(|(path, gate)| is_invalid || takes_more(*gate) || path.0.starts_with(&difference.path.0))
     };
+    let own = || hiding(&difference.path).map(|gate| (difference.path.clone(), gate)).or_else(elsewhere);
+    let (path, gate) = (is_invalid || difference.is_dropped()).then(own)??;
     let later = Profile::releases().into_iter().find(|release| release.has(gate));
     let later = later.map(|later| format!(" It is on in {later}: if your cluster has it, pass --kubernetes {later}."));
     let also = if difference.kind == Invalid { "The server refuses this object even on a fresh install. " } else { "" };
+    let mend = if is_invalid { "Mend what the server's message names. " } else { "" };
     let why = format!("{also}Kubernetes {release} does not store {path}: its feature gate, {}, is off.", gate.name());
-    Some(Advice::why(why).remedy(format!("Do without the field until the gate is on.{}", later.unwrap_or_default())))
+    Some(
+        Advice::why(why)
+            .remedy(format!("{mend}Do without the gated field until the gate is on.{}", later.unwrap_or_default())),
+    )
 }
 
 fn leaves(value: &Value, path: &Path, all: &mut Vec<Path>) {

@@ -39,6 +39,15 @@ impl Walk<'_> {
                     self.within(keys.segment(index, stored), |walk| walk.dropped(item, stored, ty, None));
                 }
             }
+            (Value::Array(items), Value::Array(_)) if let Keys::Keyed(keyed) = Keys::of(ty, field) => {
+                for (item, key) in items.iter().map(|item| (item, keyed.key(item))).filter(|(_, key)| !key.is_empty()) {
+                    let kept = keyed.copies(Some(stored), &key).pop();
+                    self.within(Segment::Select(key), |walk| match kept {
+                        Some(kept) => walk.dropped(item, kept, ty.and_then(|ty| ty.items()), None),
+                        None => walk.not_stored(item),
+                    });
+                }
+            }
             _ => {}
         }
     }

@@ -128,6 +128,9 @@ fn unmet(
     all: &mut Vec<Gap>,
 ) {
     match (sent, live) {
+        (_, Some(live)) if same(sent, live) && field.is_some_and(|field| field.patch_replace) => {
+            all.push(Gap(path.clone(), Some(sent.clone()), Some(live.clone())));
+        }
         (Value::Object(members), _) if !members.is_empty() && (live.is_some() || path.len() == 1) => {
             for (key, inner) in members {
                 if key == "$patch" {
@@ -167,7 +170,7 @@ fn unmet(
                 path.pop();
             }
         }
-        (_, Some(live)) if same(sent, live) && !field.is_some_and(|field| field.patch_replace) => {}
+        (_, Some(live)) if same(sent, live) => {}
         _ => all.push(Gap(path.clone(), Some(sent.clone()), live.cloned())),
     }
 }
