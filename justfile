@@ -21,7 +21,7 @@ lint:
     dev/scripts/lint
 
 # The comparisons with real programs that every change must pass.
-test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers hook confirm overlays gitops
+test-real: replay fixtures gate third-party founding (differential "1.34.3" "--seed=1" "--requests=2000") (differential "1.34.3" "--seed=1" "--requests=600" "--custom" "--jobs=6") controllers hook charts (confirm "chart-tempo-1.18-1.24") overlays gitops
 
 # Real tools on the fake, held against reports/. Each plays the founding scenarios and a sample of fixed size.
 gate: build
@@ -46,11 +46,18 @@ controllers: build
 envtest runs="1": build
     dev/scripts/envtest-suite {{ quote(reapply) }} {{ quote(runs) }}
 
-# The findings of `check` on public upgrades, against a real server.
-confirm: build
-    if [ -d "${PUBLIC_MANIFESTS:-}/argo-rollouts" ]; then \
-      dev/scripts/real-apiserver with 1.34.3 dev/scripts/confirm-upgrades {{ quote(reapply) }}; \
+# The findings of `check` on public upgrades, against real tools on a real server: all, or such as `just confirm helm gateway-api`.
+confirm *names: build
+    if [ -d "${PUBLIC_MANIFESTS:-}/upgrades" ]; then \
+      PATH="$(dirname "$(dev/scripts/kube-tool helm 3.19.0)"):$PATH" \
+        dev/scripts/real-apiserver with 1.34.3 dev/scripts/confirm-upgrades {{ quote(reapply) }} "$@"; \
     else echo "confirm: left out, since PUBLIC_MANIFESTS is not set"; fi
+
+# `check` on charts and overlays, with the real Helm 3 and 4 and kustomize.
+charts:
+    HELM3="$(dev/scripts/kube-tool helm 3.19.0)" HELM4="$(dev/scripts/kube-tool helm 4.2.0)" \
+      KUSTOMIZE="$(dev/scripts/kube-tool kustomize 5.8.1)" KUBECTL="$(dev/scripts/kube-tool kubectl 1.34.3)" \
+      cargo test --workspace --test cli -- --ignored --test-threads=6 charts:: overlays::
 
 # Generated overlays, by the built-in renderer and by the real kustomize.
 overlays count="100" seed="1": build

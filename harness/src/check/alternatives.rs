@@ -52,9 +52,11 @@ impl Check {
         let others = tool::built_in().into_iter().filter(|other| other.name() != self.tool.name());
         let forced = Tuning { force_conflicts: true, ..tuning.clone() }.apply_to(self.tool.clone()).ok();
         let changed = [
-            (Change::Edit(Vec::new()), Some(self.tool.clone()).filter(|tool| !tool.can("chart"))),
+            (Change::Edit(Vec::new()), Some(self.tool.clone())),
             (Change::ForceConflicts, forced),
             (Change::ServerSide, tool::named("server-side")?),
+            (Change::TakeOwnership, self.tool.with_flag("--take-ownership")),
+            (Change::ApplyFirst(serde_json::Value::Null), Some(self.tool.clone())),
         ];
         let changed =
             changed.into_iter().filter_map(|(change, tool)| Some(Attempt { tool: tool?, change: Some(change) }));
@@ -68,7 +70,13 @@ impl Check {
             let concerned = || findings.iter().filter(|finding| concerns(attempt, finding));
             let mut part = excerpts.around(concerned());
             if !matches!(change, Some(Change::Edit(_))) {
-                return trial.apply_part(before.restore(), &**tool, &part.new).ok().map(by_object);
+                let installed = before.restore();
+                for fix in concerned().filter_map(|finding| finding.fix.as_ref()).filter(|_| change.is_some()) {
+                    if let Change::ApplyFirst(object) = &fix.change {
+                        installed.prepare(object).ok()?;
+                    }
+                }
+                return trial.apply_part(installed, &**tool, &part.new).ok().map(by_object);
             }
             let mut objects: HashMap<_, _> = part.new.objects.iter_mut().map(|it| (&it.id, &mut it.value)).collect();
             for finding in concerned() {

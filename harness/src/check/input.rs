@@ -149,11 +149,11 @@ impl Kinds {
     fn take_unserved(&self, objects: &mut Vec<Manifest>, in_new: &BTreeSet<Identity>) -> Vec<String> {
         let is_served = |id: &ObjectId| {
             self.profiles[0].type_of(&id.api_version, &id.kind).is_some()
-                || fresh::is_custom(id) && self.is_namespaced(id).is_some()
+                || id.is_custom() && self.is_namespaced(id).is_some()
         };
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for object in objects.extract_if(.., |it| !is_served(&it.id)) {
-            if !fresh::is_custom(&object.id) || !in_new.contains(&identity(&object)) {
+            if !object.id.is_custom() || !in_new.contains(&identity(&object)) {
                 kinds.entry((object.id.api_version.clone(), object.id.kind.clone())).or_default().push(object);
             }
         }
@@ -164,7 +164,7 @@ impl Kinds {
             } else {
                 String::new()
             };
-            let hint = match fresh::is_custom(id) {
+            let hint = match id.is_custom() {
                 true => "; give its CRD with --crds".to_owned(),
                 false => fresh::newest_with(id)
                     .map(|it| format!("; --old-kubernetes {} has it", it.release()))

@@ -175,7 +175,7 @@ impl Check {
         let read_side = |path: &Path| {
             if path == sides.new && is_standard_input(path) { read_all(&[path.into()]) } else { read(path) }
         };
-        let Sources { old, new, tool, installer, namespace, unstable } = source::read(&Request {
+        let Sources { old, new, tool, installer, namespace, unstable, remarks } = source::read(&Request {
             paths: [
                 Some(sides.old).filter(is_there),
                 Some(sides.new).filter(|it| sides.base.is_none() || is_there(it)),
@@ -192,6 +192,7 @@ impl Check {
         let tool = self.tuning().apply_to(tool).map_err(Error::Usage)?;
         let mut input = Input::new(profiles, Objects { old, new, given, live }, namespace.as_deref());
         input.unstable = unstable;
+        input.remarks.extend(remarks);
         if sides.base.is_none() && !is_there(&sides.old) {
             input.remarks.insert(0, format!("{} is not there", sides.old.display()));
         }

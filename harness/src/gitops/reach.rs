@@ -189,7 +189,7 @@ impl<'a> Kinds<'a> {
     }
 
     fn has(&self, id: &ObjectId) -> bool {
-        self.is_namespaced(id).is_some() || !crate::tool::helm::is_custom(id)
+        self.is_namespaced(id).is_some() || !id.is_custom()
     }
 
     fn placed(&self, id: &ObjectId) -> ObjectId {

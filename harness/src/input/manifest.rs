@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use reapply_model::schema::group_version;
+use reapply_model::schema::{Profile, group_version};
 use serde_json::Value;
 
 use super::{InputError, Node};
@@ -30,6 +30,12 @@ impl ObjectId {
 
     pub fn group(&self) -> &str {
         group_version(&self.api_version).0
+    }
+
+    /// Whether only a CRD can serve its group.
+    pub fn is_custom(&self) -> bool {
+        self.group().contains('.')
+            && Profile::latest().resources().iter().all(|resource| resource.group != self.group())
     }
 
     pub fn is_crd(&self) -> bool {

@@ -37,6 +37,10 @@ pub(crate) enum Change {
     Edit(Vec<(Path, Option<Value>)>),
     ForceConflicts,
     ServerSide,
+    /// Helm's flag.
+    TakeOwnership,
+    /// A forced server-side apply of this, by kubectl, before the upgrade.
+    ApplyFirst(Value),
 }
 
 impl Advice {

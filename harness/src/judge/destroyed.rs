@@ -130,7 +130,7 @@ impl<'a> Holdings<'a> {
     }
 }
 
-fn holds_data(id: &ObjectId) -> bool {
+pub(super) fn holds_data(id: &ObjectId) -> bool {
     id.is_namespace() || id.is_crd() || id.group().is_empty() && id.kind.starts_with("PersistentVolume")
 }
 

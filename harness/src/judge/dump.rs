@@ -90,6 +90,11 @@ fn forget_changed(owned: &mut Value, live: &Value) {
     }
 }
 
+/// The manifest that it was installed from, as far as the dump tells.
+pub(crate) fn as_installed(manifest: &Manifest, client: &Client) -> Value {
+    take_apart(manifest, client).installed
+}
+
 pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
     let dump = &manifest.value;
     let last_applied = dump["metadata"]["annotations"][LAST_APPLIED].as_str();

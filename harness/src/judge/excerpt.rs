@@ -72,7 +72,7 @@ impl<'a> Excerpts<'a> {
             Upgrade { history: numbers.into_iter().filter_map(cut).collect(), new: part(history.len(), new) };
         // Most tools do nothing with no object, and so would not prune either.
         if excerpt.new.objects.is_empty() {
-            let is_plain = |id: &ObjectId| !self.crds.contains_key(&[id.group(), &id.kind]) && !fresh::is_custom(id);
+            let is_plain = |id: &ObjectId| !self.crds.contains_key(&[id.group(), &id.kind]) && !id.is_custom();
             excerpt.new.objects.extend(new.objects.iter().find(|object| is_plain(&object.id)).cloned());
         }
         excerpt

@@ -135,7 +135,7 @@ pub(super) fn unserved(manifest: &Manifest, crd: Option<(&Manifest, bool)>, prof
         |kind, cause| Finding::stated(kind, cause, (manifest, Path::default()), ["a kind that is served", &found]);
     let (why, remedy) = match crd {
         Some((_, false)) => return state(FindingKind::Unchecked, &INVALID_CRD),
-        None if is_custom(id) => return state(FindingKind::Unchecked, &NO_CRD),
+        None if id.is_custom() => return state(FindingKind::Unchecked, &NO_CRD),
         Some((crd, true)) => {
             let served = crd.value.list("spec.versions").iter().filter(|version| version.flag("served"));
             let served: Vec<_> = served.map(|version| version.text("name")).collect();
@@ -158,12 +158,6 @@ pub(super) fn unserved(manifest: &Manifest, crd: Option<(&Manifest, bool)>, prof
     };
     let finding = state(FindingKind::Invalid, &NOT_SERVED);
     Finding { why, remedy: remedy.unwrap_or(finding.remedy), ..finding }
-}
-
-/// Whether only a CRD can serve its group.
-pub(crate) fn is_custom(id: &ObjectId) -> bool {
-    let is_of = |profile: &Profile| profile.resources().iter().any(|resource| resource.group == id.group());
-    id.group().contains('.') && !is_of(Profile::latest())
 }
 
 /// The newest release that serves a built-in kind in this version.

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
+use serde_json::Value;
 
 use super::evidence::unknown_field;
 use super::refusal::{self, Refusal, locate};
 use super::restore::RESTORER;
 use super::upgrade::{Apply, Replay};
 use super::{History, Identity, Judge, NoVerdict, Rejection, Upgrade, Write, fresh, helm, put};
-use crate::client::{Existing, ObjectName};
+use crate::client::{ApiError, Existing, ObjectName, PatchType};
 use crate::input::{Location, Manifest, Manifests, ObjectId};
 use crate::scenario::{Patch, Target};
 use crate::stage::{Act, Cluster, Stage, Stop, Traces};
@@ -35,6 +36,13 @@ pub(crate) struct Snapshot {
 }
 
 impl Installed {
+    /// `kubectl apply --server-side --force-conflicts`, by someone who prepares the upgrade.
+    pub fn prepare(&self, object: &Value) -> Result<(), ApiError> {
+        let (client, query) = (&self.stage.cluster.client, [("fieldManager", "kubectl"), ("force", "true")]);
+        let endpoint = client.endpoint(&ObjectId::of(object))?;
+        client.patch(&endpoint.path, &query, PatchType::Apply, &endpoint.scoped(object)).map(drop)
+    }
+
     pub fn snapshot(&self) -> Result<Snapshot, Stop> {
         let cluster = &self.stage.cluster;
         let server = cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;

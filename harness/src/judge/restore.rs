@@ -71,7 +71,7 @@ impl Judge {
     fn converted(&self, object: &Value) -> Option<Value> {
         let id = ObjectId::of(object);
         let serves = |profile: &'static Profile, api_version: &str| profile.type_of(api_version, &id.kind).is_some();
-        if fresh::is_custom(&id) || serves(self.profile, &id.api_version) {
+        if id.is_custom() || serves(self.profile, &id.api_version) {
             return None;
         }
         let api_version = self.profile.resources().iter().find(|it| it.kind == id.kind)?.api_version();

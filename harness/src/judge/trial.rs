@@ -146,7 +146,7 @@ impl<'a> Trial<'a> {
     /// it: one bad object must not hide the rest.
     pub fn upgrade(&self, installed: Installed, tool: &dyn Tool) -> Result<Verdict, NoVerdict> {
         let (before, history, all) = (installed.snapshot()?, installed.history.clone(), &self.upgrade.new);
-        let unfit = all.objects.iter().filter(|it| !self.expected.contains_key(&it.id) && !tool.can("chart"));
+        let unfit = all.objects.iter().filter(|it| !self.expected.contains_key(&it.id));
         let mut withheld: BTreeSet<_> = unfit.map(|it| it.id.clone()).collect();
         let mut verdict = self.play(installed, tool, &withholding(all, &withheld, &history, tool), true)?;
         for transient in all.objects.iter().filter(|it| self.judge.is_check && fresh::is_transient(it)) {
@@ -246,10 +246,9 @@ impl<'a> Trial<'a> {
         let rendered = rendered.as_ref().map(|upgrade| Trial::new(self.judge, upgrade)).transpose()?;
         let trial = rendered.as_ref().unwrap_or(self);
         let mut upgraded = Upgraded::new(trial, (tool, new), history, [&earlier.cluster.client, client]);
-        upgraded.verdict.findings.clone_from(&trial.unfit);
-        // What was withheld from the tool is not among what Helm rendered, or is there as OLD had it.
-        let is_untold = |it: &&Finding| !tool.can("chart") && trial.unfit.iter().all(|told| told.object != it.object);
-        upgraded.verdict.findings.extend(self.unfit.iter().filter(is_untold).cloned());
+        // What Helm was not given is not among what it rendered.
+        let is_new = |it: &&Finding| self.unfit.iter().all(|known| known.object != it.object);
+        upgraded.verdict.findings = self.unfit.iter().chain(trial.unfit.iter().filter(is_new)).cloned().collect();
         for (index, (once, twice)) in once.iter().zip(&twice).enumerate() {
             upgraded.step([once, twice], third.get(index).map(|act| Traces::new(act, client)).as_ref())?;
         }
@@ -259,11 +258,11 @@ impl<'a> Trial<'a> {
             upgraded.orphans(self.upgrade.new.objects.iter().chain(&trial.upgrade.new.objects))?;
         }
         let mut verdict = upgraded.verdict;
-        helm::review(&mut verdict, [&first, &second], history, client);
         let is_left_alone = |id| first.iter().any(|act| act.outcome.left_alone.contains(&id));
         verdict
             .excuse(LEFT_ALONE, |it| !matches!(it.observed, Observed::Refusal(_)) && is_left_alone(it.object.clone()));
         holdings.iter().try_for_each(|holdings| holdings.judge(&self.upgrade.new, client, &mut verdict))?;
+        helm::review(&mut verdict, [&first, &second], history, client);
         let helm = first.first().and_then(|act| act.outcome.helm.clone());
         Ok(Verdict { after: stage.cluster.forked_server(), failure, helm, ..verdict })
     }

@@ -70,6 +70,12 @@ pub trait Tool: Send + Sync {
         false
     }
 
+    /// The same tool with one more flag of its program, if it is Helm.
+    #[doc(hidden)]
+    fn with_flag(&self, _flag: &str) -> Option<Arc<dyn Tool>> {
+        None
+    }
+
     /// Its version, for reports.
     fn version(&self) -> Option<String> {
         None

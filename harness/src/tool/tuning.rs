@@ -39,6 +39,9 @@ impl Tuning {
             "server-side" => Ok(Arc::new(ServerSide(tuning))),
             Flux::NAME => Ok(Arc::new(Flux(tuning))),
             ArgoCd::NAME => Ok(Arc::new(ArgoCd(tuning))),
+            "helm" if self.manager.is_none() && self.force_conflicts => tool
+                .with_flag("--force-conflicts")
+                .ok_or_else(|| "Helm 3 has no conflicts to force; Helm 4 has".to_owned()),
             _ if self.manager.is_none() && !self.force_conflicts && tool.can("prune") => Ok(tool),
             name => Err(format!(
                 "--field-manager, --force-conflicts and --prune tune client-side, server-side, argocd-like and \

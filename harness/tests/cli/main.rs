@@ -3,6 +3,7 @@
 mod assertions;
 mod catalogue;
 mod causes;
+mod charts;
 mod check;
 mod check_base;
 mod check_crds;
@@ -23,6 +24,7 @@ mod levels;
 mod manifest_files;
 mod models;
 mod output;
+mod overlays;
 mod reference;
 mod reports;
 mod sandbox;

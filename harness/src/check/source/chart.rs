@@ -17,7 +17,7 @@ use crate::tool::offline::Scratch;
 pub(crate) fn predict(chart: &Chart, profile: &'static Profile, cluster: &[Manifest]) -> Result<Rendered, Error> {
     let told = chart.template(Capabilities::Told(profile, cluster));
     let is_served =
-        |Manifest { id, .. }: &Manifest| helm::is_custom(id) || profile.type_of(&id.api_version, &id.kind).is_some();
+        |Manifest { id, .. }: &Manifest| id.is_custom() || profile.type_of(&id.api_version, &id.kind).is_some();
     let objects = match &told {
         Ok(rendered) if rendered.objects.iter().all(is_served) => return Ok(told?),
         Ok(rendered) => &rendered.objects[..],
@@ -38,7 +38,7 @@ fn asked(chart: &Chart, profile: &'static Profile, cluster: &[Manifest], objects
     for object in objects.iter().filter(|it| it.id.is_crd()).chain(crds).chain(rest) {
         stage.create(&Manifests::of(vec![object.clone()])).ok()?;
     }
-    for Manifest { id, .. } in objects.iter().filter(|it| helm::is_custom(&it.id) && client.endpoint(&it.id).is_err()) {
+    for Manifest { id, .. } in objects.iter().filter(|it| it.id.is_custom() && client.endpoint(&it.id).is_err()) {
         helm::stand_in(id, client).ok()?;
     }
     let scratch = Scratch::default();

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use reapply_model::Edit;
+use reapply_model::schema::Profile;
 
 use super::Request;
 use crate::Error;
-use crate::input::Manifest;
+use crate::input::{Manifest, ObjectId, as_manifest};
+use crate::judge::dump;
+use crate::stage::Cluster;
 use crate::tool::helm::{Record, Release, Values};
 
 /// The release that the objects belong to, among those that the command line leaves open.
@@ -46,4 +49,35 @@ pub(super) fn values<'a>(objects: impl Iterator<Item = &'a Manifest>, release: &
     let last =
         own.max_by_key(|it| (it.value.text("metadata.labels.status") == "deployed", Record::revision_of(&it.value)))?;
     Record::read(&last.value)?.values()
+}
+
+/// The Secret that a dump lacks, of a release whose objects it has. Without it Helm would remove and prune nothing.
+pub(super) fn inferred_record<'a>(
+    objects: impl Iterator<Item = &'a Manifest> + Clone,
+    release: &Release,
+    profile: &'static Profile,
+) -> Result<Option<Manifest>, Error> {
+    // A controller copies the marks to what it makes.
+    let is_own = |it: &&Manifest| {
+        release.owns(&it.value)
+            && it.value.list("metadata.ownerReferences").iter().all(|owner| owner["controller"] != true)
+    };
+    let own: Vec<_> = objects.clone().filter(|it| dump::is_live(&it.value)).filter(is_own).collect();
+    let has_record = objects.into_iter().any(|it| Record::release_of(&it.value).as_ref() == Some(release));
+    let Some(first) = own.first().filter(|_| !has_record) else { return Ok(None) };
+    let server = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
+    let client = Cluster::over(server, profile).client;
+    let as_installed = |dumped: &&Manifest| {
+        let (mut object, id) = (dump::as_installed(dumped, &client), dumped.id.clone());
+        object.set("apiVersion", id.api_version).set("kind", id.kind).set("metadata.name", id.name);
+        id.namespace.into_iter().for_each(|namespace| _ = object.set("metadata.namespace", namespace));
+        as_manifest(&mut object);
+        object
+    };
+    let mut entries = own.iter().flat_map(|it| it.value.list("metadata.managedFields"));
+    let is_server_side = entries.any(|entry| entry["manager"] == "helm" && entry["operation"] == "Apply");
+    let mut secret = Record::deployed(release, &own.iter().map(as_installed).collect::<Vec<_>>(), is_server_side);
+    // So that it is taken for a part of the dump.
+    secret.set("metadata.uid", "inferred").set("metadata.creationTimestamp", "2000-01-01T00:00:00Z");
+    Ok(Some(Manifest { id: ObjectId::of(&secret), value: secret, node: first.node.clone() }))
 }

@@ -18,6 +18,7 @@ use super::applications::Sides;
 use super::base::Base;
 use crate::Error;
 use crate::input::{Manifest, Manifests, Source};
+use crate::judge::dump;
 use crate::tool::Tool;
 use crate::tool::helm::{Capabilities, Chart, Helm, Release, Values};
 
@@ -103,6 +104,7 @@ pub(crate) struct Sources {
     /// That of objects which name none.
     pub namespace: Option<String>,
     pub unstable: Vec<Unstable>,
+    pub remarks: Vec<String>,
 }
 
 /// The chart that `path` is, or is the `Chart.yaml` of.
@@ -158,6 +160,20 @@ pub(crate) fn read(request: &Request) -> Result<Sources, Error> {
     let [old_chart, new_chart] =
         with_values(charts, &release, installed::values(on_cluster(), &release), request.charts)?;
 
+    let mut remarks = Vec::new();
+    let is_dump = old_chart.is_none() && old.objects.iter().all(|it| dump::is_live(&it.value));
+    if new_by_helm
+        && is_dump
+        && let Some(record) = installed::inferred_record(on_cluster(), &release, request.profiles[0])?
+    {
+        old.objects.push(record);
+        remarks.push(format!(
+            "the dump lacks the Secrets of the release {0}, so its manifest is inferred; give \
+             `kubectl get secrets -n {1} -l owner=helm,name={0} -o yaml` with --live",
+            release.name, release.namespace
+        ));
+    }
+
     let mut found = Vec::new();
     let mut cluster = request.cluster.to_vec();
     let mut side = |chart: Option<Chart>, manifests: &mut Manifests, by_helm: bool, is_new: bool| {
@@ -206,7 +222,7 @@ pub(crate) fn read(request: &Request) -> Result<Sources, Error> {
         Some(helm) => Arc::new(named(helm, tool)),
         None => (request.load)(tool)?,
     };
-    Ok(Sources { old, new, tool, installer, namespace, unstable: found })
+    Ok(Sources { old, new, tool, installer, namespace, unstable: found, remarks })
 }
 
 /// `stored` are the values of the release on the cluster, which Helm keeps if it is given none.

@@ -20,12 +20,16 @@ const RULES: &[Rule] = &[
 ];
 
 pub(super) fn of(case: &Case, earlier: &[Finding]) -> Option<Excuse> {
-    let is_of_the_stages = !matches!(case.finding.observed, Observed::Stated { .. } | Observed::StillThere);
+    let is_of_the_stages = !matches!(case.finding.observed, Observed::Stated { .. });
     RULES.iter().find(|(_, applies)| is_of_the_stages && applies(case, earlier)).map(|(excuse, _)| *excuse)
 }
 
 fn is_hook(case: &Case, _: &[Finding]) -> bool {
     let id = &case.finding.object;
+    if case.finding.kind == FindingKind::Orphan {
+        // A run of a hook is often named after its revision, or at random.
+        return case.was_hook() && ["Job", "Pod"].contains(&id.kind.as_str());
+    }
     let Some(hook) = case.hook() else { return case.is_of_second_apply() && case.run.also_hooks.contains(id) };
     match case.finding.observed {
         Observed::Refusal(_) => false,
@@ -61,7 +65,8 @@ fn is_told(case: &Case, earlier: &[Finding]) -> bool {
     let mut own = earlier.iter().filter(|other| other.object == case.finding.object);
     match &case.finding.observed {
         Observed::Refusal(refusal) => {
-            refusal.is_second && earlier.iter().any(|other| other.observed == Observed::NoObject)
+            refusal.is_second
+                && case.objects.iter().any(|it| it.id.is_crd() && it.before.is_some() && it.after.is_none())
         }
         _ => {
             case.run.is_in_crds_folder(&case.finding.object) && own.any(|other| other.kind != FindingKind::StaleDefault)

@@ -6,8 +6,9 @@ mod excuses;
 
 use serde_json::Value;
 
+use self::causes::Remedy;
 use super::history::{Identity, Past};
-use super::{Finding, History, Observed, Upgrade, Verdict};
+use super::{Finding, FindingKind, Fix, History, Observed, Upgrade, Verdict};
 use crate::client::Client;
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Transition};
@@ -53,17 +54,23 @@ impl Case<'_> {
             .is_some_and(|live| self.run.release.owns(live) && Hook::of(live).is_none())
     }
 
+    fn was_in_crds_folder(&self) -> bool {
+        self.past.is_some_and(|past| past.is_in_crds_folder)
+    }
+
     fn is_gone(&self) -> bool {
-        matches!(self.finding.observed, Observed::NoObject | Observed::Terminating)
+        self.finding.kind == FindingKind::Destroyed
+            || matches!(self.finding.observed, Observed::NoObject | Observed::Terminating)
     }
 
     fn is_of_second_apply(&self) -> bool {
         matches!(self.finding.observed, Observed::SecondApply(_))
     }
 
-    fn obstacle(&self) -> Option<&Obstacle> {
-        let Observed::Refusal(refusal) = &self.finding.observed else { return None };
+    fn meets(&self, obstacle: Obstacle) -> bool {
+        let Observed::Refusal(refusal) = &self.finding.observed else { return false };
         self.again.filter(|_| refusal.is_second).unwrap_or(self.run).obstacles.get(&self.finding.object)
+            == Some(&obstacle)
     }
 
     /// The object as the upgrade and the next one rendered it, if they differ.
@@ -109,9 +116,9 @@ pub(super) fn review(verdict: &mut Verdict, acts: [&[Act]; 2], history: &History
             verdict.excused.add(excuse, format_args!("{}  {}", finding.object, finding.path));
             continue;
         }
-        if let Some((cause, remedy)) = causes::of(&case) {
-            (finding.cause, finding.why, finding.remedy) = (cause, cause.why.to_owned(), remedy);
-            finding.fix = None;
+        if let Some((cause, Remedy { words, change })) = causes::of(&case) {
+            finding.fix = change.map(|change| Fix { change, words: words.clone() });
+            (finding.cause, finding.why, finding.remedy) = (cause, cause.why.to_owned(), words);
         }
         verdict.findings.push(finding);
     }

@@ -75,7 +75,7 @@ impl Tool for Flux {
 
 /// Whether today's Kubernetes no longer serves its built-in API version.
 fn is_removed(id: &ObjectId) -> bool {
-    !super::helm::is_custom(id) && Profile::latest().type_of(&id.api_version, &id.kind).is_none()
+    !id.is_custom() && Profile::latest().type_of(&id.api_version, &id.kind).is_none()
 }
 
 /// What a Kustomization says about how its objects are applied.

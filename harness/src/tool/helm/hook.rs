@@ -41,6 +41,12 @@ impl<'a> Hook<'a> {
             && !self.runs_on_upgrade()
     }
 
+    /// Whether Helm deletes the last copy before it makes the next, which is the default.
+    pub fn is_deleted_first(self) -> bool {
+        let policy = "helm.sh/hook-delete-policy";
+        self.0[policy].is_null() || self.lists(policy, &["before-hook-creation"])
+    }
+
     /// Whether its object is there after an install or an upgrade that ran it.
     pub fn stays(self) -> bool {
         (self.runs_on_install() || self.runs_on_upgrade())

@@ -16,11 +16,13 @@ mod wrapper;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use serde_json::Value;
+
 pub(crate) use self::applied::Applied;
 pub(crate) use self::chart::{Capabilities, Chart, await_new_second};
 pub(crate) use self::hook::Hook;
 pub(crate) use self::obstacle::Obstacle;
-pub(crate) use self::prepare::{is_custom, stand_in};
+pub(crate) use self::prepare::stand_in;
 use self::program::Installed;
 pub(crate) use self::record::Record;
 pub(crate) use self::release::Release;
@@ -83,15 +85,15 @@ impl Helm {
         Ok(if finished.status.success() { Outcome::succeeded() } else { Outcome::failed(complaint(&finished)) })
     }
 
-    /// Whether Helm can be given the chart itself. It cannot if the task has set aside an object that no server takes,
-    /// or has moved a Service into the fake's range of addresses. Resources with no CRD get a stand-in for one.
+    /// Whether Helm can be given the chart itself. It cannot if the task has set an object aside, or has changed one.
+    /// Resources with no CRD get a stand-in for one.
     fn takes_whole(release: &Release, predicted: &Rendered, task: &Task) -> bool {
         let in_task: HashMap<_, _> =
             task.manifests.objects.iter().map(|it| (release.placed_key(&it.id, &task.client), it)).collect();
         predicted.objects.iter().all(|Manifest { id, value, .. }| {
             match in_task.get(&release.placed_key(id, &task.client)) {
-                Some(given) => given.value["spec"]["clusterIP"] == value["spec"]["clusterIP"],
-                None if prepare::is_custom(id) && !predicted.objects.iter().any(|crd| crd.defines(id)) => {
+                Some(given) => is_unchanged(value, &given.value),
+                None if id.is_custom() && !predicted.objects.iter().any(|crd| crd.defines(id)) => {
                     prepare::stand_in(id, &task.client).unwrap_or(false)
                 }
                 None => Hook::of(value).is_some_and(|hook| !hook.runs_on_install() && !hook.runs_on_upgrade()),
@@ -157,6 +159,15 @@ impl Helm {
     }
 }
 
+/// Whether the two differ in nothing but that one spells out its namespace.
+fn is_unchanged(rendered: &Value, given: &Value) -> bool {
+    fn members<'a>(map: &'a Value, but: &'a str) -> impl Iterator<Item = (&'a String, &'a Value)> {
+        map.as_object().into_iter().flatten().filter(move |(key, _)| *key != but)
+    }
+    members(rendered, "metadata").eq(members(given, "metadata"))
+        && members(&rendered["metadata"], "namespace").eq(members(&given["metadata"], "namespace"))
+}
+
 impl Tool for Helm {
     fn name(&self) -> &str {
         &self.name
@@ -185,6 +196,11 @@ impl Tool for Helm {
             "chart" => matches!(self.subject, Subject::Chart(_)),
             other => ["prune", "crd-with-resources", "helm-hooks"].contains(&other),
         }
+    }
+
+    fn with_flag(&self, flag: &str) -> Option<Arc<dyn Tool>> {
+        let is_known = flag != "--force-conflicts" || !Installed::get().ok()?.is_helm_3();
+        is_known.then(|| Arc::new(Self { flags: [&self.flags[..], &[flag.to_owned()]].concat(), ..self.clone() }) as _)
     }
 
     fn version(&self) -> Option<String> {

@@ -7,7 +7,7 @@ use super::{Hook, Record, Release, Rendered};
 use crate::client::{ApiError, Client};
 use crate::input::{Location, Manifest, Manifests, ObjectId};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Obstacle {
     /// The release's last revision never ended.
     Pending,

@@ -1,7 +1,7 @@
 //! What a cluster must have before Helm can begin. Helm refuses a whole release for one kind that it does not find.
 
 use reapply_model::Edit;
-use reapply_model::schema::{Profile, group_version};
+use reapply_model::schema::group_version;
 use serde_json::json;
 
 use super::{Release, Rendered};
@@ -40,14 +40,6 @@ fn adopt(object: &Manifest, release: &Release, client: &Client) -> Result<(), Ap
     let mut marked = endpoint.scoped(&object.value);
     release.mark(&mut marked);
     client.patch(&endpoint.path, &[("fieldManager", "helm"), ("force", "true")], PatchType::Apply, &marked).map(drop)
-}
-
-/// Whether no release of Kubernetes has the object's API group.
-pub(crate) fn is_custom(id: &ObjectId) -> bool {
-    let profiles =
-        [Some(Profile::latest()), Profile::releases().first().and_then(|it| Profile::of(&it.to_string()).ok())];
-    id.group().contains('.')
-        && !profiles.into_iter().flatten().flat_map(Profile::resources).any(|it| it.group == id.group())
 }
 
 /// Has the server take any resource of this kind, whose CRD is not known. Gives whether it now does.

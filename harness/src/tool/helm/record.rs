@@ -1,6 +1,7 @@
 //! A release as Helm stores it: one Secret for each revision.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use miniz_oxide::{deflate, inflate};
 use reapply_model::Edit;
 use serde_json::{Value, json};
 
@@ -8,8 +9,8 @@ use super::{Release, Values};
 use crate::client::{ApiError, Client, Endpoint};
 
 const TYPE: &str = "helm.sh/release.v1";
-/// The start of a gzip header with no optional part, and the length of one.
-const GZIP: ([u8; 4], usize) = ([0x1f, 0x8b, 8, 0], 10);
+/// As Helm writes it, with no optional part. Only its first four bytes never vary.
+const GZIP_HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 const MAX_BYTES: usize = 256 << 20;
 
 /// One revision.
@@ -28,9 +29,9 @@ impl Record {
     /// `None` if the Secret holds no release that can be read.
     pub fn read(secret: &Value) -> Option<Self> {
         let stored = BASE64_STANDARD.decode(BASE64_STANDARD.decode(secret.text("data.release")).ok()?).ok()?;
-        let text = match stored.starts_with(&GZIP.0) {
-            true => miniz_oxide::inflate::decompress_to_vec_with_limit(stored.get(GZIP.1..)?, MAX_BYTES).ok()?,
-            false => stored,
+        let text = match stored.get(GZIP_HEADER.len()..).filter(|_| stored.starts_with(&GZIP_HEADER[..4])) {
+            Some(packed) => inflate::decompress_to_vec_with_limit(packed, MAX_BYTES).ok()?,
+            None => stored,
         };
         serde_json::from_slice(&text).ok().filter(Value::is_object).map(Self)
     }
@@ -39,6 +40,25 @@ impl Record {
     pub(super) fn secret(release: &Release, revision: u64) -> Value {
         let name = format!("sh.helm.release.v1.{}.v{revision}", release.name);
         json!({"apiVersion": "v1", "kind": "Secret", "type": TYPE, "metadata": {"name": name, "namespace": release.namespace}})
+    }
+
+    /// The Secret of a deployed release that has `objects`.
+    pub fn deployed(release: &Release, objects: &[Value], is_server_side: bool) -> Value {
+        let record = json!({
+            "name": release.name,
+            "namespace": release.namespace,
+            "version": 1,
+            "info": {"status": "deployed"},
+            "chart": {"metadata": {"apiVersion": "v2", "name": "inferred", "version": "0.0.0"}},
+            "manifest": objects.iter().map(|object| format!("---\n{object}\n")).collect::<String>(),
+            "apply_method": if is_server_side { "ssa" } else { "csa" },
+        });
+        let packed = gzip(record.to_string().as_bytes());
+        let mut secret = Self::secret(release, 1);
+        secret["metadata"]["labels"] =
+            json!({"owner": "helm", "name": release.name, "status": "deployed", "version": "1"});
+        secret["data"] = json!({"release": BASE64_STANDARD.encode(BASE64_STANDARD.encode(packed))});
+        secret
     }
 
     pub fn revision_of(secret: &Value) -> u64 {
@@ -63,4 +83,21 @@ impl Record {
         let hook = |hook: &Value| format!("\n---\n# Source: {}\n{}\n", hook.text("path"), hook.text("manifest"));
         self.0.text("manifest").to_owned() + &self.0.list("hooks").iter().map(hook).collect::<String>()
     }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let shift = |crc: u32, _| (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
+    let crc = !bytes.iter().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift));
+    [&GZIP_HEADER[..], &deflate::compress_to_vec(bytes, 6), &crc.to_le_bytes(), &bytes.len().to_le_bytes()[..4]]
+        .concat()
+}
+
+#[test]
+fn a_release_is_read_as_it_was_stored() {
+    let release = Release { name: "shop".to_owned(), namespace: "web".to_owned() };
+    let mut secret = Record::deployed(&release, &[json!({"kind": "A"})], false);
+    assert_eq!((Record::release_of(&secret), Record::revision_of(&secret)), (Some(release), 1));
+    assert_eq!(Record::read(&secret).unwrap().rendered(), "---\n{\"kind\":\"A\"}\n");
+    secret["data"]["release"] = "(secret)".into();
+    assert!(Record::read(&secret).is_none());
 }
