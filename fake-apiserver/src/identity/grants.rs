@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::rbac::{GROUP, Held, bound_role};
 use super::{Access, authorize};
 use crate::kinds::Write;
-use crate::rules::{Edit, Status, Subject, quote};
+use crate::rules::{Edit, Feature, Status, Subject, quote};
 
 /// Checks a role or a binding that is being written. `named` is the name in the URL, which a `POST` lacks.
 pub(crate) fn check_grant(object: &Value, named: &str, write: &Write) -> Result<(), Status> {
@@ -33,8 +33,10 @@ pub(crate) fn check_grant(object: &Value, named: &str, write: &Write) -> Result<
     }
     let subject = write.subject(object);
     let role = if is_binding {
-        // The real server reports the missing role as a missing binding.
-        bound_role(write.cluster, object).ok_or_else(|| Subject { name: role_name, ..subject }.not_found())?
+        // Newer releases report the missing role as a missing binding.
+        let roles = if object.text("roleRef.kind") == "Role" { "roles" } else { "clusterroles" };
+        let kind = if write.api.release.has(Feature::BindingInMissingRoleErrors) { subject.kind } else { roles };
+        bound_role(write.cluster, object).ok_or_else(|| Subject { kind, name: role_name, ..subject }.not_found())?
     } else {
         object
     };

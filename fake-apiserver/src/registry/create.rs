@@ -135,7 +135,11 @@ impl Registry {
     fn authorize_creation(&self, Target { served, namespace, name, .. }: &Target) -> Result<(), Status> {
         let (group, resource) = (&served.resource.group, &served.resource.plural);
         let access = Access { verb: "create", group, resource, namespace, name, ..Access::default() };
-        identity::require(self, &self.caller.user, &access)
+        if self.release().has(Feature::UserInCreateOnUpdateErrors) {
+            return identity::require(self, &self.caller.user, &access);
+        }
+        let decision = identity::authorize(self, &self.caller.user, &access);
+        if decision.allowed { Ok(()) } else { Err(Subject { group, kind: resource, name }.forbidden(&decision.reason)) }
     }
 
     pub(super) fn write<'a>(

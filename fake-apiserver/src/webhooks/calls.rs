@@ -32,15 +32,18 @@ pub(crate) struct Answer {
     pub(crate) review: Value,
 }
 
+/// An answer, or the words of the failure.
+type Answered = Result<Arc<Answer>, String>;
+
 #[derive(Default)]
 pub(crate) struct Calls {
-    answers: Mutex<HashMap<Vec<u8>, Result<Arc<Answer>, String>>>,
+    answers: Mutex<HashMap<Vec<u8>, Answered>>,
     line: Mutex<Option<Line>>,
     missed: AtomicBool,
 }
 
 impl Calls {
-    pub(crate) fn answer(&self, Call { webhook, address, mut review }: Call) -> Result<Arc<Answer>, String> {
+    pub(crate) fn answer(&self, Call { webhook, address, mut review }: Call) -> Answered {
         if let Err(why) = &address.sockets {
             return Err(address.unreached(why));
         }

@@ -26,6 +26,7 @@ impl Hook {
         let url = format!("https://{}//hook", tcp.local_addr().unwrap());
         socket::install_provider();
         let (chain, key) = (vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()));
+        #[expect(deprecated, reason = "the one TLS back end that we build")]
         let tls = Arc::new(
             rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key.into()).unwrap(),
         );

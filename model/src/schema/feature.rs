@@ -301,6 +301,8 @@ features! {
         SingularLimitUnits = 32..,
         QuotaAgeColumnLast = 33..,
         StoredVersionAdvice = 33..,
+        BindingInMissingRoleErrors = 32..,
+        UserInCreateOnUpdateErrors = 32..,
         JsonInErrors = 34..,
         TerseRequiredErrors = 34..,
         TolerationValueInErrors = 34..,
