@@ -1,21 +1,41 @@
 //! A stored CustomResourceDefinition, compiled into the resources that it serves.
 
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
-use reapply_model::crd::{self as declared, condition, metadata_type};
+use reapply_model::crd::{self as declared, condition, metadata_type, to_v1};
 use serde_json::Value;
 
 use super::schema::Schema;
 use crate::rules::Edit;
 use crate::schema::{Profile, Release, Type, TypedResource};
+use crate::store::Object;
 
 /// What one CustomResourceDefinition defines.
 #[derive(Debug)]
 pub(crate) struct Definition {
     /// The definition in its `apiextensions.k8s.io/v1` form, whichever version it is stored in.
-    pub(crate) source: Value,
+    pub(crate) source: Source,
     /// Its versions, served or not, in the order of `spec.versions`.
     pub(crate) versions: Vec<Arc<Version>>,
+}
+
+/// A definition that is shared with the store. One can take megabytes.
+#[derive(Clone)]
+pub(crate) struct Source(Arc<Object>);
+
+impl Deref for Source {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        &self.0.body
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0.name())
+    }
 }
 
 /// One version of a custom kind.
@@ -26,7 +46,8 @@ pub(crate) struct Version {
     /// Whether requests for it are answered.
     pub(crate) served: bool,
     pub(super) release: Release,
-    pub(super) schema: Option<Schema>,
+    source: Source,
+    schema: OnceLock<Option<Schema>>,
     /// False for a definition with `preserveUnknownFields`, which only v1beta1 can create.
     pub(super) prunes: bool,
     pub(super) metadata: Type,
@@ -35,10 +56,13 @@ pub(crate) struct Version {
 }
 
 impl Definition {
-    /// Compiles a stored definition. Patterns and CEL rules wait until they are first needed.
-    pub(crate) fn compile(stored_crd: &Value, profile: &'static Profile) -> Self {
-        let declared::Definition { source, versions, .. } = declared::Definition::compile(stored_crd, profile);
-        let entries = source.list("spec.versions").iter().zip(versions);
+    /// Reads a stored definition. Its types, schemas, patterns and rules each wait until an object needs them.
+    pub(crate) fn compile(mut stored: Arc<Object>, profile: &'static Profile) -> Self {
+        if stored.body.text("apiVersion").ends_with("/v1beta1") {
+            to_v1(&mut Arc::make_mut(&mut stored).body);
+        }
+        let source = Source(stored);
+        let entries = source.list("spec.versions").iter().zip(declared::Version::all_of(&source, profile));
         let versions = entries.map(|(entry, version)| Version::compile(&source, entry, version, profile));
         Self { versions: versions.map(Arc::new).collect(), source }
     }
@@ -60,15 +84,22 @@ impl Definition {
 }
 
 impl Version {
-    fn compile(crd: &Value, entry: &Value, declared: declared::Version, profile: &'static Profile) -> Self {
-        let schema =
-            Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root);
+    pub(super) fn schema(&self) -> Option<&Schema> {
+        let parse = || {
+            let entry = self.source.list("spec.versions").iter().find(|entry| entry["name"] == self.entry["name"])?;
+            Some(entry.at("schema.openAPIV3Schema")).filter(|schema| schema.is_object()).map(Schema::parse_root)
+        };
+        self.schema.get_or_init(parse).as_ref()
+    }
+
+    fn compile(crd: &Source, entry: &Value, declared: declared::Version, profile: &'static Profile) -> Self {
         let members = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "schema");
         Self {
             typed: declared.typed,
             served: declared.served,
             release: profile.release(),
-            schema,
+            source: crd.clone(),
+            schema: OnceLock::new(),
             prunes: !crd.flag("spec.preserveUnknownFields"),
             metadata: metadata_type(profile),
             entry: members.map(|(key, value)| (key.clone(), value.clone())).collect(),

@@ -59,17 +59,17 @@ impl Registry {
     }
 
     fn register(&mut self, group: &str, plural: &str, name: &str) {
-        let stored = Cluster::get(self, GROUP, PLURAL, "", name)
-            .filter(|crd| crd::condition(crd, "Established").text("status") == "True");
+        let stored = self.catalog.family(GROUP, PLURAL).and_then(|family| self.collection(family).get(name));
+        let stored = stored.filter(|crd| crd::condition(&crd.body, "Established").text("status") == "True");
         let known = self
             .catalog
             .family(group, plural)
             .and_then(|family| Some((family.collection_id, family.definition.as_ref()?)));
-        if stored.zip(known).is_some_and(|(stored, (_, compiled))| serves_the_same(stored, &compiled.source)) {
+        if stored.zip(known).is_some_and(|(stored, (_, compiled))| serves_the_same(&stored.body, &compiled.source)) {
             return;
         }
         let known = known.map(|(collection_id, _)| collection_id);
-        let definition = stored.map(|crd| Definition::compile(crd, self.settings.profile));
+        let definition = stored.map(|crd| Definition::compile(crd.clone(), self.settings.profile));
         let family = definition.filter(|definition| !definition.versions.is_empty()).map(|definition| Family {
             collection_id: known.unwrap_or_else(|| self.store.add_collection()),
             versions: definition.versions.iter().map(Version::defined).collect(),

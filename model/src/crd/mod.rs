@@ -3,12 +3,14 @@
 mod apply_type;
 mod forms;
 
+use std::ops::Deref;
+
 use serde_json::Value;
 
 pub use self::apply_type::{META_FIELDS, metadata_type};
 pub use self::forms::{to_v1, to_v1beta1};
 use crate::Edit;
-use crate::schema::{Profile, Resource, Subresource, TypedResource, api_version};
+use crate::schema::{Profile, Resource, Subresource, Type, TypedResource, api_version};
 
 const VERBS: [&str; 8] = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"];
 const TERMINATING_VERBS: [&str; 5] = ["delete", "deletecollection", "get", "list", "watch"];
@@ -42,12 +44,8 @@ impl Definition {
         if source.text("apiVersion").ends_with("/v1beta1") {
             to_v1(&mut source);
         }
-        let (prunes, metadata) = (!source.flag("spec.preserveUnknownFields"), metadata_type(profile));
-        let versions = source.list("spec.versions").iter().map(|entry| {
-            let ty = apply_type::of(entry.at("schema.openAPIV3Schema"), prunes, &metadata);
-            let typed = TypedResource { resource: resource(&source, entry), ty };
-            Version { typed, served: entry.flag("served"), storage: entry.flag("storage") }
-        });
+        let entries = source.list("spec.versions").iter();
+        let versions = entries.map(|entry| Version::of(&source, entry, applied_type(&source, entry, profile)));
         Self { versions: versions.collect(), source }
     }
 
@@ -55,6 +53,30 @@ impl Definition {
     pub fn version(&self, name: &str) -> Option<&Version> {
         self.versions.iter().find(|version| version.typed.resource.version == name)
     }
+}
+
+impl Version {
+    /// The versions of a `v1` definition that is shared, and not copied. Each one's type is built when it is first used.
+    pub fn all_of<S>(source: &S, profile: &'static Profile) -> Vec<Self>
+    where
+        S: Deref<Target = Value> + Clone + Send + Sync + 'static,
+    {
+        let version = |(index, entry): (usize, &Value)| {
+            let shared = source.clone();
+            let ty = Type::deferred(move || applied_type(&shared, &shared["spec"]["versions"][index], profile));
+            Self::of(source, entry, ty)
+        };
+        source.list("spec.versions").iter().enumerate().map(version).collect()
+    }
+
+    fn of(crd: &Value, entry: &Value, ty: Type) -> Self {
+        let typed = TypedResource { resource: resource(crd, entry), ty };
+        Self { typed, served: entry.flag("served"), storage: entry.flag("storage") }
+    }
+}
+
+fn applied_type(crd: &Value, entry: &Value, profile: &'static Profile) -> Type {
+    apply_type::of(entry.at("schema.openAPIV3Schema"), !crd.flag("spec.preserveUnknownFields"), &metadata_type(profile))
 }
 
 /// The condition of this type, or null.

@@ -15,6 +15,7 @@ pub struct Type(Handle);
 enum Handle {
     Ready(Arc<Node>),
     Lazy(&'static LazyNode),
+    Deferred(Arc<LazyNode>),
 }
 
 /// A profile's type, parsed when it is first looked at. Types refer to each other through these, so they may recurse.
@@ -35,6 +36,11 @@ impl Type {
         Node::of(shape).into()
     }
 
+    /// A type that is built when it is first looked at.
+    pub(crate) fn deferred(build: impl Fn() -> Self + Send + Sync + 'static) -> Self {
+        Self(Handle::Deferred(Arc::new(LazyNode::new(move || Node::clone(&build())))))
+    }
+
     pub(crate) fn lazy(node: &'static LazyNode) -> Self {
         Self(Handle::Lazy(node))
     }
@@ -53,6 +59,7 @@ impl Deref for Type {
         match &self.0 {
             Handle::Ready(node) => node,
             Handle::Lazy(lazy) => lazy.node.get_or_init(&lazy.load),
+            Handle::Deferred(lazy) => lazy.node.get_or_init(&lazy.load),
         }
     }
 }

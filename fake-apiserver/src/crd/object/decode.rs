@@ -19,7 +19,7 @@ impl Version {
         if let Some(metadata) = value.get_mut("metadata") {
             coercion.metadata(metadata, "metadata")?;
         }
-        if let Some(schema) = &self.schema {
+        if let Some(schema) = self.schema() {
             if self.prunes {
                 coercion.unknown.extend(prune(&mut value, schema, true));
                 defaults::drop_nulls(&mut value, schema);

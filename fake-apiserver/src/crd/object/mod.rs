@@ -30,7 +30,7 @@ impl Version {
     }
 
     pub(crate) fn default(&self, object: &mut Value) {
-        if let Some(schema) = &self.schema {
+        if let Some(schema) = self.schema() {
             defaults::fill(object, schema);
         }
     }

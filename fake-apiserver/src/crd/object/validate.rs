@@ -21,7 +21,7 @@ impl Version {
         let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, old, is_status));
         let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.reason));
         apart::report(object, errors);
-        match self.schema.as_ref().filter(|schema| schema.holds.rules) {
+        match self.schema().filter(|schema| schema.holds.rules) {
             Some(_) if is_blocked => object.invalid_as(Value::Null, RULES_SKIPPED),
             Some(schema) => cel::enforce(object, schema, old.map(|value| Prior { value, schema })),
             None => {}
@@ -46,7 +46,7 @@ impl Version {
             self.check_scale_path(object, "statusReplicasPath");
             self.check_scale_path(object, "labelSelectorPath");
         }
-        let Some(schema) = &self.schema else { return };
+        let Some(schema) = self.schema() else { return };
         if !is_status {
             structure::validate_embedded(object, schema);
         }
@@ -68,7 +68,7 @@ impl Version {
     }
 
     fn check_values(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
-        let Some(schema) = &self.schema else { return };
+        let Some(schema) = self.schema() else { return };
         let prior =
             old.filter(|_| self.release.has(Feature::CRDValidationRatcheting)).map(|value| Prior { value, schema });
         if !is_status {

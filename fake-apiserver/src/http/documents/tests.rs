@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::rules::Edit;
+use crate::store::Object;
 
 const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 const V2_PROTOBUF: &str = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf";
@@ -31,7 +32,10 @@ impl Served {
         let (_, recording) = RECORDINGS.iter().find(|(recorded, _)| *recorded == release).unwrap();
         let recording: Value = serde_json::from_str(recording).unwrap();
         let profile = Profile::of(release).unwrap();
-        let custom = recording.list("definitions").iter().map(|crd| Arc::new(Definition::compile(crd, profile)));
+        let custom = recording
+            .list("definitions")
+            .iter()
+            .map(|crd| Arc::new(Definition::compile(Object::from_value(crd.clone()).into(), profile)));
         Self { documents: Documents::new(profile), custom: custom.collect(), recording }
     }
 
@@ -175,9 +179,9 @@ fn a_changed_definition_changes_only_its_own_url() {
     let urls = |served: &Served| ["apis/b.example.com/v1", "apis/b.example.com/foo"].map(|path| served.v3_url(path));
     let before = urls(&served);
     served.json(before[0].as_deref().unwrap());
-    let mut sink = served.custom[0].source.clone();
+    let mut sink = Value::clone(&served.custom[0].source);
     sink["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "Changed.".into();
-    served.custom[0] = Arc::new(Definition::compile(&sink, served.documents.profile));
+    served.custom[0] = Arc::new(Definition::compile(Object::from_value(sink).into(), served.documents.profile));
     let after = urls(&served);
     assert!(after[0] != before[0] && after[1] == before[1]);
     assert_eq!(schemas(&served.json(after[0].as_deref().unwrap()))["com.example.b.v1.Sink"]["description"], "Changed.");
