@@ -171,6 +171,28 @@ def roles() -> list[Step]:
     ]
 
 
+def limits() -> list[Step]:
+    quotas, budgets = "/api/v1/namespaces/limits/resourcequotas", "/apis/policy/v1/namespaces/limits/poddisruptionbudgets"
+    path, maps = "/apis/apps/v1/namespaces/limits/statefulsets", "/api/v1/namespaces/limits/configmaps"
+    sized = template("web:1")
+    sized["spec"]["containers"][0]["resources"] = {"requests": {"cpu": "250m", "memory": "1Gi"}}
+    hard = {"pods": "5", "cpu": "2", "requests.memory": "8Gi", "configmaps": "2", "count/statefulsets.apps": "1", "count/a.b": "1"}
+    budget = {"selector": {"matchLabels": {"app": "web"}}, "minAvailable": 1}
+    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "web-0"}}
+    return [
+        ("POST", maps, {"metadata": {"name": "web"}}),
+        ("POST", quotas, {"metadata": {"name": "web"}, "spec": {"hard": hard}}),
+        ("POST", budgets, {"metadata": {"name": "web"}, "spec": budget}),
+        workload(path, replicas=3, template=sized),
+        delete(maps),
+        ("POST", "/api/v1/namespaces/limits/pods/web-0/eviction", eviction),
+        change(budgets, minAvailable="50%"),
+        change(budgets, minAvailable=None, maxUnavailable=0),
+        change(quotas, hard={"cpu": None, "secrets": "1"}),
+        change(path, replicas=1),
+    ]
+
+
 STORIES = {
     name: [namespace(name), *steps]
     for name, steps in {
@@ -183,5 +205,6 @@ STORIES = {
         "garbage": garbage(),
         "namespace": emptied(),
         "roles": roles(),
+        "limits": limits(),
     }.items()
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use serde_json::Value;
 
 use crate::compare::{Comparison, Difference};
+use crate::real::needs_dry_run;
 use crate::session::Opener;
 use crate::{Error, Exchange, Request};
 
@@ -51,6 +52,9 @@ impl Finding {
 
     /// Drops requests, then parts of their bodies, largest first.
     pub(crate) fn shrink(self, real: Opener, fake: Opener, budget: usize) -> Result<Self, Error> {
+        if budget == 0 {
+            return Ok(self);
+        }
         let mut shrinker = Shrinker { best: self, real, fake, budget };
         shrinker.drop_requests()?;
         shrinker.drop_unmentioned()?;
@@ -64,7 +68,8 @@ impl Finding {
 impl Shrinker<'_> {
     fn keeps(&mut self, requests: Vec<Request>) -> Result<bool, Error> {
         let cost = requests.iter().map(|it| if it.is_about_definition() { 4 } else { 1 }).sum();
-        if self.budget < cost || requests == self.best.requests() {
+        let is_unsafe = |request: &Request| needs_dry_run(request) && !request.is_dry_run();
+        if self.budget < cost || requests.iter().any(is_unsafe) || requests == self.best.requests() {
             return Ok(false);
         }
         self.budget -= cost;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::Server;
 use crate::rules::Edit;
 
-const NAMESPACED: [&str; 11] = [
+const NAMESPACED: [&str; 13] = [
     "api/v1/*/pods",
     "api/v1/*/configmaps",
     "api/v1/*/serviceaccounts",
@@ -21,6 +21,8 @@ const NAMESPACED: [&str; 11] = [
     "apis/apps/v1/*/daemonsets",
     "apis/apps/v1/*/controllerrevisions",
     "apis/batch/v1/*/jobs",
+    "api/v1/*/resourcequotas",
+    "apis/policy/v1/*/poddisruptionbudgets",
 ];
 
 macro_rules! stories {
@@ -32,7 +34,7 @@ macro_rules! stories {
     )*};
 }
 
-stories!(daemon, deployment, garbage, job, namespace, replicas, roles, stateful, stuck);
+stories!(daemon, deployment, garbage, job, limits, namespace, replicas, roles, stateful, stuck);
 
 fn play(story: &str, recording: &str) {
     let server = Server::builder().kubernetes("1.34").controllers(true).start().unwrap();

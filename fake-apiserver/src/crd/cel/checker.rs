@@ -278,7 +278,7 @@ impl<'s, 'p> Checker<'s, 'p> {
             ("list", 1) => vec![range.parameter(0)],
             ("list", _) => vec![Ty::named("int"), range.parameter(0)],
             ("map", _) => vec![range.parameter(0), range.parameter(1)],
-            _ if range.is_unknown() || matches!(range, Ty::Variable(_)) => {
+            _ if range == DYN || range == ERROR || matches!(range, Ty::Variable(_)) => {
                 self.inference.unify([(&DYN, &range)]);
                 vec![DYN; 2]
             }

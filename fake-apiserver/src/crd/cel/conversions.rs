@@ -59,6 +59,8 @@ pub(super) fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
         ("double", Val::Text(text)) => double(text).map(Val::Double),
         ("bytes", Val::Text(text)) => Some(Val::Bytes(text.as_bytes().into())),
         ("duration", Val::Text(text)) => format::go_duration(text).map(Val::Duration),
+        // It is declared, and never succeeds.
+        ("duration", Val::Int(_)) => None,
         ("bool", Val::Text(text)) => match &**text {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(Val::Bool(true)),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(Val::Bool(false)),

@@ -1,5 +1,7 @@
 //! What the real server finds wrong with the constants of a well-typed expression, before any object is written.
 
+use std::rc::Rc;
+
 use super::conversions::{convert, is_conversion};
 use super::formatting::{self, Clause, Piece};
 use super::source::Complaint;
@@ -60,11 +62,26 @@ pub(super) fn failure(root: &Node) -> Option<String> {
     constant(root).err()
 }
 
-/// The node's value, if it is a literal or a conversion of one.
+/// The node's value, if it is a literal or a conversion of one. Of a list or a map, only the type is right.
 fn constant(node: &Node) -> Result<Option<Val<'_>>, String> {
     let children = deeper(|| node.expr.children().into_iter().map(constant).collect::<Result<Vec<_>, _>>())?;
     match (&node.expr, children.as_slice()) {
         (Expr::Literal(literal), _) => Ok(Some(Val::literal(literal))),
+        (Expr::List(_), all) if all.iter().all(Option::is_some) => Ok(Some(Val::list(Vec::new()))),
+        (Expr::Map(_), all) if all.iter().all(Option::is_some) => Ok(Some(Val::Map(Rc::default()))),
+        (Expr::Call(call), [_, Some(key)]) if matches!(&*call.name, "_[_]" | "_[?_]") => {
+            let go_type = match key {
+                Val::Null => "types.Null",
+                Val::Bytes(_) => "types.Bytes",
+                Val::Duration(_) => "types.Duration",
+                Val::Timestamp(_) => "types.Timestamp",
+                Val::Type(_) => "*types.Type",
+                Val::Map(_) => "*types.baseMap",
+                Val::List(..) => "*types.baseList",
+                _ => return Ok(None),
+            };
+            Err(format!("invalid qualifier type: {go_type}"))
+        }
         (Expr::Call(call), [Some(arg)]) if is_conversion(&call.name) => match convert(&call.name, arg) {
             Err(Halt::Error(why)) => Err(why),
             Err(_) => Err(format!("no such overload: {}({})", call.name, &*arg.type_name())),

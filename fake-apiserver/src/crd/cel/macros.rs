@@ -30,7 +30,6 @@ impl Parser<'_> {
             ("all", 2) => (Fold::All, 1, SIMPLE),
             ("exists", 2) => (Fold::Exists, 1, SIMPLE),
             ("exists_one", 2) => (Fold::ExistsOne, 1, SIMPLE),
-            ("existsOne", 2) if takes_two => (Fold::ExistsOne, 1, SIMPLE),
             ("map", 2 | 3) | ("filter", 2) => (Fold::List, 1, "argument is not an identifier"),
             ("optMap", 2) => (Fold::OptMap, 1, "optMap() variable name must be a simple identifier"),
             ("optFlatMap", 2) => (Fold::OptFlatMap, 1, "optFlatMap() variable name must be a simple identifier"),

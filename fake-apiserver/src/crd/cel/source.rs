@@ -34,7 +34,8 @@ pub(super) fn syntax_errors(source: &str, at: usize) -> String {
     let failure = is_plain.then(|| stacker::maybe_grow(stack, stack, || std::panic::catch_unwind(parse).ok()?));
     // After a syntax error the crate goes on to complain of its own tree.
     let errors = failure.flatten().into_iter().flat_map(|failure| failure.errors);
-    let errors = errors.filter(|error| error.msg.starts_with("Syntax error")).take(MAX_COMPLAINTS);
+    let is_real = |message: &str| message.starts_with("Syntax error") || message.contains("argument");
+    let errors = errors.filter(|error| is_real(&error.msg)).take(MAX_COMPLAINTS);
     let lines: Vec<_> =
         errors.map(|error| excerpt(source, error.pos.0 as usize, error.pos.1 as usize, &reworded(error.msg))).collect();
     if lines.is_empty() {
@@ -49,6 +50,12 @@ fn reworded(message: String) -> String {
     if let Some((found, _)) = message.split_once("expecting {<EOF>, ") {
         return format!("{found}expecting <EOF>");
     }
+    // Where an operator could go on, the real server names only what would end the expression.
+    if let Some((found, wanted)) = message.split_once("expecting {'==', ").filter(|_| message.contains("mismatched")) {
+        let closers = [("')'", "')'"), ("'}'", "{'}', ','}"), ("','", "{']', ','}"), ("']'", "']'")];
+        let closer = closers.into_iter().find(|(mark, _)| wanted.contains(mark)).map_or("':'", |(_, closer)| closer);
+        return format!("{found}expecting {closer}");
+    }
     let is_meant = |word: &&str| message.ends_with(&format!("no viable alternative at input '.{word}'"));
     match ["true", "false", "null"].into_iter().find(is_meant) {
         Some(word) => format!("Syntax error: mismatched input '{word}' expecting IDENTIFIER"),
@@ -57,6 +64,9 @@ fn reworded(message: String) -> String {
 }
 
 fn excerpt(source: &str, line: usize, column: usize, complaint: &str) -> String {
+    if source.is_empty() {
+        return format!("ERROR: <input>:1:0: {complaint}");
+    }
     let heading = format!("ERROR: <input>:{line}:{column}: {complaint}");
     let Some(text) = source.split('\n').nth(line.wrapping_sub(1)).filter(|text| text.len() <= 16_384) else {
         return heading;

@@ -134,7 +134,10 @@ fn url_part<'a>(function: &str, uri: &Uri<'_>) -> Val<'a> {
         }
         _ => {
             let mut query = BTreeMap::<_, Vec<_>>::new();
-            for (key, value) in form_urlencoded::parse(uri.query.as_bytes()) {
+            let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
+            let is_sound = |pair: &&str| !pair.contains(';') && pair.split('%').skip(1).all(is_escape);
+            let pairs = uri.query.split('&').filter(is_sound);
+            for (key, value) in pairs.flat_map(|pair| form_urlencoded::parse(pair.as_bytes())) {
                 query.entry(Key::Text(key.into_owned().into())).or_default().push(value.into_owned().into());
             }
             return Val::Map(Rc::new(query.into_iter().map(|(key, values)| (key, Val::list(values))).collect()));
