@@ -24,6 +24,7 @@ mod install;
 mod keys;
 mod kind;
 mod line;
+mod pods;
 mod refusal;
 pub(crate) mod restore;
 mod save;

@@ -143,6 +143,9 @@ impl<'a> Upgraded<'a> {
             findings.extract_if(start.., |it| it.path == fewer.path).for_each(drop);
             findings.push(Finding::new(fewer, evidence, &[]));
         }
+        if findings[start..].iter().all(|it| !matches!(it.observed, Observed::Refusal(_))) {
+            findings.extend(super::pods::denied(evidence, self.clients[1]));
+        }
         let mut warnings = evidence.warnings.to_vec();
         if self.has_policies {
             let client = &self.clients[1].fresh();

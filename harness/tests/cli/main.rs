@@ -5,6 +5,7 @@ mod catalogue;
 mod causes;
 mod charts;
 mod check;
+mod check_admission;
 mod check_base;
 mod check_crds;
 mod check_gate;
