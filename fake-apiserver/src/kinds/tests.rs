@@ -21,6 +21,10 @@ const NO_FIELDS: [&str; 8] = [
     "uID",
 ];
 
+/// The fields of an AdmissionReview, which no server serves.
+const OF_A_REVIEW: [&str; 7] =
+    ["dryRun", "oldObject", "patchType", "requestKind", "requestResource", "requestSubResource", "subResource"];
+
 fn served() -> impl Iterator<Item = (&'static Resource, Type)> {
     let profiles = Profile::releases().into_iter().map(|release| Profile::of(&release.to_string()).unwrap());
     profiles.flat_map(|profile| {
@@ -85,7 +89,8 @@ fn unknown_paths(source: &str, structs: &[Type]) -> Vec<String> {
     let places = Regex::new(&places.join("|")).unwrap();
     let paths = places.captures_iter(&code).map(|found| found.extract::<1>().1[0]);
     paths
-        .filter(|path| !NO_FIELDS.contains(path) && !structs.iter().any(|ty| has(ty, path)))
+        .filter(|path| !NO_FIELDS.contains(path) && !OF_A_REVIEW.contains(path))
+        .filter(|path| !structs.iter().any(|ty| has(ty, path)))
         .map(str::to_owned)
         .collect()
 }

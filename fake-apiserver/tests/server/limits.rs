@@ -124,3 +124,15 @@ fn a_pattern_neither_backtracks_nor_grows_without_bound() {
     assert_eq!(define(&server, text("^(a+)+$")).0, 201);
     assert_eq!(create_widget(&server, format!("{}b", "a".repeat(100_000)).into()).0, 422);
 }
+
+#[test]
+fn a_rule_that_nests_too_deeply_is_refused_and_a_long_flat_one_runs() {
+    let (server, flag) =
+        (server(), |rule: String| json!({"type": "boolean", "x-kubernetes-validations": [{"rule": rule}]}));
+    for (before, after) in [("(", ")"), ("[", "]"), ("", "+1"), ("", ".a"), ("", "[0]"), ("1?1:", "")] {
+        let (code, message) = define(&server, flag(format!("{}self{}", before.repeat(5000), after.repeat(5000))));
+        assert!(code == 422 && message.contains("recursion"), "{before}{after}: {code}");
+    }
+    assert_eq!(define(&server, flag(format!("self{}", "||self".repeat(5000)))).0, 201);
+    assert_eq!([false, true].map(|value| create_widget(&server, value.into()).0), [422, 201]);
+}

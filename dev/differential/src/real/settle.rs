@@ -71,7 +71,7 @@ fn established(client: &Client, path: &str) -> Result<(), Error> {
 /// Admission reads from caches, and nothing shows when they have caught up with a write. Policies are reloaded each second.
 pub(super) fn admission(written: &Request, is_to_own_namespace: bool) {
     match written.target()[..] {
-        ["validatingadmissionpolicybindings"] => sleep(Duration::from_millis(2500)),
+        ["validatingadmissionpolicybindings"] => sleep(Duration::from_secs(4)),
         ["resourcequotas", _, "status"] => sleep(6 * POLL),
         _ if is_to_own_namespace => sleep(6 * POLL),
         _ => {}

@@ -231,7 +231,7 @@ impl<'s, 'p> Checker<'s, 'p> {
         {
             let own = [self.inference.fresh(), self.inference.fresh()];
             let instance = |ty: &Ty<'s>| ty.replacing(&|variable| own[variable].clone());
-            let parameters: Vec<_> = overload.parameters.iter().map(|ty| instance(ty)).collect();
+            let parameters: Vec<_> = overload.parameters.iter().map(&instance).collect();
             if self.inference.unify(args.iter().zip(&parameters)) {
                 let ty = self.inference.current(&instance(&overload.result));
                 result = Some(if result.is_none_or(|other| other == ty) { ty } else { DYN });
@@ -256,7 +256,8 @@ impl<'s, 'p> Checker<'s, 'p> {
     fn unwrap(&mut self, at: usize, each: &'p Loop) -> Ty<'s> {
         let before = self.complaints.len();
         let range = [self.infer(&each.range)];
-        for (at, complaint) in self.complaints[before..].to_vec() {
+        let of_range = self.complaints[before..].to_vec();
+        for (at, complaint) in of_range {
             self.complain(at, complaint);
         }
         let test = self.implied(at, "hasValue", &range);

@@ -7,7 +7,7 @@ use super::formatting::{self, Clause, Piece};
 use super::source::Complaint;
 use super::syntax::{Call, Expr, Literal, Node};
 use super::types::{self, Ty};
-use super::value::{Halt, Val};
+use super::value::{Halt, Text, Val};
 use crate::crd::{deeper, pattern};
 use crate::schema::{Feature, Release};
 
@@ -58,29 +58,24 @@ fn argument_complaint(call: &Call) -> Option<Complaint> {
 }
 
 /// Why the expression cannot be prepared: the real server converts constants, and compiles patterns, at once.
-pub(super) fn failure(root: &Node) -> Option<String> {
-    constant(root).err()
+pub(super) fn failure(root: &Node, types: &[Ty<'_>]) -> Option<String> {
+    constant(root, types).err()
 }
 
-/// The node's value, if it is a literal or a conversion of one. Of a list or a map, only the type is right.
-fn constant(node: &Node) -> Result<Option<Val<'_>>, String> {
-    let children = deeper(|| node.expr.children().into_iter().map(constant).collect::<Result<Vec<_>, _>>())?;
+/// The node's value, if it is a literal, a type or a conversion of one. Of a list or a map, only the type is right.
+fn constant<'p>(node: &'p Node, types: &[Ty<'_>]) -> Result<Option<Val<'p>>, String> {
+    let children =
+        deeper(|| node.expr.children().into_iter().map(|child| constant(child, types)).collect::<Result<Vec<_>, _>>())?;
     match (&node.expr, children.as_slice()) {
         (Expr::Literal(literal), _) => Ok(Some(Val::literal(literal))),
+        (Expr::Ident(name), _) if types[node.id].name() == "type" && is_type(name) => {
+            Ok(Some(Val::Type(Text::Borrowed(name))))
+        }
         (Expr::List(_), all) if all.iter().all(Option::is_some) => Ok(Some(Val::list(Vec::new()))),
         (Expr::Map(_), all) if all.iter().all(Option::is_some) => Ok(Some(Val::Map(Rc::default()))),
         (Expr::Call(call), [_, Some(key)]) if matches!(&*call.name, "_[_]" | "_[?_]") => {
-            let go_type = match key {
-                Val::Null => "types.Null",
-                Val::Bytes(_) => "types.Bytes",
-                Val::Duration(_) => "types.Duration",
-                Val::Timestamp(_) => "types.Timestamp",
-                Val::Type(_) => "*types.Type",
-                Val::Map(_) => "*types.baseMap",
-                Val::List(..) => "*types.baseList",
-                _ => return Ok(None),
-            };
-            Err(format!("invalid qualifier type: {go_type}"))
+            let is_key = matches!(key, Val::Bool(_) | Val::Int(_) | Val::UInt(_) | Val::Double(_) | Val::Text(_));
+            if is_key { Ok(None) } else { Err(format!("invalid qualifier type: {}", key.go_type())) }
         }
         (Expr::Call(call), [Some(arg)]) if is_conversion(&call.name) => match convert(&call.name, arg) {
             Err(Halt::Error(why)) => Err(why),
@@ -94,6 +89,10 @@ fn constant(node: &Node) -> Result<Option<Val<'_>>, String> {
         }
         _ => Ok(None),
     }
+}
+
+fn is_type(name: &str) -> bool {
+    is_conversion(name) || matches!(name, "list" | "map" | "null_type")
 }
 
 fn format_complaint(at: usize, args: &[Node], types: &[Ty<'_>]) -> Option<Complaint> {

@@ -67,5 +67,5 @@ impl Refusal {
 
 /// The last step of compiling.
 fn prepare(typed: &checker::Typed<'_>) -> Result<(), Refusal> {
-    literals::failure(&typed.root).map_or(Ok(()), |why| Err(Refusal::Instantiation(why)))
+    literals::failure(&typed.root, &typed.types).map_or(Ok(()), |why| Err(Refusal::Instantiation(why)))
 }

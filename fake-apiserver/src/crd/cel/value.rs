@@ -244,6 +244,7 @@ impl<'a> Val<'a> {
             Self::Duration(_) => "types.Duration",
             Self::Timestamp(_) => "types.Timestamp",
             Self::Optional(_) => "*types.Optional",
+            Self::Type(_) => "*types.Type",
             _ if self.is_list() => "*types.baseList",
             _ => "*types.baseMap",
         }
