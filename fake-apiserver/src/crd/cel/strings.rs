@@ -118,20 +118,7 @@ fn url_part<'a>(function: &str, uri: &Uri<'_>) -> Val<'a> {
         "getHost" => uri.host.to_owned(),
         "getHostname" => uri.host_and_port().0.trim_matches(['[', ']']).to_owned(),
         "getPort" => uri.host_and_port().1.to_owned(),
-        "getEscapedPath" => {
-            const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS
-                .add(b' ')
-                .add(b'"')
-                .add(b'<')
-                .add(b'>')
-                .add(b'\\')
-                .add(b'^')
-                .add(b'`')
-                .add(b'{')
-                .add(b'|')
-                .add(b'}');
-            percent_encoding::utf8_percent_encode(uri.path, ESCAPED).to_string()
-        }
+        "getEscapedPath" => escaped_path(uri.path),
         _ => {
             let mut query = BTreeMap::<_, Vec<_>>::new();
             let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
@@ -143,6 +130,16 @@ fn url_part<'a>(function: &str, uri: &Uri<'_>) -> Val<'a> {
             return Val::Map(Rc::new(query.into_iter().map(|(key, values)| (key, Val::list(values))).collect()));
         }
     })
+}
+
+/// A path stays as it was written, unless something in it needs escaping. Then all of it is escaped anew, more strictly.
+fn escaped_path(path: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.~$&+,/:;=@".contains(&byte);
+    if path.bytes().all(|byte| is_plain(byte) || b"!'()*[]%".contains(&byte)) {
+        return path.to_owned();
+    }
+    let spell = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    percent_encoding::percent_decode_str(path).map(spell).collect()
 }
 
 /// What a named format has against `text`, or `None` if there is no such format.
