@@ -223,7 +223,7 @@ fn before_diff(text: &str) -> &str {
 
 /// Masks `all` dumps, or only those that are opaque.
 fn without_dumps(text: &str, all: bool) -> String {
-    let Some(found) = GO_DUMP.find(text) else { return text.to_owned() };
+    let Some(found) = GO_DUMP.find(text) else { return ADDRESS_OR_VERSION.replace_all(text, "<varies>").into_owned() };
     let (before, dump) = text.split_at(found.start() + "value: ".len());
     let (dump, after) = dump.split_at(end_of_dump(dump));
     let dump =

@@ -59,7 +59,7 @@ fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
 }
 
 fn verify(spec: &Value, write: &Write<'_>) -> Result<(), String> {
-    if spec.has("overhead") && !class(spec, write)?.has("overhead") {
+    if (spec.has("overhead") || write.unwritten.has("spec.overhead")) && !class(spec, write)?.has("overhead") {
         return Err("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead".to_owned());
     }
     Ok(())

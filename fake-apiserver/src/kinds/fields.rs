@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::kinds::go::shown;
 use crate::rules::{Check, Edit, Feature, Rule, Rule::*, names};
+use crate::schema::Release;
 
 pub(super) const PROTOCOL: Rule = With(|protocol| {
     protocol.one_of(if protocol.release().has(Feature::SCTPSupport) {
@@ -89,11 +90,12 @@ pub(super) fn stable_node_label(key: &str) -> Option<(&'static str, &'static str
 }
 
 /// The warning about a deprecated label of nodes.
-pub(super) fn deprecated_node_label(key: &str) -> Option<String> {
-    if key == "node-role.kubernetes.io/master" {
+pub(super) fn deprecated_node_label(key: &str, release: Release) -> Option<String> {
+    let is_newer = release.has(Feature::ControlPlaneLabelWarning);
+    if is_newer && key == "node-role.kubernetes.io/master" {
         return Some("use \"node-role.kubernetes.io/control-plane\" instead".to_owned());
     }
-    if key == "app.kubernetes.io/created-by" {
+    if is_newer && key == "app.kubernetes.io/created-by" {
         return Some("deprecated since v1.9".to_owned());
     }
     stable_node_label(key).map(|(since, successor)| format!("deprecated since {since}; use \"{successor}\" instead"))

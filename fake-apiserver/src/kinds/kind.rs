@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::print::Column;
 use super::validators::{metadata_update, subdomain_metadata};
 use super::{Api, Write};
+use crate::codec::typed::Unwritten;
 use crate::rules::{Check, Edit, Feature, Status};
 
 /// One check of a whole object. The real server runs some twice, and then reports their causes twice.
@@ -27,6 +28,8 @@ pub(crate) struct Kind {
     /// What the version that an object was just converted into lacks or spells differently. The registry sets
     /// `apiVersion`, and drops the fields that a built-in type does not have.
     pub(crate) convert: fn(&mut Value, Api, Api),
+    /// Whether a write loses the fields behind closed gates. Some releases forget that for a kind, or for its status.
+    pub(super) is_gated: fn(&Write) -> bool,
     /// The kind's create or update rules, and allocation. The registry has dealt with `status` as [`Strategy`] says,
     /// and deals with `generation` afterwards. A new object has its name and uid.
     pub(super) prepare: fn(&mut Value, &Write) -> Result<(), Status>,
@@ -59,6 +62,7 @@ impl Kind {
         default: |_, _| {},
         readable: |_, _| Ok(()),
         convert: |_, _, _| {},
+        is_gated: |_| true,
         prepare: |_, _| Ok(()),
         create: &[subdomain_metadata],
         update: &[subdomain_metadata, metadata_update],
@@ -92,6 +96,8 @@ pub(crate) struct Strategy {
     pub(crate) resets_status: bool,
     /// Whether a write to the resource itself can come to own fields of `status`, in spite of that subresource.
     pub(crate) owns_status: bool,
+    /// Whether anybody comes to own fields of `spec`.
+    pub(crate) owns_spec: bool,
     /// The paths that a write to `status` cannot change.
     pub(crate) status_keeps: &'static [&'static str],
 }
@@ -106,6 +112,7 @@ impl Strategy {
         orphan_warning: None,
         resets_status: true,
         owns_status: false,
+        owns_spec: true,
         status_keeps: &["spec"],
     };
 }
@@ -141,7 +148,9 @@ impl Generation {
             Self::Never => false,
             Self::Of(paths) => paths.iter().any(|path| new.at(path) != old.at(path)),
             Self::By(differ) => differ(new, old, write.api),
-            Self::Exactly(path) => new.at(path) != old.at(path) || write.unwritten.has(path),
+            Self::Exactly(path) => {
+                new.at(path) != old.at(path) || Unwritten::holds(write.unwritten.at(path), new.at(path))
+            }
             Self::Since(_, rule) => self.is_counted(write.api) && rule.is_raised(new, old, write),
         }
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::pod::defaults::round_up;
-use crate::rules::{Check, Edit, Feature, names};
+use crate::rules::{Check, Edit, Feature, Shown, names};
 
 const COMPUTE: &[&str] = &["cpu", "memory", "ephemeral-storage"];
 const COUNTED: &[&str] = &[
@@ -48,20 +48,25 @@ fn is_extended(name: &str, at: &Check) -> bool {
         && names::qualified_name(&format!("requests.{name}"), at.release()).is_empty()
 }
 
+pub(super) fn refuse_name(name: &str, at: &Check, why: impl Into<String>) {
+    let is_bare = at.release().has(Feature::BareResourceNames);
+    at.invalid_as(if is_bare { Shown::Verbatim(name.to_owned()) } else { name.into() }, why);
+}
+
 pub(super) fn validate_name(name: &str, at: &Check) {
     let complaints = names::qualified_name(name, at.release());
     if complaints.is_empty() && !name.contains('/') && !is_for_quotas(name) && name != "storage" {
-        at.invalid_as(name, "must be a standard resource type or fully qualified");
+        refuse_name(name, at, "must be a standard resource type or fully qualified");
     }
-    complaints.into_iter().for_each(|complaint| at.invalid_as(name, complaint));
+    complaints.into_iter().for_each(|complaint| refuse_name(name, at, complaint));
 }
 
 pub(super) fn validate_container_name(name: &str, at: &Check) {
     validate_name(name, at);
     if !name.contains('/') && !is_for_containers(name) {
-        at.invalid_as(name, "must be a standard resource for containers");
+        refuse_name(name, at, "must be a standard resource for containers");
     } else if !is_native(name) && !is_extended(name, at) {
-        at.invalid_as(name, "doesn't follow extended resource name standard");
+        refuse_name(name, at, "doesn't follow extended resource name standard");
     }
 }
 

@@ -35,6 +35,9 @@ impl<'a> Api<'a> {
     /// The paths that a write to `subresource` does not come to own.
     pub(crate) fn unowned(self, subresource: Option<Subresource>) -> &'static [&'static str] {
         match subresource {
+            Some(Subresource::Approval) => &["spec", "status.certificate"],
+            Some(Subresource::Status) if !self.kind.strategy.owns_spec => &["spec", "status.conditions"],
+            None if !self.kind.strategy.owns_spec => &["spec", "status"],
             Some(Subresource::Status) => self.kind.strategy.status_keeps,
             Some(Subresource::Resize | Subresource::EphemeralContainers) => &[],
             _ if Subresource::Status.is_of(self.resource) && !self.kind.strategy.owns_status => &["status"],
@@ -74,7 +77,9 @@ impl Write<'_> {
     }
 
     pub(crate) fn prepare(&self, object: &mut Value) -> Result<(), Status> {
-        self.api.drop_disabled_fields(object);
+        if (self.api.kind.is_gated)(self) {
+            self.api.drop_disabled_fields(object);
+        }
         (self.api.kind.prepare)(object, self)
     }
 

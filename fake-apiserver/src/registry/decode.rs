@@ -7,6 +7,8 @@ use crate::codec::{Decoded, json, protobuf, typed, yaml};
 use crate::rules::{Edit, Status, quote};
 use crate::schema::group_version;
 
+const NO_KIND: &str = "Object 'Kind' is missing";
+
 /// How a body is encoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -67,6 +69,10 @@ impl Registry {
             _ => Ok(decoded),
         });
         let Decoded { value, strict, unwritten } = decoded.map_err(|fault| match fault {
+            // Only the lenient decoder has assumed the URL's kind by the time that it misses the body's.
+            Undecodable::Unrecognized(cause) if validation == FieldValidation::Ignore && cause.starts_with(NO_KIND) => {
+                unusable(&served.api_version, wanted, &cause)
+            }
             Undecodable::Unrecognized(cause) => Status::bad_request(format!(
                 "the object provided is unrecognized (must be of type {wanted}): {cause} ({})",
                 summary(body)
@@ -122,7 +128,7 @@ impl Registry {
                 |cause: String| Undecodable::Unusable { api_version: api_version.clone(), kind: kind.clone(), cause };
             let text = || String::from_utf8_lossy(body);
             if kind.is_empty() {
-                return Err(Undecodable::Unrecognized(format!("Object 'Kind' is missing in '{}'", text())));
+                return Err(Undecodable::Unrecognized(format!("{NO_KIND} in '{}'", text())));
             }
 
             let mut parsed = json::parse_strict(body).map_err(|error| unusable(error.to_string()))?;

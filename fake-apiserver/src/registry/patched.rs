@@ -4,14 +4,42 @@ use serde_json::Value;
 
 use super::Version;
 use crate::codec::{json, typed};
-use crate::rules::quote;
+use crate::merge::FieldSet;
+use crate::rules::{Edit, quote};
 use crate::schema::Type;
 
 /// A patched object. What the patch went through has sorted keys; the rest keeps the order that it was read in.
 pub(super) fn as_json(version: &Version, object: &Value, touched: &Value) -> String {
     let mut out = Vec::new();
     write(Some(&version.ty).filter(|_| version.custom().is_none()), object, Some(touched), &mut out);
-    String::from_utf8_lossy(&out).into_owned()
+    let text = String::from_utf8_lossy(&out).into_owned();
+    // Field sets keep their own order, in which port 80 precedes 443.
+    let sets = object.list("metadata.managedFields").iter().map(|entry| &entry["fieldsV1"]);
+    sets.fold(text, |text, set| match FieldSet::from_value(set) {
+        Some(fields) if set.is_object() => {
+            let mut ordered = Vec::new();
+            fields.write_json(&mut ordered);
+            text.replace(&json::to_string(set), &String::from_utf8_lossy(&ordered))
+        }
+        _ => text,
+    })
+}
+
+/// What is left of a strategic patch once it has been merged into `live`, which edits it in place.
+pub(super) fn consume_directives(patch: &mut Value, live: &Value) {
+    let Value::Object(members) = patch else { return };
+    if members.get("$patch").is_some_and(|directive| directive == "replace") {
+        members.remove("$patch");
+        return;
+    }
+    let ordered: Vec<_> =
+        members.keys().filter_map(|key| key.strip_prefix("$setElementOrder/")).map(str::to_owned).collect();
+    if live.is_object() {
+        members.retain(|key, _| {
+            key != "$retainKeys" && !ordered.iter().any(|list| list == key.trim_start_matches("$setElementOrder/"))
+        });
+    }
+    members.iter_mut().for_each(|(key, member)| consume_directives(member, &live[key]));
 }
 
 fn write(ty: Option<&Type>, value: &Value, touched: Option<&Value>, out: &mut Vec<u8>) {

@@ -62,7 +62,7 @@ impl Registry {
                 merge_patch::apply(&mut body, patch.clone());
                 self.decode_patched(target, &body, || patch.clone(), strict, options)?
             }
-            Proposal::StrategicPatch(patch) => self.patch_strategically(target, whole(), patch, options)?,
+            Proposal::StrategicPatch(patch) => self.patch_strategically(target, live, patch, options)?,
         };
         self.api(&target.served).default(&mut body);
         place_in_namespace(&mut body, target)?;
@@ -145,16 +145,20 @@ impl Registry {
     fn patch_strategically(
         &self,
         target: &Target,
-        live: Value,
+        live: Option<&Object>,
         patch: &[u8],
         options: &WriteOptions,
     ) -> Result<Decoded, Status> {
         let served = &target.served;
         let Decoded { value, mut strict, .. } = parse_patch(patch)?;
         let value = if value.is_null() { Value::Object(serde_json::Map::new()) } else { value };
-        let refuse =
-            |cause: String| self.invalid_patch(go_syntax::plain(&json::parse(patch).unwrap_or_default()), cause);
-        let merged = strategic::apply_on(self.release(), &served.ty, live, value).map_err(|error| error.status())?;
+        let refuse = |cause: String| {
+            let mut patch = json::parse(patch).unwrap_or_default();
+            patched::consume_directives(&mut patch, live.map_or(&Value::Null, |live| &live.body));
+            self.invalid_patch(go_syntax::plain(&patch), cause)
+        };
+        let whole = live.map(Object::to_value).unwrap_or_default();
+        let merged = strategic::apply_on(self.release(), &served.ty, whole, value).map_err(|error| error.status())?;
         let mut decoded = typed::from_value(&served.ty, merged).map_err(|error| {
             match self.release().has(Feature::InvalidStrategicPatchErrors) {
                 true => refuse(error.to_string()),

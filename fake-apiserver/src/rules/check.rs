@@ -80,14 +80,18 @@ impl<'a> Check<'a> {
 
     /// The value with the empty lists and maps that it was sent with, as messages show it.
     pub(crate) fn as_decoded(&self) -> Value {
-        let mut value = self.value.clone();
+        self.restored(self.value.clone())
+    }
+
+    /// The same of an edited copy of the value.
+    pub(crate) fn restored(&self, mut value: Value) -> Value {
         Unwritten::restore(self.unwritten, &mut value);
         value
     }
 
     /// Whether it differs from `old` for a rule that tells an empty list or map from none, which is what storage keeps.
     pub(crate) fn differs_exactly(&self, old: &Value) -> bool {
-        self.value != old || !self.unwritten.is_null()
+        self.value != old || Unwritten::holds(self.unwritten, self.value)
     }
 
     /// The field at a dotted path.
@@ -157,6 +161,11 @@ impl<'a> Check<'a> {
         !self.value.is_null()
     }
 
+    /// Whether it is set, or was sent as an empty list or map.
+    pub(crate) fn was_sent(&self) -> bool {
+        self.is_set() || !self.unwritten.is_null()
+    }
+
     /// Whether the field is missing, zero or empty.
     pub(crate) fn is_zero(&self) -> bool {
         is_zero(self.value)
@@ -195,7 +204,14 @@ impl Check<'_> {
 
     /// Shows the field's own value. Use [`Self::invalid_as`] where a missing field should show as `""` or 0.
     pub(crate) fn invalid(&self, detail: impl Into<String>) {
-        self.invalid_as(self.as_decoded(), detail);
+        let is_time = || {
+            self.release().lacks(Feature::JsonInErrors)
+                && self.path().rsplit('.').take(1).any(|name| name.contains("Time"))
+        };
+        match self.str().strip_suffix('Z').filter(|_| is_time()) {
+            Some(time) => self.invalid_as(Shown::Verbatim(time.replace('T', " ") + " +0000 UTC"), detail),
+            None => self.invalid_as(self.as_decoded(), detail),
+        }
     }
 
     pub(crate) fn invalid_as(&self, value: impl Into<Shown>, detail: impl Into<String>) {
@@ -271,6 +287,14 @@ impl Check<'_> {
     /// Reports the field at `path`, if it is there.
     pub(crate) fn forbid(&self, path: &str, detail: &str) {
         self.at(path).forbid_if(self.has(path), detail);
+    }
+
+    /// The words of a demand on this field, which before 1.34 begin with its name.
+    pub(crate) fn demand(&self, words: &str) -> String {
+        match self.release().has(Feature::TerseRequiredErrors) {
+            true => words.to_owned(),
+            false => format!("{} {words}", self.path().rsplit('.').next().unwrap_or_default()),
+        }
     }
 
     pub(crate) fn forbid_if(&self, broken: bool, detail: &str) {

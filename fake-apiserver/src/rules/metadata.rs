@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Check, Edit, NameRule, Shown, names, quote};
-use crate::schema::Feature;
+use crate::schema::{Feature, Release};
 
 const ANNOTATIONS_LIMIT: usize = 256 * 1024;
 
@@ -117,7 +117,10 @@ fn owner_references(owners: &Check) {
             fields.at(field).invalid_as("", format!("{subject}must not be empty"));
         }
         if (version, owner.text("kind")) == ("v1", "Event") {
-            owners.invalid_as(Shown::Verbatim(show_owner(owner)), "/v1, Kind=Event is disallowed from being an owner");
+            owners.invalid_as(
+                Shown::Verbatim(show_owner(owner, owners.release())),
+                "/v1, Kind=Event is disallowed from being an owner",
+            );
         }
         if !owner.flag("controller") {
             continue;
@@ -130,9 +133,13 @@ fn owner_references(owners: &Check) {
             controller = Some(name);
             continue;
         };
-        let all: Vec<_> = owners.list("").iter().map(show_owner).collect();
+        let all: Vec<_> = owners.list("").iter().map(|owner| show_owner(owner, owners.release())).collect();
+        let all = match owners.release().has(Feature::JsonInErrors) {
+            true => format!("[{}]", all.join(",")),
+            false => format!("[]v1.OwnerReference{{{}}}", all.join(", ")),
+        };
         owners.invalid_as(
-            Shown::Verbatim(format!("[{}]", all.join(","))),
+            Shown::Verbatim(all),
             format!(
                 "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {name}"
             ),
@@ -140,7 +147,16 @@ fn owner_references(owners: &Check) {
     }
 }
 
-fn show_owner(owner: &Value) -> String {
+fn show_owner(owner: &Value, release: Release) -> String {
+    if release.lacks(Feature::JsonInErrors) {
+        let [version, kind, name, uid] = ["apiVersion", "kind", "name", "uid"].map(|field| quote(owner.text(field)));
+        let [controller, blocks] =
+            ["controller", "blockOwnerDeletion"].map(|field| if owner.has(field) { "0xc000000000" } else { "nil" });
+        return format!(
+            "v1.OwnerReference{{APIVersion:{version}, Kind:{kind}, Name:{name}, UID:{uid}, \
+             Controller:(*bool)({controller}), BlockOwnerDeletion:(*bool)({blocks})}}"
+        );
+    }
     let texts = ["apiVersion", "kind", "name", "uid"].map(|field| (field, Value::from(owner.text(field))));
     let flags = ["controller", "blockOwnerDeletion"].map(|field| (field, owner[field].clone()));
     let present = texts.into_iter().chain(flags).filter(|(_, value)| !value.is_null());

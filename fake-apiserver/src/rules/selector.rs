@@ -1,11 +1,9 @@
 //! The validation of label and node selectors.
 
-use serde_json::Value;
-
 pub(crate) use reapply_model::Selector;
 
-use super::{Check, Edit, Shown, metadata, names};
-use crate::schema::{Feature, Release};
+use super::{Check, Edit, metadata, names};
+use crate::schema::Feature;
 
 /// A `LabelSelector`, which may be missing.
 pub(crate) fn validate(selector: &Check) {
@@ -74,36 +72,4 @@ fn validate_key_and_values(expression: &Check, label_values: bool) {
     if label_values {
         expression.at("values").items().for_each(|value| value.conforms(names::label_value));
     }
-}
-
-/// A `LabelSelector` as an error shows it.
-pub(crate) fn shown(selector: &Value, release: Release) -> Shown {
-    if release.has(Feature::JsonInErrors) {
-        let parts = ["matchLabels", "matchExpressions"].into_iter().filter(|part| !super::is_zero(&selector[part]));
-        let parts: Vec<_> = parts.map(|part| format!("\"{part}\":{}", selector[part])).collect();
-        return if selector.is_null() {
-            Value::Null.into()
-        } else {
-            Shown::Verbatim(format!("{{{}}}", parts.join(",")))
-        };
-    }
-    if selector.is_null() {
-        return Value::Null.into();
-    }
-    let go = |kind: &str, items: Vec<String>| match items.is_empty() {
-        true => format!("{kind}(nil)"),
-        false => format!("{kind}{{{}}}", items.join(", ")),
-    };
-    let labels = selector["matchLabels"].as_object().into_iter().flatten();
-    let labels = labels.map(|(key, value)| format!("{}:{value}", super::quote(key)));
-    let expressions = selector.list("matchExpressions").iter().map(|expression| {
-        let values = go("[]string", expression.list("values").iter().map(Value::to_string).collect());
-        let (key, operator) = (&expression["key"], &expression["operator"]);
-        format!("v1.LabelSelectorRequirement{{Key:{key}, Operator:{operator}, Values:{values}}}")
-    });
-    Shown::Verbatim(format!(
-        "v1.LabelSelector{{MatchLabels:{}, MatchExpressions:{}}}",
-        go("map[string]string", labels.collect()),
-        go("[]v1.LabelSelectorRequirement", expressions.collect())
-    ))
 }

@@ -74,6 +74,7 @@ const LEASE: &[Row] =
     &[Dropped("spec.strategy", CoordinatedLeaderElection), Dropped("spec.preferredHolder", CoordinatedLeaderElection)];
 const NODE: &[Row] = &[
     Dropped("spec.configSource", DynamicKubeletConfig),
+    Undone("status.config", DynamicKubeletConfig),
     Dropped("status.runtimeHandlers", RecursiveReadOnlyMounts),
     Dropped("status.features", SupplementalGroupsPolicy),
 ];
@@ -82,7 +83,7 @@ const JOB_SPEC: &[Row] = &[
     Dropped("completionMode", IndexedJob),
     Dropped("suspend", SuspendJob),
     Dropped("successPolicy", JobSuccessPolicy),
-    Dropped("managedBy", JobManagedBy),
+    Undone("managedBy", JobManagedBy),
 ];
 const WINDOWS_OPTIONS: Row = Within(
     &["securityContext.windowsOptions"],

@@ -22,7 +22,7 @@ pub(super) fn validate(holder: &Check<'_>, schema: &Value, missing_schema: &str)
     match schema.is_object() {
         _ if selectable.is_zero() => {}
         true => selectable_fields(&selectable, &Schema::parse_root(schema)),
-        false => selectable.invalid_as("", missing_schema),
+        false => selectable.invalid_as("", selectable.demand(missing_schema)),
     }
 }
 

@@ -100,7 +100,10 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
             shares_status || version.has("subresources.status"),
             demands,
         );
-        let missing = "may only be set when `version.schema.openAPIV3Schema` is not included";
+        let missing = match spec.release().has(Feature::TerseRequiredErrors) {
+            true => "may only be set when `version.schema.openAPIV3Schema` is not included",
+            false => "may only be set when version.schema.openAPIV3Schema is not included",
+        };
         serving::validate(&version, version.value.at("schema.openAPIV3Schema"), missing);
     }
     validate_version_list(spec);

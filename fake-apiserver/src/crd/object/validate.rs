@@ -76,7 +76,8 @@ impl Version {
         } else if let (Some(_), Some(schema)) = (object.get("status"), schema.properties.get("status")) {
             let prior =
                 prior.filter(|_| self.release.has(Feature::StatusRatcheting)).and_then(|prior| prior.member("status"));
-            values::validate(&object.at("status"), schema, prior);
+            let name = if self.release.has(Feature::StatusInSchemaErrors) { "status" } else { "" };
+            values::validate(&object.at_as("status", name), schema, prior);
         }
     }
 

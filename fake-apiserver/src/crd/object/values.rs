@@ -239,6 +239,9 @@ impl Place<'_> {
             let unit = if max == 1 { "byte" } else { "bytes" };
             return Some(match self.release.has(Feature::SingularLimitUnits) {
                 true => self.error(CauseType::TooLong, Shown::Nothing, format!("may not be more than {max} {unit}")),
+                false if self.release.has(Feature::TypedSchemaErrors) => {
+                    self.error(CauseType::TooLong, Shown::Nothing, format!("may not be longer than {max}"))
+                }
                 false => self.should(self.value, format!("be at most {max} chars long")),
             });
         }

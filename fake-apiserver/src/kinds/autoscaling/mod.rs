@@ -12,7 +12,7 @@ use crate::kinds::{Api, Kind, Write};
 use crate::rules::{Edit, Feature, Status};
 
 pub(super) const AUTOSCALER: Kind = Kind {
-    default: |autoscaler, api| convert(autoscaler, api, api),
+    default,
     convert,
     prepare,
     create: &[subdomain_metadata, validation::spec],
@@ -41,11 +41,14 @@ const SOURCES: [(&str, &str); 5] = [
 
 fn convert(autoscaler: &mut Value, from: Api, to: Api) {
     versions::to_latest(autoscaler, from);
-    default_latest(autoscaler);
+    if from.resource.version == "v1" {
+        autoscaler.fill_zero("spec.metrics", [versions::cpu_target(80)]);
+    }
     versions::from_latest(autoscaler, to);
 }
 
-fn default_latest(autoscaler: &mut Value) {
+fn default(autoscaler: &mut Value, api: Api) {
+    versions::to_latest(autoscaler, api);
     let spec = autoscaler.place("spec").fill("minReplicas", 1).fill_zero("metrics", [versions::cpu_target(80)]);
     spec.each("behavior", |behavior| {
         let policy = |kind, value| json!({"type": kind, "value": value, "periodSeconds": 15});
@@ -56,11 +59,18 @@ fn default_latest(autoscaler: &mut Value) {
             .fill("scaleDown.selectPolicy", "Max")
             .fill("scaleDown.policies", [policy("Percent", 100)]);
     });
+    versions::from_latest(autoscaler, api);
 }
 
 /// In the older versions parts of `spec` and of `status` are annotations, which are kept as the fields would be.
 fn prepare(autoscaler: &mut Value, write: &Write) -> Result<(), Status> {
     versions::to_latest(autoscaler, write.api);
+    // An empty list of policies takes no default.
+    for path in ["spec.behavior.scaleUp.policies", "spec.behavior.scaleDown.policies"] {
+        if write.unwritten.at(path).as_array().is_some_and(Vec::is_empty) {
+            autoscaler.remove_at(path);
+        }
+    }
     match write.old {
         Some(old) => {
             _ = autoscaler.copy_from(

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, condition};
 use crate::kinds::validators::subdomain_metadata;
-use crate::kinds::{Kind, Write};
+use crate::kinds::{Kind, Write, go};
 use crate::rules::{Check, Edit, Rule::*, names, texts};
 
 pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
@@ -31,8 +31,9 @@ fn schema(schema: &Check, _: &Write) {
     precedence.invalid_if(precedence.number() > 10000, "must not be greater than 10000");
     let usurps = precedence.number() == 1 && schema.text("metadata.name") != "exempt";
     precedence.invalid_if(usurps, "only the schema named 'exempt' may have matchingPrecedence 1");
-    if schema.has("spec.distinguisherMethod") {
-        schema.at("spec.distinguisherMethod.type").one_of(&["ByNamespace", "ByUser"]);
+    const METHODS: &[&str] = &["ByNamespace", "ByUser"];
+    if let Some(method) = schema.present("spec.distinguisherMethod").filter(|it| !METHODS.contains(&it.text("type"))) {
+        method.at("type").unsupported(go::shown(&method, "flowcontrol.v1.FlowDistinguisherMethod"), METHODS);
     }
     if level.require_as("must reference a priority level") {
         level.conforms(names::dns_subdomain);

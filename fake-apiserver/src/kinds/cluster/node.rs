@@ -58,6 +58,8 @@ fn default(node: &mut Value, api: Api) {
 fn prepare(node: &mut Value, write: &Write) -> Result<(), Status> {
     if let Some(old) = write.old.filter(|_| write.subresource.is_none()) {
         node.copy_from(old, "status");
+    } else if write.old.is_none() {
+        node.remove_at("status.config");
     }
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! RuntimeClass.
 
+use std::collections::HashSet;
+
 use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::scheduling::toleration;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::{immutable_fields, lenient_metadata, lenient_metadata_update};
-use crate::kinds::{Kind, Write, quantities};
-use crate::rules::{Check, metadata, names};
+use crate::kinds::{Kind, Write, go, quantities};
+use crate::rules::{Check, Edit, Rule::*, metadata, names};
 
 pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
     strategy: Strategy { create_on_update: true, ..CONDITIONAL },
@@ -22,8 +24,12 @@ fn contents(class: &Check, _: &Write) {
         quantities::validate_amount(name, &amount);
     }
     metadata::labels(&class.at("scheduling.nodeSelector"));
-    class
-        .at_as("scheduling.tolerations", "scheduling.tolerations.tolerations")
-        .items()
-        .for_each(|entry| toleration(&entry));
+    class.at_as("scheduling.tolerations", "scheduling.tolerations.tolerations").obey(&[Each(&[With(toleration)])]);
+    let (all, mut seen) = (class.at("scheduling.tolerations"), HashSet::new());
+    let meaning = |entry: &Check| ["key", "operator", "value", "effect"].map(|part| entry.text(part).to_owned());
+    for entry in all.items().filter(|entry| !seen.insert(meaning(entry))) {
+        let mut timeless = entry.value.clone();
+        timeless.remove_at("tolerationSeconds");
+        entry.duplicate(go::shown(&entry.holding(&timeless), "core.v1.Toleration"));
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::kinds::kind::Strategy;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};
 use crate::kinds::validators::metadata_update;
 use crate::kinds::{Kind, Subresource, Write, old};
@@ -36,6 +37,7 @@ const USAGES: &[&str] = &[
 ];
 
 pub(in crate::kinds) const SIGNING_REQUEST: Kind = Kind {
+    strategy: Strategy { owns_spec: false, ..Strategy::USUAL },
     default: |request, api| {
         if api.resource.version == "v1beta1" {
             request.fill("spec.usages", ["digital signature", "key encipherment"]);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{OPAQUE, SELECTORS, attribute_name};
+use super::{OPAQUE, SELECTORS, allocation, attribute_name};
 use crate::kinds::fields::immutable_struct;
 use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::pod::volumes::only_labels_and_annotations;
@@ -18,8 +18,9 @@ const REQUESTS: [&str; 2] = ["devices.requests[].exactly", "devices.requests[].f
 pub(in crate::kinds) const CLAIM: Kind = Kind {
     strategy: RETURNED_BY_DELETE,
     default,
-    create: &[subdomain_metadata, spec],
+    create: &[subdomain_metadata, admin_access, spec],
     update: &[subdomain_metadata, spec, metadata_update, fixed_spec, spec],
+    subresource: &[metadata_update, allocation::validate],
     columns: &[NAME, column("State", Cell::From(state)), AGE],
     ..Kind::PLAIN
 };
@@ -52,12 +53,12 @@ fn spec(claim: &Check, write: &Write) {
         ("", &template),
     ]);
     let spec = claim.at(spec_path(write.api));
-    let (devices, mut known) = (spec.at("devices"), HashSet::new());
+    let (devices, mut seen) = (spec.at("devices"), HashSet::new());
+    let known = request_names(devices.list("requests"));
+    ["requests", "constraints", "config"].iter().for_each(|list| devices.at(list).obey(&[MaxItems(32)]));
     for entry in devices.at("requests").items() {
         request(&entry);
-        let name = entry.text("name");
-        entry.at("name").distinct(&mut known);
-        known.extend(entry.list("firstAvailable").iter().map(|choice| format!("{name}/{}", choice.text("name"))));
+        entry.at("name").distinct(&mut seen);
     }
     for constraint in devices.at("constraints").items() {
         references(&constraint.at("requests"), &known);
@@ -75,35 +76,61 @@ fn spec(claim: &Check, write: &Write) {
     }
 }
 
-fn references(references: &Check, known: &HashSet<String>) {
+/// Access to devices that others are using needs a label on the namespace.
+fn admin_access(claim: &Check, write: &Write) {
+    const LABEL: &str = "resource.kubernetes.io/admin-access";
+    let namespace = write.cluster.get("", "namespaces", "", claim.text("metadata.namespace"));
+    let requests = claim.at_as(spec_path(write.api), "spec");
+    let requests = requests.at("devices.requests");
+    if let Some(request) = requests.items().find(|request| request.flag("exactly.adminAccess")) {
+        request.at("adminAccess").forbid_if(
+            namespace.is_none_or(|namespace| namespace.at("metadata.labels")[LABEL] != "true"),
+            &format!("admin access to devices requires the `{LABEL}: true` label on the containing namespace"),
+        );
+    }
+}
+
+pub(super) fn request_names(requests: &[Value]) -> HashSet<String> {
+    let names = requests.iter().flat_map(|request| {
+        let (name, choices) = (request.text("name"), request.list("firstAvailable").iter());
+        choices.map(move |choice| format!("{name}/{}", choice.text("name"))).chain([name.to_owned()])
+    });
+    names.collect()
+}
+
+pub(super) fn reference(reference: &Check, known: &HashSet<String>) {
     const UNKNOWN: &str =
         "must be the name of a request in the claim or the name of a request and a subrequest separated by '/'";
+    if reference.str().matches('/').count() < 2 {
+        reference.str().split('/').for_each(|part| reference.holding(&part.into()).conforms(names::dns_label));
+    }
+    reference.invalid_if(!known.contains(reference.str()), UNKNOWN);
+}
+
+pub(super) fn references(references: &Check, known: &HashSet<String>) {
     let mut seen = HashSet::new();
-    for reference in references.items() {
-        if reference.str().matches('/').count() < 2 {
-            reference.str().split('/').for_each(|part| reference.holding(&part.into()).conforms(names::dns_label));
-        }
-        reference.invalid_if(!known.contains(reference.str()), UNKNOWN);
-        reference.distinct(&mut seen);
+    for item in references.items() {
+        reference(&item, known);
+        item.distinct(&mut seen);
     }
 }
 
 fn request(request: &Check) {
     const ONE: &str = "exactly one of `exactly` or `firstAvailable` is required";
     request.at("name").conforms(names::dns_label);
-    match (request.present("exactly"), request.present("firstAvailable")) {
-        (None, None) => request.required(ONE),
-        (Some(_), Some(_)) => request.invalid_as(Value::Null, format!("{ONE}, but multiple fields are set")),
-        (Some(exactly), None) => wanted_devices(&exactly),
-        (None, Some(choices)) => {
-            let mut seen = HashSet::new();
-            for choice in choices.items() {
-                choice.at("name").conforms(names::dns_label);
-                wanted_devices(&choice);
-                choice.at("name").distinct(&mut seen);
-            }
-        }
+    let (exactly, choices, mut seen) = (request.at("exactly"), request.at("firstAvailable"), HashSet::new());
+    match (exactly.is_set(), choices.is_set()) {
+        (false, false) => request.required(ONE),
+        (true, true) => request.invalid_as(Value::Null, format!("{ONE}, but multiple fields are set")),
+        _ => {}
     }
+    choices.obey(&[MaxItems(8)]);
+    for choice in choices.items() {
+        choice.at("name").conforms(names::dns_label);
+        wanted_devices(&choice);
+        choice.at("name").distinct(&mut seen);
+    }
+    exactly.obey(&[IfSet, With(wanted_devices)]);
 }
 
 fn wanted_devices(wanted: &Check) {

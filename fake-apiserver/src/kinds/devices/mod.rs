@@ -1,5 +1,6 @@
 //! Dynamic resource allocation.
 
+mod allocation;
 pub(super) mod claim;
 pub(super) mod slice;
 
@@ -12,8 +13,9 @@ use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Rule, Rule::*, names};
 
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..GENERATIONS };
-const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present(""), With(selector)])])])];
-const OPAQUE: &[Rule] = &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present("")])])];
+const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present(""), With(selector)])])]), MaxItems(32)];
+const OPAQUE: &[Rule] =
+    &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present(""), With(parameters)])])];
 
 pub(super) const CLASS: Kind = Kind {
     strategy: STRATEGY,
@@ -24,7 +26,25 @@ pub(super) const CLASS: Kind = Kind {
 };
 
 fn class(class: &Check, _: &Write) {
-    class.follow(&[("spec.selectors", SELECTORS), ("spec.config", &[Each(&[Fields(&[("opaque", OPAQUE)])])])]);
+    class.follow(&[
+        ("spec.selectors", SELECTORS),
+        ("spec.config", &[MaxItems(32), Each(&[Fields(&[("opaque", OPAQUE)])])]),
+    ]);
+}
+
+fn parameters(parameters: &Check) {
+    match parameters.to_string().len() {
+        10241.. => parameters.too_long(10240),
+        _ if parameters.is_object() => {}
+        _ => parameters.invalid_as("<value omitted>", "must be a valid JSON object"),
+    }
+}
+
+fn pool_name(pool: &Check) {
+    if pool.require() {
+        pool.obey(&[MaxBytes(253)]);
+        pool.str().split('/').for_each(|part| pool.holding(&part.into()).conforms(names::dns_subdomain));
+    }
 }
 
 fn selector(selector: &Check) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{STRATEGY, attribute_name};
+use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::storage::csi::driver_name;
@@ -29,10 +29,7 @@ fn spec(slice: &Check, write: &Write) {
     let spec = slice.at("spec");
     let [pool, slices, generation] = ["pool.name", "pool.resourceSliceCount", "pool.generation"].map(|it| spec.at(it));
     driver_name(&spec.at("driver"));
-    if pool.require() {
-        pool.obey(&[MaxBytes(253)]);
-        pool.str().split('/').for_each(|part| pool.holding(&part.into()).conforms(names::dns_subdomain));
-    }
+    pool_name(&pool);
     slices.invalid_if(slices.number() <= 0, "must be greater than zero");
     generation.invalid_if(generation.number() < 0, "must be greater than or equal to zero");
     if write.old.is_some() {
@@ -41,8 +38,13 @@ fn spec(slice: &Check, write: &Write) {
     }
     nodes(&spec);
     let mut seen = HashSet::new();
-    for device in spec.at("devices").items() {
+    let devices = spec.at("devices");
+    devices.obey(&[MaxItems(128)]);
+    for device in devices.items() {
         device.at("name").conforms(names::dns_label);
+        if let total @ 33.. = count(&device["attributes"]) + count(&device["capacity"]) {
+            device.invalid_as(total, "the total number of attributes and capacities must not exceed 32");
+        }
         device.at("attributes").entries().for_each(|(name, entry)| attribute(name, &entry));
         device.at("capacity").entries().for_each(|(name, entry)| attribute_name(name, &entry));
         device.at("name").distinct(&mut seen);

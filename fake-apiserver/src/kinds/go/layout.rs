@@ -8,12 +8,18 @@ use crate::schema::{Field, Struct};
 
 /// First words that Go's field names spell in capitals.
 const INITIALISMS: &[&str] = &[
-    "api", "aws", "csi", "dns", "fc", "fs", "gce", "gmsa", "grpc", "http", "ip", "iqn", "iscsi", "nfs", "os", "pd",
-    "rbd", "se", "ssl", "tcp", "tty", "uid",
+    "api", "aws", "cel", "csi", "dns", "fc", "fs", "gce", "gmsa", "grpc", "http", "ip", "iqn", "iscsi", "nfs", "os",
+    "pd", "rbd", "se", "ssl", "tcp", "tty", "uid",
 ];
 
 /// The struct, the JSON name and the Go name.
-const RENAMED: [(&str, &str, &str); 14] = [
+const RENAMED: [(&str, &str, &str); 20] = [
+    ("DeviceAttribute", "int", "IntValue"),
+    ("DeviceAttribute", "bool", "BoolValue"),
+    ("DeviceAttribute", "string", "StringValue"),
+    ("DeviceAttribute", "version", "VersionValue"),
+    ("ServiceCIDRSpec", "cidrs", "CIDRs"),
+    ("NetworkDeviceData", "ips", "IPs"),
     ("Volume", "cephfs", "CephFS"),
     ("Volume", "storageos", "StorageOS"),
     ("PersistentVolumeSpec", "cephfs", "CephFS"),
@@ -64,6 +70,9 @@ pub(super) fn fields<'a>(
     parent: Option<(&'a Struct, &'a Value)>,
 ) -> Vec<(&'a Field, &'a Value)> {
     let mut fields: Vec<_> = declared.fields().iter().map(|field| (field, value.at(&field.name))).collect();
+    // Dropping image volumes builds these lists anew.
+    let rebuilt = fields.iter_mut().filter(|(field, _)| matches!(field.name.as_str(), "volumes" | "volumeMounts"));
+    rebuilt.filter(|(_, list)| list.list("").is_empty()).for_each(|(_, list)| *list = &Value::Null);
     for (_, name, after) in MOVED.iter().filter(|(of, ..)| *of == owner) {
         if let Some(moved) = fields.iter().position(|(field, _)| field.name == *name).map(|at| fields.remove(at)) {
             let at = fields.iter().position(|(field, _)| field.name == *after).map_or(fields.len(), |at| at + 1);

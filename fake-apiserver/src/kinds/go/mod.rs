@@ -6,7 +6,7 @@ mod value;
 
 use serde_json::Value;
 
-pub(super) use value::{definition, difference, int_or_string, labels, numbers, shown, tagged};
+pub(super) use value::{amounts, definition, difference, int_or_string, labels, numbers, selector, shown, tagged};
 
 use crate::codec::json;
 use crate::rules::{Check, Edit, Feature, Shown};
@@ -15,9 +15,9 @@ use crate::rules::{Check, Edit, Feature, Shown};
 pub(super) fn named_list(type_name: &str, at: &Check) -> Shown {
     let items: Vec<_> = at.list("").iter().map(Value::to_string).collect();
     match (at.release().has(Feature::JsonInErrors), items.is_empty()) {
-        (true, _) => at.value.clone().into(),
-        (false, true) => Shown::Verbatim(format!("[]{type_name}(nil)")),
-        (false, false) => Shown::Verbatim(format!("[]{type_name}{{{}}}", items.join(", "))),
+        (true, _) => at.as_decoded().into(),
+        (false, true) if !at.was_sent() => Shown::Verbatim(format!("[]{type_name}(nil)")),
+        (false, _) => Shown::Verbatim(format!("[]{type_name}{{{}}}", items.join(", "))),
     }
 }
 

@@ -21,6 +21,16 @@ pub(crate) fn labels(field: &Check<'_>) -> Shown {
     collection(field, "map[string]string")
 }
 
+/// A map of quantities, which may be missing.
+pub(crate) fn amounts(field: &Check<'_>) -> Shown {
+    match field.as_decoded() {
+        Value::Object(map) if map.is_empty() => {
+            Shown::Verbatim(Printer(field.release()).braced("core.ResourceList", std::iter::empty()))
+        }
+        _ => collection(field, "core.ResourceList"),
+    }
+}
+
 /// A list of numbers, which may be missing.
 pub(crate) fn numbers(field: &Check<'_>) -> Shown {
     match field.as_array().filter(|_| field.release().lacks(Feature::JsonInErrors)) {
@@ -38,9 +48,17 @@ fn collection(field: &Check<'_>, name: &str) -> Shown {
 
 /// A struct, or a list of them, whose definition is `io.k8s.api.NAME`.
 pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
-    let printer = Printer(field.release());
-    let value = field.as_decoded();
-    match (definition(field.release(), &format!("api.{name}")), &value) {
+    shown_as(field, &format!("api.{name}"))
+}
+
+/// A `LabelSelector`, which may be missing.
+pub(crate) fn selector(field: &Check<'_>) -> Shown {
+    shown_as(field, "apimachinery.pkg.apis.meta.v1.LabelSelector")
+}
+
+fn shown_as(field: &Check<'_>, name: &str) -> Shown {
+    let (printer, value) = (Printer(field.release()), field.as_decoded());
+    match (definition(field.release(), name), &value) {
         (Some(ty), Value::Array(items)) => Shown::Verbatim(printer.list(&ty, items)),
         (Some(ty), Value::Object(_)) => Shown::Verbatim(printer.print(&ty, &value)),
         _ => value.into(),
@@ -102,6 +120,10 @@ impl Printer {
                         _ if field.pointer && !self.is_json() => format!("(*{})(0xc000000000)", type_name(&field.ty)),
                         _ => self.print_within(&field.ty, value, Some(whole)),
                     };
+                    // An enum of this struct's own group.
+                    let own = type_name(ty).split('.').next().unwrap_or_default().to_owned() + ".";
+                    let is_enum = matches!(field.ty.shape, Shape::String) && field.ty.go_name.ends_with("Type");
+                    let printed = if is_enum { printed.replacen("(*core.", &format!("(*{own}"), 1) } else { printed };
                     let name = layout::field_name(owner, &field.name);
                     format!("{}:{printed}", if self.is_json() { quote(&name) } else { name })
                 });

@@ -20,8 +20,11 @@ pub(super) fn network(address: IpAddr, length: u8) -> IpAddr {
     }
 }
 
-pub(in crate::kinds) fn cidr(text: &str, _: Release) -> Vec<String> {
-    let complaint = || "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)".to_owned();
+pub(in crate::kinds) fn cidr(text: &str, release: Release) -> Vec<String> {
+    let complaint = || match release.has(Feature::ExamplesInCidrErrors) {
+        true => "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)".to_owned(),
+        false => "not a valid CIDR".to_owned(),
+    };
     parse_cidr(text).is_none().then(complaint).into_iter().collect()
 }
 

@@ -59,6 +59,11 @@ fn convert(slice: &mut Value, _: Api, to: Api) {
 /// `v1` cannot write `deprecatedTopology`, but it stays while the endpoints do.
 fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
     if write.old.is_none_or(|old| old["endpoints"] != slice["endpoints"]) {
+        // The generation is counted first.
+        write
+            .old
+            .and_then(|old| old.int("metadata.generation"))
+            .map(|count| slice.set("metadata.generation", count + 1));
         slice.each("endpoints[]", |endpoint| _ = endpoint.remove_at("deprecatedTopology"));
     }
     Ok(())
@@ -87,8 +92,21 @@ fn endpoint(endpoint: &Check, kind: &str) {
     addresses.obey(&[MaxItems(100)]);
     for entry in addresses.items() {
         match names::parse_ip(entry.str()).map(address::family) {
-            _ if kind == "FQDN" => entry.obey(&[Required, Text(names::dns_subdomain)]),
+            _ if kind == "FQDN" => {
+                let name = entry.str().strip_suffix('.').unwrap_or(entry.str()).into();
+                let name = entry.holding(&name);
+                if name.passes(|| name.obey(&[Required, Text(names::dns_subdomain)])) {
+                    name.invalid_if(
+                        !name.str().contains('.'),
+                        "should be a domain with at least two segments separated by dots",
+                    );
+                }
+            }
             _ if !matches!(kind, "IPv4" | "IPv6") => {}
+            family if family != Some(kind) && entry.release().lacks(Feature::FamilyInAddressErrors) => {
+                entry.invalid_text(format!("must be a valid {kind} address"));
+                address::routable(&entry);
+            }
             Some(family) if family != kind => {
                 addresses.invalid_as(entry.str(), format!("must be an {kind} address"));
                 address::routable(&entry);

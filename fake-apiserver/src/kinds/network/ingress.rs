@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::address;
 use crate::kinds::fields::{annotation, reference_parts};
 use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, first_few, or};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write};
 use crate::rules::{Check, Edit, Feature, Rule::*, names};
@@ -179,6 +179,12 @@ fn status(ingress: &Check, _: &Write) {
 }
 
 fn hosts(ingress: &Value) -> String {
-    let named = ingress.list("spec.rules").iter().filter_map(|rule| rule["host"].as_str());
-    or(first_few(&named.map(str::to_owned).collect::<Vec<_>>()), "*")
+    let rules = ingress.list("spec.rules");
+    let named = rules.iter().enumerate().filter_map(|(index, rule)| Some((index, rule["host"].as_str()?)));
+    let (places, hosts): (Vec<_>, Vec<_>) = named.take(3).unzip();
+    // The count is of rules, with a host or without.
+    match places.get(2).is_some_and(|third| third + 1 < rules.len()) {
+        true => format!("{} + {} more...", hosts.join(","), rules.len() - 3),
+        false => or(hosts.join(","), "*"),
+    }
 }

@@ -7,7 +7,7 @@ use crate::kinds::fields::{conditions, reference_parts};
 use crate::kinds::kind::Strategy;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
+use crate::kinds::{Kind, Write, go};
 use crate::rules::{Check, Edit, Rule::*, metadata, names};
 
 pub(in crate::kinds) const SERVICE_CIDR: Kind = Kind {
@@ -30,7 +30,8 @@ fn ranges(cidr: &Check, _: &Write) {
     let ranges = cidr.at("spec.cidrs");
     ranges.require_as("at least one CIDR required");
     match ranges.list("").len() {
-        3.. => ranges.invalid("may only hold up to 2 values"),
+        3.. => ranges
+            .invalid_as(go::shown(&cidr.at("spec"), "networking.v1.ServiceCIDRSpec"), "may only hold up to 2 values"),
         _ if !ranges.passes(|| ranges.obey(&[Each(&[Text(address::canonical_cidr)])])) => {}
         _ => ranges.invalid_if(
             address::repeats_family(&ranges),

@@ -22,6 +22,7 @@ pub(in crate::kinds) const POD: Kind = Kind {
     },
     pod_template: Some(""),
     default: defaults::pod,
+    is_gated: |write| !write.is_to_status() || write.api.release.has(Feature::GatedPodStatus),
     prepare,
     create: &[whole, new],
     update: &[as_if_new, metadata_update, whole, update::annotations, update::spec],
@@ -61,7 +62,10 @@ fn prepare(pod: &mut Value, write: &Write) -> Result<(), Status> {
         let qos_class = resources::qos_class(&pod["spec"], release);
         pod.set("status", json!({"phase": "Pending", "qosClass": qos_class}));
         if pod.has("spec.schedulingGates") {
-            pod.set("status.conditions", json!([status::scheduling_gated(&write.cluster.now())]));
+            pod.set(
+                "status.conditions",
+                [status::scheduling_gated(release.has(Feature::SchedulingGateTime).then(|| write.cluster.now()))],
+            );
         }
         affinity::merge_label_keys(pod, release);
         annotations::synchronise(pod, write);

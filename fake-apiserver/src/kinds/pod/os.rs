@@ -58,7 +58,9 @@ pub(super) fn validate(spec: &Check<'_>) {
         }
         other => return os.unsupported(other, &["linux", "windows"]),
     };
-    of_pod.iter().for_each(|path| spec.forbid(path, why));
+    of_pod.iter().for_each(|path| {
+        spec.at(path).forbid_if(spec.has(path) || path.ends_with("Groups") && spec.at(path).was_sent(), why)
+    });
     for list in CONTAINER_LISTS {
         for container in spec.at(list).items() {
             of_containers.iter().for_each(|path| container.forbid(path, why));

@@ -49,7 +49,7 @@ pub(super) fn validate(spec: &Check<'_>) {
     if spec.text("os.name") == "windows" {
         return own.forbidden("may not be set for a windows pod");
     }
-    own.forbid("claims", "claims may not be set for Resources at pod-level");
+    own.at("claims").forbid_if(own.at("claims").was_sent(), "claims may not be set for Resources at pod-level");
     resources::validate(&own, pod_resource, spec.list("resourceClaims"));
     for (list, counts) in [("requests", (|_| true) as fn(&str) -> bool), ("limits", is_huge_pages)] {
         let own = own.at(list);

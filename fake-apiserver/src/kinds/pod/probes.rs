@@ -73,8 +73,10 @@ fn sleep(seconds: &Check<'_>, spec: &Value) {
         (1, "greater than 0")
     };
     if !(least..=grace).contains(&seconds.number()) {
-        let hint =
-            if least == 0 { "" } else { ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep." };
+        let hint = match seconds.release().has(Feature::SleepGateInErrors) {
+            true => ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep.",
+            false => "",
+        };
         let why = format!("must be {words} and less than terminationGracePeriodSeconds ({grace}){hint}");
         seconds.invalid_as(seconds.number(), why);
     }

@@ -10,7 +10,7 @@ use crate::kinds::network::address::warn_of_ip;
 use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, names};
 use crate::schema::Release;
 
-pub(super) fn scheduling_gated(now: &str) -> Value {
+pub(super) fn scheduling_gated(now: Option<String>) -> Value {
     json!({
         "type": "PodScheduled", "status": "False", "reason": "SchedulingGated",
         "message": "Scheduling is blocked due to non-empty scheduling gates",

@@ -58,6 +58,8 @@ pub(super) fn spec(pod: &Check, write: &Write) {
         undo_placement(&mut undone, old);
     }
     if !equivalent(&undone, old) {
+        let mut undone = spec.restored(undone);
+        undone.copy_from(old, "tolerations").copy_from(old, "schedulingGates");
         spec.forbidden(format!(
             "pod updates may not change fields other than {}\n{}",
             updatable(spec),

@@ -161,7 +161,7 @@ fn absolute_path(path: &Check<'_>) {
 }
 
 pub(crate) fn only_labels_and_annotations(metadata: &Check<'_>) {
-    for name in NOT_IN_CLAIM_TEMPLATES.into_iter().filter(|name| metadata.has(name)) {
+    for name in NOT_IN_CLAIM_TEMPLATES.into_iter().filter(|name| metadata.at(name).was_sent()) {
         metadata.at(if name == "uid" { "uID" } else { name }).forbidden("cannot be set");
     }
 }

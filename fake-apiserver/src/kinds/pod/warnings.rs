@@ -46,7 +46,9 @@ pub(crate) fn template(template: &Check<'_>) {
         annotations.key(key).warn(why);
     }
     spec.at("volumes").items().for_each(|volume| self::volume(&volume));
-    overlaps::volume_paths(&spec);
+    if spec.release().has(Feature::OverlappingPathWarnings) {
+        overlaps::volume_paths(&spec);
+    }
     repeats(&spec.at("hostAliases"), "ip");
     pull_secrets(&spec.at("imagePullSecrets"));
     fractional_bytes(&spec.at("overhead"));
@@ -86,14 +88,14 @@ pub(crate) fn name(object: &Check<'_>, used_in: &str) {
 }
 
 pub(crate) fn node_label(key: &Check<'_>) {
-    if let Some(why) = deprecated_node_label(key.str()) {
+    if let Some(why) = deprecated_node_label(key.str(), key.release()) {
         key.warn(format!("{} is {why}", key.str()));
     }
 }
 
 fn node_labels(spec: &Check<'_>) {
     for (label, entry) in spec.at("nodeSelector").entries() {
-        deprecated_node_label(label).into_iter().for_each(|why| entry.warn(why));
+        deprecated_node_label(label, entry.release()).into_iter().for_each(|why| entry.warn(why));
     }
     let affinity = spec.at("affinity.nodeAffinity");
     for term in affinity.at(REQUIRED).at("nodeSelectorTerms").items() {
@@ -194,7 +196,12 @@ fn profile_annotations(container: &Value, spec: &Value, annotations: &Check<'_>)
     let annotation = annotations.key(&key);
     // A Pod was warned when the annotation was copied into the field.
     let is_pod = annotations.path() == "metadata.annotations";
-    if annotation.is_set() && !is_pod && !container.has(APP_ARMOR_FIELD) && !spec.has(APP_ARMOR_FIELD) {
+    if annotation.is_set()
+        && !is_pod
+        && !container.has(APP_ARMOR_FIELD)
+        && !spec.has(APP_ARMOR_FIELD)
+        && annotation.release().has(Feature::AppArmorWarnings)
+    {
         annotation.warn(APP_ARMOR_WARNING);
     }
 }
@@ -206,8 +213,9 @@ fn hidden_variables(variables: &Check<'_>) {
         let (name, text) = (value.text("name"), value.text("value"));
         let adds_to = |reference: String| text != reference && text.contains(&reference);
         if !defined.insert(name) && !adds_to(format!("$({name})")) {
-            variable
-                .warn(format!("hides previous definition of {}, which may be dropped when using apply", quote(name)));
+            let explains = variables.release().has(Feature::RedefinitionWarnings);
+            let more = if explains { ", which may be dropped when using apply" } else { "" };
+            variable.warn(format!("hides previous definition of {}{more}", quote(name)));
         }
     }
 }

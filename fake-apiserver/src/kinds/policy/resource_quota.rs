@@ -44,7 +44,7 @@ fn amounts(list: &Check) {
     for (name, amount) in list.entries() {
         quantities::validate_name(name, &amount);
         if !name.contains('/') && !quantities::is_for_quotas(name) {
-            amount.invalid_as(name, "must be a standard resource for quota");
+            quantities::refuse_name(name, &amount, "must be a standard resource for quota");
         }
         quantities::validate_amount(name, &amount);
     }
@@ -91,7 +91,8 @@ fn spec(quota: &Check, _: &Write) {
                 let detail = "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, \
                               ResourceQuotaScopeNotTerminating, ResourceQuotaScopeBestEffort, \
                               ResourceQuotaScopeNotBestEffort or ResourceQuotaScopeCrossNamespacePodAffinity";
-                operator.invalid_if(!takes_values && operator.str() != "Exists", detail);
+                let word = if quota.release().has(Feature::ExistsInScopeErrors) { "'Exists'" } else { "'Exist'" };
+                operator.invalid_if(!takes_values && operator.str() != "Exists", &detail.replace("'Exists'", word));
             }
             None => name.invalid("unsupported scope"),
         }

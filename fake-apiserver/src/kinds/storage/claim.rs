@@ -113,8 +113,8 @@ pub(crate) fn validate_spec(spec: &Check) {
     }
     let [source, reference] = &sources;
     // The real server shows the path where the value should be.
-    let shown =
-        || Shown::Verbatim(if spec.release().has(Feature::JsonInErrors) { "{}".to_owned() } else { source.path() });
+    const PATH: &str = r#"field.Path{name:"dataSource", index:"", parent:(*field.Path)(0xc000000000)}"#;
+    let shown = || Shown::Verbatim(if spec.release().has(Feature::JsonInErrors) { "{}" } else { PATH }.to_owned());
     if source.is_set() && !reference.text("namespace").is_empty() {
         spec.invalid_as(shown(), "may not be specified when dataSourceRef.namespace is specified");
     } else if source.is_set()
@@ -192,7 +192,7 @@ fn refuse_change(spec: &Check, mut changed: Value, old: &Value) {
         old.copy_from(spec, "volumeName");
         changed.copy_from(spec, "volumeName");
     }
-    let difference = go::difference(release, "core.v1.PersistentVolumeClaimSpec", &old, &changed);
+    let difference = go::difference(release, "core.v1.PersistentVolumeClaimSpec", &old, &spec.restored(changed));
     spec.forbidden(format!("spec {why}\n{difference}"));
 }
 

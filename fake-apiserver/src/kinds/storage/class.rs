@@ -88,8 +88,8 @@ fn topologies(class: &Check, _: &Write) {
             if meaning.insert(key.str().to_owned(), BTreeSet::from_iter(seen)).is_some() {
                 key.duplicate(key.str());
             }
-            if let Some(advice) =
-                deprecated_node_label(key.str()).filter(|_| class.release().has(Feature::TopologyLabelWarnings))
+            if let Some(advice) = deprecated_node_label(key.str(), key.release())
+                .filter(|_| class.release().has(Feature::TopologyLabelWarnings))
             {
                 key.warn(advice);
             }

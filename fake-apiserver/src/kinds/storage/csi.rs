@@ -10,7 +10,7 @@ use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::disks;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, old};
+use crate::kinds::{Api, Kind, Write, go, old};
 use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
 
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..CONDITIONAL };
@@ -40,7 +40,7 @@ pub(in crate::kinds) const DRIVER: Kind = Kind {
 pub(in crate::kinds) const NODE: Kind = Kind {
     strategy: STRATEGY,
     create: &[subdomain_metadata, node],
-    update: &[subdomain_metadata, node, fixed_drivers],
+    update: &[subdomain_metadata, node, subdomain_metadata, node, fixed_drivers],
     columns: &[NAME, column("Drivers", Cell::Count("spec.drivers")).of("integer"), AGE],
     ..Kind::PLAIN
 };
@@ -48,14 +48,14 @@ pub(in crate::kinds) const NODE: Kind = Kind {
 pub(in crate::kinds) const CAPACITY: Kind = Kind {
     strategy: CONDITIONAL,
     create: &[subdomain_metadata, capacity],
-    update: &[subdomain_metadata, capacity, metadata_update, immutable_fields],
+    update: &[subdomain_metadata, capacity, metadata_update, fixed_capacity],
     ..Kind::PLAIN
 };
 
 pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
     strategy: STRATEGY,
     create: &[subdomain_metadata, attachment, attached_names],
-    update: &[subdomain_metadata, attachment, |it, write| {
+    update: &[subdomain_metadata, attachment, subdomain_metadata, attachment, |it, write| {
         immutable_struct(&it.at("spec"), &old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
     }],
     columns: &[
@@ -70,7 +70,6 @@ pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
 };
 
 pub(in crate::kinds) fn driver_name(name: &Check) {
-    name.require();
     disks::csi_driver(name);
 }
 
@@ -145,6 +144,14 @@ fn capacity(capacity: &Check, _: &Write) {
     capacity.at("storageClassName").conforms(names::dns_subdomain);
     let amount = capacity.at("capacity");
     amount.invalid_if(Quantity::of(&amount).is_negative(), "must be greater than or equal to 0");
+}
+
+fn fixed_capacity(capacity: &Check, write: &Write) {
+    let topology = capacity.at("nodeTopology");
+    if *topology != old(write)["nodeTopology"] {
+        topology.invalid_as(go::selector(&topology), "field is immutable");
+    }
+    immutable_fields(capacity, write);
 }
 
 fn attached_names(attachment: &Check, _: &Write) {

@@ -22,6 +22,7 @@ const REMOVED: [&str; 6] = ["cephfs", "photonPersistentDisk", "scaleIO", "storag
 pub(in crate::kinds) const VOLUME: Kind = Kind {
     strategy: RETURNED_BY_DELETE,
     default,
+    is_gated: |write| write.api.release.has(Feature::GatedVolumeSpec),
     prepare,
     create: &[whole, warnings],
     update: &[whole, whole, change, warnings],
@@ -76,7 +77,7 @@ fn whole(volume: &Check, write: &Write) {
     spec.follow(&[("accessModes", &[Required]), ("accessModes", &[With(super::validate_access_modes)])]);
     capacity.require();
     if !capacity.has("storage") || capacity.entries().count() > 1 {
-        capacity.unsupported(capacity.value.clone(), &["storage"]);
+        capacity.unsupported(go::amounts(&capacity), &["storage"]);
     }
     for (_, amount) in capacity.entries() {
         if Quantity::of(&amount).is_negative() {
@@ -97,7 +98,7 @@ fn whole(volume: &Check, write: &Write) {
     reclaim.forbid_if(is_root && reclaim.str() == "Recycle", "may not be 'recycle' for a hostPath mount of '/'");
     spec.at("storageClassName").obey(&[IfGiven, Text(names::dns_subdomain)]);
     spec.at("volumeMode").obey(&[IfSet, OneOf(VOLUME_MODES)]);
-    if let Some(attributes) = volume.present(ATTRIBUTES) {
+    if let Some(attributes) = volume.present(ATTRIBUTES).filter(|it| it.release().has(Feature::VolumeAttributesClass)) {
         if attributes.require_as("an empty string is disallowed") {
             attributes.conforms(names::dns_subdomain);
         }
@@ -118,7 +119,8 @@ fn change(volume: &Check, write: &Write) {
         source.forbidden(match spec.release() {
             release if release.lacks(Feature::DiffInVolumeErrors) => why.to_owned(),
             release => {
-                let difference = go::difference(release, "core.v1.PersistentVolumeSpec", old, &rest);
+                let difference =
+                    go::difference(release, "core.v1.PersistentVolumeSpec", old, &spec.restored(rest.clone()));
                 format!("spec.persistentvolumesource {why}\n{difference}")
             }
         });
@@ -157,7 +159,7 @@ fn warnings(volume: &Check, _: &Write) {
     }
     super::warn_of_class_annotation(volume);
     let reclaim = spec.at("persistentVolumeReclaimPolicy");
-    if reclaim.str() == "Recycle" {
+    if reclaim.str() == "Recycle" && volume.release().has(Feature::RecycleWarning) {
         reclaim.warn("The Recycle reclaim policy is deprecated. Instead, the recommended approach is to use dynamic provisioning.");
     }
     quantities::warn_of_fractional_bytes(&spec.at("capacity").key("storage"));

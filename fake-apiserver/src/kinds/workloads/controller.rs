@@ -63,7 +63,7 @@ pub(super) fn name_warning(object: &Check, _: &Write) {
 }
 
 pub(super) fn refuse_selector(selector: &Check<'_>, why: &str) {
-    selector.invalid_as(selector::shown(selector, selector.release()), why);
+    selector.invalid_as(go::selector(selector), why);
 }
 
 /// Whether a selector can be evaluated. This asks more of its values than validation did before 1.27.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit};
+use crate::rules::{Check, Edit, Feature};
 use crate::schema::group_version;
 
 pub(in crate::kinds) const CONTROLLER_REVISION: Kind = Kind {
@@ -23,6 +23,7 @@ fn data(revision: &Check, _: &Write) {
     match revision["data"] {
         Value::Null => revision.at("data").required("data is mandatory"),
         Value::Object(_) => {}
+        _ if revision.release().lacks(Feature::RevisionDataValidation) => {}
         _ => revision.at("data").required("data must be a valid JSON object"),
     }
 }

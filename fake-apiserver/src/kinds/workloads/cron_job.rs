@@ -17,6 +17,7 @@ pub(in crate::kinds) const CRON_JOB: Kind = Kind {
     default,
     create: &[subdomain_metadata, spec, short_name, name_warning, template_warnings],
     update: &[metadata_update, spec, template_warnings],
+    subresource: &[],
     select,
     columns: &[
         NAME,

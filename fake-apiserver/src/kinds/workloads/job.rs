@@ -77,6 +77,9 @@ fn default(job: &mut Value, api: Api) {
 }
 
 fn prepare(job: &mut Value, write: &Write) -> Result<(), Status> {
+    if write.old.is_none() && write.api.release.lacks(Feature::JobManagedBy) {
+        job.remove_at("spec.managedBy");
+    }
     if write.old.is_none() && !job.flag("spec.manualSelector") {
         generate_selector(job, write);
     }

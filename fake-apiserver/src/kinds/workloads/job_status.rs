@@ -54,6 +54,10 @@ pub(super) fn validate(job: &Check<'_>, old: &Value) {
 }
 
 impl Change<'_> {
+    fn worded<'t>(&self, terse: &'t str, older: &'t str) -> &'t str {
+        if self.status.release().has(Feature::TerseRequiredErrors) { terse } else { older }
+    }
+
     fn touches(&self, fields: &[&str]) -> bool {
         fields.iter().any(|field| self.job["status"][field] != self.old["status"][field])
     }
@@ -91,7 +95,9 @@ impl Change<'_> {
             }
         }
         if end.is_set() && end.str() < start.str() && self.touches(&["startTime", "completionTime"]) {
-            end.invalid("must be equal to or after `startTime`");
+            end.invalid(
+                self.worded("must be equal to or after `startTime`", "completionTime cannot be set before startTime"),
+            );
         }
         if self.finishes_or_touches("active") && status.at("active").number() > 0 {
             status.at("active").invalid("active>0 is invalid for finished job");
@@ -104,7 +110,10 @@ impl Change<'_> {
         if self.finishes_or_touches("uncountedTerminatedPods") && !uncounted.is_zero() {
             uncounted.invalid_as(
                 go::shown(&uncounted, "batch.v1.UncountedTerminatedPods"),
-                "must be empty for finished job",
+                self.worded(
+                    "must be empty for finished job",
+                    "uncountedTerminatedPods needs to be empty for finished job",
+                ),
             );
         }
     }
@@ -182,7 +191,10 @@ impl Change<'_> {
         }
         let end = status.at("completionTime");
         if end.is_set() && old.has("status.completionTime") {
-            end.immutable(old.at("status.completionTime"));
+            end.invalid_if(
+                self.touches(&["completionTime"]),
+                self.worded("field is immutable", "completionTime cannot be mutated"),
+            );
         }
         if old.has("status.startTime") && self.touches(&["startTime"]) && !job.flag("spec.suspend") {
             status.at("startTime").required("startTime cannot be removed for unsuspended job");

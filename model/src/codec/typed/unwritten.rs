@@ -28,7 +28,18 @@ impl Unwritten {
         }
     }
 
-    /// Puts the empty lists and maps of `part`, a part of the layout, back in the same part of the object.
+    /// Whether anything in `part`, a part of the layout, still holds of that part of the object. A default may have
+    /// taken an empty list's place.
+    pub fn holds(part: &Value, value: &Value) -> bool {
+        match part {
+            _ if is_empty(part) => value.is_null(),
+            Value::Object(parts) => parts.iter().any(|(key, part)| value.is_object() && Self::holds(part, &value[key])),
+            Value::Array(parts) => parts.iter().enumerate().any(|(index, part)| Self::holds(part, &value[index])),
+            _ => !part.is_null() && !value.is_null(),
+        }
+    }
+
+    /// Puts the empty lists and maps of `part` back in that part of the object.
     pub fn restore(part: &Value, value: &mut Value) {
         match (part, value) {
             (Value::Object(parts), Value::Object(members)) => {

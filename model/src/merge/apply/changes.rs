@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::form::{Form, Parts, identified, identify};
+use crate::codec::typed::Unwritten;
 use crate::merge::equality::{same, same_sort};
 use crate::merge::{Element, FieldSet};
 use crate::schema::List;
@@ -50,7 +51,8 @@ pub(super) fn rewritten(form: Form<'_>, new: &Value, unwritten: &Value) -> Field
 
 fn lies_in_list(value: &Value, unwritten: &Value) -> bool {
     let mut members = unwritten.as_object().into_iter().flatten();
-    value.is_array() && unwritten.is_array() || members.any(|(name, part)| lies_in_list(&value[name], part))
+    value.is_array() && Unwritten::holds(unwritten, value)
+        || members.any(|(name, part)| lies_in_list(&value[name], part))
 }
 
 /// The changes to the parts of one value, as they are found.

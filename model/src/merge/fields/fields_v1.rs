@@ -25,7 +25,7 @@ impl FieldSet {
     }
 
     /// Writes `fieldsV1` in the set's own order, in which port 80 comes before port 443.
-    pub(super) fn write_json(&self, out: &mut Vec<u8>) {
+    pub fn write_json(&self, out: &mut Vec<u8>) {
         out.push(b'{');
         for (position, (element, below)) in self.children().iter().enumerate() {
             if position > 0 {

@@ -23,9 +23,9 @@ pub(super) fn validate_entries(node: &Check<'_>, schema: Option<&Schema>) {
         if rule.str().trim().is_empty() {
             rule.required("rule is not specified");
         } else if is_blank(&message) {
-            message.invalid("must be non-empty if specified");
+            message.invalid(message.demand("must be non-empty if specified"));
         } else if has_breaks(message.str().trim()) {
-            message.invalid("must not contain line breaks");
+            message.invalid(message.demand("must not contain line breaks"));
         } else if has_breaks(rule.str().trim()) && message.is_zero() {
             message.required("message must be specified if rule contains line breaks");
         }
@@ -34,13 +34,13 @@ pub(super) fn validate_entries(node: &Check<'_>, schema: Option<&Schema>) {
         }
         entry.present("reason").into_iter().for_each(|reason| reason.one_of(&REASONS));
         if is_blank(&path) {
-            path.invalid("must be non-empty if specified");
+            path.invalid(path.demand("must be non-empty if specified"));
         }
         if has_breaks(path.str()) {
-            path.invalid("must not contain line breaks");
+            path.invalid(path.demand("must not contain line breaks"));
         }
         if schema.is_some_and(|schema| cel::field_path(path.str(), schema, true).is_err()) {
-            path.invalid("must be a valid path");
+            path.invalid(path.demand("must be a valid path"));
         }
     }
 }

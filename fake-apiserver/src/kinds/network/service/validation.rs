@@ -9,7 +9,7 @@ use crate::kinds::fields::{PROTOCOL, annotation};
 use crate::kinds::go::shown;
 use crate::kinds::network::address;
 use crate::kinds::{Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names};
+use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names, texts};
 
 const ONLY_LOAD_BALANCER: &str = "may only be used when `type` is 'LoadBalancer'";
 const POLICIES: &[&str] = &["Cluster", "Local"];
@@ -132,7 +132,17 @@ fn distinct_ports(spec: &Check) {
 fn source_ranges(spec: &Check, annotation: &Check) {
     let ranges = spec.at_as("loadBalancerSourceRanges", "LoadBalancerSourceRanges");
     let check = |at: &Check, range: &str| at.holding(&range.trim().into()).conforms(address::cidr);
-    if !ranges.is_zero() {
+    if spec.release().lacks(Feature::ExamplesInCidrErrors) {
+        let listed = Vec::from_iter(texts(&ranges));
+        let (at, shown, all) = match listed.is_empty() {
+            true => (annotation, annotation.str().to_owned(), annotation.str().trim().split_terminator(',').collect()),
+            false => (&ranges, format!("[{}]", listed.join(" ")), listed),
+        };
+        at.forbid_if(at.is_set() && !spec.is("LoadBalancer"), ONLY_LOAD_BALANCER);
+        if all.iter().any(|range| names::parse_cidr(range.trim()).is_none()) {
+            at.invalid_as(shown, "must be a list of IP ranges. For example, 10.240.0.0/24,10.250.0.0/24 ");
+        }
+    } else if !ranges.is_zero() {
         ranges.forbid_if(!spec.is("LoadBalancer"), ONLY_LOAD_BALANCER);
         ranges.items().for_each(|range| check(&range, range.str()));
     } else if annotation.is_set() {

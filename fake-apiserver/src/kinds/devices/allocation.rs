@@ -1,0 +1,70 @@
+//! The status of a ResourceClaim: the devices that it was given, and who uses them.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::claim::{reference, references, request_names};
+use super::{OPAQUE, pool_name};
+use crate::kinds::fields::{conditions, immutable_struct};
+use crate::kinds::storage::csi::driver_name;
+use crate::kinds::{Write, old};
+use crate::rules::{Check, Edit, Rule::*, Shown, Table, names, quote, selector};
+
+const DEVICE: Table =
+    &[("driver", &[With(driver_name)]), ("pool", &[With(pool_name)]), ("device", &[Text(names::dns_label)])];
+
+pub(super) fn validate(claim: &Check, write: &Write) {
+    let (status, old) = (claim.at("status"), &old(write)["status"]);
+    let (users, allocation) = (status.at("reservedFor"), status.at("allocation"));
+    users.obey(&[MaxItems(256), With(consumers)]);
+    devices(&status.at("devices"), allocation.list("devices.results"));
+    if !allocation.is_set() {
+        return users.forbid_if(!users.is_zero(), "may not be specified when `allocated` is not set");
+    }
+    let grows = users.list("").iter().any(|user| !old.list("reservedFor").contains(user));
+    users.forbid_if(
+        grows && claim.has("metadata.deletionTimestamp"),
+        "new entries may not be added while `deallocationRequested` or `deletionTimestamp` are set",
+    );
+    if old.has("allocation") {
+        return immutable_struct(&allocation, &old["allocation"], "resource.v1.AllocationResult");
+    }
+    let known = request_names(claim.list("spec.devices.requests"));
+    for result in allocation.at("devices.results").items() {
+        reference(&result.at("request"), &known);
+        result.follow(DEVICE);
+    }
+    for config in allocation.at("devices.config").items() {
+        config.at("source").obey(&[Required, OneOf(&["FromClaim", "FromClass"])]);
+        references(&config.at("requests"), &known);
+        config.at("opaque").obey(OPAQUE);
+    }
+    allocation.present("nodeSelector").inspect(|nodes| selector::validate_node_selector(nodes, true));
+}
+
+fn consumers(consumers: &Check) {
+    let mut seen = HashSet::new();
+    for consumer in consumers.items() {
+        consumer.follow(&[("resource", &[Required]), ("name", &[Required]), ("uid", &[Required])]);
+        consumer.at("uid").distinct(&mut seen);
+    }
+}
+
+fn devices(devices: &Check, allocated: &[Value]) {
+    let id = |device: &Value| ["driver", "pool", "device"].map(|part| device.text(part)).join("/");
+    for device in devices.items() {
+        device.follow(DEVICE);
+        if !allocated.iter().any(|result| id(result) == id(&device)) {
+            let [driver, pool, name] = ["driver", "pool", "device"].map(|part| quote(device.text(part)));
+            let shown = format!(r#"{{"Driver":{driver},"Pool":{pool},"Device":{name},"ShareID":""}}"#);
+            device.invalid_as(Shown::Verbatim(shown), "must be an allocated device in the claim");
+        }
+        device.follow(&[
+            ("conditions", &[MaxItems(8), With(conditions)]),
+            ("networkData.interfaceName", &[MaxBytes(256)]),
+            ("networkData.hardwareAddress", &[MaxBytes(128)]),
+            ("networkData.ips", &[MaxItems(16)]),
+        ]);
+    }
+}
