@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::kinds::go::shown;
+use crate::kinds::pod::equivalent;
 use crate::rules::{Check, Edit, Feature, Rule, Rule::*, names};
 use crate::schema::Release;
 
@@ -72,7 +73,7 @@ pub(crate) fn include(object: &mut Value, path: &str, item: &str) {
 
 /// Like [`Check::immutable`], for a struct whose definition is `io.k8s.api.NAME`.
 pub(super) fn immutable_struct(field: &Check, old: &Value, name: &str) {
-    if field.value != old {
+    if !equivalent(field, old) {
         field.invalid_as(shown(field, name), "field is immutable");
     }
 }

@@ -16,7 +16,7 @@ impl<'a> Api<'a> {
         (self.kind.default)(object, self);
     }
 
-    pub(super) fn drop_disabled_fields(self, object: &mut Value) {
+    pub(crate) fn drop_disabled_fields(self, object: &mut Value) {
         let gated = facts::gated_fields(&self.resource.group, &self.resource.kind);
         for field in gated.iter().filter(|field| field.is_simply_dropped && self.release.lacks(field.gate)) {
             let (parent, name) = field.path.rsplit_once('.').unwrap_or(("", &field.path));

@@ -10,10 +10,11 @@ use super::{Subresource, built_in};
 use crate::schema::{Profile, Resource, Shape, Type};
 
 /// Names that messages, selectors or finalizers have, and no object.
-const NO_FIELDS: [&str; 8] = [
+const NO_FIELDS: [&str; 9] = [
     "cephFS",
     "downwarAPI",
     "foregroundDeletion",
+    "matchResouces",
     "persistentvolumesource",
     "spec.host",
     "status.successful",

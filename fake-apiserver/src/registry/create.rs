@@ -88,8 +88,9 @@ impl Registry {
         if write.api.kind.strategy.generation.is_counted(write.api) {
             body.set("metadata.generation", 1);
         }
+        let unwritten = past_gates(target, body, &write);
         write.prepare(body)?;
-        self.validate(target, body, &write)?;
+        self.validate(target, body, &Write { unwritten: &unwritten, ..write })?;
         self.record_charges();
         Ok(object)
     }
@@ -180,6 +181,17 @@ impl Registry {
             }
         }
     }
+}
+
+/// The empty lists and maps that validation will see: those that no default fills and no closed gate drops.
+pub(super) fn past_gates(target: &Target, body: &Value, write: &Write<'_>) -> Value {
+    if write.unwritten.is_null() {
+        return Value::Null;
+    }
+    let mut decoded = body.clone();
+    typed::Unwritten::restore(write.unwritten, &mut decoded);
+    write.api.drop_disabled_fields(&mut decoded);
+    typed::from_value(&target.served.ty, decoded).unwrap_or_default().unwritten.0
 }
 
 fn clear_system_fields(body: &mut Value) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::create::past_gates;
 use super::proposal::{Proposed, check_still_named};
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
@@ -88,11 +89,12 @@ impl Registry {
         };
         keep_times(&mut object);
         self.check_revision(target, &object.body, &live.body)?;
+        let unwritten = past_gates(target, &object.body, &write);
         prepare(&mut object.body, &live.body, &write)?;
         if self.release().has(Feature::NoOpCheckAfterStrategy) {
             keep_times(&mut object);
         }
-        self.validate(target, &object.body, &write)?;
+        self.validate(target, &object.body, &Write { unwritten: &unwritten, ..write })?;
         self.record_charges();
         if self.is_released(target, &object.body, &live.body) {
             if !options.dry_run {

@@ -41,3 +41,22 @@ fn an_unknown_release_or_quirk_is_refused_with_the_known_ones() {
     assert!(["1.15", "1.21", "1.32", "1.33", "1.34"].iter().all(|known| release.contains(known)), "{release}");
     assert!(Server::builder().quirk("nope").start().unwrap_err().to_string().contains("init-container-annotations"));
 }
+
+#[test]
+fn a_bundle_that_is_no_pem_delays_a_definition_and_cannot_replace_a_sound_one() {
+    const DEFINITION: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com";
+    let server = server();
+    let broken = definition_with_webhook().replace(r#""clientConfig":{"#, r#""clientConfig":{"caBundle":"eA==","#);
+    server.load(broken.lines().next().unwrap()).unwrap();
+    assert_eq!(get(&server, DEFINITION).1["status"]["conditions"][1]["reason"], "InvalidCABundle");
+    let with_bundle = |bundle: &str| {
+        let conversion = json!({"webhook": {"clientConfig": {"caBundle": bundle}}});
+        send(&server, "PATCH", DEFINITION, json!({"spec": {"conversion": conversion}}))
+    };
+    assert_eq!(with_bundle("").0, 200);
+    assert_eq!(get(&server, DEFINITION).1["status"]["conditions"][1]["status"], "True");
+    assert_eq!(
+        with_bundle("eA==").1["details"]["causes"][0]["message"],
+        r#"Invalid value: "eA==": unable to load root certificates: unable to parse bytes as PEM block"#
+    );
+}

@@ -51,7 +51,7 @@ const KINDS: &[(&str, &[Row])] = &[
     ("PriorityClass", &[Undone("preemptionPolicy", NonPreemptingPriority)]),
     ("ReplicaSet", REPLICA_SET),
     ("ReplicationController", &[TEMPLATE]),
-    ("ResourceClaim", &[Within(&["spec"], DEVICE_CLAIM)]),
+    ("ResourceClaim", &[Within(&["spec"], DEVICE_CLAIM), Within(&["status"], DEVICE_STATUS)]),
     ("ResourceClaimTemplate", &[Within(&["spec.spec"], DEVICE_CLAIM)]),
     ("ResourceSlice", RESOURCE_SLICE),
     ("Service", SERVICE),
@@ -174,8 +174,17 @@ const VOLUME_CLAIM: &[Row] = &[
 
 const DEVICE_CLAIM: &[Row] = &[Within(
     &["devices.requests[].exactly", "devices.requests[].firstAvailable[]"],
-    &[Dropped("tolerations", DRADeviceTaints), Dropped("capacity", DRAConsumableCapacity)],
+    &[Dropped("capacity", DRAConsumableCapacity)],
 )];
+
+const DEVICE_STATUS: &[Row] = &[
+    Dropped("allocation.allocationTimestamp", DRADeviceBindingConditions),
+    Dropped("allocation.devices.results[].bindingConditions", DRADeviceBindingConditions),
+    Dropped("allocation.devices.results[].bindingFailureConditions", DRADeviceBindingConditions),
+    Dropped("allocation.devices.results[].shareID", DRAConsumableCapacity),
+    Dropped("allocation.devices.results[].consumedCapacity", DRAConsumableCapacity),
+    Dropped("devices[].shareID", DRAConsumableCapacity),
+];
 
 const RESOURCE_SLICE: &[Row] = &[
     Dropped("spec.sharedCounters", DRAPartitionableDevices),

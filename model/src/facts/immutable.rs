@@ -20,8 +20,7 @@ pub enum Mutability {
 
 /// A later row overrules an earlier one. Paths are in the order in which the server reports them.
 const ROWS: &[(&[&str], Mutability, &[&str])] = &[
-    (&["CSIDriver"], Immutable, &["spec.volumeLifecycleModes"]),
-    (&["CSIDriver"], Restricted, &["spec.attachRequired"]),
+    (&["CSIDriver"], Restricted, &["spec.attachRequired", "spec.volumeLifecycleModes"]),
     (&["CSINode"], Restricted, &["spec.drivers[]"]),
     (&["CSIStorageCapacity"], Immutable, &["storageClassName"]),
     (&["CSIStorageCapacity"], Restricted, &["nodeTopology"]),

@@ -146,18 +146,32 @@ pub fn excludes(ty: &Type, written: &Map<String, Value>, field: &str) -> bool {
     !is_set(field) && UNIONS.iter().any(|(name, union)| *name == type_name(ty) && has_no_room(union))
 }
 
-/// Every type and field that the table names.
-pub fn named() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let of_fields = FIELDS.iter().flat_map(|(name, field, _)| {
-        let others = twins(name).chain(write_only(name)).flatten();
-        others.chain([*field]).map(|field| (*name, field))
-    });
-    let of_unions = UNIONS.iter().flat_map(|(name, union)| {
-        let fields = match *union {
-            Union::OneOf(fields) | Union::AllBut(fields) => fields.to_vec(),
-            Union::OnlyIf { member, key, .. } => vec![member, key],
-        };
-        fields.into_iter().map(|field| (*name, field))
-    });
-    of_fields.chain(of_unions)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::Profile;
+
+    /// Whether a type of this name has the field, in some profile.
+    fn exists(name: &str, field: &str) -> bool {
+        Profile::releases().iter().map(|release| Profile::of(&release.to_string()).unwrap()).any(|profile| {
+            let definitions = profile.openapi_v2.entries().map(|(definition, _)| definition);
+            let mut named = definitions.filter(|definition| definition.rsplit('.').next() == Some(name));
+            named.any(|definition| profile.definition(definition).is_some_and(|ty| ty.field(field).is_some()))
+        })
+    }
+
+    #[test]
+    fn every_field_is_in_a_profile() {
+        let of_fields = FIELDS
+            .iter()
+            .map(|(name, field, _)| (name, twins(name).chain(write_only(name)).flatten().chain([*field]).collect()));
+        let of_unions = UNIONS.iter().map(|(name, union)| match *union {
+            Union::OneOf(fields) | Union::AllBut(fields) => (name, fields.to_vec()),
+            Union::OnlyIf { member, key, .. } => (name, vec![member, key]),
+        });
+        for (name, fields) in of_fields.chain(of_unions) {
+            assert!(fields.iter().all(|field| exists(name, field)), "{name} lacks one of {fields:?}");
+        }
+        assert!(!exists("PodSpec", "serviceAcount"));
+    }
 }

@@ -50,12 +50,12 @@ impl FieldError {
     /// The message without the field's name.
     pub fn body(&self, release: Release) -> String {
         let shown = match &self.value {
-            Shown::Nothing => String::new(),
-            Shown::Verbatim(text) => text.clone(),
-            Shown::Value(value) => show(value, release),
+            Shown::Nothing => None,
+            Shown::Verbatim(text) => Some(text.clone()),
+            Shown::Value(value) => Some(show(value, release)),
         };
-        let parts = [self.reason.wording(), &shown, &self.detail];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+        let words = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
+        [words(self.reason.wording()), shown, words(&self.detail)].into_iter().flatten().collect::<Vec<_>>().join(": ")
     }
 
     /// The message with the field's name.

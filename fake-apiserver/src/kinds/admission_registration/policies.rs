@@ -132,7 +132,8 @@ fn binding(binding: &Check, _: &Write) {
         }
         parameter.at("parameterNotFoundAction").obey(&[Required, OneOf(&["Deny", "Allow"])]);
     }
-    spec.present("matchResources").inspect(matched_resources);
+    let name = if spec.release().has(Feature::MatchResourcesInErrors) { "matchResources" } else { "matchResouces" };
+    spec.at_as("matchResources", name).obey(&[IfSet, With(matched_resources)]);
     let mut seen = HashSet::new();
     for action in actions.items() {
         action.one_of(&["Audit", "Deny", "Warn"]);

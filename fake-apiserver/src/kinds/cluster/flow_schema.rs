@@ -7,12 +7,13 @@ use crate::kinds::print::{AGE, Cell, NAME, NONE, column, condition};
 use crate::kinds::validators::subdomain_metadata;
 use crate::kinds::{Kind, Write, go};
 use crate::rules::{Check, Edit, Rule::*, names, texts};
+use crate::schema::Profile;
 
 pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
     strategy: GENERATIONS,
     default: |schema, _| _ = schema.fill_zero("spec.matchingPrecedence", 1000),
-    create: &[subdomain_metadata, schema],
-    update: &[subdomain_metadata, schema],
+    create: &[subdomain_metadata, schema, mandatory],
+    update: &[subdomain_metadata, schema, mandatory],
     subresource: &[conditions],
     columns: &[
         NAME,
@@ -123,6 +124,23 @@ fn url_rule(rule: &Check) {
             (text.strip_suffix("/*").unwrap_or(text).contains('*'), "wildcard can only do suffix matching"),
         ];
         faults.iter().find(|(found, _)| *found).inspect(|(_, why)| url.invalid(*why));
+    }
+}
+
+/// The server cannot do without `catch-all` and `exempt`. Only the shares of an exempt level may change.
+pub(super) fn mandatory(object: &Check, write: &Write) {
+    let (name, resource, spec) = (object.text("metadata.name"), write.api.resource, object.at("spec"));
+    let Some(profile) =
+        Profile::of(&object.release().to_string()).ok().filter(|_| matches!(name, "catch-all" | "exempt"))
+    else {
+        return;
+    };
+    let initial = profile.initial_objects(&resource.group, &resource.plural);
+    let mut fixed =
+        initial.iter().find(|it| it["metadata"]["name"] == name).map(|it| it["spec"].clone()).unwrap_or_default();
+    if resource.version == "v1" && *fixed.copy_from(&spec, "exempt") != *spec {
+        let shown = go::shown(&spec, &format!("flowcontrol.v1.{}Spec", resource.kind));
+        spec.invalid_as(shown, format!("spec of '{name}' must equal the fixed value"));
     }
 }
 

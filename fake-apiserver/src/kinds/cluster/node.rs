@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use crate::kinds::go::shown;
+use crate::kinds::go::{self, shown};
 use crate::kinds::kind::Strategy;
 use crate::kinds::network::address;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write, old, quantities};
-use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Status, names};
+use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, Status, names};
 
 const UNKNOWN: &str = "<unknown>";
 
@@ -21,7 +21,7 @@ pub(in crate::kinds) const NODE: Kind = Kind {
     prepare,
     create: &[subdomain_metadata, contents],
     update: &[subdomain_metadata, contents, metadata_update, change],
-    subresource: &[metadata_update, resources, change, |node, _| taints(node)],
+    subresource: &[metadata_update, annotated_taints, resources, change, own_taints],
     selectable: &["spec.unschedulable"],
     select: |node, field, _| (field == "spec.unschedulable").then(|| Ok(node.flag(field).to_string())),
     columns: &[
@@ -64,11 +64,24 @@ fn prepare(node: &mut Value, write: &Write) -> Result<(), Status> {
     Ok(())
 }
 
-fn taints(node: &Check) {
+/// Taints were once kept in an annotation, which is still checked.
+fn annotated_taints(node: &Check, _: &Write) {
+    let annotations = node.at("metadata.annotations");
+    match go::annotated_list(&annotations, "scheduler.alpha.kubernetes.io/taints", "Taint") {
+        Value::Null => {}
+        list => taints(&annotations.at("scheduler.alpha.kubernetes.io/taints").holding(&list)),
+    }
+}
+
+fn own_taints(node: &Check, _: &Write) {
+    taints(&node.at_as("spec.taints", "metadata.taints"));
+}
+
+fn taints(taints: &Check) {
     let mut seen = HashSet::new();
-    for taint in node.at_as("spec.taints", "metadata.taints").items() {
+    for taint in taints.items() {
         taint.at("key").conforms(names::qualified_name);
-        let complaints = names::label_value(taint.text("value"), node.release());
+        let complaints = names::label_value(taint.text("value"), taint.release());
         taint.at("value").invalid_if(!complaints.is_empty(), &complaints.join(";"));
         taint.at("effect").obey(&[Required, OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]);
         if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
@@ -89,13 +102,25 @@ fn resources(node: &Check, _: &Write) {
 }
 
 fn contents(node: &Check, write: &Write) {
-    taints(node);
+    annotated_taints(node, write);
+    own_taints(node, write);
     resources(node, write);
+    let swap = node.at_as("status.nodeInfo.swap.capacity", "metadata.nodeSwapStatus.capacity");
+    swap.obey(&[IfSet, Within(1, i64::MAX, "must be greater than zero")]);
     for range in node.at("spec.podCIDRs").items() {
         range.conforms(address::cidr);
         address::warn_of_cidr(&range);
     }
     let ranges = node.at("spec.podCIDRs");
+    let unreadable = ranges.items().enumerate().find(|(_, range)| names::parse_cidr(range.str()).is_none());
+    if let Some((index, range)) = unreadable.filter(|_| ranges.list("").len() > 1) {
+        let why = format!("invalid CIDR[{index}]: <nil> (invalid CIDR address: {})", range.str());
+        ranges.report(
+            CauseType::Internal,
+            Shown::Nothing,
+            format!("invalid PodCIDRs. failed to check with dual stack with error:{why}"),
+        );
+    }
     ranges.invalid_if(address::repeats_family(&ranges), "may specify no more than one CIDR for each IP family");
     if node.has("spec.externalID") && node.release().has(Feature::ExternalIdWarning) {
         node.at("spec.externalID").warn("this field is deprecated, and is unused by Kubernetes");

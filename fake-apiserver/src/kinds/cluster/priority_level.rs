@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::flow_schema::conditions;
+use super::flow_schema::{conditions, mandatory};
 use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
 use crate::kinds::validators::subdomain_metadata;
@@ -16,8 +16,8 @@ const POSITIVE: Rule = Within(1, i64::MAX, "must be positive");
 pub(in crate::kinds) const PRIORITY_LEVEL: Kind = Kind {
     strategy: GENERATIONS,
     default: default_level,
-    create: &[subdomain_metadata, level],
-    update: &[subdomain_metadata, level],
+    create: &[subdomain_metadata, level, mandatory],
+    update: &[subdomain_metadata, level, mandatory],
     subresource: &[conditions],
     columns: &[
         NAME,

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use crate::kinds::kind::{CONDITIONAL, Strategy};
+use crate::kinds::pod::pod_resources::overhead;
 use crate::kinds::pod::scheduling::toleration;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::{immutable_fields, lenient_metadata, lenient_metadata_update};
-use crate::kinds::{Kind, Write, go, quantities};
+use crate::kinds::{Kind, Write, go};
 use crate::rules::{Check, Edit, Rule::*, metadata, names};
 
 pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
@@ -19,10 +20,7 @@ pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
 
 fn contents(class: &Check, _: &Write) {
     class.at("handler").conforms(names::dns_label);
-    for (name, amount) in class.at_as("overhead.podFixed", "overhead.limits").entries() {
-        quantities::validate_container_name(name, &amount);
-        quantities::validate_amount(name, &amount);
-    }
+    overhead(&class.at_as("overhead.podFixed", "overhead"));
     metadata::labels(&class.at("scheduling.nodeSelector"));
     class.at_as("scheduling.tolerations", "scheduling.tolerations.tolerations").obey(&[Each(&[With(toleration)])]);
     let (all, mut seen) = (class.at("scheduling.tolerations"), HashSet::new());

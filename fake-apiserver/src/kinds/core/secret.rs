@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use reapply_model::facts;
 use serde_json::Value;
 
 use super::config_map::{SIZE_LIMIT, decoded_length, frozen, validate_key};
@@ -22,10 +23,8 @@ pub(in crate::kinds) const SECRET: Kind = Kind {
 
 fn default(secret: &mut Value, _: Api) {
     secret.fill_zero("type", "Opaque");
-    if let Some(Value::Object(texts)) = secret.remove_at("stringData") {
-        for (key, text) in texts {
-            secret.fill("data", serde_json::Map::new())["data"][key] = BASE64_STANDARD.encode(text.text("")).into();
-        }
+    if secret.has(facts::STRING_DATA) {
+        *secret = facts::encoded("Secret", secret).into_owned();
     }
 }
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::claim::{reference, references, request_names};
-use super::{OPAQUE, pool_name};
+use super::{OPAQUE, parameters, pool_name};
 use crate::kinds::fields::{conditions, immutable_struct};
 use crate::kinds::storage::csi::driver_name;
 use crate::kinds::{Write, old};
-use crate::rules::{Check, Edit, Rule::*, Shown, Table, names, quote, selector};
+use crate::rules::{Check, Edit, Rule::*, Shown, Table, names, selector};
 
 const DEVICE: Table =
     &[("driver", &[With(driver_name)]), ("pool", &[With(pool_name)]), ("device", &[Text(names::dns_label)])];
@@ -52,19 +52,29 @@ fn consumers(consumers: &Check) {
 }
 
 fn devices(devices: &Check, allocated: &[Value]) {
+    // The real server shows a device's identity with its parts left out.
+    let shown = || Shown::Verbatim(r#"{"Driver":{},"Pool":{},"Device":{},"ShareID":{}}"#.to_owned());
     let id = |device: &Value| ["driver", "pool", "device"].map(|part| device.text(part)).join("/");
+    let mut seen = HashSet::new();
     for device in devices.items() {
         device.follow(DEVICE);
         if !allocated.iter().any(|result| id(result) == id(&device)) {
-            let [driver, pool, name] = ["driver", "pool", "device"].map(|part| quote(device.text(part)));
-            let shown = format!(r#"{{"Driver":{driver},"Pool":{pool},"Device":{name},"ShareID":""}}"#);
-            device.invalid_as(Shown::Verbatim(shown), "must be an allocated device in the claim");
+            device.invalid_as(shown(), "must be an allocated device in the claim");
         }
         device.follow(&[
             ("conditions", &[MaxItems(8), With(conditions)]),
+            ("data", &[IfSet, With(parameters)]),
             ("networkData.interfaceName", &[MaxBytes(256)]),
             ("networkData.hardwareAddress", &[MaxBytes(128)]),
-            ("networkData.ips", &[MaxItems(16)]),
+            ("networkData.ips", &[MaxItems(16), Each(&[With(interface_address)])]),
         ]);
+        if !seen.insert(id(&device)) {
+            device.at_as("", "deviceID").duplicate(shown());
+        }
     }
+}
+
+fn interface_address(address: &Check) {
+    let why = "must be a valid address in CIDR form, (e.g. 10.9.8.7/24 or 2001:db8::1/64)";
+    address.invalid_if(names::parse_cidr(address.str()).is_none(), why);
 }

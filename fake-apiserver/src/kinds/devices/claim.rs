@@ -32,11 +32,13 @@ fn spec_path(api: Api) -> &'static str {
 }
 
 fn default(claim: &mut Value, api: Api) {
+    claim.each("status.allocation.devices.results[].tolerations[]", |it| _ = it.fill_zero("operator", "Equal"));
     for requests in REQUESTS {
         claim.place(spec_path(api)).each(requests, |request| {
             if request.fill_zero("allocationMode", "ExactCount")["allocationMode"] == "ExactCount" {
                 request.fill_zero("count", 1);
             }
+            request.each("tolerations[]", |toleration| _ = toleration.fill_zero("operator", "Equal"));
         });
     }
 }
@@ -140,6 +142,16 @@ fn wanted_devices(wanted: &Check) {
         "All" => count.invalid_if(count.is_set(), "must not be specified when allocationMode is 'All'"),
         "ExactCount" => count.invalid_if(count.number() <= 0, "must be greater than zero"),
         _ => mode.one_of(&["All", "ExactCount"]),
+    }
+    for toleration in wanted.at("tolerations").items() {
+        let (operator, value) = (toleration.at("operator"), toleration.at("value"));
+        toleration.at("key").obey(&[IfGiven, Text(names::qualified_name)]);
+        match operator.str() {
+            "Exists" => value.invalid_if(value.is_set(), "must be empty for operator `Exists`"),
+            "Equal" => value.conforms(names::label_value),
+            _ => operator.one_of(&["Equal", "Exists"]),
+        }
+        toleration.at("effect").obey(&[IfGiven, OneOf(&["NoExecute", "NoSchedule"])]);
     }
 }
 

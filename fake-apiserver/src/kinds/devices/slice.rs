@@ -2,16 +2,20 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::storage::csi::driver_name;
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write, old};
-use crate::rules::{Check, Edit, Rule::*, names, selector};
+use crate::rules::{Check, Edit, Rule::*, Status, names, selector};
 
 pub(in crate::kinds) const SLICE: Kind = Kind {
     strategy: STRATEGY,
+    is_gated: |_| false,
+    prepare,
     create: &[subdomain_metadata, spec],
     update: &[metadata_update, spec],
     selectable: &["spec.nodeName", "spec.driver"],
@@ -24,6 +28,18 @@ pub(in crate::kinds) const SLICE: Kind = Kind {
     ],
     ..Kind::PLAIN
 };
+
+/// A gated field counts as a change before it is dropped.
+fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
+    if let Some(old) = write.old.filter(|old| old["spec"] != slice["spec"]) {
+        slice.set("metadata.generation", old.int("metadata.generation").unwrap_or_default() + 1);
+    }
+    write.api.drop_disabled_fields(slice);
+    slice.each("spec.devices[].capacity", |capacities| {
+        capacities.as_object_mut().into_iter().flatten().for_each(|(_, it)| _ = it.remove_at("requestPolicy"));
+    });
+    Ok(())
+}
 
 fn spec(slice: &Check, write: &Write) {
     let spec = slice.at("spec");

@@ -70,9 +70,6 @@ pub(super) fn fields<'a>(
     parent: Option<(&'a Struct, &'a Value)>,
 ) -> Vec<(&'a Field, &'a Value)> {
     let mut fields: Vec<_> = declared.fields().iter().map(|field| (field, value.at(&field.name))).collect();
-    // Dropping image volumes builds these lists anew.
-    let rebuilt = fields.iter_mut().filter(|(field, _)| matches!(field.name.as_str(), "volumes" | "volumeMounts"));
-    rebuilt.filter(|(_, list)| list.list("").is_empty()).for_each(|(_, list)| *list = &Value::Null);
     for (_, name, after) in MOVED.iter().filter(|(of, ..)| *of == owner) {
         if let Some(moved) = fields.iter().position(|(field, _)| field.name == *name).map(|at| fields.remove(at)) {
             let at = fields.iter().position(|(field, _)| field.name == *after).map_or(fields.len(), |at| at + 1);

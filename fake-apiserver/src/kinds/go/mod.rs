@@ -8,8 +8,18 @@ use serde_json::Value;
 
 pub(super) use value::{amounts, definition, difference, int_or_string, labels, numbers, selector, shown, tagged};
 
-use crate::codec::json;
+use crate::codec::{json, typed};
 use crate::rules::{Check, Edit, Feature, Shown};
+use crate::schema::{List, ListRelation, Shape, Type};
+
+/// The list of core structs that an annotation holds as JSON. Null if it is missing, or has been reported as unreadable.
+pub(super) fn annotated_list(annotations: &Check, key: &str, item: &str) -> Value {
+    let (text, items) = (annotations[key].text(""), definition(annotations.release(), &format!("api.core.v1.{item}")));
+    let Some(items) = items.filter(|_| !text.is_empty()) else { return Value::Null };
+    let decoded =
+        typed::from_json(&Type::of(Shape::List(List { items, relation: ListRelation::Atomic })), text.as_bytes());
+    decoded.inspect_err(|error| annotations.invalid_as(key, error.to_string())).unwrap_or_default().value
+}
 
 /// A list of strings of a named type.
 pub(super) fn named_list(type_name: &str, at: &Check) -> Shown {

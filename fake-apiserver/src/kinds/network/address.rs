@@ -28,13 +28,24 @@ pub(in crate::kinds) fn cidr(text: &str, release: Release) -> Vec<String> {
     parse_cidr(text).is_none().then(complaint).into_iter().collect()
 }
 
-/// Whether a list has two ranges of one family.
+/// Whether a list has several ranges that are not one of each family.
 pub(in crate::kinds) fn repeats_family(ranges: &Check) -> bool {
-    let families: Vec<_> = ranges.items().filter_map(|range| Some(family(parse_cidr(range.str())?.0))).collect();
-    matches!(families[..], [one, other] if one == other) || families.len() > 2
+    let families: Vec<_> = ranges.items().map(|range| Some(family(parse_cidr(range.str())?.0))).collect();
+    families.len() > 1 && !matches!(families[..], [Some(one), Some(other)] if one != other)
 }
 
-/// A range in a field that came after lenient parsing was given up.
+/// An address in a field that came after lenient parsing was given up.
+pub(super) fn canonical_ip(text: &str, release: Release) -> Vec<String> {
+    let Some(address) = parse_ip(text) else { return names::ip(text, release) };
+    vec![match text.parse::<IpAddr>() {
+        Err(_) => "must not have leading 0s".to_owned(),
+        Ok(written) if written != address => "must not be an IPv4-mapped IPv6 address".to_owned(),
+        Ok(_) if text == address.to_string() => return Vec::new(),
+        Ok(_) => format!("must be in canonical form (\"{address}\")"),
+    }]
+}
+
+/// The same of a range.
 pub(super) fn canonical_cidr(text: &str, release: Release) -> Vec<String> {
     let Some((address, length)) = parse_cidr(text) else { return cidr(text, release) };
     let (host, bits) = text.split_once('/').unwrap_or_default();

@@ -69,21 +69,27 @@ fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
     Ok(())
 }
 
-fn contents(slice: &Check, _: &Write) {
+fn contents(slice: &Check, write: &Write) {
     let (kind, endpoints, ports) = (slice.at("addressType"), slice.at("endpoints"), slice.at("ports"));
     kind.obey(&[Required, OneOf(&["FQDN", "IPv4", "IPv6"])]);
     if kind.str() == "FQDN" && slice.release().has(Feature::FqdnEndpointWarning) {
         slice.warn_plainly("spec.addressType: FQDN endpoints are deprecated");
     }
-    if endpoints.passes(|| endpoints.obey(&[MaxItems(1000)])) {
-        endpoints.items().for_each(|entry| endpoint(&entry, kind.str()));
-    }
+    let check_endpoints = |now: bool| {
+        if now && endpoints.passes(|| endpoints.obey(&[MaxItems(1000)])) {
+            endpoints.items().for_each(|entry| endpoint(&entry, kind.str()));
+        }
+    };
+    // Newer releases check them last, and only once they change.
+    let is_newer = slice.release().has(Feature::FamilyInAddressErrors);
+    check_endpoints(!is_newer);
     let mut seen = HashSet::new();
     for port in ports.items() {
         port.at("name").obey(&[IfGiven, Text(names::dns_label)]);
         port.at("name").distinct(&mut seen);
         port.follow(&[("protocol", &[PROTOCOL]), ("appProtocol", &[IfSet, Text(names::qualified_name)])]);
     }
+    check_endpoints(is_newer && write.old.is_none_or(|old| old["endpoints"] != slice["endpoints"]));
 }
 
 fn endpoint(endpoint: &Check, kind: &str) {
@@ -110,6 +116,9 @@ fn endpoint(endpoint: &Check, kind: &str) {
             Some(family) if family != kind => {
                 addresses.invalid_as(entry.str(), format!("must be an {kind} address"));
                 address::routable(&entry);
+            }
+            Some("IPv6") if entry.release().has(Feature::FamilyInAddressErrors) => {
+                entry.obey(&[Text(address::canonical_ip), With(address::routable)]);
             }
             _ => address::valid_and_routable(&entry),
         }

@@ -7,7 +7,7 @@ use crate::kinds::fields::{annotation, reference_parts};
 use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
+use crate::kinds::{Api, Kind, Write, go};
 use crate::rules::{Check, Edit, Feature, Rule::*, names};
 
 const CLASS: &str = "kubernetes.io/ingress.class";
@@ -100,7 +100,10 @@ fn spec(ingress: &Check, write: &Write) {
     if spec.has("defaultBackend") {
         backend(&spec.at_as("defaultBackend", fallback), beta);
     } else if spec.list("rules").is_empty() {
-        spec.invalid_as(Value::Null, format!("either `{fallback}` or `rules` must be specified"));
+        spec.invalid_as(
+            go::named_list("networking.IngressRule", &spec.at("rules")),
+            format!("either `{fallback}` or `rules` must be specified"),
+        );
     }
     for rule in spec.at("rules").items() {
         let name = rule.at("host");

@@ -33,7 +33,13 @@ fn spec(class: &Check, _: &Write) {
     match controller.str().split_once('/').filter(|(domain, path)| !domain.is_empty() && !path.is_empty()) {
         _ if !controller.require() => {}
         None => controller.invalid("must be a domain-prefixed path (such as \"acme.io/foo\")"),
-        Some((domain, _)) => controller.holding(&domain.into()).conforms(names::dns_subdomain),
+        Some((domain, path)) => {
+            controller.holding(&domain.into()).conforms(names::dns_subdomain);
+            if !path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte)) {
+                controller
+                    .invalid_as(path, r"Invalid path (regex used for validation is '[A-Za-z0-9/\-._~%!$&'()*+,;=:]+')");
+            }
+        }
     }
     let Some(parameters) = class.present("spec.parameters") else { return };
     typed_reference(&parameters);

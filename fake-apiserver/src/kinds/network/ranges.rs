@@ -40,10 +40,10 @@ fn ranges(cidr: &Check, _: &Write) {
     }
 }
 
-fn held_address(address: &Check, _: &Write) {
-    metadata::validate(&address.at("metadata"), false, |name, _, release| names::ip(name, release));
-    let parent = address.at("spec.parentRef");
-    if parent.require() {
+fn held_address(held: &Check, _: &Write) {
+    metadata::validate(&held.at("metadata"), false, |name, _, release| address::canonical_ip(name, release));
+    let parent = held.at("spec.parentRef");
+    if parent.passes(|| parent.obey(&[Present("")])) {
         parent.at("group").obey(&[IfGiven, Text(names::dns_subdomain)]);
         reference_parts(&parent, &["resource", "name"], false);
         parent.at("namespace").conforms(names::path_segment);

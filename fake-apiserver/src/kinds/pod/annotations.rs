@@ -3,10 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{CONTAINER_LISTS, all_containers, files, scheduling};
-use crate::codec::typed;
 use crate::kinds::{Write, go};
 use crate::rules::{Check, Edit, Feature, members};
-use crate::schema::{List, ListRelation, Shape, Type};
 
 pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
 pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
@@ -60,14 +58,8 @@ pub(super) fn validate(annotations: &Check<'_>, spec: &Value) {
 }
 
 fn tolerations(annotations: &Check<'_>) {
-    let Some(items) = go::definition(annotations.release(), "api.core.v1.Toleration") else { return };
-    let ty = Type::of(Shape::List(List { items, relation: ListRelation::Atomic }));
-    match typed::from_json(&ty, annotations[TOLERATIONS].text("").as_bytes()) {
-        Ok(decoded) => {
-            annotations.at(TOLERATIONS).holding(&decoded.value).items().for_each(|item| scheduling::toleration(&item));
-        }
-        Err(error) => annotations.invalid_as(TOLERATIONS, error.to_string()),
-    }
+    let list = go::annotated_list(annotations, TOLERATIONS, "Toleration");
+    annotations.at(TOLERATIONS).holding(&list).items().for_each(|item| scheduling::toleration(&item));
 }
 
 /// The profile that an annotation names.

@@ -1,5 +1,6 @@
 //! What decoding adds to a pod spec.
 
+use reapply_model::facts;
 use serde_json::{Value, json};
 
 use super::{CONTAINER_LISTS, PROBES, image, init_annotations, pod_resources};
@@ -77,11 +78,11 @@ fn spec(spec: &mut Value, release: Release) {
         .each("overhead", round_up)
         .each("resources", requirements)
         .each("volumes[]", volume);
-    // `serviceAccount` is an alias, which loses to the field and is always written beside it.
-    let account =
-        [spec.text("serviceAccountName"), spec.text("serviceAccount")].into_iter().find(|name| !name.is_empty());
-    if let Some(account) = account.map(str::to_owned) {
-        spec.set("serviceAccountName", account.as_str()).set("serviceAccount", account);
+    // An alias loses to its field, and is always written beside it.
+    for names in facts::twins("PodSpec") {
+        if let Some(value) = names.iter().find_map(|name| spec.get(name).cloned()) {
+            names.iter().for_each(|name| _ = spec.set(name, value.clone()));
+        }
     }
     for list in CONTAINER_LISTS {
         spec.list_mut(list).iter_mut().for_each(container);

@@ -12,10 +12,15 @@ pub(crate) fn template(template: &mut Value, release: Release) {
 
     let images = spec.list("volumes").iter().filter(|volume| volume.has("image"));
     let images: Vec<Value> = images.map(|volume| volume["name"].clone()).collect();
-    retain(spec, "volumes", |volume| !volume.has("image"));
+    let filters = release.has(Feature::ImageVolumeField);
+    if filters {
+        retain(spec, "volumes", |volume| !volume.has("image"));
+    }
     for list in CONTAINER_LISTS {
         for container in spec.list_mut(list) {
-            retain(container, "volumeMounts", |mount| !images.contains(&mount["name"]));
+            if filters {
+                retain(container, "volumeMounts", |mount| !images.contains(&mount["name"]));
+            }
             if container.remove_at("lifecycle.stopSignal").is_some() && is_zero(&container["lifecycle"]) {
                 container.remove_at("lifecycle");
             }

@@ -15,7 +15,7 @@ mod mounts;
 mod network;
 mod os;
 mod overlaps;
-mod pod_resources;
+pub(super) mod pod_resources;
 mod probes;
 mod resize;
 pub(crate) mod resources;
@@ -51,7 +51,7 @@ fn is_sidecar(container: &Value) -> bool {
     container.text("restartPolicy") == "Always"
 }
 
-/// Equality as update rules see it, to which `1Gi` and `1073741824` are the same.
+/// Equality as update rules see it, to which `1Gi` and `1073741824` are the same, as are an empty list and none.
 pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
     fn same(left: &Value, right: &Value, amounts: bool) -> bool {
         match (left, right) {
@@ -69,6 +69,7 @@ pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
             (Value::String(one), Value::String(other)) if amounts && one != other => {
                 matches!((Quantity::parse(one), Quantity::parse(other)), (Ok(one), Ok(other)) if one.cmp(&other).is_eq())
             }
+            (Value::Array(items), Value::Null) | (Value::Null, Value::Array(items)) => items.is_empty(),
             _ => left == right,
         }
     }

@@ -78,7 +78,7 @@ fn pod_resource(name: &str, amount: &Check<'_>) {
     }
 }
 
-pub(super) fn overhead(overhead: &Check<'_>) {
+pub(crate) fn overhead(overhead: &Check<'_>) {
     resources::validate(
         &overhead.holding(&json!({"limits": overhead.value})),
         quantities::validate_container_name,

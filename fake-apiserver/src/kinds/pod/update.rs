@@ -60,6 +60,9 @@ pub(super) fn spec(pod: &Check, write: &Write) {
     if !equivalent(&undone, old) {
         let mut undone = spec.restored(undone);
         undone.copy_from(old, "tolerations").copy_from(old, "schedulingGates");
+        if !old.has("initContainers") {
+            undone.remove_at("initContainers");
+        }
         spec.forbidden(format!(
             "pod updates may not change fields other than {}\n{}",
             updatable(spec),

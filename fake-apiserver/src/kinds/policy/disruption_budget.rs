@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::kinds::fields::conditions;
-use crate::kinds::go::shown;
 use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::{Api, Kind, Write};
+use crate::kinds::{Api, Kind, Write, go};
 use crate::rules::{Check, Edit, Rule::*, names, selector};
+use go::shown;
 
 const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];
 
@@ -52,9 +52,10 @@ fn spec(budget: &Check, write: &Write) {
     for bound in ["minAvailable", "maxUnavailable"].map(|field| spec.at(field)) {
         bound.non_negative();
         if bound.is_string() {
-            bound.conforms(names::percent);
+            let refuse = |why| bound.invalid_as(go::int_or_string(&bound), why);
+            names::percent(bound.str(), bound.release()).into_iter().for_each(refuse);
             let percent = bound.str().strip_suffix('%').and_then(|digits| digits.parse::<u64>().ok());
-            bound.invalid_if(percent > Some(100), "must not be greater than 100%");
+            (percent > Some(100)).then(|| refuse("must not be greater than 100%".to_owned()));
         }
     }
     selector::validate(&spec.at("selector"));

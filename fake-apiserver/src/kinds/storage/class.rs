@@ -33,7 +33,7 @@ pub(in crate::kinds) const STORAGE_CLASS: Kind = Kind {
 pub(in crate::kinds) const ATTRIBUTES_CLASS: Kind = Kind {
     strategy: RETURNED_BY_DELETE,
     create: &[subdomain_metadata, attributes],
-    update: &[subdomain_metadata, attributes, subdomain_metadata, attributes, metadata_update, fixed],
+    update: &[subdomain_metadata, attributes, metadata_update, fixed, subdomain_metadata, attributes],
     columns: &[NAME, column("DriverName", Cell::Text("driverName")), AGE],
     ..Kind::PLAIN
 };

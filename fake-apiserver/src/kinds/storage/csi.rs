@@ -55,6 +55,7 @@ pub(in crate::kinds) const CAPACITY: Kind = Kind {
 pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
     strategy: STRATEGY,
     create: &[subdomain_metadata, attachment, attached_names],
+    subresource: &[subdomain_metadata, attachment, subdomain_metadata, attachment],
     update: &[subdomain_metadata, attachment, subdomain_metadata, attachment, |it, write| {
         immutable_struct(&it.at("spec"), &old(write)["spec"], "storage.v1.VolumeAttachmentSpec")
     }],
@@ -97,8 +98,8 @@ fn driver(driver: &Check, _: &Write) {
     spec.at("fsGroupPolicy").obey(&[IfSet, OneOf(&["File", "None", "ReadWriteOnceWithFSType"])]);
     let mut audiences = HashSet::new();
     for request in spec.at("tokenRequests").items() {
-        request.at("audience").distinct(&mut audiences);
-        if let Some(seconds) = request.present("expirationSeconds") {
+        let is_first = request.passes(|| request.at("audience").distinct(&mut audiences));
+        if let Some(seconds) = request.present("expirationSeconds").filter(|_| is_first) {
             seconds.invalid_if(seconds.number() < 600, "may not specify a duration less than 10 minutes");
             seconds.invalid_if(seconds.number() > 1 << 32, "may not specify a duration larger than 2^32 seconds");
         }
@@ -109,7 +110,10 @@ fn driver(driver: &Check, _: &Write) {
 
 fn fixed_driver(driver: &Check, write: &Write) {
     driver.at_as("spec.attachRequired", "spec.attachedRequired").immutable(old(write).at("spec.attachRequired"));
-    immutable_fields(driver, write);
+    let modes = driver.at("spec.volumeLifecycleModes");
+    if modes.value != old(write).at("spec.volumeLifecycleModes") {
+        modes.invalid_as(go::named_list("storage.VolumeLifecycleMode", &modes), "field is immutable");
+    }
 }
 
 fn node(node: &Check, _: &Write) {
@@ -131,7 +135,8 @@ fn node(node: &Check, _: &Write) {
 }
 
 fn fixed_drivers(node: &Check, write: &Write) {
-    let drivers = node.at("spec.drivers");
+    let name = if node.release().has(Feature::DriversInCsiNodeErrors) { "spec.drivers" } else { "CSINodeDriver" };
+    let drivers = node.at_as("spec.drivers", name);
     for before in old(write).list("spec.drivers") {
         for driver in drivers.list("").iter().filter(|driver| driver["name"] == before["name"]) {
             immutable_struct(&drivers.holding(driver), before, "storage.v1.CSINodeDriver");
@@ -169,7 +174,28 @@ fn attachment(attachment: &Check, _: &Write) {
         (false, None) => source.required(ONE),
         (true, Some(_)) => source.forbidden(ONE),
         (false, Some(name)) => _ = name.require_as("must specify non empty persistentVolumeName"),
-        (true, None) => {}
+        (true, None) => inline_volume(&source.at("inlineVolumeSpec")),
     }
     spec.at("nodeName").conforms(names::dns_subdomain);
+    for message in ["status.attachError.message", "status.detachError.message"].map(|path| attachment.at(path)) {
+        // The limit that it names is not the one that it holds to.
+        if message.str().len() > 1024 {
+            message.too_long(256 * 1024);
+        }
+    }
+}
+
+fn inline_volume(spec: &Check) {
+    const INLINE: &str = "in the context of inline volumes";
+    let forbid = |field| spec.forbid(field, &format!("may not be specified {INLINE}"));
+    ["claimRef", "capacity"].into_iter().for_each(forbid);
+    spec.at("csi").obey(&[Present(&format!("has to be specified {INLINE}"))]);
+    spec.follow(&[("accessModes", &[Required, With(super::validate_access_modes)])]);
+    let (reclaim, mode) = (spec.at("persistentVolumeReclaimPolicy"), spec.at("volumeMode"));
+    reclaim.forbid_if(!matches!(reclaim.str(), "" | "Retain"), &format!("may only be Retain {INLINE}"));
+    forbid("nodeAffinity");
+    super::source::validate(spec, "");
+    forbid("storageClassName");
+    let is_other = mode.is_set() && *mode != "Filesystem";
+    mode.forbid_if(is_other, &format!("may not specify volumeMode other than Filesystem {INLINE}"));
 }

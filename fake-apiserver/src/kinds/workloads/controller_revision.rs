@@ -10,7 +10,7 @@ use crate::schema::group_version;
 
 pub(in crate::kinds) const CONTROLLER_REVISION: Kind = Kind {
     create: &[subdomain_metadata, revision, data],
-    update: &[metadata_update, subdomain_metadata, revision, immutable_fields],
+    update: &[metadata_update, subdomain_metadata, revision, data_again, immutable_fields],
     columns: &[NAME, column("Controller", Cell::From(owner)), column("Revision", Cell::Number("revision")), AGE],
     ..Kind::PLAIN
 };
@@ -25,6 +25,12 @@ fn data(revision: &Check, _: &Write) {
         Value::Object(_) => {}
         _ if revision.release().lacks(Feature::RevisionDataValidation) => {}
         _ => revision.at("data").required("data must be a valid JSON object"),
+    }
+}
+
+fn data_again(revision: &Check, write: &Write) {
+    if revision.release().lacks(Feature::RevisionDataValidation) {
+        data(revision, write);
     }
 }
 

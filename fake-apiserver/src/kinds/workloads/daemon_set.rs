@@ -17,7 +17,7 @@ pub(in crate::kinds) const DAEMON_SET: Kind = Kind {
     convert,
     prepare,
     create: &[subdomain_metadata, spec, template_warnings],
-    update: &[change, template_warnings],
+    update: &[change, changed_template_warnings],
     subresource: &[metadata_update, |object, write| controller::status(object, write, &COUNTS, &[])],
     columns: &[
         NAME,
@@ -64,6 +64,12 @@ const COUNTS: [&str; 9] = [
 fn template_count(object: &Value, api: Api<'_>) -> i64 {
     let annotated = || rollout::annotated_number(object, COUNT_ANNOTATION)?.ok();
     if controller::is_first_beta(api) { object.int(COUNT_FIELD) } else { annotated() }.unwrap_or_default()
+}
+
+fn changed_template_warnings(object: &Check, write: &Write) {
+    if write.old.is_some_and(|old| template_count(old, write.api) != template_count(object, write.api)) {
+        template_warnings(object, write);
+    }
 }
 
 fn set_template_count(object: &mut Value, api: Api<'_>, count: i64) {

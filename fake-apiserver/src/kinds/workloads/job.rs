@@ -88,7 +88,7 @@ fn prepare(job: &mut Value, write: &Write) -> Result<(), Status> {
 
 fn whole(job: &Check, write: &Write) {
     subdomain_metadata(job, write);
-    generated_selector(job);
+    generated_selector(job, write);
     job_spec::validate_with_selector(&job.at("spec"));
     indexed_hostnames(job);
 }
@@ -137,7 +137,7 @@ fn generate_selector(job: &mut Value, write: &Write<'_>) {
     let is_copy = write.api.release.has(Feature::RetryGenerateName)
         && !prefix.is_empty()
         && name.len() == prefix.len().min(58) + 5;
-    let shares_labels = !write.sent_labels && job.has(LABELS) && !is_copy;
+    let shares_labels = !write.sent_labels && (job.has(LABELS) || write.unwritten.has(LABELS)) && !is_copy;
     let labels = own_labels(job, write.api.release);
     let mut fill = |path: &str, (key, value): &(&str, String)| {
         let label = &mut job.place(path)[key];
@@ -153,12 +153,14 @@ fn generate_selector(job: &mut Value, write: &Write<'_>) {
     }
 }
 
-fn generated_selector(job: &Check<'_>) {
+fn generated_selector(job: &Check<'_>, write: &Write) {
     if job.flag("spec.manualSelector") || !job.has("spec.selector") {
         return;
     }
     let (own, labels, selector) = (own_labels(job, job.release()), job.at(LABELS), job.at("spec.selector"));
-    for (key, wanted) in own.chunks(2).flat_map(|pair| pair.iter().rev()) {
+    // A Job that began without the newer pair of labels need not gain them.
+    let has_newer = write.old.is_none_or(|old| own.iter().skip(2).all(|(key, _)| !old.at(LABELS)[key].is_null()));
+    for (key, wanted) in own.chunks(2).take(1 + usize::from(has_newer)).flat_map(|pair| pair.iter().rev()) {
         let label = labels.key(key);
         if !label.is_set() {
             label.required(format!("must be '{wanted}'"));
@@ -166,7 +168,7 @@ fn generated_selector(job: &Check<'_>) {
             label.invalid_as(go::labels(&labels), format!("must be '{wanted}'"));
         }
     }
-    let own: Value = own.into_iter().collect();
+    let own: Value = own.into_iter().take(if has_newer { 4 } else { 2 }).collect();
     if controller::is_usable(&selector) && !Selector::of(&selector).matches(&own) {
         controller::refuse_selector(&selector, "`selector` not auto-generated");
     }

@@ -89,6 +89,12 @@ impl<'a> Converter<'a> {
             }
             !is_omitted
         });
+        // A missing quantity is written as "0", which decodes to another value in Go.
+        for field in declared.written_unset().filter(|field| matches!(field.ty.shape, Shape::Quantity)) {
+            if !field.pointer && !members.contains_key(&field.name) {
+                unwritten.add_member(&field.name, &mut Unwritten("".into()));
+            }
+        }
         self.unwritten = unwritten;
         zero::fill(declared, members);
         // The real server meets the fields in the order of their declaration, which is that of their addresses.
