@@ -6,6 +6,11 @@ mod lists;
 mod rules;
 mod structural;
 
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 use serde_json::Value;
 
 pub(super) use self::structural::violations;
@@ -15,7 +20,7 @@ use crate::rules::{Check, Edit, Feature, Findings, quote};
 use crate::schema::Release;
 
 /// What is asked of the schemas. v1 asks more than v1beta1, but not what the live definition already lacks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(super) struct Demands {
     present: bool,
     structural: bool,
@@ -96,11 +101,27 @@ pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
     }
 }
 
-/// Checks one `openAPIV3Schema`. Rules are compiled only if it is structural, with valid defaults.
+/// Checks one `openAPIV3Schema`, unless the same one has passed in this process: tests and `check` write a definition to
+/// one server after another, and its versions often share a schema.
 pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
+    const REMEMBERED: usize = 1 << 16;
+    static PASSED: LazyLock<Mutex<HashSet<u64>>> = LazyLock::new(Mutex::default);
     if !root.is_set() || demands.are_met {
         return;
     }
+    let hasher = PASSED.lock().hasher().clone();
+    let key = hasher.hash_one((root.release(), has_status, demands, root.value));
+    let has_passed = PASSED.lock().contains(&key);
+    if !has_passed && root.passes(|| validate_anew(root, has_status, demands)) {
+        let mut passed = PASSED.lock();
+        if passed.len() < REMEMBERED {
+            passed.insert(key);
+        }
+    }
+}
+
+/// Rules are compiled only if the schema is structural, with valid defaults.
+fn validate_anew(root: &Check<'_>, has_status: bool, demands: Demands) {
     let before = root.error_count();
     if has_status {
         validate_root_for_status(root);
