@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::pod::equivalent;
 use super::print::Column;
 use super::validators::{metadata_update, subdomain_metadata};
 use super::{Api, Write};
@@ -23,6 +24,8 @@ pub(crate) struct Kind {
     /// What decoding does: defaults, and what the trip through the internal version changes (`stringData`, aliases).
     /// It runs again before storing, as the real server decodes what it stored, so it must be idempotent.
     pub(super) default: fn(&mut Value, Api),
+    /// Takes out of the object's unwritten parts the empty maps that defaults give to a stored object too.
+    pub(crate) default_maps: fn(&mut Value, &Value),
     /// Refuses what that trip cannot take, such as an annotation that stands for a number and is none.
     pub(super) readable: fn(&Value, &Write) -> Result<(), Status>,
     /// What the version that an object was just converted into lacks or spells differently. The registry sets
@@ -60,6 +63,7 @@ impl Kind {
         strategy: Strategy::USUAL,
         pod_template: None,
         default: |_, _| {},
+        default_maps: |_, _| {},
         readable: |_, _| Ok(()),
         convert: |_, _, _| {},
         is_gated: |_| true,
@@ -146,7 +150,7 @@ impl Generation {
     pub(crate) fn is_raised(self, new: &Value, old: &Value, write: &Write) -> bool {
         match self {
             Self::Never => false,
-            Self::Of(paths) => paths.iter().any(|path| new.at(path) != old.at(path)),
+            Self::Of(paths) => paths.iter().any(|path| !equivalent(new.at(path), old.at(path))),
             Self::By(differ) => differ(new, old, write.api),
             Self::Exactly(path) => {
                 new.at(path) != old.at(path) || Unwritten::holds(write.unwritten.at(path), new.at(path))

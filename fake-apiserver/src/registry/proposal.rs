@@ -39,7 +39,7 @@ impl Registry {
     ) -> Result<Proposed, Status> {
         let whole = || live.map(Object::to_value).unwrap_or_default();
         let patched = !matches!(proposal, Proposal::Replace(_));
-        let Decoded { value: mut body, unwritten, .. } = match proposal {
+        let Decoded { value: mut body, mut unwritten, .. } = match proposal {
             Proposal::Apply(config) => return self.propose_applied(target, live, config, options),
             Proposal::Replace(body) => body,
             Proposal::JsonPatch(patch) => {
@@ -65,6 +65,7 @@ impl Registry {
             Proposal::StrategicPatch(patch) => self.patch_strategically(target, live, patch, options)?,
         };
         self.api(&target.served).default(&mut body);
+        (target.served.kind.default_maps)(&mut unwritten.0, &body);
         place_in_namespace(&mut body, target)?;
         check_name(&body, target)?;
         // The owners of a patch are worked out while it still has its repeats.

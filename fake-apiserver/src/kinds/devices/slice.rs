@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;
+use crate::kinds::pod::equivalent;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::storage::csi::driver_name;
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
@@ -31,7 +32,7 @@ pub(in crate::kinds) const SLICE: Kind = Kind {
 
 /// A gated field counts as a change before it is dropped.
 fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
-    if let Some(old) = write.old.filter(|old| old["spec"] != slice["spec"]) {
+    if let Some(old) = write.old.filter(|old| !equivalent(&old["spec"], &slice["spec"])) {
         slice.set("metadata.generation", old.int("metadata.generation").unwrap_or_default() + 1);
     }
     write.api.drop_disabled_fields(slice);

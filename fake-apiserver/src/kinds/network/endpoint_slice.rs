@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::address;
 use crate::kinds::fields::PROTOCOL;
 use crate::kinds::kind::{Generation, Strategy};
+use crate::kinds::pod::equivalent;
 use crate::kinds::print::{AGE, Cell, NAME, column, first_few, or, plain};
 use crate::kinds::validators::{immutable_fields, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write};
@@ -58,7 +59,7 @@ fn convert(slice: &mut Value, _: Api, to: Api) {
 
 /// `v1` cannot write `deprecatedTopology`, but it stays while the endpoints do.
 fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
-    if write.old.is_none_or(|old| old["endpoints"] != slice["endpoints"]) {
+    if write.old.is_none_or(|old| !equivalent(&old["endpoints"], &slice["endpoints"])) {
         // The generation is counted first.
         write
             .old

@@ -15,6 +15,15 @@ const LISTS: [&str; 5] = ["max", "min", "default", "defaultRequest", "maxLimitRe
 pub(in crate::kinds) const LIMIT_RANGE: Kind = Kind {
     strategy: CREATED_BY_PUT,
     default,
+    default_maps: |unwritten, range| {
+        let limits = unwritten.list_mut("spec.limits").iter_mut().zip(range.list("spec.limits"));
+        for (unwritten, limit) in limits.filter(|(_, limit)| limit["type"] == "Container") {
+            ["default", "defaultRequest"]
+                .iter()
+                .filter(|map| !limit.has(map))
+                .for_each(|map| _ = unwritten.remove_at(map));
+        }
+    },
     create: &[subdomain_metadata, limits],
     update: &[subdomain_metadata, limits],
     ..Kind::PLAIN
