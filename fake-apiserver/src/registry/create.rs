@@ -10,7 +10,7 @@ use crate::admission::{self, Operation};
 use crate::codec::{Decoded, typed};
 use crate::identity::{self, Access};
 use crate::kinds::{self, Cluster, Subresource, Write};
-use crate::rules::{Edit, Feature, Findings, Status, Subject};
+use crate::rules::{Edit, Feature, Findings, Shown, Status, Subject};
 use crate::store::{self, Object};
 
 /// What only the server may set.
@@ -106,8 +106,14 @@ impl Registry {
         if write.old.is_none() && object.error_count() == 0 {
             kinds::generic_metadata(&object, write);
         }
-        let (errors, warnings) = findings.finish();
+        let (mut errors, warnings) = findings.finish();
         if !errors.is_empty() {
+            // Each look at a custom resource's metadata allocates anew, so two dumps of it never read the same.
+            for (count, error) in errors.iter_mut().enumerate().filter(|_| write.api.custom.is_some()) {
+                if let Shown::Verbatim(dump) = &mut error.value {
+                    *dump = dump.replace("(0xc000000000)", &format!("(0xc{count:09x})"));
+                }
+            }
             // The real server names the first group that its internal type was registered in.
             let group = match (body.text("kind"), target.served.resource.storage.0.as_str()) {
                 ("Ingress" | "NetworkPolicy", "networking.k8s.io")

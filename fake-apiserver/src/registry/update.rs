@@ -11,7 +11,7 @@ use crate::admission::{self, Operation};
 use crate::codec::json::members_match;
 use crate::identity;
 use crate::kinds::{Subresource, Write};
-use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, quote};
+use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, is_zero, quote};
 use crate::store::Object;
 
 const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
@@ -47,8 +47,7 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let applies = matches!(proposal, Proposal::Apply(_));
-        let sent_labels =
-            matches!(&proposal, Proposal::Apply(sent) | Proposal::Replace(sent) if sent.value.has("metadata.labels"));
+        let sent_labels = matches!(&proposal, Proposal::Apply(sent) | Proposal::Replace(sent) if !is_zero(sent.value.at("metadata.labels")));
         let proposed = self.propose(target, None, proposal, options)?;
         let uid = proposed.object.body.text("metadata.uid");
         if applies && !uid.is_empty() {

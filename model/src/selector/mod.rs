@@ -2,7 +2,6 @@
 
 mod syntax;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde_json::Value;
@@ -22,7 +21,8 @@ struct Requirement {
     key: String,
     /// As it is written between the key and the values; `""` for existence and `"!"` for absence.
     operator: &'static str,
-    values: BTreeSet<String>,
+    /// Sorted. A `LabelSelector` keeps its repeats.
+    values: Vec<String>,
 }
 
 impl Selector {
@@ -64,12 +64,14 @@ impl Selector {
 
 impl Requirement {
     fn new(key: &str, operator: &'static str, values: &[Value]) -> Self {
-        Self { key: key.to_owned(), operator, values: values.iter().map(|value| value.text("").to_owned()).collect() }
+        let mut values: Vec<_> = values.iter().map(|value| value.text("").to_owned()).collect();
+        values.sort();
+        Self { key: key.to_owned(), operator, values }
     }
 
     fn matches(&self, labels: &Value) -> bool {
         let label = labels[&self.key].as_str();
-        let listed = label.is_some_and(|label| self.values.contains(label));
+        let listed = label.is_some_and(|label| self.values.binary_search_by(|value| value.as_str().cmp(label)).is_ok());
         let order = || Some(label?.parse::<i64>().ok()?.cmp(&self.values.first()?.parse().ok()?));
         match self.operator {
             "" => label.is_some(),
@@ -85,7 +87,7 @@ impl Requirement {
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = self.requirements.iter().map(|Requirement { key, operator, values }| {
-            let values = values.iter().map(String::as_str).collect::<Vec<_>>().join(",");
+            let values = values.join(",");
             match *operator {
                 "!" => format!("!{key}"),
                 "in" | "notin" => format!("{key} {operator} ({values})"),

@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
             false => return Err(format!("invalid label key {}: {complaints}", quote(&key))),
         }
         if negated || matches!(self.peek(), END | ",") {
-            return Ok(Requirement { key, operator: if negated { "!" } else { "" }, values: BTreeSet::new() });
+            return Ok(Requirement { key, operator: if negated { "!" } else { "" }, values: Vec::new() });
         }
         let token = self.take();
         let Some(operator) = ["in", "notin", "=", "==", "!=", ">", "<"].into_iter().find(|known| *known == token)
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
             (_, END | ",") => BTreeSet::from([String::new()]),
             _ => BTreeSet::from([self.word()?.to_owned()]),
         };
-        let requirement = Requirement { key, operator, values };
+        let requirement = Requirement { key, operator, values: Vec::from_iter(values) };
         let complaints = self.complaints(&requirement);
         if complaints.is_empty() { Ok(requirement) } else { Err(aggregate(complaints)) }
     }

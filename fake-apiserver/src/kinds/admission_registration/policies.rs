@@ -64,7 +64,7 @@ fn default_matching(matching: &mut Value) {
 fn matched_resources(matched: &Check) {
     matched.at("matchPolicy").one_of(&["Equivalent", "Exact"]);
     selector::validate(&matched.at("namespaceSelector"));
-    let name = if matched.release().has(Feature::JsonInErrors) { "objectSelector" } else { "labelSelector" };
+    let name = if matched.release().has(Feature::ObjectSelectorInErrors) { "objectSelector" } else { "labelSelector" };
     selector::validate(&matched.at_as("objectSelector", name));
     for rules in ["resourceRules", "excludeResourceRules"] {
         for rule in matched.at(rules).items() {

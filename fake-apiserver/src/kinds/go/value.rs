@@ -116,6 +116,13 @@ impl Printer {
                         return tagged_members(&field.ty, value);
                     }
                     let printed = match value {
+                        // A plain number inside the server, and a time that prints itself.
+                        _ if owner == "RollingUpdateStatefulSetStrategy" && field.name == "partition" => {
+                            self.print(&field.ty, value)
+                        }
+                        Value::Null if field.pointer && !self.is_json() && matches!(field.ty.shape, Shape::Time) => {
+                            "<nil>".to_owned()
+                        }
                         Value::Null if field.pointer => self.nil(&format!("(*{})", type_name(&field.ty))),
                         _ if field.pointer && !self.is_json() => format!("(*{})(0xc000000000)", type_name(&field.ty)),
                         _ => self.print_within(&field.ty, value, Some(whole)),

@@ -69,7 +69,14 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
         addresses(&host, "core.v1.HostIP");
     }
     for list in ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"] {
-        status.at(list).obey(&[Each(&[Fields(&[("user.linux", &[IfSet, With(linux_user)])])])]);
+        for container in status.at(list).items() {
+            match spec.text("os.name") {
+                "windows" => {
+                    container.at_as("user.linux", "linux").obey(&[IfSet, Forbidden("cannot be set for a windows pod")])
+                }
+                _ => container.at("user.linux").obey(&[IfSet, With(linux_user)]),
+            }
+        }
     }
     for list in ["podIPs", "hostIPs"] {
         status.at(list).items().for_each(|address| warn_of_ip(&address.at("ip")));

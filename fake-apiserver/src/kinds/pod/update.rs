@@ -57,6 +57,13 @@ pub(super) fn spec(pod: &Check, write: &Write) {
         narrowed_placement(spec, old);
         undo_placement(&mut undone, old);
     }
+    if spec.release().has(Feature::QosFixedOnUpdate) {
+        let [new, before] = [spec.value, old].map(|it| super::resources::qos_class(it, spec.release()));
+        let stated = pod.text("status.qosClass");
+        if !equivalent(spec, old) && new != if stated.is_empty() { before } else { stated } {
+            pod.at("metadata").invalid_as(stated, "Pod QoS is immutable");
+        }
+    }
     if !equivalent(&undone, old) {
         let mut undone = spec.restored(undone);
         undone.copy_from(old, "tolerations").copy_from(old, "schedulingGates");
