@@ -62,9 +62,10 @@ impl Application {
             delete()?;
         }
         self.write(client, item)?;
-        Ok(if goes_after {
-            delete()?
-        })
+        if goes_after {
+            delete()?;
+        }
+        Ok(())
     }
 
     fn send(&self, client: &Client, item: &Item, live: Option<&Value>) -> Result<(), Refusal> {
