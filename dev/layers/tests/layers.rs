@@ -80,6 +80,7 @@ fn first_names(text: &str) -> Vec<&str> {
             _ => {}
         }
     }
+    names.retain(|name| !name.is_empty());
     names
 }
 

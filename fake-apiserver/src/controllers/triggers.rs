@@ -42,6 +42,10 @@ pub(super) fn enqueue(
     let (before, after) = (before.as_deref(), after.as_deref());
     let Some(object) = after.or(before) else { return };
     queue.extend([Id::of(collection_id, object)]);
+    // Before its owners, so that a quota has let go of a Pod when admission charges it for the next.
+    if !object.namespace().is_empty() {
+        queue.extend(api.ids(api::QUOTAS, object.namespace(), |_| true));
+    }
     let former = before.filter(|before| index::owners(before) != index::owners(object));
     for dependent in former.into_iter().chain([object]) {
         queue.extend(index::owners(dependent).iter().filter_map(|owner| api.owner_id(dependent, owner)));
@@ -60,11 +64,8 @@ pub(super) fn enqueue(
         queue.extend(ADOPTERS.iter().flat_map(|resource| api.ids(*resource, object.namespace(), |_| true)));
     }
     queue.extend(neighbours(api, object, after.is_none()));
-    if !object.namespace().is_empty() {
-        queue.extend(api.ids(api::QUOTAS, object.namespace(), |_| true));
-        if object.body["kind"] == "Pod" || object.body.has("spec.replicas") {
-            queue.extend(api.ids(api::BUDGETS, object.namespace(), |_| true));
-        }
+    if !object.namespace().is_empty() && (object.body["kind"] == "Pod" || object.body.has("spec.replicas")) {
+        queue.extend(api.ids(api::BUDGETS, object.namespace(), |_| true));
     }
 }
 

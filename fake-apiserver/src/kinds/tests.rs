@@ -22,9 +22,20 @@ const NO_FIELDS: [&str; 9] = [
     "uID",
 ];
 
-/// The fields of an AdmissionReview, which no server serves.
-const OF_A_REVIEW: [&str; 7] =
-    ["dryRun", "oldObject", "patchType", "requestKind", "requestResource", "requestSubResource", "subResource"];
+/// The fields of an AdmissionReview and of its JSON patch, which no server serves.
+const OF_A_REVIEW: [&str; 11] = [
+    "dryRun",
+    "oldObject",
+    "op",
+    "patch",
+    "patchType",
+    "requestKind",
+    "requestResource",
+    "requestSubResource",
+    "response",
+    "subResource",
+    "warnings",
+];
 
 fn served() -> impl Iterator<Item = (&'static Resource, Type)> {
     let profiles = Profile::releases().into_iter().map(|release| Profile::of(&release.to_string()).unwrap());

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::build::{Built, Recipe};
 use super::engine::Engine;
-use super::shelf::Wanted;
+use super::pulled::Wanted;
 use super::tree::File;
 use crate::input::{InputError, Manifest, ObjectId};
 

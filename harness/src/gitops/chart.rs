@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::application::Gap;
 use super::build;
+use super::pulled::{PulledCharts, Wanted};
 use super::reader::Reader;
-use super::shelf::{Shelf, Wanted};
 use super::tree::{File, Files, Tree};
 use crate::input::{InputError, Source};
 
@@ -77,7 +77,7 @@ fn with_dependencies(reader: &mut Reader, tree: &Tree, folder: &Path, depth: usi
             let wanted = Wanted { repository: repository.to_owned(), name: name.to_owned(), range: scalar(version) };
             // Git mostly ignores what `helm dependency build` fetches, so the base borrows it from the work tree.
             let fetched = reader.surroundings.repositories[1].join(folder).join("charts");
-            if let Some(archive) = Shelf::read(Some(&fetched))?.find(&wanted).or_else(|| reader.pulled(wanted)) {
+            if let Some(archive) = PulledCharts::read(Some(&fetched))?.find(&wanted).or_else(|| reader.pulled(wanted)) {
                 let (source, name) =
                     (Source::Disk(archive.clone()), archive.file_name().unwrap_or_default().to_owned());
                 files.insert(Path::new("charts").join(name), File { bytes: source.bytes()?.into(), origin: archive });

@@ -19,11 +19,11 @@ mod fleet;
 mod flux;
 mod helm_controller;
 mod overlay;
+mod pulled;
 mod range;
 mod reach;
 mod reader;
 mod remote;
-mod shelf;
 mod tree;
 mod unchecked;
 
@@ -39,7 +39,7 @@ pub(crate) use self::argocd::root_chart;
 use self::change::Pair;
 pub(crate) use self::cluster::{Judging, Upgrade};
 use self::fleet::Fleet;
-pub(crate) use self::shelf::Shelf;
+pub(crate) use self::pulled::PulledCharts;
 use crate::Error;
 use crate::check::gate::Outcome;
 use crate::input::Manifest;
@@ -57,7 +57,7 @@ pub(crate) struct Surroundings<'a> {
     pub root: &'a Path,
     /// The URLs of the repository's git remotes.
     pub remotes: &'a [String],
-    pub shelf: &'a Shelf,
+    pub pulled: &'a PulledCharts,
     pub profile: &'static Profile,
     /// That of objects which name none, where no application says.
     pub namespace: &'a str,
@@ -116,7 +116,7 @@ impl Surroundings<'_> {
         let due = charts.filter(|(wanted, archive)| {
             !wanted.repository.is_empty() && (archive.is_none() || !range::is_exact(&wanted.range))
         });
-        Ok(due.map(|(wanted, _)| self.shelf.pull(wanted)).collect())
+        Ok(due.map(|(wanted, _)| self.pulled.pull(wanted)).collect())
     }
 
     fn is_flux(&self) -> bool {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Surroundings;
 use super::application::{Gap, Inputs, Name};
-use super::shelf::Wanted;
+use super::pulled::Wanted;
 use super::tree::{self, File, Files, Tree};
 use crate::input::{InputError, Location, Manifest};
 
@@ -153,10 +153,10 @@ impl<'a> Reader<'a> {
 
     /// The archive of a chart from elsewhere.
     pub fn pulled(&mut self, wanted: Wanted) -> Option<PathBuf> {
-        let shelf = self.surroundings.shelf;
-        let archive = shelf.find(&wanted);
+        let pulled = self.surroundings.pulled;
+        let archive = pulled.find(&wanted);
         self.inputs.charts.push((wanted.clone(), archive.clone()));
         let why = format!("The chart {wanted} is not at hand, and nothing is downloaded.");
-        archive.or_else(|| self.gap(Gap::new(why, shelf.remedy(&wanted))))
+        archive.or_else(|| self.gap(Gap::new(why, pulled.remedy(&wanted))))
     }
 }

@@ -68,7 +68,7 @@ fn a_refusal_has_the_cause_of_its_structure_whatever_its_words() {
     for (reason, field, is_replace_refused, cause) in [
         (CauseType::Forbidden, "spec.sessionAffinityConfig", false, "union"),
         (CauseType::Invalid, "spec.loadBalancerClass", true, "immutable"),
-        (CauseType::FieldManagerConflict, ".spec.type", false, "conflict"),
+        (CauseType::FieldManagerConflict, ".spec.type", false, "own-conflict"),
         (CauseType::Duplicate, "spec.ports[1].name", false, "clashing-item"),
         (CauseType::TooLong, "metadata.annotations", false, "annotation-too-long"),
         (CauseType::Required, "spec.externalName", false, "unexplained"),

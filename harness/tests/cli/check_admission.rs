@@ -41,7 +41,7 @@ fn quota(hard: &str, used: &str) -> String {
 fn a_policy_refuses_or_warns_by_its_parameter() {
     let (old, many) = (deployment(2, ""), deployment(4, ""));
     check(&old, &deployment(3, ""), POLICY).exits(0);
-    let ran = check(&old, &many, POLICY).exits(1).says("refused  deployment.apps/web").says("at most 3");
+    let ran = check(&old, &many, POLICY).exits(1).says("refused  shop/deployment.apps/web").says("at most 3");
     ran.says("validatingadmissionpolicy.admissionregistration.k8s.io/few denies it");
     check(&old, &many, &POLICY.replace("[Deny]", "[Warn]")).exits(0).says("server-warning").says("at most 3");
     // OLD may be older than the policy.
@@ -53,9 +53,9 @@ fn a_pod_security_label_refuses_a_pod_and_the_pods_of_a_workload() {
     let (old, new) = (deployment(2, ""), deployment(2, "hostPID: true,"));
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: shop}, \
                spec: {hostPID: true, containers: [{name: c, image: 'c:1'}]}}";
-    let ran = check(&old, &format!("{old}\n---\n{pod}"), BASELINE).exits(1).says("refused  pod/p");
+    let ran = check(&old, &format!("{old}\n---\n{pod}"), BASELINE).exits(1).says("refused  shop/pod/p");
     ran.says("hostPID=true").says("namespace/shop enforces a Pod security level");
-    let ran = check(&old, &new, BASELINE).exits(1).says("refused  deployment.apps/web  spec.template");
+    let ran = check(&old, &new, BASELINE).exits(1).says("refused  shop/deployment.apps/web  spec.template");
     ran.says("refuses a Pod made from it").says("namespace/shop enforces a Pod security level");
     check(&old, &new, &BASELINE.replace("enforce", "warn")).exits(0).says("would violate PodSecurity");
     check(&new, &old, BASELINE).exits(0);
@@ -68,7 +68,7 @@ fn a_quota_counts_what_the_cluster_has_used() {
     check(&old, &new, &quota("configmaps: '5'", "configmaps: '4'")).exits(0);
     let full = quota("configmaps: '5'", "configmaps: '5'");
     check(&old, &old, &full).exits(0);
-    check(&old, &new, &full).exits(1).says("refused  configmap/b").says("resourcequota/small has no room for it");
+    check(&old, &new, &full).exits(1).says("refused  shop/configmap/b").says("resourcequota/small has no room for it");
 }
 
 #[test]

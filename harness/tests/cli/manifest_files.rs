@@ -51,12 +51,13 @@ fn a_tool_gets_the_users_own_bytes_and_namespace() {
 }
 
 #[test]
-fn documents_keep_their_text_when_crds_are_applied_apart() {
+fn documents_keep_their_text_when_an_invalid_one_is_kept_from_the_tool() {
     let sandbox = Sandbox::new();
     with_keeper(&sandbox).write("all.yaml", format!("{CRD}---\n# Mine.\n{WIDGET}"));
-    sandbox.write("new.yaml", sandbox.read("all.yaml").replace("size: 1", "size: 0x2"));
+    let valid = sandbox.read("all.yaml").replace("size: 1", "size: 0x2");
+    sandbox.write("new.yaml", format!("{valid}---\n{}", map("No_Name")));
     sandbox.reapply("check all.yaml new.yaml --tool tool.yaml --installed-with create").exits(1);
-    assert_eq!(sandbox.read("given/new.yaml"), format!("---\n# Mine.\n{}", WIDGET.replace("size: 1", "size: 0x2")));
+    assert_eq!(sandbox.read("given/new.yaml"), valid);
 }
 
 #[test]

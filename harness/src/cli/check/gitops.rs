@@ -10,7 +10,7 @@ use crate::check::base::Base;
 use crate::check::gate::Outcome;
 use crate::check::{self, Input, Installer, Objects};
 use crate::cli::print;
-use crate::gitops::{self, Shelf, Surroundings, Upgrade};
+use crate::gitops::{self, PulledCharts, Surroundings, Upgrade};
 use crate::output::page::Page;
 use crate::tool::argocd::ArgoCd;
 use crate::tool::flux::Flux;
@@ -58,8 +58,10 @@ impl Check {
             let pulls = self.with_root(sides, new, |root| root.pulls());
             commands.extend(pulls.map_err(|error| Error::Usage(base.shown(&error.to_string())))?.into_iter().flatten());
         }
-        let folder = (!commands.is_empty()).then(|| Shelf::read(self.pulled.as_deref())).transpose()?;
-        print(&Page::of(&folder.iter().map(Shelf::make).chain(commands).map(|line| line + "\n").collect::<String>()))?;
+        let folder = (!commands.is_empty()).then(|| PulledCharts::read(self.pulled.as_deref())).transpose()?;
+        print(&Page::of(
+            &folder.iter().map(PulledCharts::make).chain(commands).map(|line| line + "\n").collect::<String>(),
+        ))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -80,7 +82,7 @@ impl Check {
             repositories: [&base.old_root, &way_to_top(base)],
             root: &root.unwrap_or_default(),
             remotes: &base.remotes()?,
-            shelf: &Shelf::read(self.pulled.as_deref())?,
+            pulled: &PulledCharts::read(self.pulled.as_deref())?,
             profile: self.profile(),
             namespace: self.namespace.as_deref().unwrap_or("default"),
             cluster: &[read_all(&self.crds)?.objects, read_all(&self.live)?.objects].concat(),

@@ -73,9 +73,7 @@ fn expression(rest: &mut &str, lookup: Lookup, depth: usize) -> Result<String, &
 fn apply(operator: &str, value: &str, first: &str, second: Option<&str>) -> Option<String> {
     let (head, tail) = value.split_at(value.chars().next().map_or(0, char::len_utf8));
     let cuts = || (0..=value.len()).filter(|at| value.is_char_boundary(*at));
-    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-    let fits =
-        |part: &str| !part.is_empty() && Pattern::new(first).is_ok_and(|pattern| pattern.matches_with(part, options));
+    let fits = |part: &str| !part.is_empty() && Pattern::new(first).is_ok_and(|pattern| pattern.matches(part));
     Some(match operator {
         "^^" => value.to_uppercase(),
         ",," => value.to_lowercase(),

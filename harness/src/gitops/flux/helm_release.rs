@@ -10,8 +10,8 @@ use crate::gitops::application::{Gap, Name};
 use crate::gitops::build::{Part, Recipe, Templating};
 use crate::gitops::chart::{self, Package};
 use crate::gitops::engine::{Action, CrdPolicy, Engine, HelmRelease};
+use crate::gitops::pulled::Wanted;
 use crate::gitops::reader::{Datum, Reader};
-use crate::gitops::shelf::Wanted;
 use crate::gitops::tree::File;
 use crate::input::{InputError, Node};
 use crate::tool::helm::Release;
@@ -145,7 +145,7 @@ fn package(reader: &mut Reader, spec: &Value) -> Result<Option<(Package, String)
     let url = reader.object(&source, &["spec.url"]).map(|it| it.value.text("spec.url"));
     let (name, range) = (template.text("chart").to_owned(), chart::scalar(&template["version"]));
     let wanted = Wanted { repository: url.unwrap_or_default().to_owned(), name, range };
-    if url.is_none() && reader.surroundings.shelf.find(&wanted).is_none() {
+    if url.is_none() && reader.surroundings.pulled.find(&wanted).is_none() {
         let why = format!("The chart {wanted} is not at hand, and nothing in this root deploys its {source}.");
         return Ok(reader.gap(Gap::new(why, "Fetch it with `helm pull`, into the folder that you give to --charts.")));
     }

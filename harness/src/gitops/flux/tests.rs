@@ -8,7 +8,7 @@ use reapply_model::schema::Profile;
 use serde_json::{Value, json};
 
 use crate::gitops::fleet::Fleet;
-use crate::gitops::{Shelf, Surroundings};
+use crate::gitops::{PulledCharts, Surroundings};
 
 /// The objects of `spec` over `files`, or null if it does not build.
 fn ours(case: &Value) -> Value {
@@ -29,7 +29,7 @@ fn ours(case: &Value) -> Value {
         repositories: [repository.path(); 2],
         root: Path::new("root.yaml"),
         remotes: &[],
-        shelf: &Shelf::default(),
+        pulled: &PulledCharts::default(),
         profile: Profile::latest(),
         namespace: "default",
         cluster: &[],

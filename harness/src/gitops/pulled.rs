@@ -11,7 +11,7 @@ use crate::tool::offline::quoted;
 const USUAL_FOLDER: &str = "pulled";
 
 #[derive(Default)]
-pub(crate) struct Shelf {
+pub(crate) struct PulledCharts {
     folder: Option<PathBuf>,
     /// The archives' names, without `.tgz`.
     stems: Vec<String>,
@@ -40,17 +40,17 @@ impl std::fmt::Display for Wanted {
     }
 }
 
-impl Shelf {
+impl PulledCharts {
     /// A folder that is not there yet holds no chart.
     pub fn read(folder: Option<&Path>) -> Result<Self, InputError> {
-        let mut shelf = Self { folder: folder.map(Path::to_owned), stems: Vec::new() };
+        let mut pulled = Self { folder: folder.map(Path::to_owned), stems: Vec::new() };
         if let Some(folder) = folder.filter(|folder| folder.exists()) {
             let unreadable =
                 |error| Location::file(folder.display()).error(format_args!("--charts takes a folder: {error}"));
             let names = fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.file_name());
-            shelf.stems = names.filter_map(|name| Some(name.to_str()?.strip_suffix(".tgz")?.to_owned())).collect();
+            pulled.stems = names.filter_map(|name| Some(name.to_str()?.strip_suffix(".tgz")?.to_owned())).collect();
         }
-        Ok(shelf)
+        Ok(pulled)
     }
 
     /// The archive of the highest version in range.
@@ -103,18 +103,18 @@ fn word(text: &str) -> String {
 #[test]
 fn the_highest_version_in_range_is_taken_and_a_missing_one_is_a_command() {
     let stems = ["web-1.2.0", "web-1.10.0", "web-v2.0.0", "web-proxy-1.11.0"].map(str::to_owned).into();
-    let shelf = Shelf { folder: Some("my charts".into()), stems };
+    let pulled = PulledCharts { folder: Some("my charts".into()), stems };
     let web =
         |range: &str| Wanted { repository: "https://example.test".into(), name: "web".into(), range: range.into() };
-    assert_eq!(shelf.find(&web("1.x")), Some("my charts/web-1.10.0.tgz".into()));
-    assert_eq!(shelf.find(&web("")), Some("my charts/web-v2.0.0.tgz".into()));
-    assert_eq!(shelf.find(&web(">=3")), None);
+    assert_eq!(pulled.find(&web("1.x")), Some("my charts/web-1.10.0.tgz".into()));
+    assert_eq!(pulled.find(&web("")), Some("my charts/web-v2.0.0.tgz".into()));
+    assert_eq!(pulled.find(&web(">=3")), None);
     assert_eq!(
-        shelf.pull(&web(">=3 '")),
+        pulled.pull(&web(">=3 '")),
         r"helm pull web --repo https://example.test --version '>=3 '\''' --destination 'my charts'"
     );
     assert_eq!(
-        shelf.pull(&Wanted::at("oci://example.test/a/db", "")),
+        pulled.pull(&Wanted::at("oci://example.test/a/db", "")),
         "helm pull oci://example.test/a/db --destination 'my charts'"
     );
 }
