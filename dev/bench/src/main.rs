@@ -1,5 +1,6 @@
 //! Measures the fake beside a real kube-apiserver with etcd, in one run, and prints Markdown tables. Linux only.
 
+mod check;
 mod echo;
 mod in_process;
 mod load;
@@ -34,6 +35,9 @@ struct Arguments {
     /// Only put the fake under load, for a profiler to watch.
     #[arg(long)]
     only_applies: bool,
+    /// Only measure how `check` and a long scenario grow.
+    #[arg(long)]
+    only_growth: bool,
 }
 
 fn main() -> Result<()> {
@@ -45,6 +49,9 @@ fn main() -> Result<()> {
         let fake = Fake::start(reapply)?;
         println!("{:.0} applies a second", load::applies_per_second(&fake.endpoint, duration)?);
         return Ok(());
+    }
+    if arguments.only_growth {
+        return check::print_growth(reapply);
     }
     // First, while the process has no freed memory to reuse.
     let growth = in_process::growth()?;
@@ -85,12 +92,10 @@ fn main() -> Result<()> {
         catalogue / real_start
     );
     if let Some(public) = std::env::var_os("PUBLIC_MANIFESTS") {
-        let [old, new] = ["v1.0.0.yaml", "v1.8.3.yaml"].map(|file| Path::new(&public).join("argo-rollouts").join(file));
-        let check = median(5, || seconds(Command::new(reapply).arg("check").args([&old, &new]), 1))?;
-        println!(
-            "| `check` of the Argo Rollouts upgrade | | {check:.2} s | {:.2} of a real start |",
-            check / real_start
-        );
+        for (name, folder) in [("Argo CD", "argocd-3.2-3.3"), ("kube-prometheus", "kube-prometheus-0.14-0.15")] {
+            let [real, fake] = check::upgrade(reapply, &Path::new(&public).join("upgrades").join(folder))?;
+            println!("| `check` of the {name} upgrade | {real:.1} s | {fake:.2} s | {:.0} times sooner |", real / fake);
+        }
     }
     if !arguments.no_retest {
         println!("| `cargo test` of the catalogue after touching one scenario | | {:.1} s | |", retest()?);
@@ -100,7 +105,7 @@ fn main() -> Result<()> {
     for (figure, unit, [small, large]) in growth.into_iter().chain(in_process::list_merges()?) {
         println!("| {figure} | {small:.1} {unit} | {large:.1} {unit} | {:.1} |", large / small);
     }
-    Ok(())
+    check::print_growth(reapply)
 }
 
 /// The middle of `runs` measurements, or the lower of the two there.

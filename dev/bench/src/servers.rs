@@ -92,6 +92,13 @@ impl Real {
         Ok(Self { endpoint: Endpoint::from_kubeconfig(&folder.path().join("kubeconfig"))?, folder, ready_after })
     }
 
+    /// Runs the real kubectl, with a home of its own.
+    pub fn kubectl(&self, program: &Path) -> Command {
+        let mut kubectl = Command::new(program);
+        kubectl.env_clear().env("HOME", self.folder.path()).env("KUBECONFIG", self.folder.path().join("kubeconfig"));
+        kubectl
+    }
+
     pub fn resident_megabytes(&self) -> Result<f64> {
         let of = |file: &str| resident_megabytes(std::fs::read_to_string(self.folder.path().join(file))?.trim());
         Ok(of("apiserver.pid")? + of("etcd.pid")?)
@@ -105,7 +112,12 @@ impl Drop for Real {
 }
 
 pub fn resident_megabytes(pid: &str) -> Result<f64> {
+    megabytes(pid, "VmRSS:")
+}
+
+/// The line of a process's status that starts with `label`.
+pub fn megabytes(pid: &str, label: &str) -> Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+    let line = status.lines().find_map(|line| line.strip_prefix(label)).ok_or("no such line")?;
     Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
 }

@@ -80,12 +80,12 @@ impl<'a> Api<'a> {
 
     pub(super) fn find(&self, id: &Id) -> Option<Arc<Object>> {
         let family = self.registry.catalog.families().find(|family| family.collection_id == id.collection_id)?;
-        self.registry.collection(family).get(&store::key(&id.namespace, &id.name)).cloned()
+        self.registry.collection(family).borrowed(&store::key(&id.namespace, &id.name)).cloned()
     }
 
     pub(super) fn get(&self, (group, plural): Resource, namespace: &str, name: &str) -> Option<Arc<Object>> {
         let family = self.registry.catalog.family(group, plural)?;
-        self.registry.collection(family).get(&store::key(namespace, name)).cloned()
+        self.registry.collection(family).borrowed(&store::key(namespace, name)).cloned()
     }
 
     /// The objects in `namespace`, or all if it is empty.

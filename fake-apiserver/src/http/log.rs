@@ -109,7 +109,7 @@ impl Log {
             body,
             status: response.status().as_u16(),
             refusal: status.and_then(|status| status["message"].as_str().map(str::to_owned)),
-            answer: answer.map(|answer| Bytes::copy_from_slice(answer)).unwrap_or_default(),
+            answer: answer.map(Bytes::copy_from_slice).unwrap_or_default(),
             wrote,
             intent,
         };

@@ -71,7 +71,7 @@ impl Registry {
 
 impl Cluster for Registry {
     fn get(&self, group: &str, plural: &str, namespace: &str, name: &str) -> Option<&Value> {
-        Some(&self.stored(group, plural)?.get(&store::key(namespace, name))?.body)
+        Some(&self.stored(group, plural)?.borrowed(&store::key(namespace, name))?.body)
     }
 
     fn list(&self, group: &str, plural: &str, namespace: &str) -> Vec<&Value> {

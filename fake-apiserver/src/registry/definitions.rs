@@ -38,7 +38,9 @@ impl Registry {
         let (plural, group) = name.split_once('.').unwrap_or_default();
         self.register(group, plural, name);
         // A change can free a name that another definition of the group is waiting for.
-        let names: Vec<String> = self.in_group(group).iter().map(|crd| crd.text("metadata.name").to_owned()).collect();
+        let mut due = self.in_group(group);
+        due.retain(|crd| crd.text("metadata.name") == name || crd.at("spec.names") != crd.at("status.acceptedNames"));
+        let names: Vec<String> = due.iter().map(|crd| crd.text("metadata.name").to_owned()).collect();
         for name in names {
             self.settle(group, &name);
         }
@@ -59,7 +61,7 @@ impl Registry {
     }
 
     fn register(&mut self, group: &str, plural: &str, name: &str) {
-        let stored = self.catalog.family(GROUP, PLURAL).and_then(|family| self.collection(family).get(name));
+        let stored = self.catalog.family(GROUP, PLURAL).and_then(|family| self.collection(family).borrowed(name));
         let stored = stored.filter(|crd| crd::condition(&crd.body, "Established").text("status") == "True");
         let known = self
             .catalog

@@ -169,7 +169,7 @@ impl Registry {
 
     fn live(&self, target: &Target) -> Result<Option<Arc<Object>>, Status> {
         let stored = self.collection(&target.served.family).get(&target.key());
-        stored.map(|stored| self.read(stored, &target.served)).transpose()
+        stored.map(|stored| self.read(&stored, &target.served)).transpose()
     }
 }
 

@@ -45,9 +45,10 @@ impl Registry {
             return self.read(&Arc::new(object), &target.served);
         }
         let key = target.key();
-        let before =
-            self.collection(family).get(&key).filter(|_| !self.collection(family).defaulted_on_read.contains(&key));
-        if let Some(same) = before.filter(|before| before.managers == object.managers && before.body == object.body) {
+        let before = self.collection(family).get(&key);
+        if let Some(same) = before.as_ref().filter(|it| it.managers == object.managers && it.body == object.body)
+            && !self.collection(family).defaulted_on_read.contains(&key)
+        {
             return self.read(same, &target.served);
         }
         let Size { weight, depth } = object.size();
@@ -62,7 +63,7 @@ impl Registry {
         object.body.set("metadata.resourceVersion", (self.revision() + 1).to_string());
         self.holds_deep |= depth > super::stack::ORDINARY_DEPTH;
         let stored = Arc::new(object);
-        self.commit(family, key, Some(stored.clone()), weight);
+        self.commit(family, key, [before, Some(stored.clone())], weight);
         if let Some(collection) = defaulted_on_read.then(|| self.store.collection_mut(family.collection_id)).flatten() {
             collection.defaulted_on_read.insert(target.key());
         }
@@ -71,13 +72,13 @@ impl Registry {
 
     pub(super) fn remove(&mut self, target: &Target) {
         let (family, key) = (&target.served.family, target.key());
-        if let Some(weight) = self.collection(family).get(&key).map(|object| object.size().weight) {
-            self.commit(family, key, None, weight);
+        if let Some(before) = self.collection(family).get(&key) {
+            let weight = before.size().weight;
+            self.commit(family, key, [Some(before), None], weight);
         }
     }
 
-    fn commit(&mut self, family: &Family, key: String, after: Option<Arc<Object>>, weight: usize) {
-        let before = self.collection(family).get(&key).cloned();
+    fn commit(&mut self, family: &Family, key: String, [before, after]: [Option<Arc<Object>>; 2], weight: usize) {
         let claims = |object: &Option<Arc<Object>>| {
             object.as_ref().map(|object| (family.storage().kind.claims)(&object.body)).unwrap_or_default()
         };

@@ -5,11 +5,12 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use super::{Change, Expired, History, Object, ObjectRevision};
+use crate::rules::Edit;
 
 /// The objects of one resource, by key, with their recent changes.
 #[derive(Clone, Default)]
 pub(crate) struct Collection {
-    objects: BTreeMap<String, Arc<Object>>,
+    objects: BTreeMap<String, ObjectRevision>,
     /// What the objects hold alone, such as addresses.
     pub(crate) claims: HashSet<String>,
     /// The keys of objects that the real server stores without a default, which each read adds. Its bytes differ from
@@ -19,28 +20,42 @@ pub(crate) struct Collection {
 }
 
 impl Collection {
-    pub(crate) fn get(&self, key: &str) -> Option<&Arc<Object>> {
-        self.objects.get(key)
+    pub(crate) fn get(&self, key: &str) -> Option<Arc<Object>> {
+        self.objects.get(key).map(ObjectRevision::object)
+    }
+
+    /// As [`Self::get`], for an object that will be wanted again.
+    pub(crate) fn borrowed(&self, key: &str) -> Option<&Arc<Object>> {
+        self.objects.get(key).map(ObjectRevision::borrowed)
     }
 
     /// Adds an object that was there from the start.
     pub(crate) fn seed(&mut self, key: String, object: Object) {
-        self.objects.insert(key, Arc::new(object));
+        self.objects.insert(key, ObjectRevision::Tree(Arc::new(object)));
     }
 
     pub(crate) fn apply(&mut self, change: Change) {
-        match &change.after {
-            Some(object) if let Some(held) = self.objects.get_mut(&change.key) => *held = object.clone(),
-            Some(object) => _ = self.objects.insert(change.key.clone(), object.clone()),
-            None => _ = self.objects.remove(&change.key),
+        let Change { revision, key, before, after, weight } = change;
+        let after = after.map(ObjectRevision::Tree);
+        let held = match after.clone() {
+            Some(object) if let Some(held) = self.objects.get_mut(&key) => Some(std::mem::replace(held, object)),
+            Some(object) => self.objects.insert(key.clone(), object),
+            None => self.objects.remove(&key),
+        };
+        self.defaulted_on_read.remove(&key);
+        let written = before.and_then(|object| object.body.text("metadata.resourceVersion").parse().ok());
+        let before = held.map(|held| self.history.supersede(written.unwrap_or_default(), &held));
+        self.history.record(Change { revision, key, before, after, weight });
+        if let Some((key, packed)) = self.history.pack_oldest_tree()
+            && let Some(held) = self.objects.get_mut(key)
+        {
+            *held = packed;
         }
-        self.defaulted_on_read.remove(&change.key);
-        self.history.record(change);
     }
 
     /// The objects in `namespace`, or all if it is empty.
     pub(crate) fn within(&self, namespace: &str) -> impl Iterator<Item = &Arc<Object>> {
-        range(&self.objects, namespace, "").map(|(_, object)| object)
+        range(&self.objects, namespace, "").map(|(_, object)| object.borrowed())
     }
 
     /// The objects in `namespace` from the key `start` on, as they were at `revision`.
@@ -55,7 +70,7 @@ impl Collection {
             self.history.since(revision)?.rev().map(|change| (&change.key, change.before.as_ref())).collect();
         let prefix = prefix(namespace);
         let unchanged = range(&self.objects, namespace, start).filter(|(key, _)| !changed.contains_key(key));
-        let mut found: Vec<_> = unchanged.map(|(key, object)| (key, ObjectRevision::Current(object.clone()))).collect();
+        let mut found: Vec<_> = unchanged.map(|(key, object)| (key, object.clone())).collect();
         if !changed.is_empty() {
             let wanted = changed.into_iter().filter(|(key, _)| key.starts_with(&prefix) && key.as_str() >= start);
             found.extend(wanted.filter_map(|(key, before)| Some((key, before?.clone()))));
@@ -70,11 +85,47 @@ fn prefix(namespace: &str) -> String {
 }
 
 fn range<'a>(
-    objects: &'a BTreeMap<String, Arc<Object>>,
+    objects: &'a BTreeMap<String, ObjectRevision>,
     namespace: &str,
     start: &str,
-) -> impl Iterator<Item = (&'a String, &'a Arc<Object>)> + use<'a> {
+) -> impl Iterator<Item = (&'a String, &'a ObjectRevision)> + use<'a> {
     let prefix = prefix(namespace);
     let from = objects.range::<str, _>((Bound::Included(start.max(prefix.as_str())), Bound::Unbounded));
     from.take_while(move |(key, _)| key.starts_with(&prefix))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Weak;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::history::TREES;
+
+    fn write(collection: &mut Collection, key: &str, revision: u64) -> Weak<Object> {
+        let body = json!({"metadata": {"name": key, "resourceVersion": revision.to_string()}});
+        let (before, after) = (collection.get(key), Arc::new(Object::from_value(body)));
+        collection.apply(Change { revision, key: key.to_owned(), before, after: Some(after.clone()), weight: 1 });
+        Arc::downgrade(&after)
+    }
+
+    fn revisions(collection: &Collection, at: u64) -> Vec<String> {
+        let all = collection.at(at, "", "").unwrap();
+        all.iter().map(|(_, held)| held.object().body.text("metadata.resourceVersion").to_owned()).collect()
+    }
+
+    #[test]
+    fn only_recent_writes_are_trees_and_all_can_be_read() {
+        let (mut collection, last) = (Collection::default(), TREES as u64 + 3);
+        let [first, second] = [("a", 1), ("b", 2)].map(|(key, revision)| write(&mut collection, key, revision));
+        let third = write(&mut collection, "a", 3);
+        assert_eq!([&first, &second, &third].map(Weak::strong_count), [0, 2, 2]);
+        (4..=last).for_each(|revision| drop(write(&mut collection, "c", revision)));
+        assert_eq!([&second, &third].map(Weak::strong_count), [0, 0]);
+        write(&mut collection, "b", last + 1);
+        assert_eq!(revisions(&collection, 2), ["1", "2"]);
+        assert_eq!(revisions(&collection, last), [3, 2, last].map(|it| it.to_string()));
+        assert_eq!(revisions(&collection, last + 1), [3, last + 1, last].map(|it| it.to_string()));
+    }
 }

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Object, ObjectRevision};
-use crate::rules::Edit;
 
 const MAX_CHANGES: usize = 4096;
 const MAX_WEIGHT: usize = 32 << 20;
+/// How many of the last writes are kept as trees.
+pub(super) const TREES: usize = 1024;
 
 /// One write. A creation has no `before`, and a deletion no `after`.
 #[derive(Clone)]
@@ -32,10 +33,9 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn record(&mut self, Change { revision, key, before, after, weight }: Change) {
-        let before = before.map(|object| self.supersede(object));
-        self.weight += weight;
-        self.changes.push_back(Change { revision, key, before, after: after.map(ObjectRevision::Current), weight });
+    pub(super) fn record(&mut self, change: Change<ObjectRevision>) {
+        self.weight += change.weight;
+        self.changes.push_back(change);
         while self.changes.len() > MAX_CHANGES || self.weight > MAX_WEIGHT {
             let Some(oldest) = self.changes.pop_front() else { break };
             self.weight -= oldest.weight;
@@ -43,10 +43,19 @@ impl History {
         }
     }
 
-    /// Has the change that wrote `object` let go of it too.
-    fn supersede(&mut self, object: Arc<Object>) -> ObjectRevision {
-        let written = object.body.text("metadata.resourceVersion").parse().unwrap_or_default();
-        let held = ObjectRevision::superseded(object);
+    /// Packs the object of the change that has just ceased to be recent, and gives its key. A tree here is a current object.
+    pub(super) fn pack_oldest_tree(&mut self) -> Option<(&str, ObjectRevision)> {
+        let at = self.changes.len().checked_sub(TREES + 1)?;
+        let Change { key, after: Some(held @ ObjectRevision::Tree(_)), .. } = &mut self.changes[at] else {
+            return None;
+        };
+        *held = held.packed();
+        Some((key, held.clone()))
+    }
+
+    /// Packs what the revision `written` wrote, in that change too.
+    pub(super) fn supersede(&mut self, written: u64, object: &ObjectRevision) -> ObjectRevision {
+        let held = object.packed();
         if let Ok(at) = self.changes.binary_search_by_key(&written, |change| change.revision) {
             self.changes[at].after = Some(held.clone());
         }
@@ -75,20 +84,6 @@ mod tests {
             history.record(Change { revision, key: String::new(), before: None, after: None, weight });
         }
         history
-    }
-
-    #[test]
-    fn a_superseded_object_is_let_go_and_can_still_be_read() {
-        let held = |revision: &str| {
-            Arc::new(Object::from_value(serde_json::json!({"metadata": {"resourceVersion": revision}})))
-        };
-        let (first, second, mut history) = (held("1"), held("2"), History::default());
-        for (revision, before, after) in [(1, None, &first), (2, Some(first.clone()), &second)] {
-            history.record(Change { revision, key: String::new(), before, after: Some(after.clone()), weight: 1 });
-        }
-        assert_eq!(Arc::strong_count(&first), 1);
-        let written = history.since(0).unwrap().map(|change| change.after.as_ref().unwrap().object().body.clone());
-        assert_eq!(written.collect::<Vec<_>>(), [first.body.clone(), second.body.clone()]);
     }
 
     #[test]

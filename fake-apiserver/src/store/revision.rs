@@ -1,51 +1,54 @@
 //! An object as it was at one revision.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Object;
-use crate::codec::json;
+use crate::codec::Packed;
 use crate::merge::Managers;
 
-/// An object in the history. One that has been superseded is kept as text, which takes a tenth of the memory, and lets
-/// the next write reuse the tree's memory while the processor still has it in its cache.
+/// A recent write is kept as a tree. Any other is kept as text, which also lets the next write reuse the tree's memory
+/// while the processor still has it in its cache.
 #[derive(Clone)]
 pub(crate) enum ObjectRevision {
-    Current(Arc<Object>),
-    Superseded(Arc<[u8]>, Managers),
+    Tree(Arc<Object>),
+    Text(Arc<PackedObject>),
+}
+
+pub(crate) struct PackedObject {
+    body: Packed,
+    managers: Managers,
+    /// Once it has been [borrowed](ObjectRevision::borrowed).
+    tree: OnceLock<Arc<Object>>,
+}
+
+impl PackedObject {
+    fn unpack(&self) -> Arc<Object> {
+        Arc::new(Object { body: self.body.unpack(), managers: self.managers.clone() })
+    }
 }
 
 impl ObjectRevision {
-    pub(super) fn superseded(object: Arc<Object>) -> Self {
-        // Unlike Go's writer, this one tells `1.0` from `1`.
-        let mut text = Vec::with_capacity(2048);
-        match serde_json::to_writer(&mut text, &object.body) {
-            Ok(()) => Self::Superseded(text.into(), object.managers.clone()),
-            Err(_) => Self::Current(object),
-        }
+    pub(super) fn packed(&self) -> Self {
+        let (body, managers) = match self {
+            Self::Tree(object) => (Packed::of(&object.body), object.managers.clone()),
+            Self::Text(text) => (text.body.clone(), text.managers.clone()),
+        };
+        Self::Text(Arc::new(PackedObject { body, managers, tree: OnceLock::new() }))
     }
 
+    /// For one request.
     pub(crate) fn object(&self) -> Arc<Object> {
         match self {
-            Self::Current(object) => object.clone(),
-            Self::Superseded(text, managers) => {
-                Arc::new(Object { body: json::parse(text).unwrap_or_default(), managers: managers.clone() })
-            }
+            Self::Tree(object) => object.clone(),
+            Self::Text(text) => text.tree.get().cloned().unwrap_or_else(|| text.unpack()),
         }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn a_superseded_object_reads_back_exactly() {
-        let numbers = json!([1, 1.0, 1e21, 1e-7, 0.1, -0.0, i64::MIN, i64::MAX, f64::MAX, 9_007_199_254_740_993_i64]);
-        let body = json!({"numbers": numbers, "": [null, {}, []], "<\"\\>": "\0\u{7f}\u{2028}é\u{fffd}𝄞"});
-        let held = ObjectRevision::superseded(Arc::new(Object { body: body.clone(), managers: Managers::default() }));
-        assert!(matches!(held, ObjectRevision::Superseded(..)));
-        assert_eq!(held.object().body.to_string(), body.to_string());
+    /// For rules and controllers, which come back to the same objects. The tree stays until the object is written.
+    pub(super) fn borrowed(&self) -> &Arc<Object> {
+        match self {
+            Self::Tree(object) => object,
+            Self::Text(text) => text.tree.get_or_init(|| text.unpack()),
+        }
     }
 }

@@ -16,10 +16,12 @@ const LAST: Ipv4Addr = Ipv4Addr::new(10, 96, 255, 254);
 pub(super) struct Addresses(Vec<String>);
 
 impl Addresses {
-    pub fn move_in(&mut self, Manifest { id, value, .. }: &mut Manifest) {
-        let is_dump = dump::is_live(value);
-        let is_service = id.kind == "Service" && id.group().is_empty();
-        let Some(spec) = value.get_mut("spec").and_then(Value::as_object_mut).filter(|_| is_service) else { return };
+    pub fn move_in(&mut self, object: &mut Manifest) {
+        if object.id.kind != "Service" || !object.id.group().is_empty() {
+            return;
+        }
+        let is_dump = dump::is_live(&object.value);
+        let Some(spec) = object.value_mut().get_mut("spec").and_then(Value::as_object_mut) else { return };
         // The fake has one family, and a dump has those that its cluster chose.
         if is_dump && spec.contains_key("ipFamilies") {
             spec["ipFamilies"] = json!(["IPv4"]);

@@ -78,7 +78,8 @@ impl Check {
                 }
                 return trial.apply_part(installed, &**tool, &part.new).ok().map(by_object);
             }
-            let mut objects: HashMap<_, _> = part.new.objects.iter_mut().map(|it| (&it.id, &mut it.value)).collect();
+            let mut objects: HashMap<_, _> =
+                part.new.objects.iter_mut().map(|it| (it.id.clone(), it.value_mut())).collect();
             for finding in concerned() {
                 if let (Some(Fix { change: Change::Edit(edits), .. }), Some(object)) =
                     (&finding.fix, objects.get_mut(&finding.object))

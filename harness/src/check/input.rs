@@ -62,7 +62,7 @@ impl Input {
         for object in [&mut old, &mut new, &mut given, &mut live].into_iter().flatten() {
             kinds.place(object, namespace);
             addresses.move_in(object);
-            sealed.extend(sops::open(&mut object.value).then(|| object.id.to_string()));
+            sealed.extend(sops::open(object).then(|| object.id.to_string()));
         }
         if !sealed.is_empty() {
             let sealed = sealed.into_iter().collect::<Vec<_>>().join(", ");
@@ -95,7 +95,7 @@ impl Input {
         written.namespace = namespace.filter(|_| !is_made).map(str::to_owned);
         written.edit_files(|object| {
             addresses.move_in(object);
-            sops::open(&mut object.value);
+            sops::open(object);
             if is_made && object.id.namespace.is_none() {
                 kinds.place(object, namespace);
             }
@@ -183,13 +183,7 @@ impl Kinds {
     fn place(&self, object: &mut Manifest, default: Option<&str>) {
         let namespace = object.id.namespace.as_deref().or(default);
         let namespace = namespace.filter(|_| self.is_namespaced(&object.id) != Some(false)).map(str::to_owned);
-        if let Some(metadata) = object.value["metadata"].as_object_mut() {
-            match &namespace {
-                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
-                None => metadata.remove("namespace"),
-            };
-        }
-        object.id.namespace = namespace;
+        object.move_to(namespace);
     }
 }
 

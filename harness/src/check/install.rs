@@ -86,7 +86,8 @@ pub(super) fn history(
     moves.extend(time);
     // A dump is the whole object, and a manifest what someone else has added to it.
     let (twins, edits): (Vec<_>, Vec<_>) = twins.into_iter().partition(|it| dump::is_live(&it.value));
-    for Manifest { id, mut value, .. } in edits {
+    for Manifest { id, value, .. } in edits {
+        let mut value = Arc::unwrap_or_clone(value);
         value.remove_at("status");
         moves.push(Move::Write(Write::merge(&id, "live", value)));
     }
@@ -160,7 +161,7 @@ impl Restorer<'_> {
         for object in &mut objects {
             let is_dump = dump::is_live(&object.value);
             if is_dump {
-                make_creatable(&object.id, &mut object.value);
+                make_creatable(&object.id, Arc::make_mut(&mut object.value));
             }
             if object.id.kind == "ResourceQuota" {
                 self.put_in_force(object);
@@ -180,7 +181,7 @@ impl Restorer<'_> {
         let used =
             |name: &String| (name.clone(), quota.value["status"]["used"].get(name).cloned().unwrap_or("0".into()));
         let used: Map<_, _> = hard.as_object().into_iter().flat_map(Map::keys).map(used).collect();
-        quota.value["status"] = json!({"hard": hard, "used": used});
+        quota.value_mut()["status"] = json!({"hard": hard, "used": used});
     }
 
     fn owners(&self, object @ Manifest { id, value, .. }: &Manifest) -> Option<Value> {

@@ -4,14 +4,17 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use reapply_model::Edit;
 use serde_json::Value;
 
+use crate::input::Manifest;
+
 /// It is JSON, as some types of Secret demand.
 const STAND_IN: &str = "{}";
 
 /// Puts a stand-in of its type in the place of each encrypted value. False if the object is not encrypted.
-pub(super) fn open(object: &mut Value) -> bool {
-    if !object["sops"].is_object() {
+pub(super) fn open(manifest: &mut Manifest) -> bool {
+    if !manifest.value["sops"].is_object() {
         return false;
     }
+    let object = manifest.value_mut();
     object.remove_at("sops");
     let is_secret = object["kind"] == "Secret";
     for (key, member) in object.as_object_mut().into_iter().flatten() {

@@ -45,7 +45,7 @@ enum Command {
     Envtest(envtest::Envtest),
     #[command(hide = true)]
     StandIn(envtest::StandIn),
-    Check(check::Check),
+    Check(Box<check::Check>),
     Hunt(hunt::Hunt),
     List(list::List),
     Report(report::Join),

@@ -3,7 +3,7 @@
 use http::Method;
 use serde_json::{Value, json};
 
-use super::{ApiError, Client, Endpoint, PatchType, none_if_missing, resources};
+use super::{ApiError, Client, Endpoint, PatchType, Seen, none_if_missing, resources};
 
 /// One object that a server has shown. It is all that a [`Client`] can delete, so no request can reach a collection,
 /// or another object that has since taken the name.
@@ -31,12 +31,12 @@ impl Existing {
 
 impl Client {
     /// Deletes it, and its dependents in the background. If the name is another object's by now, that is a conflict.
-    pub fn delete(&self, object: &Existing) -> Result<Value, ApiError> {
+    pub fn delete(&self, object: &Existing) -> Result<Seen, ApiError> {
         self.delete_with(object, json!({}))
     }
 
     /// As `kubectl delete --wait=false`: whichever object has the name now.
-    pub fn delete_named(&self, at: &Endpoint) -> Result<Value, ApiError> {
+    pub fn delete_named(&self, at: &Endpoint) -> Result<Seen, ApiError> {
         let live = self.call(Method::GET, &at.path, &[], None)?;
         let nameless = || ApiError::Unreachable(format!("{} names no object, so no delete was sent", at.path));
         self.delete(&Existing::of(&at.collection, &live).ok_or_else(nameless)?)
@@ -45,7 +45,7 @@ impl Client {
     /// Deletes it with no grace, and does the part of its finalizers' controllers. It may be gone already.
     pub fn delete_at_once(&self, object: &Existing) -> Result<(), ApiError> {
         let lifted = json!({"metadata": {"uid": object.uid, "finalizers": null}});
-        let left = none_if_missing(self.delete_with(object, json!({"gracePeriodSeconds": 0})))?;
+        let left = none_if_missing(self.delete_with(object, json!({"gracePeriodSeconds": 0})))?.map(|it| it.value());
         // The server itself lifts that of a CRD, once it has deleted the CRD's objects.
         if left.is_some_and(|it| !it["metadata"]["finalizers"].is_null() && it["kind"] != "CustomResourceDefinition") {
             none_if_missing(self.patch(&object.path, &[], PatchType::Merge, &lifted))?;
@@ -53,9 +53,9 @@ impl Client {
         Ok(())
     }
 
-    fn delete_with(&self, object: &Existing, mut options: Value) -> Result<Value, ApiError> {
+    fn delete_with(&self, object: &Existing, mut options: Value) -> Result<Seen, ApiError> {
         (options["preconditions"], options["propagationPolicy"]) = (json!({"uid": object.uid}), "Background".into());
-        self.call(Method::DELETE, &object.path, &[], Some(("application/json", &options)))
+        self.call_for_object(Method::DELETE, &object.path, &[], Some(("application/json", &options)))
     }
 }
 
@@ -72,7 +72,7 @@ mod tests {
     fn neither_a_collection_nor_a_later_namesake_can_be_deleted() {
         let client = Client::new(Arc::new(Server::start()), Profile::latest(), "default");
         let at = |name| Endpoint::new("v1", "configmaps", Some("default"), name);
-        let create = || client.create(&at("").collection, &[], &json!({"metadata": {"name": "a"}})).unwrap();
+        let create = || client.create(&at("").collection, &[], &json!({"metadata": {"name": "a"}})).unwrap().value();
         let first = Existing::of(&at("").collection, &create()).unwrap();
         client.delete(&first).unwrap();
         let second = create();

@@ -5,6 +5,7 @@ mod kubeconfig;
 mod names;
 mod remote;
 mod resources;
+mod seen;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,6 +23,7 @@ pub(crate) use kubeconfig::Kubeconfig;
 pub(crate) use names::ObjectName;
 pub(crate) use remote::Remote;
 pub(crate) use resources::Endpoint;
+pub(crate) use seen::Seen;
 
 use crate::interrupt;
 
@@ -36,6 +38,11 @@ pub(crate) trait Transport: Send + Sync {
     fn wait(&self, time: Duration) {
         interrupt::pause(time);
     }
+
+    /// Whether the server records every request itself, so that a client need not.
+    fn records(&self) -> bool {
+        false
+    }
 }
 
 impl Transport for fake_apiserver::Server {
@@ -46,6 +53,10 @@ impl Transport for fake_apiserver::Server {
 
     /// Nothing happens on the fake between requests.
     fn wait(&self, _: Duration) {}
+
+    fn records(&self) -> bool {
+        true
+    }
 }
 
 /// A request that did not succeed.
@@ -109,6 +120,9 @@ impl PatchType {
 /// The parameters of a write.
 pub(crate) type Query<'a> = &'a [(&'a str, &'a str)];
 
+/// A request's media type and content.
+type Body<'a> = Option<(&'a str, &'a Value)>;
+
 /// One request, as reports show it.
 #[derive(Debug, Clone)]
 pub(crate) struct Exchange {
@@ -127,7 +141,7 @@ impl Exchange {
     }
 }
 
-/// A JSON client. It keeps what it sent and the warnings that it got, until they are taken.
+/// A JSON client. It keeps what it sent to a real server, and the warnings that it got, until they are taken.
 pub(crate) struct Client {
     transport: Arc<dyn Transport>,
     /// The built-in types of the server's release.
@@ -163,10 +177,13 @@ impl Client {
 
     /// Sends any request. An error status is an answer too.
     pub fn send(&self, request: http::Request<Bytes>) -> Result<http::Response<Bytes>, ApiError> {
-        let (method, path, body) = (request.method().to_string(), request.uri().to_string(), request.body().clone());
+        let sent = (!self.transport.records())
+            .then(|| (request.method().to_string(), request.uri().to_string(), request.body().clone()));
         let response = self.transport.send(request).map_err(ApiError::Unreachable)?;
-        let exchange = Exchange::new(method, path, body, (response.status().as_u16(), response.body()));
-        self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+        if let Some((method, path, body)) = sent {
+            let exchange = Exchange::new(method, path, body, (response.status().as_u16(), response.body()));
+            self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+        }
         let warnings = response.headers().get_all(http::header::WARNING).iter();
         let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes())));
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
@@ -176,6 +193,11 @@ impl Client {
     /// `None` if nothing is there.
     pub fn get(&self, path: &str) -> Result<Option<Value>, ApiError> {
         none_if_missing(self.call(Method::GET, path, &[], None))
+    }
+
+    /// As [`Self::get`], of an object.
+    pub fn see(&self, path: &str) -> Result<Option<Seen>, ApiError> {
+        none_if_missing(self.call_for_object(Method::GET, path, &[], None))
     }
 
     /// The items of a collection; none if it is not served.
@@ -196,19 +218,27 @@ impl Client {
         Ok(objects)
     }
 
-    pub fn create(&self, collection: &str, query: Query, object: &Value) -> Result<Value, ApiError> {
-        self.call(Method::POST, collection, query, Some(("application/json", object)))
+    pub fn create(&self, collection: &str, query: Query, object: &Value) -> Result<Seen, ApiError> {
+        self.call_for_object(Method::POST, collection, query, Some(("application/json", object)))
     }
 
-    pub fn replace(&self, path: &str, query: Query, object: &Value) -> Result<Value, ApiError> {
-        self.call(Method::PUT, path, query, Some(("application/json", object)))
+    pub fn replace(&self, path: &str, query: Query, object: &Value) -> Result<Seen, ApiError> {
+        self.call_for_object(Method::PUT, path, query, Some(("application/json", object)))
     }
 
-    pub fn patch(&self, path: &str, query: Query, format: PatchType, patch: &Value) -> Result<Value, ApiError> {
-        self.call(Method::PATCH, path, query, Some((format.content_type(), patch)))
+    pub fn patch(&self, path: &str, query: Query, format: PatchType, patch: &Value) -> Result<Seen, ApiError> {
+        self.call_for_object(Method::PATCH, path, query, Some((format.content_type(), patch)))
     }
 
-    fn call(&self, method: Method, path: &str, query: Query, body: Option<(&str, &Value)>) -> Result<Value, ApiError> {
+    fn call(&self, method: Method, path: &str, query: Query, body: Body) -> Result<Value, ApiError> {
+        json::parse(&self.answer(method, path, query, body)?).map_err(unreachable)
+    }
+
+    fn call_for_object(&self, method: Method, path: &str, query: Query, body: Body) -> Result<Seen, ApiError> {
+        Seen::new(&self.answer(method, path, query, body)?).map_err(unreachable)
+    }
+
+    fn answer(&self, method: Method, path: &str, query: Query, body: Body) -> Result<Bytes, ApiError> {
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
         let uri = if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") };
         let mut request = http::Request::builder().method(method).uri(uri).header("accept", "application/json");
@@ -225,7 +255,7 @@ impl Client {
             response = self.send(request.clone())?;
         }
         if response.status().is_success() {
-            return json::parse(response.body()).map_err(unreachable);
+            return Ok(response.into_body());
         }
         Err(ApiError::Refused(status_of(response.status().as_u16(), response.body())))
     }
@@ -241,7 +271,7 @@ fn unreachable(cause: impl fmt::Display) -> ApiError {
     ApiError::Unreachable(cause.to_string())
 }
 
-pub(crate) fn none_if_missing(answer: Result<Value, ApiError>) -> Result<Option<Value>, ApiError> {
+pub(crate) fn none_if_missing<T>(answer: Result<T, ApiError>) -> Result<Option<T>, ApiError> {
     match answer {
         Err(error) if error.code() == Some(404) => Ok(None),
         answer => answer.map(Some),

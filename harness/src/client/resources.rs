@@ -5,7 +5,7 @@ use reapply_model::crd::Definition;
 use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use serde_json::Value;
 
-use super::{ApiError, Client, ObjectName};
+use super::{ApiError, Client, ObjectName, Seen};
 use crate::input::ObjectId;
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -76,8 +76,13 @@ impl Client {
 
     /// The live object, or `None` if it or its kind is not there.
     pub fn live(&self, id: &ObjectId) -> Result<Option<Value>, ApiError> {
+        Ok(self.seen(id)?.as_ref().map(Seen::value))
+    }
+
+    /// As [`Self::live`], to be kept.
+    pub fn seen(&self, id: &ObjectId) -> Result<Option<Seen>, ApiError> {
         match self.endpoint(id) {
-            Ok(endpoint) if !id.name.is_empty() => self.get(&endpoint.path),
+            Ok(endpoint) if !id.name.is_empty() => self.see(&endpoint.path),
             Ok(_) | Err(ApiError::NoSuchKind { .. }) => Ok(None),
             Err(error) => Err(error),
         }

@@ -133,13 +133,11 @@ impl Recipe {
                 return Err(object.node.error(format_args!("{} is here a second time, which Flux refuses", object.id)));
             }
             let (mut object, doubt) = self.variables.fill(object)?;
-            let (id, metadata) = (&mut object.id, &mut object.value["metadata"]);
-            metadata["namespace"] =
-                id.namespace.get_or_insert_with(|| site.engine.namespace().to_owned()).as_str().into();
+            object.move_to(object.id.namespace.clone().or_else(|| Some(site.engine.namespace().to_owned())));
             for map in ["labels", "annotations"].into_iter().filter(|map| self.common.has(map)) {
-                chart::merge(&mut metadata[map], self.common[map].clone());
+                chart::merge(&mut object.value_mut()["metadata"][map], self.common[map].clone());
             }
-            built.doubts.extend(doubt.map(|gap| (id.clone(), gap)));
+            built.doubts.extend(doubt.map(|gap| (object.id.clone(), gap)));
             built.objects.push(object);
         }
         Ok(built)

@@ -10,7 +10,7 @@ use super::change::Pair;
 use super::fleet::Fleet;
 use super::{build, overlay, reach};
 use crate::assert::Path;
-use crate::input::{Location, Manifest, Node, ObjectId};
+use crate::input::{Location, Manifest, Node};
 use crate::judge::{Cause, Finding, FindingKind};
 
 const NOT_FOLLOWED: Cause =
@@ -101,10 +101,6 @@ fn declaration(application: &Application, fleet: &Fleet) -> Manifest {
     application.declaration.clone().unwrap_or_else(|| {
         let name = fleet.root().file_name().unwrap_or_default().to_string_lossy();
         let value = json!({"apiVersion": "v1", "kind": "Root", "metadata": {"name": name}});
-        Manifest {
-            id: ObjectId::of(&value),
-            value,
-            node: Node::nothing(Location::file(fleet.repository.join(fleet.root()).display())),
-        }
+        Manifest::new(value, Node::nothing(Location::file(fleet.repository.join(fleet.root()).display())))
     })
 }

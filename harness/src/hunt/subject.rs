@@ -145,7 +145,7 @@ impl Subjects {
                 return Err(node.error("an object needs a name to be applied; generateName is not one").into());
             }
             let clean = cleaned([manifest]);
-            let object = clean.objects.first().map(|clean| clean.value.clone());
+            let object = clean.objects.first().map(|clean| Value::clone(&clean.value));
             let subject = Subject { resource, ty, object, judge: judge.clone(), weight: 1 };
             subject.accepts(clean)?;
             subjects.push(subject);
@@ -203,9 +203,9 @@ fn defined_by(profile: &'static Profile, crd: Manifests) -> Result<Vec<Subject>,
 /// Objects without what an export carries.
 fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
     let clean = |manifest: &Manifest| {
-        let mut value = manifest.value.clone();
-        as_manifest(&mut value);
-        Manifest { value, ..manifest.clone() }
+        let mut manifest = manifest.clone();
+        as_manifest(manifest.value_mut());
+        manifest
     };
     Manifests::of(objects.into_iter().map(clean).collect())
 }

@@ -1,6 +1,7 @@
 //! Kubernetes objects as a user wrote them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use reapply_model::schema::{Profile, group_version};
 use serde_json::Value;
@@ -59,11 +60,11 @@ impl fmt::Display for ObjectId {
     }
 }
 
-/// One object, with the lines that it was read from.
+/// One object, with the lines that it was read from. Clones share their content until one is edited.
 #[derive(Debug, Clone)]
 pub(crate) struct Manifest {
     pub id: ObjectId,
-    pub value: Value,
+    pub value: Arc<Value>,
     pub node: Node,
 }
 
@@ -84,8 +85,30 @@ impl Manifest {
         if metadata.get("namespace").is_some_and(|namespace| !namespace.is_null() && namespace.to_value() != "") {
             required_text(metadata, "namespace")?;
         }
-        let value = node.to_value();
-        Ok(Self { id: ObjectId::of(&value), value, node })
+        Ok(Self::new(node.to_value(), node))
+    }
+
+    /// An object that stands in the place of `node`.
+    pub fn new(value: Value, node: Node) -> Self {
+        Self { id: ObjectId::of(&value), value: value.into(), node }
+    }
+
+    /// Gives it this namespace, or none.
+    pub fn move_to(&mut self, namespace: Option<String>) {
+        let wanted = namespace.as_deref().map(Value::from);
+        if self.value["metadata"].get("namespace") != wanted.as_ref()
+            && let Some(metadata) = self.value_mut()["metadata"].as_object_mut()
+        {
+            match wanted {
+                Some(wanted) => metadata.insert("namespace".to_owned(), wanted),
+                None => metadata.remove("namespace"),
+            };
+        }
+        self.id.namespace = namespace;
+    }
+
+    pub fn value_mut(&mut self) -> &mut Value {
+        Arc::make_mut(&mut self.value)
     }
 
     /// Whether it is the CRD of `object`'s kind.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::excuses::{Excuse, excuse};
 use super::{Cause, Finding, FindingKind, History, Verdict};
 use crate::assert::Path;
-use crate::client::{ApiError, Client};
+use crate::client::{ApiError, Client, Seen};
 use crate::input::{Manifest, Manifests, ObjectId};
 
 const PRUNED: Cause = Cause::stated(
@@ -32,7 +32,7 @@ const NAMED: usize = 4;
 pub(super) struct Holdings<'a> {
     written: Vec<&'a Manifest>,
     /// Those that hold data, each with its live object.
-    holders: Vec<(&'a Manifest, Value)>,
+    holders: Vec<(&'a Manifest, Seen)>,
 }
 
 impl<'a> Holdings<'a> {
@@ -40,7 +40,7 @@ impl<'a> Holdings<'a> {
         let written: Vec<_> = history.all().filter_map(|(_, past)| past.written.last()).collect();
         let mut holders = Vec::new();
         for manifest in written.iter().filter(|it| holds_data(&it.id) || takes_its_claims(&it.value)) {
-            holders.extend(client.live(&manifest.id)?.filter(|live| !is_leaving(live)).map(|live| (*manifest, live)));
+            holders.extend(client.seen(&manifest.id)?.filter(|live| !is_leaving(live)).map(|live| (*manifest, live)));
         }
         Ok(Self { written, holders })
     }
@@ -49,10 +49,10 @@ impl<'a> Holdings<'a> {
     pub fn judge(&self, new: &Manifests, client: &Client, verdict: &mut Verdict) -> Result<(), ApiError> {
         let mut gone = Vec::new();
         for holder @ (manifest, before) in &self.holders {
-            let now = client.live(&manifest.id)?.filter(|now| !is_leaving(now));
+            let now = client.seen(&manifest.id)?.filter(|now| !is_leaving(now));
             // The kind may be served at another version by now.
             let is_served = client.endpoint(&manifest.id).is_ok();
-            if is_served && now.is_none_or(|now| now["metadata"]["uid"] != before["metadata"]["uid"]) {
+            if is_served && now.is_none_or(|now| now.marks().uid != before.marks().uid) {
                 gone.push(holder);
             }
         }
@@ -62,14 +62,13 @@ impl<'a> Holdings<'a> {
         for finding in &mut verdict.findings {
             self.spare(finding, new);
         }
-        for (manifest, before) in &self.holders {
+        for (manifest, before) in self.holders.iter().filter(|(it, _)| is_within(&it.id) || is_gone(&it.id)) {
             let successor = new.objects.iter().find(|it| is_same(&it.id, &manifest.id));
             let (cause, shown) = match (is_within(&manifest.id), is_gone(&manifest.id), successor) {
                 (true, _, Some(kept)) => (&GOES_ALONG, kept),
-                (true, false, None) => (&GOES_ALONG, *manifest),
+                (_, false, _) => (&GOES_ALONG, *manifest),
                 (_, true, Some(kept)) => (&MADE_ANEW, kept),
                 (_, true, None) => (&PRUNED, *manifest),
-                (false, false, _) => continue,
             };
             let mut finding = Finding::stated(
                 FindingKind::Destroyed,
@@ -81,7 +80,7 @@ impl<'a> Holdings<'a> {
             if *cause == PRUNED && !users.is_empty() {
                 finding.why += &format!(" NEW still needs it, for {}.", listed(&users));
             }
-            if let Some(mark) = keeping_mark(before).filter(|_| *cause == PRUNED) {
+            if let Some(mark) = keeping_mark(&before.value()).filter(|_| *cause == PRUNED) {
                 finding.remedy +=
                     &format!(" To let go of it and keep its data, roll out the annotation `{mark}` on it first.");
             }
@@ -139,8 +138,8 @@ fn takes_its_claims(object: &Value) -> bool {
         && !object.list("spec.volumeClaimTemplates").is_empty()
 }
 
-fn is_leaving(live: &Value) -> bool {
-    live.has("metadata.deletionTimestamp")
+fn is_leaving(live: &Seen) -> bool {
+    live.marks().deletion_timestamp.is_some()
 }
 
 fn is_same(one: &ObjectId, other: &ObjectId) -> bool {

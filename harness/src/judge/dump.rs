@@ -96,7 +96,7 @@ pub(crate) fn as_installed(manifest: &Manifest, client: &Client) -> Value {
 }
 
 pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
-    let dump = &manifest.value;
+    let dump = &*manifest.value;
     let last_applied = dump["metadata"]["annotations"][LAST_APPLIED].as_str();
     let last_applied = last_applied.and_then(|text| serde_json::from_str::<Value>(text).ok()).filter(Value::is_object);
     let (ours, theirs) = field_sets(dump);
@@ -237,5 +237,5 @@ fn with_defaults(manifest: &Manifest, installed: &Value, client: &Client) -> Opt
     let endpoint = client.endpoint(&manifest.id).ok()?;
     let mut object = endpoint.scoped(installed);
     object.get_mut("metadata")?.as_object_mut()?.insert("name".to_owned(), "reapply-dry-run".into());
-    client.fresh().create(&endpoint.collection, &[("dryRun", "All")], &object).ok()
+    client.fresh().create(&endpoint.collection, &[("dryRun", "All")], &object).ok().map(|it| it.value())
 }

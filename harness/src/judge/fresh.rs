@@ -10,7 +10,7 @@ use super::refusal::Refusal;
 use super::upgrade::{POLICIES, PREREQUISITES};
 use super::{Cause, Finding, FindingKind, NoVerdict, Rejection, hook};
 use crate::assert::Path;
-use crate::client::{ApiError, Client, PatchType};
+use crate::client::{ApiError, Client, PatchType, Seen};
 use crate::input::{Manifest, Manifests, ObjectId};
 
 const NO_NAME: Cause = Cause::stated(
@@ -29,7 +29,7 @@ const NOT_SERVED: Cause = Cause::stated("api-not-served", "", "Mend the spelling
 
 /// What a plain create made of a manifest.
 pub(super) struct Created {
-    pub object: Result<Value, ApiError>,
+    pub object: Result<Seen, ApiError>,
     pub warnings: Vec<String>,
 }
 

@@ -83,18 +83,18 @@ impl History {
                 continue;
             }
             let dump::Parts { installed, without_others } = dump::take_apart(manifest, client);
-            past.written.push(Manifest { id: manifest.id.clone(), value: installed, node: manifest.node.clone() });
+            past.written.push(Manifest { value: installed.into(), ..manifest.clone() });
             let managers = manifest.value.list("metadata.managedFields").iter().map(|entry| entry.text("manager"));
             past.editors.extend(managers.filter(|it| !dump::is_installer(&manifest.value, it)).map(str::to_owned));
-            past.foreign.push([without_others, manifest.value.clone()]);
+            past.foreign.push([without_others, Value::clone(&manifest.value)]);
         }
     }
 
     /// A step of someone who is not the installer.
     pub fn edited(&mut self, act: &Act, client: &Client) {
         for object in &act.objects {
-            match (&object.before, &object.after) {
-                (Some(before), Some(after)) => {
+            match &object.values() {
+                [Some(before), Some(after)] => {
                     let [old, new] = [before, after].map(|side| side.list("metadata.managedFields"));
                     // The other entries can only have lost fields.
                     let has_gained = |entry: &&Value| {

@@ -68,7 +68,6 @@ impl Judge {
         }
         let mut installed = Installed { stage: self.stage(), history: Arc::default(), remarks: Vec::new() };
         for step in upgrade.steps(tool, !self.is_check) {
-            installed.stage.is_terse = !matches!(step, Replay::Write(_));
             let client = installed.stage.cluster.client.fresh();
             let (act, manifests) = match &step {
                 Replay::Assume(namespaces) if !self.is_check => {
@@ -165,7 +164,7 @@ impl Installed {
             for field in
                 warnings.iter().filter_map(|warning| unknown_field(warning)).filter(|it| !it.starts_with("status."))
             {
-                put(&mut manifest.value, &locate(field, &[value]).0, None);
+                put(manifest.value_mut(), &locate(field, &[value]).0, None);
                 self.remarks
                     .push(format!("{}: {id} is put in place without {field}, which the server does not know", node.at));
             }

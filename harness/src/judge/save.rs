@@ -80,8 +80,8 @@ fn description(Finding { object, path, kind, .. }: &Finding) -> String {
 
 fn objects(manifests: &Manifests) -> Value {
     match manifests.objects.as_slice() {
-        [only] => only.value.clone(),
-        all => all.iter().map(|manifest| manifest.value.clone()).collect(),
+        [only] => Value::clone(&only.value),
+        all => all.iter().map(|manifest| Value::clone(&manifest.value)).collect(),
     }
 }
 

@@ -20,7 +20,7 @@ use super::upgrade::Apply;
 use super::upgraded::{Servers, Upgraded};
 use super::{Cause, Finding, FindingKind, History, Judge, NoVerdict, Observed, Rejection, Upgrade, helm};
 use crate::assert::Path;
-use crate::client::{ApiError, Client};
+use crate::client::{ApiError, Client, Seen};
 use crate::input::{InputError, Manifest, Manifests, ObjectId};
 use crate::stage::{Act, Stage, Traces, Transition};
 use crate::tool::helm::Applied;
@@ -47,8 +47,8 @@ pub(crate) struct Trial<'a> {
 
 pub(super) struct Expected<'a> {
     pub manifest: &'a Manifest,
-    /// What a plain create makes of it.
-    pub object: Value,
+    /// What a plain create makes of it, if the server takes it.
+    pub object: Option<Seen>,
     pub warnings: Vec<String>,
     pub unread: Option<&'a InputError>,
     pub ty: Option<Type>,
@@ -86,7 +86,6 @@ impl<'a> Expected<'a> {
             unread: self.unread,
             warnings: &self.warnings,
             has_own_status: self.has_own_status,
-            wanted: &self.object,
             ..Evidence::new(self.manifest, self.ty.as_ref(), past, server)
         }
     }
@@ -109,12 +108,12 @@ impl<'a> Trial<'a> {
         {
             let (ty, has_own_status) = types.get(id).map_or((None, false), |(ty, has)| (Some(ty), has));
             let unread = (!unread.is_empty()).then(|| unread.get(&format!("{} {id}", node.at)).copied()).flatten();
-            let expected = Expected { manifest, object: Value::Null, warnings, unread, ty, has_own_status };
+            let expected = Expected { manifest, object: None, warnings, unread, ty, has_own_status };
             let finding = match object {
                 _ if judge.is_check && fresh::is_transient(manifest) => continue,
                 _ if judge.is_check && id.name.is_empty() => fresh::nameless(manifest),
                 Ok(object) => {
-                    trial.expected.insert(id, Expected { object, ..expected });
+                    trial.expected.insert(id, Expected { object: Some(object), ..expected });
                     continue;
                 }
                 Err(error) if !judge.is_check => {
@@ -139,7 +138,7 @@ impl<'a> Trial<'a> {
 
     /// What a plain create makes of each object of NEW, in no order.
     pub fn into_stored(self) -> Vec<Value> {
-        self.expected.into_values().map(|expected| expected.object).collect()
+        self.expected.into_values().filter_map(|expected| Some(expected.object?.value())).collect()
     }
 
     /// Has `tool` apply NEW. What the server takes from nobody is kept from it, and so, in later rounds, is what stopped
@@ -212,19 +211,10 @@ impl<'a> Trial<'a> {
         if applies.len() == 1 && is_whole {
             stage.inherited = history.all().filter_map(|(_, past)| Some(past.written.last()?.id.clone())).collect();
         }
-        let mut play = |applies: &[Apply], is_terse: bool| -> Result<Vec<Act>, NoVerdict> {
-            stage.is_terse = is_terse;
+        let mut play = |applies: &[Apply]| -> Result<Vec<Act>, NoVerdict> {
             applies.iter().map(|apply| Ok(stage.apply(tool, &apply.manifests, apply.release)?)).collect()
         };
-        let first = play(&applies, false)?;
-        // After an apply that succeeds, most objects stay as they are, and need not be held twice more.
-        let is_terse = matches!(&first[..], [act] if act.outcome.error.is_none() && act.outcome.helm.is_none());
-        let mut second = play(&applies, is_terse)?;
-        for (once, twice) in first.iter().zip(&mut second).filter(|_| is_terse) {
-            for (once, twice) in once.objects.iter().zip(&mut twice.objects).filter(|(_, twice)| twice.moved()) {
-                (twice.before, twice.after) = (once.after.clone(), client.live(&twice.id)?);
-            }
-        }
+        let (first, mut second) = (play(&applies)?, play(&applies)?);
         helm::align(&first, &mut second);
         let [once, twice] =
             [&first, &second].map(|acts| acts.iter().map(|act| Traces::new(act, client)).collect::<Vec<_>>());
@@ -237,9 +227,9 @@ impl<'a> Trial<'a> {
             // These take each object by itself.
             [_] if !tool.can("prune") && tool::built_in().iter().any(|it| it.name() == tool.name()) => {
                 let objects = new.objects.iter().filter(|it| restless.contains(&it.id)).cloned().collect();
-                play(&[Apply::whole(None, &Manifests::of(objects).beside(new))], false)?
+                play(&[Apply::whole(None, &Manifests::of(objects).beside(new))])?
             }
-            applies => play(applies, false)?,
+            applies => play(applies)?,
         };
 
         let rendered = helm::as_rendered(self.upgrade, &first);
@@ -312,8 +302,8 @@ fn withholding<'m>(
         let mut old = history.of(&Identity::of_placed(id)).filter(|_| tool.can("prune"))?.written.last()?.clone();
         // What is read from a dump's managedFields does not say which object it is.
         let ObjectId { api_version, kind, namespace, name } = old.id.clone();
-        old.value.set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
-        namespace.into_iter().for_each(|namespace| _ = old.value.set("metadata.namespace", namespace));
+        old.value_mut().set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
+        namespace.into_iter().for_each(|namespace| _ = old.value_mut().set("metadata.namespace", namespace));
         Some(old)
     };
     let mut rest = new.without(|it| withheld.contains(&it.id));

@@ -186,8 +186,7 @@ fn assumed(manifests: &Manifests, known: &mut BTreeSet<String>) -> Option<Manife
     for object in &manifests.objects {
         let names = object.id.namespace.iter().chain(&manifests.namespace);
         for name in names.filter(|name| !INITIAL_NAMESPACES.contains(&name.as_str()) && known.insert((*name).clone())) {
-            let namespace = fresh::namespace(name);
-            missing.push(Manifest { id: ObjectId::of(&namespace), value: namespace, node: object.node.clone() });
+            missing.push(Manifest::new(fresh::namespace(name), object.node.clone()));
         }
     }
     (!missing.is_empty()).then(|| Manifests::of(missing))

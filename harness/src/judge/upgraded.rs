@@ -11,7 +11,7 @@ use super::history::{Identity, Past};
 use super::refusal::{self, Refusal, locate};
 use super::upgrade::POLICIES;
 use super::{Cause, Finding, FindingKind, History, Move, NoVerdict, Rejection, Severity, Trial, Upgrade, Verdict};
-use crate::client::{ApiError, Client};
+use crate::client::{ApiError, Client, Seen};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::stage::{Stage, Traces, Transition};
 use crate::tool::Tool;
@@ -172,10 +172,10 @@ impl<'a> Upgraded<'a> {
         let Some(expected) = trial.expected.get(&first.id) else { return Ok(()) };
         let past = self.history.of(&Identity::of(&first.id, clients[1])).unwrap_or(&none);
         let server = Servers { trial, clients, manifest: expected.manifest };
-        judge(
-            self,
-            &Evidence { before: first.before.as_ref(), found: last.after.as_ref(), ..expected.evidence(past, &server) },
-        )
+        let [before, found, wanted] =
+            [&first.before, &last.after, &expected.object].map(|it| it.as_ref().map(Seen::value));
+        let (before, found, wanted) = (before.as_ref(), found.as_ref(), &wanted.unwrap_or_default());
+        judge(self, &Evidence { before, found, wanted, ..expected.evidence(past, &server) })
     }
 
     pub fn fields(&mut self, evidence: &Evidence) -> Result<(), NoVerdict> {
@@ -226,11 +226,11 @@ impl DryRuns for Servers<'_> {
         let (client, endpoint) = (self.clients[1], self.clients[1].endpoint(&self.manifest.id)?);
         let (mut object, live) = (endpoint.scoped(object), client.get(&endpoint.path)?.unwrap_or_default());
         object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
-        client.replace(&endpoint.path, &[("dryRun", "All")], &object)
+        client.replace(&endpoint.path, &[("dryRun", "All")], &object).map(|it| it.value())
     }
 
     fn create(&self, object: &Value) -> Option<Value> {
-        let manifest = Manifest { id: ObjectId::of(object), value: object.clone(), node: self.manifest.node.clone() };
+        let manifest = Manifest::new(object.clone(), self.manifest.node.clone());
         let all = self.trial.upgrade.earlier().filter(|it| super::PREREQUISITES.contains(&it.id.kind.as_str()));
         let needed = all.filter(|it| !it.id.is_crd() || it.defines(&manifest.id)).cloned().collect();
         let alone = Upgrade { history: vec![Move::Hold(Manifests::of(needed))], new: Manifests::of(vec![manifest]) };

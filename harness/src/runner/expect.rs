@@ -1,7 +1,5 @@
 //! Holding what a step did, and what its tool said, against `expect` and `reports`.
 
-use serde_json::Value;
-
 use crate::assert::{Mismatch, diff};
 use crate::client::{Client, ObjectName};
 use crate::input::Location;
@@ -70,7 +68,7 @@ fn summary(objects: &[&Transition]) -> String {
             (None, None) => "does not exist",
             (None, Some(_)) => "created",
             (Some(_), None) => "deleted",
-            (Some(before), Some(after)) if before["metadata"]["uid"] != after["metadata"]["uid"] => "recreated",
+            _ if object.is_recreated() => "recreated",
             _ if object.moved() => "changed",
             _ => return None,
         };
@@ -81,8 +79,8 @@ fn summary(objects: &[&Transition]) -> String {
 }
 
 /// What a step did to one object, as a diff.
-pub(super) fn change(Transition { id, before, after }: &Transition) -> String {
-    let (before, after) = (before.as_ref().unwrap_or(&Value::Null), after.as_ref().unwrap_or(&Value::Null));
+pub(super) fn change(object @ Transition { id, .. }: &Transition) -> String {
+    let [before, after] = &object.values().map(Option::unwrap_or_default);
     diff((&format!("{id}, before the step"), before), (&format!("{id}, after it"), after))
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::assert::Mismatch;
-use crate::client::Client;
+use crate::client::{Client, Seen};
 use crate::input::{Location, Manifests, ObjectId};
 use crate::judge::{History, Identity, Judge, Move, NoVerdict, Trial, Upgrade};
 use crate::scenario::{Action, Desired, Scenario};
@@ -24,7 +24,7 @@ struct Applied<'a> {
     tool: &'a dyn Tool,
     upgrade: Upgrade,
     history: History,
-    before: Vec<(ObjectId, Option<Value>)>,
+    before: Vec<(ObjectId, Option<Seen>)>,
 }
 
 impl<'a> Freshness<'a> {
@@ -74,7 +74,7 @@ impl<'a> Freshness<'a> {
         });
         let (applied, (id, before)) =
             last.ok_or_else(|| at.error("`same-as-fresh` needs an earlier `apply` that has this object"))?;
-        let object = Transition { id: id.clone(), before: before.clone(), after: client.live(id)? };
+        let object = Transition { id: id.clone(), before: before.clone(), after: client.seen(id)? };
         let builder = self.scenario.mutating(fake_apiserver::Server::builder());
         let findings =
             Judge::over(builder, client.profile, &self.scenario.quirks, Manifests::default()).and_then(|judge| {

@@ -72,9 +72,8 @@ impl Play<'_> {
             return diff((&format!("{name}, wanted"), &wanted), (&format!("{name}, found"), object));
         }
         let mut written = self.last.objects.iter().filter(|_| !assertion.rendered);
-        let same = written.find(|each| {
-            each.after.as_ref().is_some_and(|after| after["metadata"]["uid"] == object["metadata"]["uid"])
-        });
+        let same = written
+            .find(|each| each.after.as_ref().is_some_and(|after| object["metadata"]["uid"] == after.marks().uid));
         same.filter(|each| each.before.is_some()).map(expect::change).unwrap_or_default()
     }
 
@@ -134,7 +133,11 @@ impl Play<'_> {
         };
         let id = &manifest.id;
         let ty = client.type_of(&id.api_version, &id.kind)?.or_else(|| retired_type(id));
-        Ok(Asserted { kind: id.kind.clone(), objects: found.iter().map(|each| each.value.clone()).collect(), ty })
+        Ok(Asserted {
+            kind: id.kind.clone(),
+            objects: found.iter().map(|each| Value::clone(&each.value)).collect(),
+            ty,
+        })
     }
 
     /// The scenario's own CRD for the kind, which makes it no slip though the server lacks it now.

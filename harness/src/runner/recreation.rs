@@ -15,11 +15,11 @@ impl Play<'_> {
         let mut mismatches = Vec::new();
         for Transition { id, before, after } in &self.last.objects {
             // One that was being deleted is free to go.
-            let Some(before) = before.as_ref().filter(|it| it["metadata"]["deletionTimestamp"].is_null()) else {
+            let Some(before) = before.as_ref().filter(|it| it.marks().deletion_timestamp.is_none()) else {
                 continue;
             };
             let found = match after {
-                Some(after) if after["metadata"]["uid"] == before["metadata"]["uid"] => continue,
+                Some(after) if after.marks().uid == before.marks().uid => continue,
                 Some(_) => "deleted and created again",
                 // The step may have taken this version out of its CRD.
                 None if self.stage.cluster.client.type_of(&id.api_version, &id.kind)?.is_none() => continue,

@@ -3,20 +3,20 @@
 use serde_json::Value;
 
 use super::{Act, Stage, Stop};
-use crate::client::{ApiError, Client, PatchType};
+use crate::client::{ApiError, Client, PatchType, Seen};
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::scenario::Patch;
 use crate::tool::{Outcome, for_creation};
 
 /// As `kubectl create`, which leaves no last-applied annotation.
-pub(crate) fn create(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+pub(crate) fn create(client: &Client, manifest: &Manifest) -> Result<Seen, ApiError> {
     let endpoint = client.endpoint(&manifest.id)?;
     let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Strict")];
     client.create(&endpoint.collection, &query, &for_creation(endpoint.scoped(&manifest.value)))
 }
 
 /// As `kubectl replace`, which takes the live resourceVersion if the manifest has none.
-pub(crate) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, ApiError> {
+pub(crate) fn replace(client: &Client, manifest: &Manifest) -> Result<Seen, ApiError> {
     let endpoint = client.endpoint(&manifest.id)?;
     let mut object = endpoint.scoped(&manifest.value);
     if let Some(live) = client.get(&endpoint.path)?.filter(|_| object["metadata"]["resourceVersion"].is_null()) {
@@ -25,7 +25,7 @@ pub(crate) fn replace(client: &Client, manifest: &Manifest) -> Result<Value, Api
     client.replace(&endpoint.path, &[("fieldManager", "kubectl-replace"), ("fieldValidation", "Strict")], &object)
 }
 
-pub(crate) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Value, ApiError> {
+pub(crate) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Seen, ApiError> {
     let endpoint = client.endpoint(id)?;
     let path = [endpoint.path.as_str()].into_iter().chain(patch.subresource.as_deref()).collect::<Vec<_>>().join("/");
     let mut query = vec![("fieldManager", patch.manager.as_str()), ("fieldValidation", "Strict")];
@@ -38,7 +38,7 @@ pub(crate) fn patch(client: &Client, id: &ObjectId, patch: &Patch) -> Result<Val
 }
 
 /// As `kubectl delete --wait=false`.
-pub(crate) fn delete(client: &Client, id: &ObjectId) -> Result<Value, ApiError> {
+pub(crate) fn delete(client: &Client, id: &ObjectId) -> Result<Seen, ApiError> {
     client.delete_named(&client.endpoint(id)?)
 }
 
@@ -65,7 +65,7 @@ impl Stage {
     fn write_each(
         &self,
         manifests: &Manifests,
-        write: impl Fn(&Client, &Manifest) -> Result<Value, ApiError>,
+        write: impl Fn(&Client, &Manifest) -> Result<Seen, ApiError>,
     ) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
         self.watch(manifests.objects.iter().map(|manifest| manifest.id.clone()).collect(), &client, || {
@@ -81,7 +81,7 @@ impl Stage {
     }
 }
 
-fn outcome(client: &Client, answers: impl IntoIterator<Item = Result<Value, ApiError>>) -> Result<Outcome, Stop> {
+fn outcome(client: &Client, answers: impl IntoIterator<Item = Result<Seen, ApiError>>) -> Result<Outcome, Stop> {
     let mut errors = Vec::new();
     for error in answers.into_iter().filter_map(Result::err) {
         match error {

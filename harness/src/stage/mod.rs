@@ -14,14 +14,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use serde_json::Value;
-
 pub(crate) use self::cluster::{Cluster, RealServer};
 pub(crate) use self::faults::Faults;
 pub(crate) use self::parallel::side_by_side;
 pub(crate) use self::stop::Stop;
 pub(crate) use self::traces::Traces;
-use crate::client::{Client, Exchange};
+use crate::client::{Client, Exchange, Seen};
 use crate::input::{Manifests, ObjectId, Source};
 use crate::tool::{Outcome, Reachable, Task, Tool, ToolError, Workspace};
 
@@ -30,8 +28,6 @@ pub(crate) struct Stage {
     pub cluster: Cluster,
     /// What the release holds already, on a fork or from a dump. A built-in tool may prune these.
     pub inherited: Vec<ObjectId>,
-    /// Whether a step's transitions hold only what tells the objects and their versions apart.
-    pub is_terse: bool,
     workspaces: BTreeMap<String, Workspace>,
 }
 
@@ -47,8 +43,8 @@ pub(crate) struct Act {
 /// One object on the server, before a step and after it.
 pub(crate) struct Transition {
     pub id: ObjectId,
-    pub before: Option<Value>,
-    pub after: Option<Value>,
+    pub before: Option<Seen>,
+    pub after: Option<Seen>,
 }
 
 impl Act {
@@ -56,7 +52,7 @@ impl Act {
     pub fn arrange<'a>(
         &mut self,
         ids: impl Iterator<Item = &'a ObjectId>,
-        others: impl Fn(&ObjectId) -> Option<[Option<Value>; 2]>,
+        others: impl Fn(&ObjectId) -> Option<[Option<Seen>; 2]>,
     ) {
         let mut watched: BTreeMap<_, _> = self.objects.drain(..).map(|object| (object.id.clone(), object)).collect();
         let unwatched = |id: &ObjectId| {
@@ -70,16 +66,29 @@ impl Act {
 impl Transition {
     /// Whether its uid or its resourceVersion moved.
     pub fn moved(&self) -> bool {
-        let marks = |object: &Option<Value>| {
-            object.as_ref().map(|object| ["uid", "resourceVersion"].map(|key| object["metadata"][key].clone()))
-        };
-        marks(&self.before) != marks(&self.after)
+        self.before.as_ref().map(Seen::marks) != self.after.as_ref().map(Seen::marks)
+    }
+
+    /// Whether another object has taken its name.
+    pub fn is_recreated(&self) -> bool {
+        self.before.as_ref().zip(self.after.as_ref()).is_some_and(|(old, new)| old.marks().uid != new.marks().uid)
+    }
+
+    /// The object before and after.
+    pub fn values(&self) -> [Option<serde_json::Value>; 2] {
+        [&self.before, &self.after].map(|side| side.as_ref().map(Seen::value))
+    }
+
+    /// The object that was there, with the namespace that the server gave it.
+    fn existing(&self) -> Option<ObjectId> {
+        let namespace = Some(self.before.as_ref()?.marks().namespace.clone()).filter(|it| !it.is_empty());
+        Some(ObjectId { namespace, ..self.id.clone() })
     }
 }
 
 impl Stage {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, inherited: Vec::new(), is_terse: false, workspaces: BTreeMap::new() }
+        Self { cluster, inherited: Vec::new(), workspaces: BTreeMap::new() }
     }
 
     pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
@@ -98,13 +107,13 @@ impl Stage {
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
         let earlier = tool.can("chart").then(|| self.cluster.forked_server()).flatten();
         let mut act = self.watch_knowing(ids, &task.client, |objects| {
-            task.existing.get_or_init(|| objects.iter().flat_map(|object| &object.before).map(ObjectId::of).collect());
+            task.existing.get_or_init(|| objects.iter().filter_map(Transition::existing).collect());
             Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??)
         })?;
         // Only now is it known which objects a chart has.
         if let Some(run) = act.outcome.helm.clone() {
             let earlier = earlier.map(|server| Cluster::over(server, self.cluster.client.profile));
-            let live = |cluster: Option<&Cluster>, id: &ObjectId| cluster?.client.live(id).ok()?;
+            let live = |cluster: Option<&Cluster>, id: &ObjectId| cluster?.client.seen(id).ok()?;
             let ids = run.manifests.objects.iter().map(|manifest| &manifest.id);
             act.arrange(ids, |id| Some([earlier.as_ref(), Some(&self.cluster)].map(|cluster| live(cluster, id))));
         }
@@ -139,7 +148,7 @@ impl Stage {
         let mut objects = Vec::new();
         for id in ids {
             cluster.claim(&id)?;
-            objects.push(Transition { before: self.seen(&id)?, after: None, id });
+            objects.push(Transition { before: cluster.client.seen(&id)?, after: None, id });
         }
         cluster.advance_clock();
         let (outcome, requests) = cluster.logging(client, || act(&objects));
@@ -147,20 +156,9 @@ impl Stage {
         let outcome = settled.and(outcome)?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
-            object.after = self.seen(&object.id)?;
+            object.after = cluster.client.seen(&object.id)?;
         }
         Ok(Act { outcome, requests, objects })
-    }
-
-    fn seen(&self, id: &ObjectId) -> Result<Option<Value>, Stop> {
-        let mut live = self.cluster.client.live(id)?;
-        if let Some(Value::Object(members)) = live.as_mut().filter(|_| self.is_terse) {
-            members.retain(|key, _| ["apiVersion", "kind", "metadata"].contains(&key.as_str()));
-            let metadata = members.get_mut("metadata").and_then(Value::as_object_mut);
-            let is_mark = |key: &str| ["name", "namespace", "uid", "resourceVersion"].contains(&key);
-            metadata.into_iter().for_each(|metadata| metadata.retain(|key, _| is_mark(key)));
-        }
-        Ok(live)
     }
 
     fn set_up(&mut self, tool: &dyn Tool, release: &str) -> Result<(), ToolError> {

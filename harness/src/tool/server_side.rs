@@ -55,7 +55,7 @@ pub(super) fn apply(client: &Client, item: &Item, by: Applier, warnings: &mut Ve
 fn send(client: &Client, item: &Item, (manager, force): Applier, object: &Value) -> Result<Value, ApiError> {
     let query =
         [("fieldManager", manager), ("fieldValidation", "Strict"), ("force", if force { "true" } else { "false" })];
-    client.patch(&item.endpoint.path, &query, PatchType::Apply, object)
+    client.patch(&item.endpoint.path, &query, PatchType::Apply, object).map(|it| it.value())
 }
 
 /// Takes over what client-side apply owned, and applies again, so that fields dropped since then go.

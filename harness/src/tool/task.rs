@@ -61,7 +61,7 @@ pub struct Task<'a> {
 impl Task<'_> {
     /// The objects to apply, in the order written, with Lists taken apart.
     pub fn objects(&self) -> impl Iterator<Item = &Value> {
-        self.manifests.objects.iter().map(|manifest| &manifest.value)
+        self.manifests.objects.iter().map(|manifest| &*manifest.value)
     }
 
     /// The namespace of objects that name none.

@@ -5,6 +5,7 @@
 
 mod depth;
 pub mod json;
+mod packed;
 pub mod protobuf;
 mod quantity;
 mod strict;
@@ -12,6 +13,7 @@ pub mod typed;
 pub mod yaml;
 
 pub use depth::{MAX_DEPTH, may_be_deep};
+pub use packed::Packed;
 pub use quantity::{Quantity, QuantityError};
 pub use strict::Decoded;
 

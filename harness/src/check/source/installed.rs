@@ -7,7 +7,7 @@ use reapply_model::schema::Profile;
 
 use super::Request;
 use crate::Error;
-use crate::input::{Manifest, ObjectId, as_manifest};
+use crate::input::{Manifest, as_manifest};
 use crate::judge::dump;
 use crate::stage::Cluster;
 use crate::tool::helm::{Record, Release, Values};
@@ -79,5 +79,5 @@ pub(super) fn inferred_record<'a>(
     let mut secret = Record::deployed(release, &own.iter().map(as_installed).collect::<Vec<_>>(), is_server_side);
     // So that it is taken for a part of the dump.
     secret.set("metadata.uid", "inferred").set("metadata.creationTimestamp", "2000-01-01T00:00:00Z");
-    Ok(Some(Manifest { id: ObjectId::of(&secret), value: secret, node: first.node.clone() }))
+    Ok(Some(Manifest::new(secret, first.node.clone())))
 }

@@ -91,10 +91,12 @@ pub(crate) struct Request<'a> {
     /// What the cluster has besides: `--crds` and `--live`.
     pub cluster: &'a [Manifest],
     /// Reads a path that is neither a chart nor an overlay.
-    pub read: &'a dyn Fn(&Path) -> Result<Manifests, Error>,
+    pub read: Loader<'a, Manifests>,
     /// Loads any tool but Helm.
-    pub load: &'a dyn Fn(&Path) -> Result<Arc<dyn Tool>, Error>,
+    pub load: Loader<'a, Arc<dyn Tool>>,
 }
+
+type Loader<'a, T> = &'a dyn Fn(&Path) -> Result<T, Error>;
 
 pub(crate) struct Sources {
     pub old: Manifests,

@@ -48,7 +48,7 @@ pub(crate) fn unstable(
 ) -> Result<Vec<Unstable>, InputError> {
     helm::await_new_second();
     let second = chart.template(capabilities)?;
-    let second: BTreeMap<&ObjectId, &Value> = second.objects.iter().map(|it| (&it.id, &it.value)).collect();
+    let second: BTreeMap<&ObjectId, &Value> = second.objects.iter().map(|it| (&it.id, &*it.value)).collect();
     let differs = |manifest: &Manifest| {
         let path = match second.get(&manifest.id) {
             Some(other) => first_difference(&manifest.value, other)?,

@@ -39,7 +39,7 @@ fn ours(case: &Value) -> Value {
     fleet.build(|_| true).unwrap();
     let application = &fleet.applications[1];
     application.built().map_or(Value::Null, |built| {
-        comparable(built.objects.iter().map(|it| &it.value), application.engine.namespace())
+        comparable(built.objects.iter().map(|it| &*it.value), application.engine.namespace())
     })
 }
 

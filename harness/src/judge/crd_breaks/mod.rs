@@ -91,7 +91,7 @@ fn definition(client: &Client, id: &ObjectId) -> Result<Option<Value>, ApiError>
     let versions = ["v1", "v1beta1"].map(|version| format!("{}/{version}", id.group()));
     let served = versions.into_iter().find(|it| client.profile.type_of(it, &id.kind).is_some());
     let mut live = client.live(&ObjectId { api_version: served.unwrap_or_default(), ..id.clone() })?;
-    live.iter_mut().filter(|it| it.text("apiVersion").ends_with("beta1")).for_each(|it| _ = to_v1(it));
+    live.iter_mut().filter(|it| it.text("apiVersion").ends_with("beta1")).for_each(to_v1);
     Ok(live)
 }
 

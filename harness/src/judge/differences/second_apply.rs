@@ -45,22 +45,24 @@ pub(in crate::judge) fn of_second_apply<'a>(
     object: &Transition,
     traces: &Traces,
 ) -> Vec<Difference<'a>> {
-    let Some(before) = &object.before else { return Vec::new() };
-    let (what, mut gaps) = match &object.after {
+    if !object.moved() && !traces.claims_change(&object.id) {
+        return Vec::new();
+    }
+    let [Some(before), after] = &object.values() else { return Vec::new() };
+    let (what, mut gaps) = match after {
         None => (SecondApply::Deletes, Vec::new()),
-        Some(after) if before["metadata"]["uid"] != after["metadata"]["uid"] => (SecondApply::Recreates, Vec::new()),
+        Some(_) if object.is_recreated() => (SecondApply::Recreates, Vec::new()),
         Some(after) if object.moved() => match changed(&object.id, before, after, &mut Vec::new()) {
             None => (SecondApply::WritesNothingNew, dropped_collections(&manifest.value, after, *ty)),
             Some(gap) => (SecondApply::Writes, vec![gap]),
         },
-        Some(after) if traces.claims_change(&object.id) => {
+        Some(after) => {
             let patch = traces.last_write(&object.id).and_then(|write| serde_json::from_slice(&write.body).ok());
             (
                 SecondApply::Claims,
                 patch.filter(Value::is_object).map_or(Vec::new(), |patch| in_vain(&patch, after, *ty)),
             )
         }
-        _ => return Vec::new(),
     };
     gaps.extend(gaps.is_empty().then(Gap::default));
     let whole = Difference::new(FindingKind::NeverSettles, Observed::SecondApply(what));

@@ -127,7 +127,7 @@ fn take_ownership(case: &Case) -> Option<Remedy> {
 }
 
 fn another_release(case: &Case) -> Option<Remedy> {
-    let owner = Release::of(case.transition(&case.finding.object)?.before.as_ref()?)?;
+    let owner = Release::of(&case.transition(&case.finding.object)?.before.as_ref()?.value())?;
     (case.meets(Obstacle::NotOwned) && owner != case.run.release).then(|| {
         say(format!(
             "Give the object another name. To move it, annotate it with {POLICY}=keep, drop it from the release {}, and \
@@ -152,7 +152,7 @@ fn becomes_hook(case: &Case) -> Option<Remedy> {
 
 fn moves_to_crds(case: &Case) -> Option<Remedy> {
     let crd = &crd_in_folder(case)?.id;
-    let is_deleted = case.transition(crd)?.after.as_ref().is_none_or(|live| live.has("metadata.deletionTimestamp"));
+    let is_deleted = case.transition(crd)?.after.as_ref().is_none_or(|live| live.marks().deletion_timestamp.is_some());
     (is_deleted && case.was_in_release(crd)).then(|| keep(crd))
 }
 
@@ -163,7 +163,7 @@ fn crds_folder(case: &Case) -> Option<Remedy> {
         true => format!("Before the upgrade, run `{apply} {}`.", quoted(file)),
         false => format!("Before the upgrade, give what `helm show crds` prints to `{apply} -`."),
     };
-    Some(Remedy { words, change: Some(Change::ApplyFirst(crd.value.clone())) })
+    Some(Remedy { words, change: Some(Change::ApplyFirst(Value::clone(&crd.value))) })
 }
 
 fn comes_with_release(case: &Case) -> Option<Remedy> {
@@ -196,9 +196,10 @@ fn drift(case: &Case) -> Option<Remedy> {
     let (Finding { object, path, observed, wanted, .. }, manifest) = (case.finding, case.manifest()?);
     let is_same =
         at(path, &manifest.value).is_some_and(|new| case.earlier().and_then(|old| at(path, old)) == Some(new));
-    let live = case.transition(object)?.after.as_ref();
+    let [_, live] = case.transition(object)?.values();
     let is_drift = *observed == Observed::Written && is_same && !case.finding.is_explained() && object.is_custom();
-    let command = advice::patch(object, live, &[(path.clone(), wanted.clone())]).unwrap_or("kubectl edit".to_owned());
+    let command =
+        advice::patch(object, live.as_ref(), &[(path.clone(), wanted.clone())]).unwrap_or("kubectl edit".to_owned());
     is_drift.then(|| say(format!("Set the field with `{command}`.")))
 }
 
@@ -229,11 +230,11 @@ fn is_outdated(crd: &Manifest, case: &Case) -> bool {
             .map(|it| &it["schema"])
     }
     let version = group_version(&case.finding.object.api_version).1;
-    let live = case.transition(&crd.id).and_then(|it| it.after.as_ref());
+    let live = case.transition(&crd.id).and_then(|it| Some(it.after.as_ref()?.value()));
     let is_by_schema = match case.finding.observed {
         Observed::Refusal(_) => status(case).is_none_or(|status| status.code != 409),
         Observed::Written | Observed::Unwritten => case.finding.kind != FindingKind::LeftBehind,
         _ => false,
     };
-    is_by_schema && live.and_then(|live| schema(live, version)) != schema(&crd.value, version)
+    is_by_schema && live.as_ref().and_then(|live| schema(live, version)) != schema(&crd.value, version)
 }

@@ -40,7 +40,7 @@ impl Case<'_> {
     }
 
     fn earlier(&self) -> Option<&Value> {
-        self.past?.written.last().map(|manifest| &manifest.value)
+        self.past?.written.last().map(|manifest| &*manifest.value)
     }
 
     fn was_hook(&self) -> bool {
@@ -50,8 +50,8 @@ impl Case<'_> {
     /// Whether the object was in the release before, where Helm prunes it.
     fn was_in_release(&self, id: &ObjectId) -> bool {
         self.transition(id)
-            .and_then(|object| object.before.as_ref())
-            .is_some_and(|live| self.run.release.owns(live) && Hook::of(live).is_none())
+            .and_then(|object| Some(object.before.as_ref()?.value()))
+            .is_some_and(|live| self.run.release.owns(&live) && Hook::of(&live).is_none())
     }
 
     fn was_in_crds_folder(&self) -> bool {
@@ -75,7 +75,7 @@ impl Case<'_> {
 
     /// The object as the upgrade and the next one rendered it, if they differ.
     fn renders(&self) -> Option<[&Value; 2]> {
-        let renders = [&self.manifest()?.value, &self.again?.manifest(&self.finding.object)?.value];
+        let renders = [&*self.manifest()?.value, &*self.again?.manifest(&self.finding.object)?.value];
         (renders[0] != renders[1]).then_some(renders)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::client::{ApiError, Client, Endpoint, Existing, PatchType, Query};
+use crate::client::{ApiError, Client, Endpoint, Existing, PatchType, Query, Seen};
 use crate::tool::{Claim, Outcome, Task, Tool, ToolError};
 
 const QUERY: Query = &[("fieldManager", "faulty")];
@@ -108,7 +108,7 @@ fn prune_all(Task { client, manifests, .. }: &Task) -> Result<(), ApiError> {
 }
 
 impl Faulty {
-    fn write(self, client: &Client, at: &Endpoint, object: &Value, is_built_in: bool) -> Result<Value, ApiError> {
+    fn write(self, client: &Client, at: &Endpoint, object: &Value, is_built_in: bool) -> Result<Seen, ApiError> {
         match (self, client.get(&at.path)?) {
             (Self::AlwaysForce, _) => {
                 client.patch(&at.path, &[("fieldManager", "faulty"), ("force", "true")], PatchType::Apply, object)

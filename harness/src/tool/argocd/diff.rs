@@ -57,7 +57,7 @@ impl Application {
         client.take_warnings();
         match answer {
             Err(ApiError::Refused(_)) => Ok(None),
-            answer => answer.map(Some),
+            answer => Ok(Some(answer?.value())),
         }
     }
 }

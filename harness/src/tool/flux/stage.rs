@@ -62,7 +62,9 @@ pub(super) fn apply(of: &Kustomization, client: &Client, objects: &[&Manifest], 
 impl Write<'_> {
     fn send(&self, is_dry: bool) -> Result<Value, ApiError> {
         let query = [("fieldManager", self.of.manager()), ("force", "true"), ("dryRun", "All")];
-        self.client.patch(&self.endpoint.path, &query[..2 + usize::from(is_dry)], PatchType::Apply, &self.object)
+        self.client
+            .patch(&self.endpoint.path, &query[..2 + usize::from(is_dry)], PatchType::Apply, &self.object)
+            .map(|it| it.value())
     }
 
     /// What an apply would do, or `None` if the object is to be skipped. With `only_look`, nothing is written.
@@ -101,7 +103,9 @@ impl Write<'_> {
         let patch: Vec<_> = present.map(remove).chain(taken_over(live, manager, is_taken).map(replace)).collect();
         let query = [("fieldManager", manager)];
         (!patch.is_empty())
-            .then(|| self.client.patch(&self.endpoint.path, &query, PatchType::Json, &patch.into()))
+            .then(|| {
+                self.client.patch(&self.endpoint.path, &query, PatchType::Json, &patch.into()).map(|it| it.value())
+            })
             .transpose()
     }
 }

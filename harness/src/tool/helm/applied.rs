@@ -36,7 +36,11 @@ impl Applied {
         let secret = Record::secret(&self.release, self.revision);
         let id = object.map_or_else(|| ObjectId::of(&secret), |object| object.id.clone());
         if self.manifest(&id).is_none() {
-            self.manifests.objects.push(Manifest { id: id.clone(), value: secret, node: Node::nothing(at.clone()) });
+            self.manifests.objects.push(Manifest {
+                id: id.clone(),
+                value: secret.into(),
+                node: Node::nothing(at.clone()),
+            });
         }
         self.obstacles.insert(id.clone(), obstacle);
         id
@@ -70,16 +74,11 @@ pub(super) fn as_in_task(
             None if predicted.contains(&release.key(&id)) => continue,
             None => {}
         }
-        let mut value = object.value.clone();
-        if let Some(metadata) = value["metadata"].as_object_mut() {
-            match &id.namespace {
-                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
-                None => metadata.remove("namespace"),
-            };
-        }
+        let mut placed = object.clone();
+        placed.move_to(id.namespace.clone());
         named.crds_folder.extend(rendered.crds_folder.contains(&object.id).then(|| id.clone()));
         named.also_hooks.extend(rendered.also_hooks.contains(&object.id).then(|| id.clone()));
-        named.objects.push(Manifest { id, value, ..object.clone() });
+        named.objects.push(Manifest { id, ..placed });
     }
     named
 }

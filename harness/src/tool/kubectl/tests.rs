@@ -84,7 +84,7 @@ fn the_built_in_tools_read_each_file_as_kubectl_does() {
 fn whatever_any_kubectl_stores_is_among_the_objects_written() {
     for (record, read) in records() {
         let Ok(manifests) = read else { continue };
-        let written = data_by_name(manifests.objects.iter().map(|object| &object.value));
+        let written = data_by_name(manifests.objects.iter().map(|object| &*object.value));
         for client in ["client-side", "1.21", "1.20"] {
             for (name, data) in record[client]["stored"].as_object().unwrap() {
                 assert_eq!(written.get(name.as_str()), Some(data), "{}, {client}", record["name"]);

@@ -78,7 +78,7 @@ fn check_scalars(node: &Node) -> Result<(), InputError> {
             Some(whole) => written == whole.to_string() || written == format!("0{whole:o}"),
             None => number.as_f64().is_some_and(|float| float.fract() != 0.0 && written == float.to_string()),
         },
-        _ => written == value.to_string(),
+        _ => written == value.to_string().as_str(),
     };
     if is_clear { Ok(()) } else { Err(lacks(node, "values that YAML 1.1 and 1.2 may read differently")) }
 }

@@ -41,7 +41,7 @@ pub(super) fn migrate(
             versions.retain(|version| version["name"] != to["name"]);
             versions.iter_mut().for_each(|version| version["storage"] = false.into());
             versions.push(to.clone());
-            crd = client.replace(&endpoint.path, &query, crd.set("spec.versions", versions))?;
+            crd = client.replace(&endpoint.path, &query, crd.set("spec.versions", versions))?.value();
             client.wait(pause);
         }
         // A patch that changes nothing stores an object anew, if the storage version is another by now.

@@ -207,7 +207,7 @@ impl Write<'_> {
         let live = if self.can_apply {
             self.apply(&self.wanted, false)?
         } else {
-            self.client.create(&self.endpoint.collection, self.query, &self.wanted)?
+            self.client.create(&self.endpoint.collection, self.query, &self.wanted)?.value()
         };
         self.claim = Some(Claim::Created);
         Ok(if self.can_apply { live } else { self.take_over(live)? })
@@ -216,7 +216,7 @@ impl Write<'_> {
     /// The conflicts that matter have been ruled out, so the rest are forced.
     fn apply(&self, manifest: &Value, dry_run: bool) -> Result<Value, ApiError> {
         let query = [self.query, &[("force", "true")], if dry_run { DRY_RUN } else { &[] }].concat();
-        self.client.patch(&self.endpoint.path, &query, PatchType::Apply, manifest)
+        self.client.patch(&self.endpoint.path, &query, PatchType::Apply, manifest).map(|it| it.value())
     }
 
     /// Some servers record a new time for an apply that changes nothing else, so a dry run comes first.
@@ -238,14 +238,14 @@ impl Write<'_> {
         }
         // What the server does not store would be written again each time.
         if self.is_tracked && ownership.applied.as_ref() == Some(&self.fields) {
-            let mut trial = self.client.replace(&self.endpoint.path, &[self.query, DRY_RUN].concat(), &merged)?;
+            let mut trial = self.client.replace(&self.endpoint.path, &[self.query, DRY_RUN].concat(), &merged)?.value();
             trial.copy_from(live, "metadata.managedFields");
             if is_same_but_for_counts(live.clone(), trial) {
                 return Ok(live.clone());
             }
         }
         let after = self.client.replace(&self.endpoint.path, self.query, &merged)?;
-        let after = self.note(live, after);
+        let after = self.note(live, after.value());
         // Without its last finalizer, an object that was being deleted is gone.
         if after.has("metadata.deletionTimestamp") && after.list("metadata.finalizers").is_empty() {
             return Ok(after);
@@ -273,7 +273,7 @@ impl Write<'_> {
                 }
                 answer => answer,
             }?;
-            live = self.note(&live, after);
+            live = self.note(&live, after.value());
         }
         // What the next run would apply is applied now, so that the next run changes nothing.
         let is_plain = || {
