@@ -133,7 +133,7 @@ fn a_module_uses_only_those_below_it() {
 #[test]
 fn a_planted_upward_use_is_found() {
     let code = "use crate::{a::{b, c}, d};\nuse super::e;\nfn f() { super::super::g::h(crate::I) }";
-    assert_eq!(from_root(code, 2), ["", "a", "d", "g", "I"]);
+    assert_eq!(from_root(code, 2), ["a", "d", "g", "I"]);
     let reversed: Vec<_> = SERVER.iter().rev().copied().filter(|layer| *layer != "crd").collect();
     let faults = upward_uses(&root().join("fake-apiserver/src"), &reversed);
     assert!(

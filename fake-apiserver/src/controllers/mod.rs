@@ -77,6 +77,13 @@ impl Extend<Id> for Queue {
 }
 
 impl Queue {
+    fn put_first(&mut self, id: Id) {
+        if !self.waiting.insert(id.clone()) {
+            self.order.retain(|other| *other != id);
+        }
+        self.order.push_front(id);
+    }
+
     fn pop(&mut self) -> Option<Id> {
         self.order.pop_front().inspect(|id| _ = self.waiting.remove(id))
     }

@@ -42,10 +42,6 @@ pub(super) fn enqueue(
     let (before, after) = (before.as_deref(), after.as_deref());
     let Some(object) = after.or(before) else { return };
     queue.extend([Id::of(collection_id, object)]);
-    // Before its owners, so that a quota has let go of a Pod when admission charges it for the next.
-    if !object.namespace().is_empty() {
-        queue.extend(api.ids(api::QUOTAS, object.namespace(), |_| true));
-    }
     let former = before.filter(|before| index::owners(before) != index::owners(object));
     for dependent in former.into_iter().chain([object]) {
         queue.extend(index::owners(dependent).iter().filter_map(|owner| api.owner_id(dependent, owner)));
@@ -64,8 +60,17 @@ pub(super) fn enqueue(
         queue.extend(ADOPTERS.iter().flat_map(|resource| api.ids(*resource, object.namespace(), |_| true)));
     }
     queue.extend(neighbours(api, object, after.is_none()));
-    if !object.namespace().is_empty() && (object.body["kind"] == "Pod" || object.body.has("spec.replicas")) {
-        queue.extend(api.ids(api::BUDGETS, object.namespace(), |_| true));
+    if !object.namespace().is_empty() {
+        let quotas = api.ids(api::QUOTAS, object.namespace(), |_| true);
+        if after.is_none() && object.body["kind"] == "Pod" {
+            // A quota lets go of a Pod before admission charges it for the one that takes its place.
+            quotas.into_iter().for_each(|quota| queue.put_first(quota));
+        } else {
+            queue.extend(quotas);
+        }
+        if object.body["kind"] == "Pod" || object.body.has("spec.replicas") {
+            queue.extend(api.ids(api::BUDGETS, object.namespace(), |_| true));
+        }
     }
 }
 

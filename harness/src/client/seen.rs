@@ -8,7 +8,7 @@ use serde_json::Value;
 
 /// The text of an answer. A step sees every object twice, and most are only compared by their marks, so the tree is built
 /// when it is wanted and not kept. Clones share the text.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Seen(Arc<[u8]>, Arc<Marks>);
 
 /// What tells objects and their versions apart. Each is empty if the object lacks it.

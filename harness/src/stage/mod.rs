@@ -10,8 +10,8 @@ mod stop;
 mod tenant;
 mod traces;
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) use self::cluster::{Cluster, RealServer};
@@ -29,6 +29,8 @@ pub(crate) struct Stage {
     /// What the release holds already, on a fork or from a dump. A built-in tool may prune these.
     pub inherited: Vec<ObjectId>,
     workspaces: BTreeMap<String, Workspace>,
+    /// How each object was last seen, by its uid, so that steps share what none of them changes.
+    last_seen: RefCell<HashMap<String, Seen>>,
 }
 
 /// What one step did.
@@ -88,7 +90,7 @@ impl Transition {
 
 impl Stage {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, inherited: Vec::new(), workspaces: BTreeMap::new() }
+        Self { cluster, inherited: Vec::new(), workspaces: BTreeMap::new(), last_seen: RefCell::default() }
     }
 
     pub fn apply(&mut self, tool: &dyn Tool, manifests: &Manifests, release: &str) -> Result<Act, Stop> {
@@ -148,7 +150,7 @@ impl Stage {
         let mut objects = Vec::new();
         for id in ids {
             cluster.claim(&id)?;
-            objects.push(Transition { before: cluster.client.seen(&id)?, after: None, id });
+            objects.push(Transition { before: self.seen(&id)?, after: None, id });
         }
         cluster.advance_clock();
         let (outcome, requests) = cluster.logging(client, || act(&objects));
@@ -156,9 +158,19 @@ impl Stage {
         let outcome = settled.and(outcome)?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
-            object.after = cluster.client.seen(&object.id)?;
+            object.after = self.seen(&object.id)?;
         }
         Ok(Act { outcome, requests, objects })
+    }
+
+    fn seen(&self, id: &ObjectId) -> Result<Option<Seen>, Stop> {
+        let Some(now) = self.cluster.client.seen(id)? else { return Ok(None) };
+        let mut last_seen = self.last_seen.borrow_mut();
+        let last = last_seen.entry(now.marks().uid.clone()).or_insert_with(|| now.clone());
+        if *last != now {
+            *last = now;
+        }
+        Ok(Some(last.clone()))
     }
 
     fn set_up(&mut self, tool: &dyn Tool, release: &str) -> Result<(), ToolError> {

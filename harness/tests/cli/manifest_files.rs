@@ -57,7 +57,7 @@ fn documents_keep_their_text_when_an_invalid_one_is_kept_from_the_tool() {
     let valid = sandbox.read("all.yaml").replace("size: 1", "size: 0x2");
     sandbox.write("new.yaml", format!("{valid}---\n{}", map("No_Name")));
     sandbox.reapply("check all.yaml new.yaml --tool tool.yaml --installed-with create").exits(1);
-    assert_eq!(sandbox.read("given/new.yaml"), valid);
+    assert_eq!(sandbox.read("given/new.yaml"), format!("---\n{valid}"));
 }
 
 #[test]
