@@ -104,6 +104,8 @@ pub(crate) struct Strategy {
     pub(crate) owns_spec: bool,
     /// The paths that a write to `status` cannot change.
     pub(crate) status_keeps: &'static [&'static str],
+    /// Whether a round trip through an older version can change `spec` or `status`.
+    pub(crate) converts_lossily: bool,
 }
 
 impl Strategy {
@@ -118,9 +120,12 @@ impl Strategy {
         owns_status: false,
         owns_spec: true,
         status_keeps: &["spec"],
+        converts_lossily: false,
     };
 }
 
+pub(super) const SPEC_AND_METADATA: &[&str] =
+    &["spec", "metadata.labels", "metadata.annotations", "metadata.finalizers", "metadata.ownerReferences"];
 pub(super) const CREATED_BY_PUT: Strategy = Strategy { create_on_update: true, ..Strategy::USUAL };
 pub(super) const RETURNED_BY_DELETE: Strategy = Strategy { returns_deleted: true, ..Strategy::USUAL };
 pub(super) const CONDITIONAL: Strategy = Strategy { unconditional_update: false, ..Strategy::USUAL };

@@ -33,6 +33,12 @@ impl Registry {
         if storage.custom().is_none() || object.body.text("apiVersion") != storage.api_version {
             object.body = prune(self.convert(object.body, family, storage)?, storage)?;
         }
+        // The real server keeps the half that a request cannot change in a form that has not been through its version.
+        if storage.kind.strategy.converts_lossily
+            && let Some(stored) = self.collection(family).get(&target.key())
+        {
+            object.body.copy_from(&stored.body, if target.subresource.is_some() { "spec" } else { "status" });
+        }
         let mut defaulted_on_read = false;
         if storage.custom().is_none() {
             let stored = DEFAULTED_ON_READ.map(|path| object.body.at(path).clone());
@@ -48,6 +54,8 @@ impl Registry {
         let before = self.collection(family).get(&key);
         if let Some(same) = before.as_ref().filter(|it| it.managers == object.managers && it.body == object.body)
             && !self.collection(family).defaulted_on_read.contains(&key)
+            // The real server first compares with what its cache has read. An apply of `labels: {}` never equals that.
+            && (storage.custom().is_none() || prune(same.body.clone(), storage)? == same.body)
         {
             return self.read(same, &target.served);
         }

@@ -131,6 +131,11 @@ impl<'a> Check<'a> {
         members.map(|(key, value)| (key.as_str(), self.child(Segment::Key(key), value)))
     }
 
+    /// A copy of this value with some parts changed. The others are still known to have been sent empty.
+    pub(crate) fn edited<'b>(&'b self, value: &'b Value) -> Check<'b> {
+        Check { value, ..*self }
+    }
+
     /// Another value under this path.
     pub(crate) fn holding<'b>(&'b self, value: &'b Value) -> Check<'b> {
         Check { value, unwritten: &Value::Null, ..*self }

@@ -48,7 +48,7 @@ impl Generator {
             (Shape::Bool, None) => self.rng.bool().into(),
             (Shape::Int32 | Shape::Int64 | Shape::IntOrString, None) => self.pick(&[1, 2, 3, 5, 10]),
             (Shape::Float, None) => self.pick(&[0.5, 1.25, 3.0]),
-            (Shape::String, None) => self.pick(&NAMES),
+            (Shape::String | Shape::Formatted, None) => self.pick(&NAMES),
             (Shape::Bytes, None) => self.pick(&["eA==", "AAEC"]),
             (Shape::Quantity, None) => self.pick(&["1", "500m", "0.5", "1Gi", "1024Mi", "2e3"]),
             (Shape::Time, None) => self.pick(&["2020-01-02T03:04:05Z", "2021-06-07T08:09:10+02:00"]),

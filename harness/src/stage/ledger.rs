@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode};
+use reapply_model::Edit;
 use reapply_model::codec::json;
 use serde_json::Value;
 
@@ -24,8 +25,8 @@ pub(super) struct Ledger {
 pub(super) struct Entries {
     /// What it created outside its namespace, in order. That namespace is the first.
     pub created: Vec<(ObjectId, Existing)>,
-    /// The collections to which this step has tried to write.
-    pub written: BTreeSet<String>,
+    /// The collection and the name of what this step has tried to write. A generated name is empty.
+    pub written: BTreeSet<[String; 2]>,
     /// The first write that was held back.
     pub trespass: Option<String>,
 }
@@ -68,7 +69,8 @@ impl Transport for Ledger {
         if method.is_safe() || place.namespace == Some(&self.namespace) {
             return self.server.send(request);
         }
-        self.entries().written.insert(place.collection.clone());
+        let in_body = || json::parse(request.body()).unwrap_or_default().text("metadata.name").to_owned();
+        self.entries().written.insert([place.collection.clone(), place.name.map_or_else(in_body, str::to_owned)]);
         if !self.allows(&method, &place)? {
             let refusal = format!("{method} {} was not sent; the run touches only what it creates", uri.path());
             return Err(self.entries().trespass.get_or_insert(refusal).clone());

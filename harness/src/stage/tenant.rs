@@ -74,9 +74,8 @@ impl Tenant {
         for id in claimed.iter().filter(|_| self.is_shared.get()) {
             let (collection, mut found) = self.candidates(id)?;
             let mut entries = self.ledger.entries();
-            found.retain(|live| {
-                !written.contains(&collection) && !earlier.contains(&live["metadata"]["uid"].to_string())
-            });
+            let is_in_ledger = written.contains(&[collection.clone(), id.name.clone()]);
+            found.retain(|live| !is_in_ledger && !earlier.contains(&live["metadata"]["uid"].to_string()));
             for live in &found {
                 // Anyone may have made an object with a generated name, unless the program has shown it that name.
                 let new = ObjectId::of(live);

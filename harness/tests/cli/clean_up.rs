@@ -122,3 +122,16 @@ fn a_namespace_or_a_crd_that_others_have_come_to_use_is_left_and_named() {
     assert_eq!(names(&server, "/apis/example.com/v1/widgets"), ["theirs"]);
     assert_eq!(names(&server, "/api/v1/namespaces/shared/configmaps"), ["theirs"]);
 }
+
+#[test]
+fn a_namespace_that_a_program_creates_in_the_first_step_is_deleted() {
+    let sandbox = Sandbox::new();
+    let (server, _listener) = start(&sandbox);
+    let (before, namespace) =
+        (names(&server, "/api/v1/namespaces"), "{apiVersion: v1, kind: Namespace, metadata: {name: own}}");
+    let (code, said) = run(sandbox.tool(WAITS, ""), &format!("{{apply: {namespace}, expect: created}}"), |_| {
+        server.load(namespace).unwrap();
+        Some("")
+    });
+    assert_eq!((code, names(&server, "/api/v1/namespaces")), (Some(0), before), "{said}");
+}

@@ -45,8 +45,7 @@ fn node(schema: &Value, open: bool, metadata: &Type) -> Type {
         ("number", _) => Type::of(Shape::Float),
         ("string", "") => Type::of(Shape::String),
         ("string", "byte") => Type::of(Shape::Bytes),
-        // With any other format, the real server's merge takes a scalar of any type.
-        ("string", _) => Type::of(Shape::IntOrString),
+        ("string", _) => Type::of(Shape::Formatted),
         _ => Type::of(Shape::Any),
     })
 }

@@ -321,6 +321,7 @@ features! {
         FamilyInAddressErrors = 33..,
         QuotaAgeColumnLast = 33..,
         StoredVersionAdvice = 33..,
+        UserInWindowsStatusErrors = 33..,
         BindingInMissingRoleErrors = 32..,
         UserInCreateOnUpdateErrors = 32..,
         JsonInErrors = 34..,

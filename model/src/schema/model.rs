@@ -138,6 +138,8 @@ pub enum Shape {
     Bytes,
     /// A 32-bit integer or text.
     IntOrString,
+    /// A string of a custom kind that has a format. A merge takes a scalar of any type for it.
+    Formatted,
     /// A `resource.Quantity`, such as `500m`.
     Quantity,
     /// RFC 3339, to the second.

@@ -1,7 +1,7 @@
 description: Changing `serviceAccount`, the old name of `serviceAccountName`, changes the Pods' account.
 why: The server copied the first value to `serviceAccountName`, which the tool leaves alone, and which wins.
 remedy: Write `serviceAccountName`.
-tags: [defaults]
+tags: [defaults, found-by-hunt]
 steps:
   - apply:
       apiVersion: apps/v1

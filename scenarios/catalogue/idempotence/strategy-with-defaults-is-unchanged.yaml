@@ -1,7 +1,7 @@
 description: "A Deployment whose strategy says only `type: RollingUpdate` is reported unchanged."
 why: The patch keeps only the keys of `strategy` that the manifest has, and the server fills `rollingUpdate` in again.
 remedy: Write `rollingUpdate` out, or leave `strategy` out.
-tags: [idempotence, unions]
+tags: [idempotence, unions, found-by-hunt]
 steps:
   - apply: &web
       apiVersion: apps/v1

@@ -1,7 +1,7 @@
 description: A Service with one port over TCP and UDP can drop the UDP one.
 why: A strategic merge patch deletes by port number, so both go, and the server refuses a Service with no ports.
 remedy: Apply server-side, or replace the Service.
-tags: [lists]
+tags: [lists, found-by-hunt]
 steps:
   - apply:
       apiVersion: v1

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{matching, policy_expressions};
 use crate::kinds::fields::conditions;
+use crate::kinds::kind::SPEC_AND_METADATA;
 use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::lenient_metadata;
@@ -13,17 +14,7 @@ use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Edit, Feature, Rule::*, names, selector};
 use crate::schema::group_version;
 
-const STRATEGY: Strategy = Strategy {
-    unconditional_update: false,
-    status_keeps: &[
-        "spec",
-        "metadata.labels",
-        "metadata.annotations",
-        "metadata.finalizers",
-        "metadata.ownerReferences",
-    ],
-    ..GENERATIONS
-};
+const STRATEGY: Strategy = Strategy { unconditional_update: false, status_keeps: SPEC_AND_METADATA, ..GENERATIONS };
 
 pub(in crate::kinds) const POLICY: Kind = Kind {
     strategy: STRATEGY,

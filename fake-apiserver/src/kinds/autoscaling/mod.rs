@@ -6,12 +6,14 @@ mod versions;
 
 use serde_json::{Value, json};
 
+use super::kind::Strategy;
 use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write};
 use crate::rules::{Edit, Feature, Status};
 
 pub(super) const AUTOSCALER: Kind = Kind {
+    strategy: Strategy { converts_lossily: true, ..Strategy::USUAL },
     default,
     convert,
     prepare,

@@ -180,8 +180,9 @@ fn nest(metric: &mut Value, layout: &Layout) {
                 };
                 nested.set("target.type", kind);
             }
-            // The flat form cannot leave the average out, and writes 0 beside a percentage.
-            if nested.has("current.averageUtilization") && nested.text("current.averageValue") == "0" {
+            // `v1` has only a percentage for the CPU. Defaulting takes that through the flat form, which adds an average.
+            let is_cpu = *source == "resource" && nested["name"] == "cpu" && nested.has("current.averageUtilization");
+            if is_cpu && nested.text("current.averageValue") == "0" {
                 nested.remove_at("current.averageValue");
             }
             *flat = nested;

@@ -51,8 +51,13 @@ pub(super) fn frozen(object: &Check, write: &Write) {
     if old(write).flag("immutable") {
         for field in listed_as(Mutability::Restricted, write) {
             let new = object.at(field);
-            // `stringData` has been moved into `data`.
-            let changed = field != STRING_DATA && new.differs_exactly(&old(write)[field]);
+            let changed = match field {
+                // It has been moved into `data`.
+                STRING_DATA => false,
+                // A default makes a missing map an empty one.
+                "data" if object["kind"] == "ConfigMap" => *new.value != old(write)[field],
+                _ => new.differs_exactly(&old(write)[field]),
+            };
             new.forbid_if(changed, "field is immutable when `immutable` is set");
         }
     }

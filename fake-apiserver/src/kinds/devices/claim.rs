@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{OPAQUE, SELECTORS, allocation, attribute_name};
 use crate::kinds::fields::immutable_struct;
 use crate::kinds::kind::RETURNED_BY_DELETE;
+use crate::kinds::kind::{SPEC_AND_METADATA, Strategy};
 use crate::kinds::pod::volumes::only_labels_and_annotations;
 use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
@@ -16,7 +17,7 @@ use crate::rules::{Check, Edit, Rule::*, metadata, names};
 const REQUESTS: [&str; 2] = ["devices.requests[].exactly", "devices.requests[].firstAvailable[]"];
 
 pub(in crate::kinds) const CLAIM: Kind = Kind {
-    strategy: RETURNED_BY_DELETE,
+    strategy: Strategy { status_keeps: SPEC_AND_METADATA, ..RETURNED_BY_DELETE },
     default,
     create: &[subdomain_metadata, admin_access, spec],
     update: &[subdomain_metadata, spec, metadata_update, fixed_spec, spec],

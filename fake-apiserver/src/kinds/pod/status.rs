@@ -72,7 +72,9 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
         for container in status.at(list).items() {
             match spec.text("os.name") {
                 "windows" => {
-                    container.at_as("user.linux", "linux").obey(&[IfSet, Forbidden("cannot be set for a windows pod")])
+                    let name =
+                        if status.release().has(Feature::UserInWindowsStatusErrors) { "user.linux" } else { "linux" };
+                    container.at_as("user.linux", name).obey(&[IfSet, Forbidden("cannot be set for a windows pod")])
                 }
                 _ => container.at("user.linux").obey(&[IfSet, With(linux_user)]),
             }

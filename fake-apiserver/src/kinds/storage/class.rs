@@ -12,7 +12,6 @@ use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::validators::{immutable_fields, listed_as, metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write, old};
 use crate::rules::{Check, Edit, Feature, Rule::*, names};
-use crate::schema::Release;
 
 pub(in crate::kinds) const STORAGE_CLASS: Kind = Kind {
     strategy: RETURNED_BY_DELETE,
@@ -43,12 +42,13 @@ fn marked_name(class: &Value) -> String {
     format!("{}{}", class.text("metadata.name"), if is_default { " (default)" } else { "" })
 }
 
-fn provisioner(name: &str, release: Release) -> Vec<String> {
-    names::qualified_name(&name.to_lowercase(), release)
+/// The message has it in lower case too.
+fn provisioner(name: &Check) {
+    name.holding(&name.str().to_lowercase().into()).conforms(names::qualified_name);
 }
 
 fn provisioning(class: &Check, _: &Write) {
-    class.follow(&[("provisioner", &[Required, Text(provisioner)]), ("parameters", &[With(parameters)])]);
+    class.follow(&[("provisioner", &[Required, With(provisioner)]), ("parameters", &[With(parameters)])]);
     if !class.text("reclaimPolicy").is_empty() {
         class.at("reclaimPolicy").one_of(&["Delete", "Retain"]);
     }
@@ -57,7 +57,7 @@ fn provisioning(class: &Check, _: &Write) {
 
 fn attributes(class: &Check, _: &Write) {
     class.follow(&[
-        ("driverName", &[Required, Text(provisioner)]),
+        ("driverName", &[Required, With(provisioner)]),
         ("parameters", &[With(parameters)]),
         ("parameters", &[RequiredAs("must contain at least one key/value pair")]),
     ]);

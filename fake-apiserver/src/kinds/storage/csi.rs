@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::fields::immutable_struct;
+use crate::kinds::kind::SPEC_AND_METADATA;
 use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::disks;
-use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
+use crate::kinds::print::{AGE, Cell, NAME, column, commas};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write, go, old};
 use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
@@ -28,7 +29,10 @@ pub(in crate::kinds) const DRIVER: Kind = Kind {
         column("StorageCapacity", Cell::Flag("spec.storageCapacity")).of("boolean"),
         column(
             "TokenRequests",
-            Cell::From(|it| or(commas(it.list("spec.tokenRequests").iter().map(|it| it.text("audience"))), "<unset>")),
+            Cell::From(|it| match it.list("spec.tokenRequests") {
+                [] => "<unset>".to_owned(),
+                all => commas(all.iter().map(|it| it.text("audience"))),
+            }),
         ),
         column("RequiresRepublish", Cell::Flag("spec.requiresRepublish")).of("boolean"),
         column("Modes", Cell::From(|it| commas(it.list("spec.volumeLifecycleModes").iter().map(|it| it.text(""))))),
@@ -53,7 +57,7 @@ pub(in crate::kinds) const CAPACITY: Kind = Kind {
 };
 
 pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
-    strategy: STRATEGY,
+    strategy: Strategy { status_keeps: SPEC_AND_METADATA, ..STRATEGY },
     create: &[subdomain_metadata, attachment, attached_names],
     subresource: &[subdomain_metadata, attachment, subdomain_metadata, attachment],
     update: &[subdomain_metadata, attachment, subdomain_metadata, attachment, |it, write| {

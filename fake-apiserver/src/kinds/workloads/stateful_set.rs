@@ -158,7 +158,7 @@ fn template(spec: &Check<'_>) {
     completed.remove_at("spec.hostname");
     completed.remove_at("spec.subdomain");
     completed.set("spec.volumes", claimed.into_iter().chain(own).collect::<Value>());
-    spec::template(&template.holding(&completed));
+    spec::template(&template.edited(&completed));
 }
 
 fn management_policy(policy: &Check<'_>) {

@@ -42,7 +42,7 @@ impl Generator {
     fn bad(&mut self, ty: &Node) -> Option<Value> {
         Some(match &ty.shape {
             Shape::String if self.rng.u8(..8) == 0 => "x".repeat(if self.rng.bool() { 64 } else { 254 }).into(),
-            Shape::String => self.pick(&BAD_TEXT),
+            Shape::String | Shape::Formatted => self.pick(&BAD_TEXT),
             Shape::Int32 | Shape::Int64 => self.pick(&[-1_i64, -1, 0, 101, 70_000, 2_147_483_647, 2_147_483_648]),
             Shape::Float => self.pick(&[-1.5, 1e30]),
             Shape::IntOrString => {

@@ -80,7 +80,7 @@ impl Generator {
             _ if self.rng.u8(..5) == 0 => Value::Null,
             Shape::Bool => false.into(),
             Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => 0.into(),
-            Shape::String | Shape::Bytes => "".into(),
+            Shape::String | Shape::Formatted | Shape::Bytes => "".into(),
             Shape::Quantity => "0".into(),
             Shape::List(_) => json!([]),
             Shape::Map(_) | Shape::Struct(_) => json!({}),

@@ -85,7 +85,7 @@ fn is_unset(field: &Field, value: &Value) -> bool {
         _ if field.pointer || !field.omit_empty => false,
         (Shape::String | Shape::Bytes, Value::String(text)) => text.is_empty(),
         (Shape::Int32 | Shape::Int64, number) => *number == 0,
-        (Shape::IntOrString, either) => *either == 0 || *either == "",
+        (Shape::IntOrString | Shape::Formatted, either) => *either == 0 || *either == "",
         _ => false,
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn value(ty: &Type, sent: Named, slot: &mut Value, depth: usize) -> R
         Shape::Int32 => (sent.varint()? as i32).into(),
         Shape::Int64 => sent.varint()?.cast_signed().into(),
         Shape::Float => sent.double()?.into(),
-        Shape::String => sent.string()?.into(),
+        Shape::String | Shape::Formatted => sent.string()?.into(),
         Shape::Bytes => typed::bytes::encode(sent.bytes()?).into(),
         Shape::IntOrString => well_known::int_or_string(sent.bytes()?)?,
         Shape::Quantity => well_known::quantity(sent.bytes()?)?,

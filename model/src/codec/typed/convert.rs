@@ -179,7 +179,7 @@ fn scalar(ty: &Type, value: &mut Value) -> Result<(), Error> {
         (Shape::Map(_), _) => return Err(cannot_restore("map from")),
         (Shape::Struct(_), _) => return Err(cannot_restore("struct from:")),
         (Shape::String, Value::Number(number)) if !number.is_f64() => return Err(cannot_convert("int64")),
-        (Shape::String, _) => return Err(unrecognized("string")),
+        (Shape::String | Shape::Formatted, _) => return Err(unrecognized("string")),
         (Shape::Bool, _) => return Err(unrecognized("bool")),
         (Shape::Int32, _) => return Err(unrecognized("int32")),
         (Shape::Int64, _) => return Err(unrecognized("int64")),

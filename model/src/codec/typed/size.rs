@@ -60,7 +60,7 @@ fn occurrences(number: u32, ty: &Type, value: &Value) -> usize {
             let entries = value.as_object().into_iter().flatten();
             return entries.map(|(key, member)| tagged(number, delimited(entry(key, &map.values, member)))).sum();
         }
-        Shape::String => text(value).len(),
+        Shape::String | Shape::Formatted => text(value).len(),
         Shape::Bytes => text(value).trim_end_matches('=').len() * 3 / 4,
         Shape::Struct(declared) => message(declared.fields(), 0, value),
         Shape::Quantity => tagged(1, delimited(text(value).len().max(1))),

@@ -10,7 +10,7 @@ pub(super) fn of(ty: &Type) -> Value {
     match &ty.shape {
         Shape::Bool | Shape::Special(Special::SchemaOrBool(_)) => false.into(),
         Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => 0.into(),
-        Shape::String => "".into(),
+        Shape::String | Shape::Formatted => "".into(),
         Shape::Quantity => "0".into(),
         Shape::Duration => "0s".into(),
         Shape::Struct(declared) => {

@@ -29,7 +29,7 @@ impl<'t> Form<'t> {
             Shape::Bool => Self::Boolean,
             Shape::Int32 | Shape::Int64 | Shape::Float => Self::Numeric,
             Shape::String | Shape::Bytes | Shape::Duration => Self::Text,
-            Shape::Quantity | Shape::Time | Shape::MicroTime => Self::AnyScalar,
+            Shape::Quantity | Shape::Time | Shape::MicroTime | Shape::Formatted => Self::AnyScalar,
             Shape::Special(Special::RawExtension) => Self::Opaque,
             Shape::Any | Shape::IntOrString | Shape::Special(_) => Self::Deduced,
             Shape::List(list) => Self::List(list),
