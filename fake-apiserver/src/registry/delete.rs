@@ -52,6 +52,12 @@ impl Registry {
             set_collector_finalizers(&mut object.body, options.propagation, false);
             object.body.set("metadata.deletionTimestamp", timestamp(self.seconds())).set("status.phase", "Terminating");
         } else if namespaces::is_held(family, &live.body) {
+            if self.release().lacks(Feature::RepeatedNamespaceDeletion) {
+                return Err(target.subject().conflict(
+                    "The system is ensuring all content is removed from this namespace.  Upon completion, this \
+                     namespace will automatically be purged by the system.",
+                ));
+            }
             return Ok(Deleted { object: live, gone: false });
         } else if !self.mark(target, &mut object.body, options) {
             return self.delete_now(target, &live, object, options);

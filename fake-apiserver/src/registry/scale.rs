@@ -78,6 +78,7 @@ impl Registry {
             }
             _ => None,
         };
+        let applies_zero = matches!(&proposal, Proposal::Apply(config) if config.value.int("spec.replicas") == Some(0));
         if applied.is_some() && old.managers.is_empty() {
             return Err(unconvertible(
                 "failed to create manager for existing fields: failed to convert live object",
@@ -85,7 +86,8 @@ impl Registry {
             ));
         }
         let mut new = self.propose(&of_scale, Some(&old), proposal, options)?.object;
-        if let Some(name) = applied.filter(|_| new.body != old.body) {
+        // A count of 0 is left out of the old scale, so to apply it is a change.
+        if let Some(name) = applied.filter(|_| new.body != old.body || applies_zero) {
             return Err(unconvertible("failed to convert new object", &name));
         }
 

@@ -136,6 +136,10 @@ impl<'a> Check<'a> {
         Check { value, ..*self }
     }
 
+    pub(crate) fn errors_so_far(&self) -> usize {
+        self.findings.errors.borrow().len()
+    }
+
     /// Another value under this path.
     pub(crate) fn holding<'b>(&'b self, value: &'b Value) -> Check<'b> {
         Check { value, unwritten: &Value::Null, ..*self }

@@ -214,7 +214,7 @@ impl Site<'_> {
             Engine::Helm(_) => {
                 source::predict(&chart, self.profile, self.crds).map_err(|error| self.at.error(error))?
             }
-            _ => chart.template(Capabilities::Told(self.profile, self.crds))?,
+            _ => chart.template(Capabilities::Given(self.profile, self.crds))?,
         };
         if *skips_crds {
             let folder = std::mem::take(&mut rendered.crds_folder);

@@ -143,7 +143,7 @@ fn unstable(reach: &Reach, surroundings: &Surroundings, side: usize) -> Result<V
     }
     let render = |index: usize| {
         let (reached, settings, crds, (chart, rendered)) = charts[index];
-        let unstable = source::unstable(chart, Capabilities::Told(surroundings.profile, crds), rendered)?;
+        let unstable = source::unstable(chart, Capabilities::Given(surroundings.profile, crds), rendered)?;
         let findings = unstable.iter().map(|it| it.finding(reached.objects[side].iter().map(|it| &it.id)));
         Ok::<Vec<_>, Error>(
             findings.filter(|it| !settings.ignored.iter().any(|rule| rule.covers(&it.object))).collect(),

@@ -285,6 +285,7 @@ features! {
         ScaleToZeroErrors = 16..,
         BytesInTooLongErrors = 17..,
         NamespaceTerminatingCause = 17..,
+        RepeatedNamespaceDeletion = 17..,
         StorageClassColumns = 17..,
         DiffInVolumeErrors = 18..,
         QuotaColumns = 18..,

@@ -82,11 +82,16 @@ fn prepare(claim: &mut Value, write: &Write) -> Result<(), Status> {
 
 fn whole(claim: &Check, write: &Write) {
     subdomain_metadata(claim, write);
-    validate_spec(&claim.at("spec"));
+    let had_group = |source| write.old.is_some_and(|old| old["spec"][source].has("apiGroup"));
+    spec_rules(&claim.at("spec"), had_group("dataSource") || had_group("dataSourceRef"));
 }
 
 /// A claim's spec, wherever it stands.
 pub(crate) fn validate_spec(spec: &Check) {
+    spec_rules(spec, false);
+}
+
+fn spec_rules(spec: &Check, takes_any_group: bool) {
     spec.follow(&[
         ("accessModes", &[RequiredAs("at least 1 access mode is required")]),
         ("selector", &[With(selector::validate)]),
@@ -100,11 +105,10 @@ pub(crate) fn validate_spec(spec: &Check) {
     spec.at("volumeMode").obey(&[IfSet, OneOf(VOLUME_MODES)]);
     let sources = ["dataSource", "dataSourceRef"].map(|field| spec.at(field));
     for source in sources.iter().filter(|source| source.is_set()) {
-        source.follow(&[
-            ("name", &[Required]),
-            ("kind", &[Required]),
-            ("apiGroup", &[IfGiven, Text(names::dns_subdomain)]),
-        ]);
+        source.follow(&[("name", &[Required]), ("kind", &[Required])]);
+        if !takes_any_group {
+            source.at("apiGroup").obey(&[IfGiven, Text(names::dns_subdomain)]);
+        }
         if source.text("apiGroup").is_empty() && source["kind"] != "PersistentVolumeClaim" {
             let detail = "must be 'PersistentVolumeClaim' when referencing the default apiGroup";
             source.invalid_as(source.text("kind"), detail);
@@ -112,9 +116,14 @@ pub(crate) fn validate_spec(spec: &Check) {
         source.at("namespace").obey(&[IfGiven, Text(names::dns_label)]);
     }
     let [source, reference] = &sources;
-    // The real server shows the path where the value should be.
-    const PATH: &str = r#"field.Path{name:"dataSource", index:"", parent:(*field.Path)(0xc000000000)}"#;
-    let shown = || Shown::Verbatim(if spec.release().has(Feature::JsonInErrors) { "{}" } else { PATH }.to_owned());
+    // The real server shows the path where the value should be. Its address is new each time, so a repeat is listed.
+    let shown = || match spec.release().has(Feature::JsonInErrors) {
+        true => Shown::Verbatim("{}".to_owned()),
+        false => {
+            let address = 0xc0_0000_0000 + 48 * spec.errors_so_far() as u64;
+            Shown::Verbatim(format!(r#"field.Path{{name:"dataSource", index:"", parent:(*field.Path)({address:#x})}}"#))
+        }
+    };
     if source.is_set() && !reference.text("namespace").is_empty() {
         spec.invalid_as(shown(), "may not be specified when dataSourceRef.namespace is specified");
     } else if source.is_set()

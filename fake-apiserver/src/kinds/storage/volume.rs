@@ -111,7 +111,7 @@ fn whole(volume: &Check, write: &Write) {
 fn change(volume: &Check, write: &Write) {
     let (spec, old) = (volume.at("spec"), &old(write)["spec"]);
     let mut rest = spec.value.clone();
-    if !old.has("csi.controllerExpandSecretRef") {
+    if old.has("csi") && !old.has("csi.controllerExpandSecretRef") {
         rest.remove_at("csi.controllerExpandSecretRef");
     }
     if SOURCES.iter().any(|source| rest[source] != old[source]) {

@@ -15,8 +15,10 @@ fn is_finished(job: &Value) -> bool {
 
 /// The word in the table.
 pub(super) fn summary(job: &Value) -> &'static str {
-    let is_so =
-        |state: &&str| if *state == "Terminating" { job.has("metadata.deletionTimestamp") } else { holds(job, state) };
+    let is_so = |state: &&str| match job.list("status.conditions").iter().find(|it| it["type"] == *state) {
+        _ if *state == "Terminating" => job.has("metadata.deletionTimestamp"),
+        first => first.is_some_and(|condition| condition["status"] == "True"),
+    };
     ["Complete", "Failed", "Terminating", "Suspended", "FailureTarget", "SuccessCriteriaMet"]
         .into_iter()
         .find(is_so)

@@ -15,7 +15,7 @@ use crate::tool::offline::Scratch;
 /// Without a server, `lookup` finds nothing, and Helm takes APIs for served that were removed long ago. So a chart that
 /// fails, or that picks such an API, is rendered once more against a fake.
 pub(crate) fn predict(chart: &Chart, profile: &'static Profile, cluster: &[Manifest]) -> Result<Rendered, Error> {
-    let told = chart.template(Capabilities::Told(profile, cluster));
+    let told = chart.template(Capabilities::Given(profile, cluster));
     let is_served =
         |Manifest { id, .. }: &Manifest| id.is_custom() || profile.type_of(&id.api_version, &id.kind).is_some();
     let objects = match &told {

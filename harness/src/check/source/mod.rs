@@ -187,7 +187,7 @@ pub(crate) fn read(request: &Request) -> Result<Sources, Error> {
                 Some(Helm::of(chart, predicted))
             }
             Some(chart) => {
-                let capabilities = Capabilities::Told(profile, &cluster);
+                let capabilities = Capabilities::Given(profile, &cluster);
                 let rendered = chart.template(capabilities)?;
                 if is_new {
                     found = unstable(&chart, capabilities, &rendered)?;

@@ -39,7 +39,7 @@ pub(crate) struct Chart {
 #[derive(Clone, Copy)]
 pub(crate) enum Capabilities<'a> {
     /// Helm is told of this release and these CRDs. `lookup` finds nothing.
-    Told(&'static Profile, &'a [Manifest]),
+    Given(&'static Profile, &'a [Manifest]),
     /// Helm asks the server of this kubeconfig.
     Asked(&'a Path),
 }
@@ -54,7 +54,7 @@ impl Chart {
         let failed = |error: ToolError| self.location().error(format_args!("cannot render this chart: {error}"));
         let mut arguments = vec!["template".to_owned(), "--include-crds".to_owned()];
         let kubeconfig = match capabilities {
-            Capabilities::Told(profile, crds) => {
+            Capabilities::Given(profile, crds) => {
                 arguments.push(format!("--kube-version={}.0", profile.release()));
                 arguments.extend(api_versions(profile, crds).map(|version| format!("--api-versions={version}")));
                 None
