@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Family, Registry, Target};
 use crate::codec::typed::Unwritten;
 use crate::kinds::{Cluster, Subresource};
-use crate::merge::{FieldManager, Managers, Versions};
+use crate::merge::{FieldManager, Versions};
 use crate::rules::{Edit, Feature, Status};
 use crate::schema::Type;
 use crate::store::Object;
@@ -44,14 +44,6 @@ impl Versions for FamilyVersions<'_> {
     }
 }
 
-/// No set of a built-in kind holds a number.
-fn managers_of(target: &Target, live: Option<&Object>) -> Managers {
-    match live {
-        Some(live) if target.served.custom().is_some() => live.managers.read_back(),
-        live => live.map(|live| live.managers.clone()).unwrap_or_default(),
-    }
-}
-
 impl Registry {
     /// Whether the release has managedFields and server-side apply.
     pub(crate) fn tracks_fields(&self) -> bool {
@@ -67,7 +59,7 @@ impl Registry {
         manager: &str,
     ) -> Object {
         let sent = body.remove_at("metadata.managedFields");
-        let mut managers = managers_of(target, live);
+        let mut managers = live.map(|live| live.managers.clone()).unwrap_or_default();
         if self.tracks_fields() {
             managers = self.with_field_manager(target, live, |fields| {
                 FieldManager { unwritten, ..*fields }.update(
@@ -90,7 +82,7 @@ impl Registry {
         config: Value,
         (manager, force): (&str, bool),
     ) -> Result<Object, Status> {
-        let managers = managers_of(target, live);
+        let managers = live.map(|live| live.managers.clone()).unwrap_or_default();
         let (body, managers) = self.with_field_manager(target, live, |fields| {
             fields.apply(live.map(|live| &live.body), &managers, config, manager, force)
         })?;

@@ -110,7 +110,10 @@ impl Registry {
             });
             Decoded { value: object.body, unwritten, .. } = decoded?;
         }
-        self.api(served).default(&mut object.body);
+        // An apply that changes nothing sets no default, which shows where the storage version lacks the field.
+        if served.custom().is_none() || live.is_none_or(|live| live.body != object.body) {
+            self.api(served).default(&mut object.body);
+        }
         place_in_namespace(&mut object.body, target)?;
         check_name(&object.body, target)?;
         self.drop_repeated_owners(&mut object.body, true);

@@ -76,7 +76,7 @@ pub(super) fn history(
     moves.extend(restorer.put(dumped, Move::Create));
     let time: Vec<_> = written.iter().flat_map(time_passes).collect();
     if !written.is_empty() {
-        let written = Manifests::of(written);
+        let written = Manifests::of(written).beside(new);
         moves.push(match installer {
             Installer::SameTool => Move::Apply(written),
             Installer::Create => Move::Create(written),

@@ -290,3 +290,9 @@ fn a_dump_is_upgraded_as_its_release_with_or_without_helms_secrets() {
         assert_eq!(sandbox.findings(), ["persistentvolumeclaim/data destroyed at dump.yaml:6"]);
     }
 }
+
+#[test]
+#[ignore = "needs helm"]
+fn plain_manifests_are_installed_and_upgraded_as_one_release_in_the_given_namespace() {
+    Sandbox::new().helm("settings.yaml fewer.yaml --tool helm --namespace shop").exits(0);
+}

@@ -104,11 +104,12 @@ impl Entry {
             _ => (String::new(), None),
         };
         let Mismatch { wanted, found, .. } = &self.mismatch;
+        let tags = [self.kind.to_string(), self.severity.to_string(), format!("cause:{}", self.cause)];
         let about = About {
             description: format!("{}: wanted {wanted}, found {found}{accepted}", self.at),
             why: Some(format!("{}{scenario}", self.why)),
             remedy: Some(format!("{}{tools}", self.remedy).trim().to_owned()),
-            tags: [self.kind.to_string(), self.severity.to_string()].into_iter().chain(tag.map(Into::into)).collect(),
+            tags: tags.into_iter().chain(tag.map(Into::into)).collect(),
             ..About::default()
         };
         Details { about, at: self.at.to_string(), mismatches: vec![self.mismatch.clone()], ..Details::default() }

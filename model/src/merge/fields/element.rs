@@ -123,13 +123,6 @@ impl Scalar {
         }
     }
 
-    /// The float nearest to it, if it is an integer that no float holds.
-    pub(super) fn rounded(&self) -> Option<Self> {
-        let Sorted::Number(Numeric(number)) = &self.0 else { return None };
-        let rounded = number.as_i64()? as f64 as i64;
-        (number.as_i64() != Some(rounded)).then(|| Self(Sorted::Number(Numeric(rounded.into()))))
-    }
-
     pub(super) fn as_str(&self) -> Option<&str> {
         match &self.0 {
             Sorted::Text(text) => Some(text),

@@ -14,19 +14,6 @@ impl FieldSet {
         Some(read(encoded)?.with_member(false))
     }
 
-    /// The set as the real server reads it back, with the members of sets as floats. `None` if that changes nothing.
-    pub(super) fn rounded(&self) -> Option<Self> {
-        let round = |(element, below): &(Element, Self)| match element {
-            Element::Value(value) => Some((Element::Value(value.rounded()?), below.clone())),
-            _ => Some((element.clone(), below.rounded()?)),
-        };
-        let mut children = None;
-        for (place, rounded) in self.children().iter().enumerate().filter_map(|(place, it)| Some((place, round(it)?))) {
-            children.get_or_insert_with(|| self.children().to_vec())[place] = rounded;
-        }
-        Some(Self::branch(children?).with_member(self.is_member()))
-    }
-
     /// The `fieldsV1` value.
     pub fn to_value(&self) -> Value {
         let mut encoded: Map<String, Value> =
@@ -75,10 +62,7 @@ fn read(encoded: &Value) -> Option<FieldSet> {
             "k" => {
                 Element::key(parsed()?.as_object()?.iter().map(|(name, value)| (name.into(), value.into())).collect())
             }
-            "v" => {
-                let value = Scalar::from(&parsed()?);
-                Element::Value(value.rounded().unwrap_or(value))
-            }
+            "v" => Element::Value(Scalar::from(&parsed()?)),
             "i" => Element::Index(rest.parse().ok()?),
             _ => continue,
         };

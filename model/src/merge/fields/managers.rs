@@ -125,13 +125,6 @@ impl Managers {
         Self(entries.into())
     }
 
-    /// As the next write reads them: an integer above 2^53 in a set loses its last digits.
-    pub fn read_back(&self) -> Self {
-        let read =
-            |entry: &Entry| Entry { fields: entry.fields.rounded().unwrap_or(entry.fields.clone()), ..entry.clone() };
-        Self(self.0.iter().map(read).collect())
-    }
-
     /// Reads a `managedFields` list, and keeps its order. `None` if the real server could not use it.
     pub fn from_value(list: &Value) -> Option<Self> {
         list.as_array()?.iter().map(Entry::from_value).collect::<Option<_>>().map(Self)
