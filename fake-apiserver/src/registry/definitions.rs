@@ -1,5 +1,6 @@
 //! What the real server's own controllers do about custom resource definitions, done before the next request.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -37,10 +38,14 @@ impl Registry {
     fn follow_definition(&mut self, name: &str) {
         let (plural, group) = name.split_once('.').unwrap_or_default();
         self.register(group, plural, name);
+        if Cluster::get(self, GROUP, PLURAL, "", name).is_some_and(wants_names) {
+            self.awaiting_names.insert(name.to_owned());
+        } else {
+            self.awaiting_names.remove(name);
+        }
         // A change can free a name that another definition of the group is waiting for.
-        let mut due = self.in_group(group);
-        due.retain(|crd| crd.text("metadata.name") == name || crd.at("spec.names") != crd.at("status.acceptedNames"));
-        let names: Vec<String> = due.iter().map(|crd| crd.text("metadata.name").to_owned()).collect();
+        let waiting = self.awaiting_names.iter().filter(|other| other.split_once('.').is_some_and(|it| it.1 == group));
+        let names: BTreeSet<String> = waiting.cloned().chain([name.to_owned()]).collect();
         for name in names {
             self.settle(group, &name);
         }
@@ -83,7 +88,8 @@ impl Registry {
 
     fn settle(&mut self, group: &str, name: &str) {
         let Some(stored) = Cluster::get(self, GROUP, PLURAL, "", name) else { return };
-        let Some(status) = crd::settle(stored, &self.in_group(group), &self.now(), self.release()) else { return };
+        let rivals = if wants_names(stored) { self.in_group(group) } else { Vec::new() };
+        let Some(status) = crd::settle(stored, &rivals, &self.now(), self.release()) else { return };
         if let Some((target, mut body)) = self.definition(name) {
             body.set("status", status);
             self.write_definition(target.with_subresource(Subresource::Status), body);
@@ -163,4 +169,8 @@ fn serves_the_same(new: &Value, old: &Value) -> bool {
     let is_terminating = |definition| crd::condition(definition, "Terminating").text("status") == "True";
     ["metadata.uid", "metadata.generation", "status.acceptedNames"].iter().all(|path| new.at(path) == old.at(path))
         && is_terminating(new) == is_terminating(old)
+}
+
+fn wants_names(definition: &Value) -> bool {
+    definition.at("spec.names") != definition.at("status.acceptedNames")
 }

@@ -99,6 +99,8 @@ pub(crate) struct Registry {
     charged: RefCell<Vec<serde_json::Value>>,
     /// The collections written to since [`Self::take_touched`].
     touched: BTreeSet<CollectionId>,
+    /// The definitions whose names are not all accepted.
+    awaiting_names: BTreeSet<String>,
     /// Whether anything was ever stored that nests too deep for an ordinary stack.
     holds_deep: bool,
     /// The changes that the controllers have yet to see, if they are on.
@@ -121,6 +123,7 @@ impl Registry {
             warnings: RefCell::default(),
             charged: RefCell::default(),
             touched: BTreeSet::new(),
+            awaiting_names: BTreeSet::new(),
             holds_deep: false,
             journal: None,
             settings: Arc::new(settings),

@@ -52,9 +52,10 @@ fn accept_names(crd: &Value, same_group: &[&Value], next: &mut Value, now: &str)
         name => vec![name.clone()],
     };
     let (resources, kinds) = (["plural", "singular", "shortNames"].as_slice(), ["kind", "listKind"].as_slice());
+    let others: Vec<_> = same_group.iter().map(|other| &other["status"]["acceptedNames"]).collect();
     let is_taken = |name: &Value, rivals: &[&str]| {
-        let mut all = same_group.iter().map(|other| other.at("status.acceptedNames"));
-        !name.is_null() && all.any(|names| rivals.iter().any(|field| names_in(names, field).contains(name)))
+        let is_in = |held: &Value| held == name || held.as_array().is_some_and(|all| all.contains(name));
+        !name.is_null() && others.iter().any(|names| rivals.iter().any(|field| is_in(&names[field])))
     };
     let mut conflict = None;
     for (field, rivals, reason) in [
