@@ -33,9 +33,11 @@ impl Registry {
         if storage.custom().is_none() || object.body.text("apiVersion") != storage.api_version {
             object.body = prune(self.convert(object.body, family, storage)?, storage)?;
         }
+        let key = target.key();
+        let before = self.collection(family).get(&key);
         // The real server keeps the half that a request cannot change in a form that has not been through its version.
         if storage.kind.strategy.converts_lossily
-            && let Some(stored) = self.collection(family).get(&target.key())
+            && let Some(stored) = &before
         {
             object.body.copy_from(&stored.body, if target.subresource.is_some() { "spec" } else { "status" });
         }
@@ -50,8 +52,6 @@ impl Registry {
         if dry_run {
             return self.read(&Arc::new(object), &target.served);
         }
-        let key = target.key();
-        let before = self.collection(family).get(&key);
         if let Some(same) = before.as_ref().filter(|it| it.managers == object.managers && it.body == object.body)
             && !self.collection(family).defaulted_on_read.contains(&key)
             // The real server first compares with what its cache has read. An apply of `labels: {}` never equals that.

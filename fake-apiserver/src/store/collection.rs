@@ -121,6 +121,9 @@ mod tests {
         let [first, second] = [("a", 1), ("b", 2)].map(|(key, revision)| write(&mut collection, key, revision));
         let third = write(&mut collection, "a", 3);
         assert_eq!([&first, &second, &third].map(Weak::strong_count), [0, 2, 2]);
+        let written = collection.history.since(0).unwrap().map(|change| change.after.as_ref().unwrap().object());
+        let written: Vec<_> = written.map(|object| object.body.text("metadata.resourceVersion").to_owned()).collect();
+        assert_eq!(written, ["1", "2", "3"]);
         (4..=last).for_each(|revision| drop(write(&mut collection, "c", revision)));
         assert_eq!([&second, &third].map(Weak::strong_count), [0, 0]);
         write(&mut collection, "b", last + 1);

@@ -6,7 +6,7 @@ use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use serde_json::Value;
 
 use super::{ApiError, Client, ObjectName, Seen};
-use crate::input::ObjectId;
+use crate::input::{ObjectId, set_namespace};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const LEGACY_CRDS: &str = "/apis/apiextensions.k8s.io/v1beta1/customresourcedefinitions";
@@ -33,12 +33,7 @@ impl Endpoint {
     /// `object` as kubectl sends it: with its namespace filled in, or with none if it can have none.
     pub fn scoped(&self, object: &Value) -> Value {
         let mut object = object.clone();
-        if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-            match &self.namespace {
-                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.as_str().into()),
-                None => metadata.remove("namespace"),
-            };
-        }
+        set_namespace(&mut object, self.namespace.as_deref());
         object
     }
 }
@@ -76,13 +71,18 @@ impl Client {
 
     /// The live object, or `None` if it or its kind is not there.
     pub fn live(&self, id: &ObjectId) -> Result<Option<Value>, ApiError> {
-        Ok(self.seen(id)?.as_ref().map(Seen::value))
+        self.path_of(id)?.map_or(Ok(None), |path| self.get(&path))
     }
 
     /// As [`Self::live`], to be kept.
     pub fn seen(&self, id: &ObjectId) -> Result<Option<Seen>, ApiError> {
+        self.path_of(id)?.map_or(Ok(None), |path| self.see(&path))
+    }
+
+    /// `None` if it has no name, or its kind is not served.
+    fn path_of(&self, id: &ObjectId) -> Result<Option<String>, ApiError> {
         match self.endpoint(id) {
-            Ok(endpoint) if !id.name.is_empty() => self.see(&endpoint.path),
+            Ok(endpoint) if !id.name.is_empty() => Ok(Some(endpoint.path)),
             Ok(_) | Err(ApiError::NoSuchKind { .. }) => Ok(None),
             Err(error) => Err(error),
         }

@@ -95,14 +95,8 @@ impl Manifest {
 
     /// Gives it this namespace, or none.
     pub fn move_to(&mut self, namespace: Option<String>) {
-        let wanted = namespace.as_deref().map(Value::from);
-        if self.value["metadata"].get("namespace") != wanted.as_ref()
-            && let Some(metadata) = self.value_mut()["metadata"].as_object_mut()
-        {
-            match wanted {
-                Some(wanted) => metadata.insert("namespace".to_owned(), wanted),
-                None => metadata.remove("namespace"),
-            };
+        if self.value["metadata"].get("namespace") != namespace.as_deref().map(Value::from).as_ref() {
+            set_namespace(self.value_mut(), namespace.as_deref());
         }
         self.id.namespace = namespace;
     }
@@ -115,6 +109,16 @@ impl Manifest {
     pub fn defines(&self, object: &ObjectId) -> bool {
         let spec = &self.value["spec"];
         self.id.is_crd() && spec["group"] == object.group() && spec["names"]["kind"] == object.kind.as_str()
+    }
+}
+
+/// Gives `object` this namespace, or none.
+pub(crate) fn set_namespace(object: &mut Value, namespace: Option<&str>) {
+    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+        match namespace {
+            Some(namespace) => metadata.insert("namespace".to_owned(), namespace.into()),
+            None => metadata.remove("namespace"),
+        };
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) use error::{InputError, Location, closest};
 pub(crate) use export::{SERVERS_OWN, as_manifest};
 pub(crate) use fields::Fields;
 pub(crate) use file::{Document, Reading};
-pub(crate) use manifest::{Manifest, ObjectId};
+pub(crate) use manifest::{Manifest, ObjectId, set_namespace};
 pub(crate) use manifests::Manifests;
 pub(crate) use node::Node;
 pub(crate) use source::Source;
