@@ -1,9 +1,7 @@
 //! Reading and changing an object by dotted paths.
 
-use serde_json::{Map, Value};
-
-use crate::codec::json::Name;
 use crate::codec::typed::is_zero;
+use crate::value::Value;
 
 /// Dotted paths on JSON. A path is field names joined by dots; the empty path is the value itself.
 pub trait Edit {
@@ -91,29 +89,22 @@ impl Edit for Value {
         // Most paths that rules ask for are missing, so the rest of one is not even split.
         while let Value::Object(members) = value {
             let Some(name) = names.next() else { return value };
-            value = members.get(Name::new(name)).unwrap_or(&Value::Null);
+            value = members.get(name).unwrap_or(&Value::Null);
         }
         if value.is_null() || names.next().is_none() { value } else { &Value::Null }
     }
 
     fn at_mut(&mut self, path: &str) -> Option<&mut Value> {
-        Names(path)
-            .try_fold(self, |value, name| value.as_object_mut()?.get_mut(Name::new(name)))
-            .filter(|value| !value.is_null())
+        Names(path).try_fold(self, |value, name| value.as_object_mut()?.get_mut(name)).filter(|value| !value.is_null())
     }
 
     fn place(&mut self, path: &str) -> &mut Value {
-        Names(path).fold(self, |value, name| {
-            if !value.is_object() {
-                *value = Value::Object(Map::new());
-            }
-            &mut value[name]
-        })
+        Names(path).fold(self, |value, name| &mut value[name])
     }
 
     fn remove_at(&mut self, path: &str) -> Option<Value> {
         let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
-        self.at_mut(parent)?.as_object_mut()?.remove(Name::new(name))
+        self.at_mut(parent)?.as_object_mut()?.remove(name)
     }
 }
 

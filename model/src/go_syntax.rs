@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use serde_json::{Number, Value};
-
 use crate::crd::deeper;
+use crate::value::{Number, Value};
 
 /// Text as Go's `%q` prints it.
 pub fn quote(text: &str) -> String {
@@ -41,7 +40,7 @@ pub fn plain(value: &Value) -> String {
         Value::Null => "<nil>".to_owned(),
         Value::Bool(flag) => flag.to_string(),
         Value::Number(number) => plain_number(number),
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.into(),
         Value::Array(items) => plain_list(items),
         Value::Object(members) => {
             format!("map[{}]", joined(members.iter().map(|(name, member)| format!("{name}:{}", plain(member))), " "))
@@ -69,7 +68,7 @@ pub fn float(number: f64) -> String {
 /// `%s`, which complains about whatever is not text.
 pub(crate) fn as_text(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.into(),
         Value::Null => "%!s(<nil>)".to_owned(),
         Value::Array(items) => format!("[{}]", joined(items.iter().map(as_text), " ")),
         Value::Object(members) => {

@@ -23,6 +23,7 @@ pub mod names;
 pub mod schema;
 mod selector;
 pub mod status;
+pub mod value;
 
 pub use crate::codec::typed::is_zero;
 pub use crate::edit::Edit;

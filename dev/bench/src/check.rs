@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use reapply_model::codec::yaml;
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use crate::servers::{Real, megabytes};
 use crate::{Result, median, medians, seconds};
@@ -66,7 +66,7 @@ fn workload(place: usize, release: u8) -> String {
 }
 
 fn crd(place: usize, release: u8, [groups, fields]: [usize; 2]) -> String {
-    let object = |members: Map<String, Value>| json!({"type": "object", "properties": members});
+    let object = |members: Map| json!({"type": "object", "properties": members});
     let field = |group, field| {
         let description = format!("Setting {field} of group {group} in kind {place}, as of release {release}. ");
         (format!("field{field}"), json!({"type": "string", "description": description.repeat(2)}))

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use crate::mask::Masks;
 use crate::{Answer, Error, Exchange, Request, Session};
@@ -90,7 +90,7 @@ fn walk<'a>(path: &str, real: Option<&'a Value>, fake: Option<&'a Value>, places
         _ if real == fake => {}
         (Some(Value::Object(real)), Some(Value::Object(fake))) => {
             for key in real.keys().chain(fake.keys().filter(|key| !real.contains_key(*key))) {
-                let path = if matches!(path, "" | "body") { key.clone() } else { format!("{path}.{key}") };
+                let path = if matches!(path, "" | "body") { key.to_string() } else { format!("{path}.{key}") };
                 walk(&path, real.get(key), fake.get(key), places);
             }
         }
@@ -181,7 +181,7 @@ pub(crate) fn cut(text: &str, from: usize) -> String {
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let show = |value: Option<&Value>| match value {
-            Some(Value::String(text)) if text.contains(' ') => text.clone(),
+            Some(Value::String(text)) if text.contains(' ') => text.into(),
             Some(value) => value.to_string(),
             None => "(none)".to_owned(),
         };

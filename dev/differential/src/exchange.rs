@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use reapply_model::value::Value;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 /// The namespace of every request. A real server sees another of the same length.
 pub(crate) const NAMESPACE: &str = "diff-ns-00000";

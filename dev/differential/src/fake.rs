@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
 use fake_apiserver::Server;
-use serde_json::json;
+use reapply_model::value::json;
 
 use crate::exchange::NAMESPACE;
 use crate::{Answer, Endpoint, Error, Request, Session};

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use reapply_model::Edit;
+use reapply_model::value::{Value, json};
 use regex::{Captures, Regex};
-use serde_json::{Value, json};
 
 use crate::exchange::NAME;
 use crate::{Answer, Request};
@@ -106,9 +106,9 @@ impl Masks {
     fn values(&mut self, value: &mut Value, has_ports: bool) {
         match value {
             Value::String(text) => {
-                *text = self.text(text, &MADE_UP);
+                *text = self.text(text, &MADE_UP).into();
                 if has_ports {
-                    *text = self.text(text, &NODE_PORT);
+                    *text = self.text(text, &NODE_PORT).into();
                 }
             }
             Value::Number(number) if has_ports => {
@@ -154,7 +154,7 @@ fn ages(table: &mut Value) {
         let cells = row.get_mut("cells").and_then(Value::as_array_mut).into_iter().flatten();
         for (cell, _) in cells.zip(&timed).filter(|(_, timed)| **timed) {
             if let Value::String(text) = cell {
-                *text = AGE.replace_all(text, "<age>").into_owned();
+                *text = AGE.replace_all(text, "<age>").into();
             }
         }
     }

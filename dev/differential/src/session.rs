@@ -1,7 +1,7 @@
 //! One sequence's conversation with one server.
 
 use reapply_model::merge::merge_patch;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::{Answer, Error, Request};
 

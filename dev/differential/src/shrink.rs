@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::compare::{Comparison, Difference};
 use crate::real::needs_dry_run;
@@ -151,7 +151,7 @@ impl Shrinker<'_> {
             .filter(|it| it.is_about_definition() == self.is_about_definition())
             .filter_map(|it| it.body.pointer(parent))
         {
-            keys.extend(value.as_object().into_iter().flatten().map(|(key, _)| key.clone()));
+            keys.extend(value.as_object().into_iter().flatten().map(|(key, _)| key.to_string()));
             keys.extend((0..value.as_array().map_or(0, Vec::len)).map(|index| index.to_string()));
         }
         let identifies = |key: &str| match key {

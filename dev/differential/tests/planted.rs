@@ -1,7 +1,7 @@
 //! The tester can fail: the fake stands in for the real server, against a copy with one planted fault.
 
 use differential::{Answer, Endpoint, Error, Fake, Report, Request, Round, Session, recording};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 struct Faulty(Session, fn(&mut Answer));
 

@@ -14,7 +14,7 @@ mod input {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(parsed) = path::Path::parse(text) {
-        parsed.lookup(&serde_json::json!({"a": [{"b": 1}, {"b": 1}, {"b": "c"}, 2], "b": {"a": null}}));
+        parsed.lookup(&reapply_model::value::json!({"a": [{"b": 1}, {"b": 1}, {"b": "c"}, 2], "b": {"a": null}}));
         assert_eq!(path::Path::parse(&parsed.to_string()), Ok(parsed));
     }
 });

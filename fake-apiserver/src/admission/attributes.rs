@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::kinds::{Subresource, Write, old};
 use crate::rules::{Edit, Status};

@@ -1,6 +1,6 @@
 //! CertificateApproval, CertificateSigning and CertificateSubjectRestriction.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, UpdateOf};
 use super::{GroupResource, Hook, forbidden};

@@ -1,6 +1,6 @@
 //! DefaultStorageClass and DefaultIngressClass: an object that names no class gets the default one.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::Create;
 use super::{Hook, VOLUME_CLAIMS};

@@ -1,6 +1,6 @@
 //! DefaultTolerationSeconds.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Operation::{Create, Update};
 use super::{Hook, PODS};

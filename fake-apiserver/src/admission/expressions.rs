@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::attributes::Attributes;
 use crate::crd::cel::admission::{Compiler, Inputs, Program, Purpose};

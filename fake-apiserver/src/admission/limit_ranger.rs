@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update, UpdateOf};
 use super::{Hook, PODS, VOLUME_CLAIMS, forbidden};

@@ -1,6 +1,6 @@
 //! Whether the rules and selectors of a policy, a binding or a webhook pick a request.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::attributes::Attributes;
 use crate::kinds::old;

@@ -20,7 +20,7 @@ mod taint_nodes;
 mod volume_claim_resize;
 mod webhook;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::webhook::Reinvocation;
 use crate::kinds::{Subresource, Write, old};

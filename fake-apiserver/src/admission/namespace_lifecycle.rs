@@ -1,6 +1,6 @@
 //! NamespaceLifecycle: new objects need a namespace that exists and is not being deleted.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, CreateOf, Delete};
 use super::{ANY, Hook, forbidden};

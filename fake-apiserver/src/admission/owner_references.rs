@@ -1,6 +1,6 @@
 //! OwnerReferencesPermissionEnforcement: owners are no way round the right to delete. It is off unless it is turned on.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update};
 use super::{ANY, Hook, forbidden};

@@ -1,6 +1,6 @@
 //! Priority: that of a Pod comes from its PriorityClass alone, and only one class is the default.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update};
 use super::{Hook, PODS, forbidden};

@@ -1,6 +1,6 @@
 //! RuntimeClass: the overhead and placement that a class gives its Pods.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::Create;
 use super::{Hook, PODS, forbidden};

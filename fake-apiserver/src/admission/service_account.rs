@@ -1,6 +1,6 @@
 //! ServiceAccount: a Pod runs as an account that exists, with its token mounted. It is off unless it is turned on.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Operation::Create;
 use super::{Hook, PODS, forbidden};

@@ -1,6 +1,6 @@
 //! StorageObjectInUseProtection: a finalizer keeps storage that is in use.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::Create;
 use super::{Hook, VOLUME_CLAIMS};

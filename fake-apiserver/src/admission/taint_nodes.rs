@@ -1,6 +1,6 @@
 //! TaintNodesByCondition: a new Node is not ready.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Hook;
 use super::Operation::Create;

@@ -1,6 +1,6 @@
 //! PersistentVolumeClaimResize: a claim grows only if it is bound and its class allows it.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::Update;
 use super::{Hook, VOLUME_CLAIMS, forbidden};

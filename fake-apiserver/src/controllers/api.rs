@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::index::{Id, Index};
 use crate::codec::{Decoded, typed};

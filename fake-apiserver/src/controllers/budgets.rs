@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::api::{self, Api};
 use super::index;

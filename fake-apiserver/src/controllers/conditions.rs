@@ -1,6 +1,6 @@
 //! The conditions in an object's status.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::rules::Edit;
 

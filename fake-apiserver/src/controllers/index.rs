@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::uid;
 use crate::rules::Edit;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::api::{self, Api};
 use super::conditions;

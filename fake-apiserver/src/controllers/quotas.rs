@@ -1,6 +1,6 @@
 //! The status of a ResourceQuota: what it limits, and what is in use.
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::api::Api;
 use crate::admission::quota_used;

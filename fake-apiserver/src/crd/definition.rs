@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use reapply_model::crd::{self as declared, condition, metadata_type, to_v1};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::schema::Schema;
 use crate::rules::Edit;

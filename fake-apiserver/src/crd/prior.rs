@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::deeper;
 use super::schema::{ListType, Schema};

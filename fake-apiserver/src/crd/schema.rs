@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 pub(super) use reapply_model::crd::{META_FIELDS, strings};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::cel::Rule;
 use super::deeper;
@@ -138,7 +138,8 @@ impl Schema {
             }
             "properties" => {
                 let properties = value.as_object().into_iter().flatten();
-                self.properties = properties.map(|(name, property)| (name.clone(), Self::parse(property))).collect();
+                self.properties =
+                    properties.map(|(name, property)| (name.to_string(), Self::parse(property))).collect();
             }
             "additionalProperties" => {
                 self.additional = match value {

@@ -2,7 +2,7 @@
 
 use reapply_model::go_syntax::literal;
 pub(super) use reapply_model::go_syntax::{float, plain, type_name as go_type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::rules::{Feature, Shown};
 use crate::schema::Release;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WARNING};
 use http::{HeaderValue, Response, StatusCode};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Body;
 use super::negotiate::Form;

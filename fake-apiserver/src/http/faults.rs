@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use http::Response;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Handler;
 use super::answer::{self, Answer, status_json};

@@ -1,7 +1,7 @@
 //! The options of each verb, read and checked as the real server does.
 
 use http::header::USER_AGENT;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::negotiate::{body_format, header};
 use super::verbs::Call;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use reapply_model::value::{Value, json};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::answer::Json;
 use super::negotiate::{Form, View};
@@ -84,7 +84,7 @@ impl Presenter<'_> {
             View::Whole if self.served.custom().is_some() => {
                 out.extend(format!("{{\"apiVersion\":{}", json!(self.served.api_version)).bytes());
                 items("items", page, &mut out, |object, out| self.whole(object, out));
-                let mut metadata = json!(self.list_meta(page));
+                let mut metadata = Value::of(&self.list_meta(page));
                 metadata.fill("continue", "");
                 out.extend(format!(",\"kind\":{},\"metadata\":{metadata}}}", json!(list_kind)).bytes());
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Verb;
 use crate::codec::{protobuf, yaml};

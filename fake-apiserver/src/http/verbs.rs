@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use http::Request;
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::answer::Answer;
 use super::negotiate::{self, Form};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::Handler;
 use super::answer::status_json;

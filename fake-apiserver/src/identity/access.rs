@@ -1,6 +1,6 @@
 //! What a user asks to do, and whether a rule of a role allows it.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::User;
 use crate::rules::{Details, Edit, Reason, Status, Subject, quote};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::rbac::{GROUP, Held, bound_role};
 use super::{Access, authorize};

@@ -1,6 +1,6 @@
 //! The authorizer: the roles that are bound to a user.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Access;
 use crate::kinds::{Cluster, User};

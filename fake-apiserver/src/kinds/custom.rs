@@ -1,6 +1,6 @@
 //! Every kind that a CustomResourceDefinition defines. What differs between them comes from [`Api::custom`].
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::kind::{CONDITIONAL, Generation, Scale, Selected, Strategy};
 use crate::kinds::print::{NAME, plain};

@@ -1,6 +1,6 @@
 //! How a kind is described. Each one is a constant that overrides some of [`Kind::PLAIN`].
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::pod::equivalent;
 use super::print::Column;

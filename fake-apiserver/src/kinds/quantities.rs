@@ -1,6 +1,6 @@
 //! Maps from the name of a resource, such as `cpu`, to a quantity.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::pod::defaults::round_up;

@@ -1,6 +1,6 @@
 //! What a kind's rules and admission know of a request, and of the server.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Kind, ServiceRange, User};
 use crate::codec::Decoded;

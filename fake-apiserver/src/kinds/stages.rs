@@ -1,7 +1,7 @@
 //! What the registry calls: each stage of a request, as the kind's description and the field facts have it.
 
 use reapply_model::facts;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::pod::{defaults, gates, init_annotations};
 use super::{Api, Subresource, Write};

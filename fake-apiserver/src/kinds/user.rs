@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use reapply_model::value::Value;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 const SERVICE_ACCOUNT_PREFIX: &str = "system:serviceaccount:";
 
@@ -69,6 +69,6 @@ impl User {
     }
 
     pub(crate) fn to_value(&self) -> Value {
-        json!(self)
+        Value::of(self)
     }
 }

@@ -1,6 +1,6 @@
 //! Giving a Pod its node, which no update may do.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::persist::etcd_key;
 use super::proposal::place_in_namespace;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::codec::typed;
 use crate::crd;

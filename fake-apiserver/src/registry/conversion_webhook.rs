@@ -1,6 +1,6 @@
 //! Having a definition's webhook, or the function that stands in for it, convert an object.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Registry, Version};
 use crate::crd::Definition;

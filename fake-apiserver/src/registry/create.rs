@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::proposal::{Proposed, check_still_named, place_in_namespace};
 use super::{Registry, Target, WriteOptions, Written};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{DeleteOptions, Family, OWN_MANAGER, Proposal, Registry, Served, Target, Version, WriteOptions};
 use crate::crd::{self, Definition};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{DeleteOptions, Propagation, Registry, Target, WriteOptions, namespaces, timestamp};
 use crate::admission::{self, Operation};

@@ -1,6 +1,6 @@
 //! `pods/eviction`: deleting a Pod, if its disruption budget allows.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::binding::set_condition;
 use super::delete::check_preconditions;

@@ -1,6 +1,6 @@
 //! Label and field selectors.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Registry, Target};
 use crate::rules::selector::Selector;

@@ -126,7 +126,7 @@ fn parse_token(text: &str) -> Result<Token, String> {
     let invalid = |why: &dyn std::fmt::Display| format!("continue key is not valid: {why}");
     let bytes = URL_SAFE_NO_PAD.decode(text).map_err(|why| invalid(&why))?;
     let value = json::parse(&bytes).map_err(|why| invalid(&why))?;
-    let token: Token = serde_json::from_value(value).map_err(|why| invalid(&why))?;
+    let token: Token = value.read().map_err(|why| invalid(&why))?;
     if token.v != TOKEN_VERSION {
         return Err(invalid(&format_args!("server does not recognize this encoded version {}", quote(&token.v))));
     }

@@ -96,7 +96,7 @@ pub(crate) struct Registry {
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
     /// The quotas that the write under way was charged to.
-    charged: RefCell<Vec<serde_json::Value>>,
+    charged: RefCell<Vec<reapply_model::value::Value>>,
     /// The collections written to since [`Self::take_touched`].
     touched: BTreeSet<CollectionId>,
     /// The definitions whose names are not all accepted.

@@ -1,6 +1,6 @@
 //! Reading an object again after admission has patched it.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Registry;
 use crate::codec::{Decoded, json, typed};

@@ -1,6 +1,6 @@
 //! Namespaces, which finalizers of their own keep.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Family;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Family, Registry, Target};
 use crate::codec::typed::Unwritten;

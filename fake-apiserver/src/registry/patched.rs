@@ -1,6 +1,6 @@
 //! How the real server quotes a patch, or its outcome, when it complains about it.
 
-use serde_json::Value;
+use reapply_model::value::{Key, Value};
 
 use super::Version;
 use crate::codec::{json, typed};
@@ -43,7 +43,7 @@ pub(super) fn consume_directives(patch: &mut Value, live: &Value) {
 }
 
 fn write(ty: Option<&Type>, value: &Value, touched: Option<&Value>, out: &mut Vec<u8>) {
-    let members: Vec<(Option<&String>, _, _, _)> = match (ty, value, touched) {
+    let members: Vec<(Option<&Key>, _, _, _)> = match (ty, value, touched) {
         (Some(ty), Value::Object(members), Some(Value::Object(touched))) => {
             members.iter().map(|(key, value)| (Some(key), ty.member(key), value, touched.get(key))).collect()
         }
@@ -71,7 +71,7 @@ fn write(ty: Option<&Type>, value: &Value, touched: Option<&Value>, out: &mut Ve
 
 /// The paths of a JSON patch, as a tree.
 pub(super) fn touched_by(patch: &[u8]) -> Value {
-    let mut tree = Value::Object(serde_json::Map::new());
+    let mut tree = Value::Object(reapply_model::value::Map::new());
     let operations = json::parse(patch).unwrap_or_default();
     for path in operations.as_array().into_iter().flatten().filter_map(|operation| operation["path"].as_str()) {
         let steps = path.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));

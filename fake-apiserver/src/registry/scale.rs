@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::proposal::Proposed;
 use super::{Proposal, Registry, Served, Target, Version, WriteOptions, Written};

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::create::past_gates;
 use super::proposal::{Proposed, check_still_named};
 use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
-use crate::codec::json::members_match;
 use crate::identity;
 use crate::kinds::{Subresource, Write};
 use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, is_zero, quote};
@@ -131,7 +130,9 @@ impl Registry {
 /// Equality of two typed objects, to which an empty list is the same as none.
 fn is_same_in_go(new: &Value, old: &Value) -> bool {
     match (new, old) {
-        (Value::Object(new), Value::Object(old)) => members_match(new, old, |_, new, old| is_same_in_go(new, old)),
+        (Value::Object(new), Value::Object(old)) => {
+            new.is_shared_with(old) || new.matches(old, |_, new, old| is_same_in_go(new, old))
+        }
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| is_same_in_go(new, old))
         }

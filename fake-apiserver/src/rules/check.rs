@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{CauseType, Edit, FieldError, Shown, is_zero, quote};
-use crate::codec::json::Name;
 use crate::codec::typed::Unwritten;
 use crate::schema::{Feature, Release};
 
@@ -111,7 +110,7 @@ impl<'a> Check<'a> {
 
     /// A map's entry, reported as `[key]`.
     pub(crate) fn key<'b>(&'b self, key: &'b str) -> Check<'b> {
-        let entry = self.value.as_object().and_then(|members| members.get(Name::new(key)));
+        let entry = self.value.as_object().and_then(|members| members.get(key));
         self.child(Segment::Key(key), entry.unwrap_or(&Value::Null))
     }
 

@@ -1,6 +1,6 @@
 //! Tables of what each field of a struct must hold.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::rules::Edit;
 use crate::rules::names::Format;

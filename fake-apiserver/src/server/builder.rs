@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Error, Server};
 use crate::admission;
@@ -107,8 +107,9 @@ impl Builder {
     pub fn conversion(
         mut self,
         name: impl Into<String>,
-        convert: impl Fn(Value, &str) -> Result<Value, String> + Send + Sync + 'static,
+        convert: impl Fn(serde_json::Value, &str) -> Result<serde_json::Value, String> + Send + Sync + 'static,
     ) -> Self {
+        let convert = move |object: Value, version: &str| convert((&object).into(), version).map(Value::from);
         self.conversions.push((name.into(), Arc::new(convert)));
         self
     }

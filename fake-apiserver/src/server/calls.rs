@@ -41,7 +41,7 @@ impl Server {
     /// If the text cannot be read, or the server refuses an object. Those before it stay applied.
     pub fn apply(&self, manager: &str, manifests: &str) -> Result<Vec<Value>, Error> {
         let escape = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string().replace("%2D", "-");
-        let apply = |(line, object): (usize, Value)| {
+        let apply = |(line, object): (usize, reapply_model::value::Value)| {
             let (served, namespace) = served(&self.handler.state.lock().registry, &object)
                 .map_err(|status| Error::Manifest { line, message: status.message.clone() })?;
             let name = escape(object.text("metadata.name"));
@@ -65,7 +65,7 @@ impl Server {
         let (code, body) = (response.status(), response.into_body().into_bytes());
         let text = || String::from_utf8_lossy(&body).trim_end().to_owned();
         match json::parse(&body) {
-            Ok(answer) if code.is_success() => Ok(answer),
+            Ok(answer) if code.is_success() => Ok((&answer).into()),
             Err(_) if code.is_success() => Ok(text().into()),
             Ok(status) => Err(refused(code.as_u16(), status.text("message").to_owned())),
             Err(_) => Err(refused(code.as_u16(), text())),

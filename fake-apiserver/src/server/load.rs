@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use reapply_model::manifest::{self, Document, Problem};
 use reapply_model::schema::group_version;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Error, Server};
 use crate::codec::yaml::Allowance;

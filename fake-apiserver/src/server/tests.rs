@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use http::Request;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::rules::Edit;
 use crate::{Error, Fault, Requests, Server, Verb};
@@ -26,6 +26,17 @@ fn create(server: &Server, name: &str) -> u16 {
     server.request(Request::post(MAPS).body(json!({"metadata": {"name": name}}).to_string()).unwrap()).status().as_u16()
 }
 
+/// `get` and `patch`, in the type that has `Edit`.
+impl Server {
+    pub(crate) fn read(&self, path: &str) -> Result<Value, super::Error> {
+        self.get(path).map(Value::from)
+    }
+
+    pub(crate) fn change(&self, path: &str, patch: &Value) -> Result<Value, super::Error> {
+        self.patch(path, &patch.into()).map(Value::from)
+    }
+}
+
 #[test]
 fn apply_escapes_names_and_reports_refusals() {
     let server = with_map();
@@ -33,24 +44,25 @@ fn apply_escapes_names_and_reports_refusals() {
         "a & b",
         "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: 'x:y?z'}, rules: []}",
     );
-    assert_eq!(role.unwrap()[0].text("metadata.name"), "x:y?z");
+    assert_eq!(role.unwrap()[0]["metadata"]["name"], "x:y?z");
     assert_eq!(server.apply("me", &MANIFEST.replace("k: v", "k: w")).unwrap_err().code(), Some(409));
     assert!(matches!(server.apply("me", "\n{apiVersion: v1, kind: Nope}"), Err(Error::Manifest { line: 2, .. })));
-    assert_eq!(server.get("/no such path").unwrap_err().code(), Some(400));
+    assert_eq!(server.read("/no such path").unwrap_err().code(), Some(400));
 }
 
 #[test]
 fn a_restore_brings_objects_back_and_makes_watchers_list_again() {
     let server = with_map();
     let snapshot = server.snapshot();
-    let seen = server.patch(MAP, &json!({"data": {"k": "later"}})).unwrap().text("metadata.resourceVersion").to_owned();
+    let seen =
+        server.change(MAP, &json!({"data": {"k": "later"}})).unwrap().text("metadata.resourceVersion").to_owned();
     server.restore(&snapshot).unwrap();
-    assert_eq!(server.get(MAP).unwrap().text("data.k"), "v");
+    assert_eq!(server.read(MAP).unwrap().text("data.k"), "v");
 
-    let watch = |from: &str| server.get(&format!("{MAPS}?watch=true&resourceVersion={from}")).unwrap();
-    assert_eq!(watch(&seen).at("object.code"), 410);
-    let listed = server.get(MAPS).unwrap();
-    let written = server.patch(MAP, &json!({"data": {"k": "again"}})).unwrap();
+    let watch = |from: &str| server.read(&format!("{MAPS}?watch=true&resourceVersion={from}")).unwrap();
+    assert_eq!(watch(&seen).int("object.code"), Some(410));
+    let listed = server.read(MAPS).unwrap();
+    let written = server.change(MAP, &json!({"data": {"k": "again"}})).unwrap();
     assert_ne!(written.text("metadata.resourceVersion"), seen);
     assert_eq!(watch(listed.text("metadata.resourceVersion"))["object"], written);
 }
@@ -67,8 +79,8 @@ fn a_fork_goes_its_own_way() {
     let fork = server.fork();
     fork.delete(MAP).unwrap();
     create(&server, "b");
-    assert!(server.get(MAP).is_ok());
-    assert_eq!(fork.get(MAPS).unwrap()["items"], json!([]));
+    assert!(server.read(MAP).is_ok());
+    assert_eq!(fork.read(MAPS).unwrap()["items"], json!([]));
 }
 
 #[test]
@@ -76,7 +88,7 @@ fn a_write_fails_the_assertion_even_after_the_log_has_dropped_it() {
     let server = Server::start();
     server.apply("me", MANIFEST).unwrap();
     assert!(panic_of(|| server.assert_wrote_nothing()).contains("PATCH /api/v1/namespaces/default/configmaps/a"));
-    (0..10_000).for_each(|_| _ = server.get("/healthz"));
+    (0..10_000).for_each(|_| _ = server.read("/healthz"));
     assert!(server.requests().iter().all(|request| !request.wrote));
     assert!(panic_of(|| server.assert_wrote_nothing()).contains("1 requests made one"));
     assert!(panic_of(|| server.assert_requests(&Requests::writes(), 0)).contains("has dropped 1"));
@@ -90,9 +102,9 @@ fn a_write_fails_the_assertion_even_after_the_log_has_dropped_it() {
 fn requests_are_counted_by_verb_resource_and_name() {
     let server = with_map();
     create(&server, "b");
-    server.get(MAP).unwrap();
-    server.get("/version").unwrap();
-    server.get("/api/v1/namespaces/default/status").unwrap();
+    server.read(MAP).unwrap();
+    server.read("/version").unwrap();
+    server.read("/api/v1/namespaces/default/status").unwrap();
     server.assert_requests(&Requests::all(), 4);
     server.assert_requests(&Requests::all().resource("configmaps").namespace("default"), 2);
     server.assert_requests(&Requests::writes().name("b"), 1);
@@ -116,7 +128,7 @@ fn refusals_strike_in_order_and_as_often_as_asked() {
     let throttled = server.request(Request::get(MAPS).body("").unwrap());
     assert_eq!((throttled.status().as_u16(), throttled.headers()["retry-after"].as_bytes()), (429, &b"1"[..]));
     unmet.disarm();
-    assert!(server.get("/api/v1/secrets").is_ok());
+    assert!(server.read("/api/v1/secrets").is_ok());
     assert_eq!(unmet.strikes(), 0);
 }
 
@@ -124,18 +136,18 @@ fn refusals_strike_in_order_and_as_often_as_asked() {
 fn a_watch_is_told_that_it_is_gone_in_an_event() {
     let server = Server::start();
     server.inject(Fault::gone(Requests::verbs([Verb::Watch])));
-    let event = server.get(&format!("{MAPS}?watch=true")).unwrap();
+    let event = server.read(&format!("{MAPS}?watch=true")).unwrap();
     assert_eq!((event.text("type"), event.int("object.code")), ("ERROR", Some(410)));
 }
 
 #[test]
 fn another_writer_comes_between_a_read_and_a_write() {
     let server = with_map();
-    let intrude = |server: &Server| _ = server.patch(MAP, &json!({"data": {"other": "x"}})).unwrap();
+    let intrude = |server: &Server| _ = server.change(MAP, &json!({"data": {"other": "x"}})).unwrap();
     let injected = server.inject(Fault::before(Requests::writes(), intrude).times(2));
-    let read = server.get(MAP).unwrap();
-    assert_eq!(server.patch(MAP, &read).unwrap_err().code(), Some(409));
-    assert_eq!(server.get(MAP).unwrap().text("data.other"), "x");
+    let read = server.read(MAP).unwrap();
+    assert_eq!(server.change(MAP, &read).unwrap_err().code(), Some(409));
+    assert_eq!(server.read(MAP).unwrap().text("data.other"), "x");
     server.assert_requests(&Requests::writes(), 1);
     assert_eq!(injected.strikes(), 1);
 }
@@ -151,12 +163,12 @@ fn discovery_lags_behind_a_new_definition_alone() {
     };
     let server = Server::start();
     let lists =
-        |group: &str| server.get("/apis").unwrap().list("groups").iter().any(|each: &Value| each["name"] == group);
+        |group: &str| server.read("/apis").unwrap().list("groups").iter().any(|each: &Value| each["name"] == group);
     define(&server, "old.example");
     server.inject(Fault::late_discovery().times(3));
     assert!(lists("old.example"));
     define(&server, "new.example");
-    assert!(server.get("/apis/new.example/v1/toys").is_ok());
-    assert_eq!(server.get("/apis/new.example/v1").unwrap_err().code(), Some(404));
+    assert!(server.read("/apis/new.example/v1/toys").is_ok());
+    assert_eq!(server.read("/apis/new.example/v1").unwrap_err().code(), Some(404));
     assert_eq!([lists("old.example"), lists("new.example"), lists("new.example")], [true, false, true]);
 }

@@ -98,7 +98,7 @@ fn range<'a>(
 mod tests {
     use std::sync::Weak;
 
-    use serde_json::json;
+    use reapply_model::value::json;
 
     use super::*;
     use crate::store::history::TREES;

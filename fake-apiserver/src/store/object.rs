@@ -1,6 +1,6 @@
 //! An object as the server holds it.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::merge::Managers;
 use crate::rules::Edit;

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::rules::{Edit, Subject, quote};
 
@@ -70,7 +70,7 @@ fn loopback(host: &str, port: u16) -> Result<Vec<SocketAddr>, String> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use reapply_model::value::json;
 
     use super::*;
 

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
+use reapply_model::value::Value;
 use ring::digest::{SHA256, digest};
-use serde_json::Value;
 
 use super::Address;
 use crate::codec::json;

@@ -1,6 +1,6 @@
 //! A mutating webhook as data.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::merge::{json_patch, merge_patch, strategic};
 use crate::rules::Edit;
@@ -39,18 +39,18 @@ enum Patch {
 
 impl Mutation {
     /// A JSON patch. If one of its `test` operations fails, the object is left alone.
-    pub fn json(kind: impl Into<String>, operations: Vec<Value>) -> Self {
-        Self::of(kind.into(), Patch::Json(operations))
+    pub fn json(kind: impl Into<String>, operations: Vec<serde_json::Value>) -> Self {
+        Self::of(kind.into(), Patch::Json(operations.into_iter().map(Value::from).collect()))
     }
 
     /// A JSON merge patch.
-    pub fn merge(kind: impl Into<String>, patch: Value) -> Self {
-        Self::of(kind.into(), Patch::Merge(patch))
+    pub fn merge(kind: impl Into<String>, patch: serde_json::Value) -> Self {
+        Self::of(kind.into(), Patch::Merge(patch.into()))
     }
 
     /// A strategic merge patch, which adds to a built-in kind's lists by their keys.
-    pub fn strategic(kind: impl Into<String>, patch: Value) -> Self {
-        Self::of(kind.into(), Patch::Strategic(patch))
+    pub fn strategic(kind: impl Into<String>, patch: serde_json::Value) -> Self {
+        Self::of(kind.into(), Patch::Strategic(patch.into()))
     }
 
     /// Only for the objects of this name.

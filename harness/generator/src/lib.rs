@@ -12,7 +12,7 @@ mod values;
 
 use fastrand::Rng;
 use reapply_model::schema::Type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub use edit::Edit;
 pub use reach::Reach;
@@ -78,14 +78,14 @@ impl Generator {
     pub fn manifest(&mut self, ty: &Type, api_version: &str, kind: &str, name: &str) -> Value {
         let Value::Object(mut object) = self.value(ty, &[], &Plan::default()) else { return Value::Null };
         object.remove("status");
-        object.insert("apiVersion".into(), api_version.into());
-        object.insert("kind".into(), kind.into());
+        object.insert("apiVersion", api_version.into());
+        object.insert("kind", kind.into());
         if let Some(spec) = ty.field("spec").filter(|_| !object.contains_key("spec")) {
-            object.insert("spec".into(), self.field(ty, spec, &Plan::default()));
+            object.insert("spec", self.field(ty, spec, &Plan::default()));
         }
         let mut metadata = object.get("metadata").and_then(Value::as_object).cloned().unwrap_or_default();
-        metadata.insert("name".into(), name.into());
-        object.insert("metadata".into(), metadata.into());
+        metadata.insert("name", name.into());
+        object.insert("metadata", metadata.into());
         let mut object = object.into();
         references::mend(&mut object);
         object

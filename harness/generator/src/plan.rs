@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use reapply_model::schema::{Field, Node, Shape};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::table::{Presence, Rule, TABLE, Term, Word};
 

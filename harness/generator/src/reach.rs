@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use reapply_model::schema::{Node, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::plan::type_name;
 

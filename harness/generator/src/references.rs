@@ -1,6 +1,6 @@
 //! Mends the references within a pod spec, which no table can state.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// Points each mount, device and claim in `value` at something that its pod declares, or drops it.
 /// What is already sound is left as it is.

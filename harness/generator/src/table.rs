@@ -21,7 +21,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use reapply_model::facts;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 const SOURCES: [&str; 6] = [
     include_str!("../tables/meta.txt"),

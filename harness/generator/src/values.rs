@@ -1,7 +1,7 @@
 //! Fresh values: the schema gives the structure, and the tables what is plausible.
 
 use reapply_model::schema::{Field, List, ListRelation, Node, Profile, Shape, Special};
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use crate::plan::{self, Plan, type_name};
 use crate::table::{Presence, TABLE, Word};

@@ -3,7 +3,7 @@
 use reapply_generator::{Edit, Generator, KINDS, Reach};
 use reapply_model::codec::typed;
 use reapply_model::schema::{Profile, Type};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 fn type_of(kind: &str) -> (Type, String) {
     let resource = Profile::latest().resources().iter().find(|resource| resource.kind == kind).unwrap();

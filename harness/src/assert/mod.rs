@@ -6,8 +6,8 @@ mod partial;
 mod path;
 
 use reapply_model::schema::Type;
+use reapply_model::value::Value;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub(crate) use diff::{diff, with_wishes_met};
 pub(crate) use owners::{names_item, of as owners};

@@ -1,7 +1,7 @@
 //! Who owns a field, by the object's managedFields.
 
 use reapply_model::schema::{ListRelation, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Path, Segment};
 

@@ -1,7 +1,7 @@
 //! `matches`: an object holds at least what is written.
 
 use reapply_model::schema::{ListRelation, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::{Key, Value};
 
 use super::path::{scalar_text, selected};
 use super::{Mismatch, Path, Segment, items, same};
@@ -39,7 +39,7 @@ pub(super) fn nulls(wanted: &Value, path: &Path) -> Vec<Path> {
 pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<&Type>) -> Vec<Mismatch> {
     match (wanted, found) {
         (Value::Object(map), Value::Object(_)) => {
-            let member = |(key, wanted): (&String, &Value)| {
+            let member = |(key, wanted): (&Key, &Value)| {
                 let path = path.child(Segment::Key(key.clone()));
                 match found.get(key) {
                     Some(found) => mismatches(wanted, found, &path, ty.and_then(|ty| ty.member(key))),

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use reapply_model::schema::{Shape, Type};
-use serde_json::Value;
+use reapply_model::value::{Key, Value};
 
 use crate::input::closest;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Segment {
-    Key(String),
+    Key(Key),
     Index(usize),
     /// The list items whose fields have these values, compared as text.
     Select(Vec<(String, String)>),
@@ -55,7 +55,7 @@ impl Path {
             if key.is_empty() || after.starts_with(']') {
                 return Err(fault(if key.is_empty() { "a name must follow `.`" } else { "`]` has no `[`" }));
             }
-            segments.push(Segment::Key(key.to_owned()));
+            segments.push(Segment::Key(key.into()));
             rest = after;
         }
         Ok(Self(segments))
@@ -126,7 +126,7 @@ impl Path {
             };
             if let Segment::Select(keys) = segment {
                 for (key, _) in keys {
-                    let path = Self(key.split('.').map(|name| Segment::Key(name.to_owned())).collect());
+                    let path = Self(key.split('.').map(|name| Segment::Key(name.into())).collect());
                     path.type_in(inner).map_err(|_| format!("an item of {} {}", here(), lacks(inner, key)))?;
                 }
             }
@@ -160,7 +160,7 @@ pub(crate) fn selected<'a>(list: &'a Value, keys: &[(String, String)]) -> Vec<(u
 /// A scalar as a selector spells it.
 pub(crate) fn scalar_text(value: &Value) -> Option<String> {
     match value {
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(text.into()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
@@ -175,7 +175,7 @@ fn bracket(text: &str) -> Result<(Segment, &str), &'static str> {
         let (key, after) = word(rest, &['=', ',', ']'])?;
         if let Some(after) = after.strip_prefix(']').filter(|_| keys.is_empty()) {
             return match key.parse() {
-                _ if quoted => Ok((Segment::Key(key), after)),
+                _ if quoted => Ok((Segment::Key(key.into()), after)),
                 Ok(index) => Ok((Segment::Index(index), after)),
                 Err(_) => Err("brackets take [0], [key=value] or [\"dotted.key\"]"),
             };
@@ -231,7 +231,7 @@ impl fmt::Display for Path {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use reapply_model::value::json;
 
     use super::*;
 

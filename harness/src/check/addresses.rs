@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use reapply_model::facts::{self, Fact};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::input::Manifest;
 use crate::judge::dump;
@@ -21,10 +21,10 @@ impl Addresses {
             return;
         }
         let is_dump = dump::is_live(&object.value);
-        let Some(spec) = object.value_mut().get_mut("spec").and_then(Value::as_object_mut) else { return };
+        let Some(spec) = object.value.get_mut("spec").and_then(Value::as_object_mut) else { return };
         // The fake has one family, and a dump has those that its cluster chose.
         if is_dump && spec.contains_key("ipFamilies") {
-            spec["ipFamilies"] = json!(["IPv4"]);
+            *spec.place("ipFamilies") = json!(["IPv4"]);
             spec.get_mut("clusterIPs").and_then(Value::as_array_mut).into_iter().for_each(|all| all.truncate(1));
         }
         for (_, member) in spec.iter_mut().filter(|(key, _)| facts::holds("ServiceSpec", key, Fact::Address)) {

@@ -56,7 +56,7 @@ impl Check {
             (Change::ForceConflicts, forced),
             (Change::ServerSide, tool::named("server-side")?),
             (Change::TakeOwnership, self.tool.with_flag("--take-ownership")),
-            (Change::ApplyFirst(serde_json::Value::Null), Some(self.tool.clone())),
+            (Change::ApplyFirst(reapply_model::value::Value::Null), Some(self.tool.clone())),
         ];
         let changed =
             changed.into_iter().filter_map(|(change, tool)| Some(Attempt { tool: tool?, change: Some(change) }));
@@ -79,7 +79,7 @@ impl Check {
                 return trial.apply_part(installed, &**tool, &part.new).ok().map(by_object);
             }
             let mut objects: HashMap<_, _> =
-                part.new.objects.iter_mut().map(|it| (it.id.clone(), it.value_mut())).collect();
+                part.new.objects.iter_mut().map(|it| (it.id.clone(), &mut it.value)).collect();
             for finding in concerned() {
                 if let (Some(Fix { change: Change::Edit(edits), .. }), Some(object)) =
                     (&finding.fix, objects.get_mut(&finding.object))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use reapply_model::Edit;
 use reapply_model::crd::Definition;
 use reapply_model::schema::{Feature, Type};
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Key, Map, Value, json};
 
 use super::input::{identities, identity};
 use crate::client::Client;
@@ -86,8 +86,7 @@ pub(super) fn history(
     moves.extend(time);
     // A dump is the whole object, and a manifest what someone else has added to it.
     let (twins, edits): (Vec<_>, Vec<_>) = twins.into_iter().partition(|it| dump::is_live(&it.value));
-    for Manifest { id, value, .. } in edits {
-        let mut value = Arc::unwrap_or_clone(value);
+    for Manifest { id, mut value, .. } in edits {
         value.remove_at("status");
         moves.push(Move::Write(Write::merge(&id, "live", value)));
     }
@@ -161,7 +160,7 @@ impl Restorer<'_> {
         for object in &mut objects {
             let is_dump = dump::is_live(&object.value);
             if is_dump {
-                make_creatable(&object.id, Arc::make_mut(&mut object.value));
+                make_creatable(&object.id, &mut object.value);
             }
             if object.id.kind == "ResourceQuota" {
                 self.put_in_force(object);
@@ -178,10 +177,9 @@ impl Restorer<'_> {
     fn put_in_force(&self, quota: &mut Manifest) {
         let next = self.new.objects.iter().find(|it| identity(it) == identity(quota)).unwrap_or(quota);
         let hard = next.value.at("spec.hard").clone();
-        let used =
-            |name: &String| (name.clone(), quota.value["status"]["used"].get(name).cloned().unwrap_or("0".into()));
-        let used: Map<_, _> = hard.as_object().into_iter().flat_map(Map::keys).map(used).collect();
-        quota.value_mut()["status"] = json!({"hard": hard, "used": used});
+        let used = |name: &Key| (name.clone(), quota.value["status"]["used"].get(name).cloned().unwrap_or("0".into()));
+        let used: Map = hard.as_object().into_iter().flat_map(Map::keys).map(used).collect();
+        quota.value["status"] = json!({"hard": hard, "used": used});
     }
 
     fn owners(&self, object @ Manifest { id, value, .. }: &Manifest) -> Option<Value> {

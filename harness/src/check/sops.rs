@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::Manifest;
 
@@ -14,7 +14,7 @@ pub(super) fn open(manifest: &mut Manifest) -> bool {
     if !manifest.value["sops"].is_object() {
         return false;
     }
-    let object = manifest.value_mut();
+    let object = &mut manifest.value;
     object.remove_at("sops");
     let is_secret = object["kind"] == "Secret";
     for (key, member) in object.as_object_mut().into_iter().flatten() {

@@ -32,7 +32,7 @@ enum FileFormat {
 }
 
 impl FileFormat {
-    fn schema(self) -> Result<serde_json::Value, InputError> {
+    fn schema(self) -> Result<reapply_model::value::Value, InputError> {
         let text = match self {
             Self::Scenario => include_str!("schemas/scenario.yaml"),
             Self::Tool => include_str!("schemas/tool.yaml"),
@@ -68,7 +68,8 @@ mod tests {
         ];
         for (subject, pointer, keys) in maps {
             let schema = subject.schema().unwrap();
-            let listed = schema.pointer(pointer).unwrap()["properties"].as_object().unwrap().keys().map(String::as_str);
+            let listed =
+                schema.pointer(pointer).unwrap()["properties"].as_object().unwrap().keys().map(|key| key.as_str());
             assert_eq!(listed.collect::<BTreeSet<_>>(), keys.iter().copied().collect(), "{pointer}");
         }
     }

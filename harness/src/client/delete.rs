@@ -1,7 +1,7 @@
 //! Deleting one object, by its name and its uid.
 
 use http::Method;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{ApiError, Client, Endpoint, PatchType, Seen, none_if_missing, resources};
 

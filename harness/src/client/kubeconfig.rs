@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reapply_model::codec::yaml;
+use reapply_model::value::{Value, json};
 use reqwest::Url;
-use serde_json::{Value, json};
 
 use crate::input::{Fields, InputError, Location, Node, Source};
 

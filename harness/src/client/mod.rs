@@ -16,7 +16,7 @@ use http::Method;
 use reapply_model::codec::{json, yaml};
 use reapply_model::schema::Profile;
 use reapply_model::status::{Reason, Status};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(crate) use delete::Existing;
 pub(crate) use kubeconfig::Kubeconfig;

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reapply_model::crd::Definition;
 use reapply_model::schema::{Feature, Resource, Type, TypedResource};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{ApiError, Client, ObjectName, Seen};
 use crate::input::{ObjectId, set_namespace};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use reapply_model::codec::json;
+use reapply_model::value::Value;
 use serde::Deserialize;
-use serde_json::Value;
 
 /// The text of an answer. A step sees every object twice, and most are only compared by their marks, so the tree is built
 /// when it is wanted and not kept. Clones share the text.

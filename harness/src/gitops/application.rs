@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::build::{Built, Recipe};
 use super::engine::Engine;

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use reapply_model::Edit;
 use reapply_model::schema::Profile;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 use tempfile::TempDir;
 
 use super::application::Gap;
@@ -135,7 +135,7 @@ impl Recipe {
             let (mut object, doubt) = self.variables.fill(object)?;
             object.move_to(object.id.namespace.clone().or_else(|| Some(site.engine.namespace().to_owned())));
             for map in ["labels", "annotations"].into_iter().filter(|map| self.common.has(map)) {
-                chart::merge(&mut object.value_mut()["metadata"][map], self.common[map].clone());
+                chart::merge(&mut object.value["metadata"][map], self.common[map].clone());
             }
             built.doubts.extend(doubt.map(|gap| (object.id.clone(), gap)));
             built.objects.push(object);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::application::Gap;
 use super::build;
@@ -90,7 +90,7 @@ fn with_dependencies(reader: &mut Reader, tree: &Tree, folder: &Path, depth: usi
 /// Text, or a number that was meant as text.
 pub(super) fn scalar(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.into(),
         Value::Null => String::new(),
         other => other.to_string(),
     }
@@ -100,7 +100,7 @@ pub(super) fn scalar(value: &Value) -> String {
 pub(super) fn merge(values: &mut Value, over: Value) {
     match (values, over) {
         (Value::Object(members), Value::Object(over)) => {
-            over.into_iter().for_each(|(key, inner)| merge(members.entry(key).or_insert(Value::Null), inner));
+            over.into_iter().for_each(|(key, inner)| merge(members.place(&key), inner));
         }
         (values, over) => *values = over,
     }

@@ -1,6 +1,6 @@
 //! What applies an application's objects, and what it deletes.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::tool::helm::Release;
 use crate::tool::{argocd, flux};

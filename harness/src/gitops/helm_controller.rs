@@ -54,8 +54,13 @@ pub(super) fn reconcile(
             if action.flags.contains(&"--force") { "--server-side=false" } else { "--force-conflicts" }.to_owned(),
         );
     }
-    let mut outcome =
-        helm.apply(&Task { client: client.fresh(), manifests: &templates, existing: OnceCell::new(), ..*task })?;
+    let mut outcome = helm.apply(&Task {
+        client: client.fresh(),
+        manifests: &templates,
+        existing: OnceCell::new(),
+        objects: OnceCell::new(),
+        ..*task
+    })?;
     outcome.helm =
         outcome.helm.map(|applied| Arc::new(Applied { crds_folder: crds.objects, ..Applied::clone(&applied) }));
     // So that another application's failure does not put these in doubt.

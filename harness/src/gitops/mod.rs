@@ -32,7 +32,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::application::{Application, is_own};
 pub(crate) use self::argocd::root_chart;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::application::Gap;
 use super::build::{self, Part};

@@ -203,7 +203,7 @@ impl<'a> Kinds<'a> {
     fn place(&self, object: &Manifest) -> Manifest {
         let mut object = Manifest { id: self.placed(&object.id), ..object.clone() };
         if object.id.namespace.is_none() {
-            object.value_mut().remove_at("metadata.namespace");
+            object.value.remove_at("metadata.namespace");
         }
         object
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Surroundings;
 use super::application::{Gap, Inputs, Name};
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
                     }
                     _ => Datum::Plain(text),
                 };
-                data.insert(key.clone(), datum);
+                data.insert(key.to_string(), datum);
             }
         }
         Some(data)

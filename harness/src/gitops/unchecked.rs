@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::application::{Application, Declares, Gap, Name};
 use super::blame::{self, Clues};

@@ -1,7 +1,7 @@
 //! Making a story's CRD as short as it can be.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::story::Story;
 
@@ -57,7 +57,7 @@ fn keep_properties(schema: &mut Value, values: &[&Value], also: fn(&Value) -> bo
         properties.retain(|name, property| {
             // A key is a scalar that is required or has a default.
             let may_be_key = property.has("default") && !matches!(property.text("type"), "object" | "array");
-            let is_needed = required.iter().any(|it| it == name) || may_be_key && !values.is_empty();
+            let is_needed = required.iter().any(|it| it == name.as_str()) || may_be_key && !values.is_empty();
             is_needed || also(property) || values.iter().any(|value| value.get(name).is_some())
         });
     }

@@ -80,10 +80,13 @@ fn by_frequency<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<String
 
 /// The list or the field that a finding concerns. A label's key is data, so its map stands for it.
 fn field(finding: &Finding) -> String {
-    let keys =
-        finding.path.0.iter().filter_map(|segment| if let Segment::Key(key) = segment { Some(key) } else { None });
-    let is_map = |key: &&String| ["labels", "annotations", "data", STRING_DATA].contains(&key.as_str());
-    keys.clone().find(is_map).or(keys.clone().next_back()).cloned().unwrap_or_default()
+    let keys = finding
+        .path
+        .0
+        .iter()
+        .filter_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None });
+    let is_map = |key: &&str| ["labels", "annotations", "data", STRING_DATA].contains(key);
+    keys.clone().find(is_map).or(keys.clone().next_back()).unwrap_or_default().to_owned()
 }
 
 /// What tells apart the findings whose cause the judge does not know. It leaves out the field, so that a tool which

@@ -2,7 +2,7 @@
 
 use reapply_model::merge::{Element, path_to};
 use reapply_model::schema::Type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 enum Turn {
@@ -74,7 +74,7 @@ fn turns<'a>(spot: &Spot<'a>) -> Vec<(Turn, Spot<'a>)> {
     let mut turns = Vec::new();
     for (key, member) in spot.value.as_object().into_iter().flatten() {
         let step = key.replace('~', "~0").replace('/', "~1");
-        turns.push((Turn::Member(key.clone()), inner(&step, member, spot.ty.and_then(|ty| ty.member(key)))));
+        turns.push((Turn::Member(key.to_string()), inner(&step, member, spot.ty.and_then(|ty| ty.member(key)))));
     }
     for (index, item) in spot.value.as_array().into_iter().flatten().enumerate() {
         let key = spot.ty.and_then(|ty| path_to(ty, spot.value, &[index.into()])?.pop());

@@ -51,7 +51,7 @@ pub(super) fn definition(
     story: &Story,
     shows: impl Fn(&Subject) -> Option<Finding>,
 ) -> Option<(Subject, Finding)> {
-    let mut crd = (*subject.judge.given.objects.iter().find(|given| given.id.is_crd())?.value).clone();
+    let mut crd = subject.judge.given.objects.iter().find(|given| given.id.is_crd())?.value.clone();
     let mut leanest = None;
     for cut in CUTS.iter().take_while(|_| process::interrupted().is_none()) {
         let mut shorter = crd.clone();

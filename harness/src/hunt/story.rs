@@ -5,7 +5,7 @@ use reapply_generator::{Edit, Generator};
 use reapply_model::codec::yaml;
 use reapply_model::merge::{merge_patch, strategic};
 use reapply_model::schema::Type;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::subject::Subject;
 use crate::client::PatchType;

@@ -7,7 +7,7 @@ use reapply_generator::{Generator, KINDS};
 use reapply_model::crd::Definition;
 use reapply_model::merge::{Element, FieldSet, fields_of};
 use reapply_model::schema::{Feature, Profile, Resource, Type, TypedResource};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::story::{Story, manifests};
 use crate::Error;
@@ -204,7 +204,7 @@ fn defined_by(profile: &'static Profile, crd: Manifests) -> Result<Vec<Subject>,
 fn cleaned<'a>(objects: impl IntoIterator<Item = &'a Manifest>) -> Manifests {
     let clean = |manifest: &Manifest| {
         let mut manifest = manifest.clone();
-        as_manifest(manifest.value_mut());
+        as_manifest(&mut manifest.value);
         manifest
     };
     Manifests::of(objects.into_iter().map(clean).collect())

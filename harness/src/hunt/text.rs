@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reapply_model::codec::yaml;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Bag, Catch, Hunt, WriteMode};
 use crate::assert::diff;

@@ -2,7 +2,7 @@
 
 use reapply_model::Edit;
 use reapply_model::facts::LAST_APPLIED;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// The metadata that only the server may write.
 pub(crate) const SERVERS_OWN: [&str; 8] = [

@@ -1,10 +1,9 @@
 //! Kubernetes objects as a user wrote them.
 
 use std::fmt;
-use std::sync::Arc;
 
 use reapply_model::schema::{Profile, group_version};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{InputError, Node};
 
@@ -64,7 +63,7 @@ impl fmt::Display for ObjectId {
 #[derive(Debug, Clone)]
 pub(crate) struct Manifest {
     pub id: ObjectId,
-    pub value: Arc<Value>,
+    pub value: Value,
     pub node: Node,
 }
 
@@ -90,19 +89,15 @@ impl Manifest {
 
     /// An object that stands in the place of `node`.
     pub fn new(value: Value, node: Node) -> Self {
-        Self { id: ObjectId::of(&value), value: value.into(), node }
+        Self { id: ObjectId::of(&value), value, node }
     }
 
     /// Gives it this namespace, or none.
     pub fn move_to(&mut self, namespace: Option<String>) {
         if self.value["metadata"].get("namespace") != namespace.as_deref().map(Value::from).as_ref() {
-            set_namespace(self.value_mut(), namespace.as_deref());
+            set_namespace(&mut self.value, namespace.as_deref());
         }
         self.id.namespace = namespace;
-    }
-
-    pub fn value_mut(&mut self) -> &mut Value {
-        Arc::make_mut(&mut self.value)
     }
 
     /// Whether it is the CRD of `object`'s kind.
@@ -125,7 +120,7 @@ pub(crate) fn set_namespace(object: &mut Value, namespace: Option<&str>) {
 fn required_text(map: &Node, key: &str) -> Result<String, InputError> {
     let node = map.get(key).ok_or_else(|| map.error(format_args!("the object has no `{key}`")))?;
     match node.to_value() {
-        Value::String(text) if !text.is_empty() => Ok(text),
+        Value::String(text) if !text.is_empty() => Ok(text.into()),
         Value::Number(_) | Value::Bool(_) => Err(node.error(format_args!("`{key}` must be text; put it in quotes"))),
         _ => Err(node.error(format_args!("`{key}` must be text, and not empty"))),
     }

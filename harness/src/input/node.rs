@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use reapply_model::codec::yaml;
+use reapply_model::codec::yaml::{self, Content};
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use super::error::syntax_cause;
 use super::{InputError, Location};
@@ -17,14 +17,15 @@ use crate::secrets;
 pub(crate) struct Node {
     /// For a value in a map, the line of its key.
     pub at: Location,
-    pub(super) content: Content,
+    read: Arc<Read>,
 }
 
-#[derive(Debug, Clone)]
-pub(super) enum Content {
-    Scalar(Arc<yaml::Scalar>),
-    List(Arc<[Node]>),
-    Map(Arc<[(String, Node)]>),
+/// Few of a manifest's parts are ever asked for, so each gets its place when it is.
+#[derive(Debug)]
+struct Read {
+    yaml: yaml::Node,
+    items: OnceLock<Box<[Node]>>,
+    entries: OnceLock<Box<[(String, Node)]>>,
 }
 
 impl Node {
@@ -57,32 +58,44 @@ impl Node {
     }
 
     pub(super) fn new(node: &yaml::Node, at: Location) -> Self {
-        let content = match &node.content {
-            yaml::Content::Scalar(scalar) => Content::Scalar(scalar.clone()),
-            yaml::Content::List(items) => {
-                Content::List(items.iter().map(|item| Self::new(item, at.on_line(item.line))).collect())
-            }
-            yaml::Content::Map(entries) => Content::Map(
-                entries
-                    .iter()
-                    .map(|entry| (entry.key.clone(), Self::new(&entry.value, at.on_line(entry.line))))
-                    .collect(),
-            ),
-        };
-        Self { at, content }
+        Self { at, read: Arc::new(Read { yaml: node.clone(), items: OnceLock::new(), entries: OnceLock::new() }) }
+    }
+
+    /// The same value at `at`, with its parts as `item` and `entry` remake them.
+    pub(super) fn remade(
+        &self,
+        at: Location,
+        item: impl Fn(usize, &Self) -> Self,
+        entry: impl Fn(&str, &Self) -> Self,
+    ) -> Self {
+        let remade = Self::new(&self.read.yaml, at);
+        if let Content::List(_) = self.content() {
+            remade
+                .read
+                .items
+                .get_or_init(|| (0..).zip(self.one_or_many()).map(|(index, it)| item(index, it)).collect());
+        } else if let Content::Map(_) = self.content() {
+            let entries = self.entries().unwrap_or_default().iter();
+            remade.read.entries.get_or_init(|| entries.map(|(key, it)| (key.clone(), entry(key, it))).collect());
+        }
+        remade
     }
 
     pub(super) fn to_yaml(&self) -> yaml::Node {
         let entry = |(key, node): &(String, Self)| {
             let value = node.to_yaml();
-            yaml::Entry { key: key.clone(), line: value.line, value }
+            yaml::Entry { key: key.into(), line: value.line, value }
         };
-        let content = match &self.content {
-            Content::Scalar(scalar) => yaml::Content::Scalar(scalar.clone()),
-            Content::List(items) => yaml::Content::List(items.iter().map(Self::to_yaml).collect()),
-            Content::Map(entries) => yaml::Content::Map(entries.iter().map(entry).collect()),
+        let content = match self.content() {
+            Content::Scalar(_) => self.content().clone(),
+            Content::List(_) => Content::List(self.one_or_many().iter().map(Self::to_yaml).collect()),
+            Content::Map(_) => Content::Map(self.entries().unwrap_or_default().iter().map(entry).collect()),
         };
         yaml::Node::new(self.at.line.unwrap_or(1), content)
+    }
+
+    pub(super) fn content(&self) -> &Content {
+        &self.read.yaml.content
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> InputError {
@@ -91,24 +104,20 @@ impl Node {
 
     /// The JSON that Kubernetes reads.
     pub fn to_value(&self) -> Value {
-        match &self.content {
-            Content::Scalar(scalar) => scalar.value.clone(),
-            Content::List(items) => items.iter().map(Self::to_value).collect(),
-            Content::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_value())).collect(),
-        }
+        self.read.yaml.to_value()
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(&self.content, Content::Scalar(scalar) if scalar.value.is_null())
+        self.read.yaml.is_null()
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.content, Content::Map(_))
+        matches!(self.content(), Content::Map(_))
     }
 
     /// A scalar as it is written, whatever YAML makes of it: `1.30` stays "1.30".
     pub fn text(&self) -> Result<&str, InputError> {
-        match &self.content {
+        match self.content() {
             Content::Scalar(scalar) if !scalar.value.is_null() => Ok(&scalar.text),
             _ => Err(self.is_not("text")),
         }
@@ -116,7 +125,7 @@ impl Node {
 
     /// [`Node::text`], a null's too. Empty for a list or a map.
     pub fn written(&self) -> &str {
-        if let Content::Scalar(scalar) = &self.content { &scalar.text } else { "" }
+        self.read.yaml.text().unwrap_or_default()
     }
 
     pub fn boolean(&self) -> Result<bool, InputError> {
@@ -128,25 +137,29 @@ impl Node {
     }
 
     pub fn items(&self) -> Result<&[Self], InputError> {
-        if let Content::List(items) = &self.content { Ok(items) } else { Err(self.is_not("a list")) }
+        let items = self.read.yaml.items().ok_or_else(|| self.is_not("a list"))?;
+        let placed = |item: &yaml::Node| Self::new(item, self.at.on_line(item.line));
+        Ok(self.read.items.get_or_init(|| items.iter().map(placed).collect()))
     }
 
     /// A list's items, or anything else as a list of one.
     pub fn one_or_many(&self) -> &[Self] {
-        if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
+        self.read.yaml.items().and_then(|_| self.items().ok()).unwrap_or(std::slice::from_ref(self))
     }
 
     pub fn entries(&self) -> Result<&[(String, Self)], InputError> {
-        if let Content::Map(entries) = &self.content { Ok(entries) } else { Err(self.is_not("a map")) }
+        let entries = self.read.yaml.entries().ok_or_else(|| self.is_not("a map"))?;
+        let placed = |it: &yaml::Entry| (it.key.to_string(), Self::new(&it.value, self.at.on_line(it.line)));
+        Ok(self.read.entries.get_or_init(|| entries.iter().map(placed).collect()))
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Content::Map(entries) = &self.content else { return None };
-        entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+        self.read.yaml.get(key)?;
+        self.entries().ok()?.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
     fn is_not(&self, expected: &str) -> InputError {
-        let found = match &self.content {
+        let found = match self.content() {
             Content::Scalar(scalar) if scalar.value.is_null() => "nothing".to_owned(),
             Content::Scalar(scalar) => format!("`{}`", scalar.text.chars().take(60).collect::<String>()),
             Content::List(_) => "a list".to_owned(),

@@ -1,6 +1,7 @@
 //! From a rendered object back to the files that it was made of.
 
-use super::node::Content;
+use reapply_model::codec::yaml::{self, Content};
+
 use super::{Location, Node};
 
 /// Says where a scalar that no source spells out was set. It gets the key, the scalar, and what a source has there.
@@ -9,7 +10,7 @@ pub(crate) type Settings<'a> = &'a dyn Fn(&str, &Node, Option<&Node>) -> Option<
 impl Node {
     /// For an object that no file spells out.
     pub fn nothing(at: Location) -> Self {
-        Self { at, content: Content::Map([].into()) }
+        Self::new(&yaml::Node::new(1, Content::Map([].into())), at)
     }
 
     /// The same value, with each part at the line of the like part of one of `sources`: patches first, the base last.
@@ -20,48 +21,37 @@ impl Node {
 
     fn traced_under(&self, key: &str, sources: &[&Self], outer: &Location, settings: Settings) -> Self {
         let at = sources.last().map_or(outer, |source| &source.at);
-        let content = match &self.content {
-            Content::Scalar(_) => {
-                let same = sources.iter().find(|source| source.written() == self.written()).map(|it| it.at.clone());
-                let set = same.or_else(|| settings(key, self, sources.first().copied()));
-                return Self { at: set.unwrap_or_else(|| at.clone()), content: self.content.clone() };
-            }
-            Content::Map(entries) => {
-                let entry = |(key, node): &(String, Self)| {
-                    let inner: Vec<_> = sources.iter().filter_map(|source| source.get(key)).collect();
-                    (key.clone(), node.traced_under(key, &inner, at, settings))
-                };
-                Content::Map(entries.iter().map(entry).collect())
-            }
-            Content::List(items) => {
-                let item = |(index, item): (usize, &Self)| {
-                    let inner: Vec<_> = sources.iter().filter_map(|it| twin(items, index, it.items().ok()?)).collect();
-                    item.traced_under(key, &inner, at, settings)
-                };
-                Content::List(items.iter().enumerate().map(item).collect())
-            }
+        if let Content::Scalar(_) = self.content() {
+            let same = sources.iter().find(|source| source.written() == self.written()).map(|it| it.at.clone());
+            let mut scalar = self.clone();
+            scalar.at = same.or_else(|| settings(key, self, sources.first().copied())).unwrap_or_else(|| at.clone());
+            return scalar;
+        }
+        let item = |index, item: &Self| {
+            let twins = sources.iter().filter_map(|source| twin(self.one_or_many(), index, source.items().ok()?));
+            item.traced_under(key, &twins.collect::<Vec<_>>(), at, settings)
         };
-        Self { at: at.clone(), content }
+        self.remade(at.clone(), item, |key, node| {
+            let inner: Vec<_> = sources.iter().filter_map(|source| source.get(key)).collect();
+            node.traced_under(key, &inner, at, settings)
+        })
     }
 
     /// The same value, with each part where `place` puts it.
     pub fn moved(&self, place: &dyn Fn(&Location) -> Location) -> Self {
-        let content = match &self.content {
-            Content::Scalar(_) => self.content.clone(),
-            Content::List(items) => Content::List(items.iter().map(|item| item.moved(place)).collect()),
-            Content::Map(entries) => {
-                Content::Map(entries.iter().map(|(key, it)| (key.clone(), it.moved(place))).collect())
-            }
-        };
-        Self { at: place(&self.at), content }
+        self.remade(place(&self.at), |_, item| item.moved(place), |_, node| node.moved(place))
     }
 
     /// Every scalar in it, with the keys and indexes on the way joined by dots.
     pub fn scalars(&self) -> Vec<(String, &Self)> {
-        let inner: Vec<_> = match &self.content {
+        let inner: Vec<_> = match self.content() {
             Content::Scalar(_) => return vec![(String::new(), self)],
-            Content::List(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
-            Content::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node)).collect(),
+            Content::List(_) => {
+                (0..).zip(self.one_or_many()).map(|(index, item): (usize, _)| (index.to_string(), item)).collect()
+            }
+            Content::Map(_) => {
+                self.entries().unwrap_or_default().iter().map(|(key, node)| (key.clone(), node)).collect()
+            }
         };
         let joined =
             |step: &str, rest: String| if rest.is_empty() { step.to_owned() } else { format!("{step}.{rest}") };

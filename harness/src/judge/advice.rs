@@ -1,6 +1,6 @@
 //! A cause's particulars, and remedies that can be pasted or tried.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Severity;
 use super::evidence::Evidence;
@@ -123,7 +123,7 @@ pub(crate) fn put(object: &mut Value, path: &[Segment], value: Option<Value>) ->
         match (rest, value) {
             ([], Some(value)) => drop(members.insert(key.clone(), value)),
             ([], None) => drop(members.remove(key)),
-            (_, value) => put(members.entry(key).or_insert(Value::Null), rest, value)?,
+            (_, value) => put(members.place(key), rest, value)?,
         }
         return Some(());
     }

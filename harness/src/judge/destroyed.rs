@@ -1,7 +1,7 @@
 //! `destroyed`: the upgrade deletes something that holds data.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::excuses::{Excuse, excuse};
 use super::{Cause, Finding, FindingKind, History, Verdict};

@@ -2,7 +2,7 @@
 
 use reapply_model::merge::{Entry, FieldSet, Managers, Operation, fields_of};
 use reapply_model::schema::Type;
-use serde_json::{Map, Value};
+use reapply_model::value::{Key, Map, Value};
 
 use super::bookkeeping;
 use crate::client::Client;
@@ -96,7 +96,7 @@ pub(crate) fn as_installed(manifest: &Manifest, client: &Client) -> Value {
 }
 
 pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
-    let dump = &*manifest.value;
+    let dump = &manifest.value;
     let last_applied = dump["metadata"]["annotations"][LAST_APPLIED].as_str();
     let last_applied = last_applied.and_then(|text| serde_json::from_str::<Value>(text).ok()).filter(Value::is_object);
     let (ours, theirs) = field_sets(dump);
@@ -172,7 +172,7 @@ fn keep(value: &Value, ours: &[&Value], theirs: &[&Value], unowned: bool) -> Val
     };
     match value {
         Value::Object(members) => {
-            let member = |(key, value): (&String, &Value)| {
+            let member = |(key, value): (&Key, &Value)| {
                 Some((key.clone(), inner(value, &|member| member.strip_prefix("f:") == Some(key))?))
             };
             members.iter().filter_map(member).collect()
@@ -185,21 +185,21 @@ fn keep(value: &Value, ours: &[&Value], theirs: &[&Value], unowned: bool) -> Val
 }
 
 /// A manager that creates an object owns its defaults too. These follow from a field beside them.
-fn is_derived(key: &str, beside: &Map<String, Value>) -> bool {
+fn is_derived(key: &str, beside: &Map) -> bool {
     match key {
         "targetPort" => beside.get(key) == beside.get("port"),
         "imagePullPolicy" => {
             let image = beside.get("image").and_then(Value::as_str).unwrap_or_default();
             let floats = image.ends_with(":latest") || !image.rsplit('/').next().unwrap_or_default().contains(':');
-            beside[key] == if floats { "Always" } else { "IfNotPresent" }
+            beside.get(key).and_then(Value::as_str) == Some(if floats { "Always" } else { "IfNotPresent" })
         }
         "ipFamilies" | "ipFamilyPolicy" => beside.get("ipFamilyPolicy").is_some_and(|policy| policy == "SingleStack"),
-        "app.kubernetes.io/managed-by" => beside[key] == "Helm",
+        "app.kubernetes.io/managed-by" => beside.get(key).is_some_and(|manager| manager == "Helm"),
         _ => bookkeeping::is_of_a_tool(key),
     }
 }
 
-fn without(value: &Value, goes: &dyn Fn(&str, &Map<String, Value>) -> bool) -> Value {
+fn without(value: &Value, goes: &dyn Fn(&str, &Map) -> bool) -> Value {
     match value {
         Value::Object(members) => {
             let kept = members.iter().filter(|(key, _)| !goes(key, members));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use reapply_model::facts;
 use reapply_model::schema::{Profile, Release, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::history::Past;
 use crate::assert::{Lookup, Path, Segment, owners, selected};

@@ -1,6 +1,6 @@
 //! One way in which an upgrade did not give NEW: a difference that no excuse drops, with its cause.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::advice::{Advice, Change, Fix};
 use super::causes::{self, Cause};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use reapply_model::Edit;
 use reapply_model::schema::{Profile, Type};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::refusal::Refusal;
 use super::upgrade::{POLICIES, PREREQUISITES};

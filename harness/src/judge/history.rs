@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use reapply_model::Edit;
 use reapply_model::merge::FieldSet;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::dump;
 use crate::client::Client;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::evidence::unknown_field;
 use super::refusal::{self, Refusal, locate};
@@ -164,7 +164,7 @@ impl Installed {
             for field in
                 warnings.iter().filter_map(|warning| unknown_field(warning)).filter(|it| !it.starts_with("status."))
             {
-                put(manifest.value_mut(), &locate(field, &[value]).0, None);
+                put(&mut manifest.value, &locate(field, &[value]).0, None);
                 self.remarks
                     .push(format!("{}: {id} is put in place without {field}, which the server does not know", node.at));
             }

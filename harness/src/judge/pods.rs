@@ -1,7 +1,7 @@
 //! Whether the cluster would take a workload's Pods. The apply succeeds either way, and then nothing starts.
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::differences::Difference;
 use super::evidence::Evidence;

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use reapply_model::status::{Cause, CauseType, Status};
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use super::evidence::at;
 use crate::assert::{Path, Segment};
@@ -123,7 +123,7 @@ pub(super) fn locate(mut field: &str, objects: &[&Value]) -> Path {
             Some((key, rest)) => (Segment::Key(key.clone()), rest),
             None if end.is_empty() => {
                 let (key, rest) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
-                (Segment::Key(key.to_owned()), rest)
+                (Segment::Key(key.into()), rest)
             }
             None => {
                 let item = |(end, _)| Some((Path::parse(&field[..=end]).ok()?.0.pop()?, &field[end + 1..]));
@@ -185,7 +185,7 @@ fn no_dump_of_go_values_is_shown() {
 
 #[test]
 fn a_field_is_found_though_its_keys_hold_dots() {
-    let object = serde_json::json!({"labels": {"a": 1, "a.b/c": 2}, "list": [{"name": "x.y", "d.e": 3}]});
+    let object = reapply_model::value::json!({"labels": {"a": 1, "a.b/c": 2}, "list": [{"name": "x.y", "d.e": 3}]});
     for (field, path) in [
         (".labels.a.b/c", r#"labels["a.b/c"]"#),
         ("labels[a.b/c]", r#"labels["a.b/c"]"#),

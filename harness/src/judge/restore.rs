@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use reapply_model::Edit;
 use reapply_model::facts::GENERATED_LABELS;
 use reapply_model::schema::{Profile, Resource};
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::install::Installed;
 use super::{Identity, Judge, NoVerdict, Write, fresh};
@@ -39,7 +39,7 @@ pub(crate) fn finishing_writes(id: &ObjectId, value: &Value, owners: Option<Valu
         "ResourceQuota" => &["hard", "used"],
         _ => &[],
     };
-    let status: Map<_, _> =
+    let status: Map =
         kept.iter().filter_map(|key| Some(((*key).to_owned(), value["status"].get(key)?.clone()))).collect();
     let status = (!status.is_empty()).then(|| Write::merge(id, RESTORER, json!({"status": status})));
     let owners = owners.map(|owners| Write::merge(id, RESTORER, json!({"metadata": {"managedFields": owners}})));

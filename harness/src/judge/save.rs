@@ -2,7 +2,7 @@
 
 use reapply_model::codec::yaml;
 use reapply_model::schema::group_version;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::differences::SecondApply;
 use super::upgrade::{Apply, Replay};
@@ -39,7 +39,7 @@ impl Judge {
         let concerns = |apply: &&Apply| apply.manifests.objects.iter().any(|manifest| manifest.id == finding.object);
         match (&finding.observed, applies.iter().find(concerns)) {
             (Observed::SecondApply(_) | Observed::Refusal(_), Some(again)) => {
-                let by_object = |word: &str| json!({name(&finding.object): word});
+                let by_object = |word: &str| json!({(name(&finding.object)): word});
                 let wish = match finding.observed {
                     Observed::Refusal(_) => ("expect", "succeeded".into()),
                     Observed::SecondApply(SecondApply::Claims) => ("reports", by_object("unchanged")),
@@ -69,7 +69,7 @@ impl Judge {
 }
 
 fn lines(keys: &Keys) -> Vec<String> {
-    let text: String = keys.iter().map(|(key, value)| yaml::to_string(&json!({*key: value}))).collect();
+    let text: String = keys.iter().map(|(key, value)| yaml::to_string(&json!({key: value}))).collect();
     text.split_terminator('\n').map(str::to_owned).collect()
 }
 

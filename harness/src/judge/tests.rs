@@ -2,7 +2,7 @@
 
 use reapply_model::schema::Profile;
 use reapply_model::status::{Cause, CauseType, Reason, Status};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::differences::{self, Difference};
 use super::evidence::{DryRuns, Evidence};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use reapply_model::Edit;
 use reapply_model::schema::Type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::destroyed::Holdings;
 use super::differences::Difference;
@@ -302,8 +302,8 @@ fn withholding<'m>(
         let mut old = history.of(&Identity::of_placed(id)).filter(|_| tool.can("prune"))?.written.last()?.clone();
         // What is read from a dump's managedFields does not say which object it is.
         let ObjectId { api_version, kind, namespace, name } = old.id.clone();
-        old.value_mut().set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
-        namespace.into_iter().for_each(|namespace| _ = old.value_mut().set("metadata.namespace", namespace));
+        old.value.set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
+        namespace.into_iter().for_each(|namespace| _ = old.value.set("metadata.namespace", namespace));
         Some(old)
     };
     let mut rest = new.without(|it| withheld.contains(&it.id));

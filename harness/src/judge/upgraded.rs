@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::differences::{self, Difference, Observed, SecondApply};
 use super::evidence::{DryRuns, Evidence, unknown_field};

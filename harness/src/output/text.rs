@@ -1,6 +1,6 @@
 //! Making text safe to show.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::secrets;
 

@@ -14,6 +14,7 @@ pub(crate) mod transcript;
 
 use std::collections::BTreeMap;
 
+use reapply_model::value::Value;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use baseline::{Baseline, Surprise};
@@ -73,10 +74,10 @@ impl Report {
     }
 
     /// The verdict by tool and level, if any result has a level.
-    fn conformance(&self) -> Option<serde_json::Value> {
+    fn conformance(&self) -> Option<Value> {
         let of_tool = |column: &Column| {
             let verdict = |at: &Conformance| (at.level.to_string(), at.verdict().to_string());
-            (column.title.clone(), Conformance::of(column).iter().map(verdict).collect::<serde_json::Value>())
+            (column.title.clone(), Conformance::of(column).iter().map(verdict).collect::<Value>())
         };
         let has_levels = self.results.iter().any(|result| result.level.is_some());
         has_levels.then(|| Matrix::of(self).columns.iter().map(of_tool).collect())
@@ -90,7 +91,7 @@ impl Report {
             let step = result.step.map(|step| format!(", \"step\": {step}")).unwrap_or_default();
             let level = result.level.map(|level| format!(", \"level\": \"{level}\"")).unwrap_or_default();
             let more = result.details.as_ref().filter(|_| details).map(|details| {
-                let mut details = serde_json::json!(details);
+                let mut details = Value::of(details);
                 secrets::redact_all(&mut details);
                 output::json(&details)
             });
@@ -106,11 +107,8 @@ impl Report {
             .collect();
         let versions =
             if versions.is_empty() { String::new() } else { format!("\"versions\": {{{}}}, ", versions.join(", ")) };
-        let shards = if self.shards.is_empty() {
-            String::new()
-        } else {
-            format!("\"shards\": {}, ", serde_json::json!(self.shards))
-        };
+        let shards =
+            if self.shards.is_empty() { String::new() } else { format!("\"shards\": {}, ", Value::of(&self.shards)) };
         let conformance = self.conformance().map(|all| format!("\"conformance\": {}, ", output::json(&all)));
         let conformance = conformance.unwrap_or_default();
         let results: Vec<_> = self.results.iter().map(line).collect();

@@ -1,6 +1,6 @@
 //! What a step sent and printed, cut to a size that people read.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::assert::Mismatch;
 use crate::client::Exchange;

@@ -1,6 +1,6 @@
 //! `same-as-fresh`: remembering who wrote what, so that the judge can look at an object in the middle of a scenario.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::assert::Mismatch;
 use crate::client::{Client, Seen};

@@ -1,7 +1,7 @@
 //! Finding the object that a step names, and holding it against an assertion.
 
 use reapply_model::schema::{Profile, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::expect;
 use super::play::Play;

@@ -4,7 +4,7 @@
 //! server showed it at some step. Likewise a refusal proves nothing if the server has no such kind or object.
 
 use reapply_model::schema::{Profile, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::play::Play;
 use crate::assert::{Path, Segment};
@@ -92,7 +92,7 @@ impl<'a> Play<'a> {
     /// Tools add prefixed labels, annotations and finalizers on their own account, and manage fields under any name.
     fn is_slip(&self, word: &str, path: &Path) -> bool {
         let vocabulary = &self.seen.vocabulary;
-        let passes = |key: &str| path.0.contains(&Segment::Key(key.to_owned()));
+        let passes = |key: &str| path.0.contains(&Segment::Key(key.into()));
         let is_a_tools = passes("managedFields") || passes("metadata") && word.contains('/');
         !vocabulary.has(word) && (!is_a_tools || vocabulary.near(word).is_some())
     }
@@ -110,7 +110,8 @@ impl<'a> Play<'a> {
         let name = &target.object.name;
         for Manifest { id, .. } in self.written() {
             let is_here = target.namespace.is_some() || id.namespace.as_deref().is_none_or(|it| it == "default");
-            let namespace = ObjectId::of(&serde_json::json!({"kind": "Namespace", "metadata": {"name": id.namespace}}));
+            let namespace =
+                ObjectId::of(&reapply_model::value::json!({"kind": "Namespace", "metadata": {"name": id.namespace}}));
             if is_here && self.any_names([&target.object], id)? || self.any_names([&target.object], &namespace)? {
                 return Ok(true);
             }

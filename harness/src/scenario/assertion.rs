@@ -185,7 +185,7 @@ fn selection(fields: &Fields) -> Result<Option<LabelSelection>, InputError> {
     };
     Ok(Some(LabelSelection {
         text: fields.text("selector")?.unwrap_or_default(),
-        selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&serde_json::json!({}))),
+        selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&reapply_model::value::json!({}))),
         total: fields.read("total", whole_number)?,
     }))
 }

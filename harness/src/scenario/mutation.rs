@@ -1,7 +1,7 @@
 //! `mutations`: what an injector's webhook would do, as data.
 
 use fake_apiserver::{Mutation, Server};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::{Fields, InputError, Location, Node};
 
@@ -21,10 +21,10 @@ impl DeclaredMutation {
         let (named, (format, body)) = (fields.required("kind")?, fields.one_of(&["merge", "json", "strategic"])?);
         let (kind, patch) = (named.text()?.to_owned(), body.to_value());
         let mut mutation = match format {
-            "json" => Mutation::json(&kind, body.items()?.iter().map(Node::to_value).collect()),
+            "json" => Mutation::json(&kind, body.items()?.iter().map(|item| (&item.to_value()).into()).collect()),
             _ if !body.is_map() => return Err(body.error("this patch must be a map")),
-            "merge" => Mutation::merge(&kind, patch.clone()),
-            _ => Mutation::strategic(&kind, patch.clone()),
+            "merge" => Mutation::merge(&kind, (&patch).into()),
+            _ => Mutation::strategic(&kind, (&patch).into()),
         };
         if let Some(name) = fields.text("name")? {
             mutation = mutation.name(name);

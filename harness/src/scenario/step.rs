@@ -1,6 +1,6 @@
 //! The steps of a scenario.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Assertion, Effect, Expectation, FaultStep, Target, fault};
 use crate::client::PatchType;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Action, Scenario};
 use crate::assert::scalar_text;
@@ -37,7 +37,7 @@ impl Vocabulary {
     pub fn add(&mut self, value: &Value) {
         match value {
             Value::Object(entries) => {
-                self.words.extend(entries.keys().cloned());
+                self.words.extend(entries.keys().map(ToString::to_string));
                 self.labels.extend(entries.get("labels").cloned());
                 entries.values().for_each(|inner| self.add(inner));
             }

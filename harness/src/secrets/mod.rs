@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use reapply_model::codec::yaml::{Content, Node};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::index::Index;
 use self::places::{Form, each_value, holds_secrets};
@@ -42,7 +42,8 @@ pub(crate) fn note_document(document: &Node, text: &str) {
     }
     // The first value of a repeated key is in no node, but a tool may quote the file.
     for again in &document.duplicates {
-        let values = text.lines().filter_map(|line| line.trim_start().strip_prefix(&again.key)?.strip_prefix(':'));
+        let values =
+            text.lines().filter_map(|line| line.trim_start().strip_prefix(again.key.as_str())?.strip_prefix(':'));
         values.for_each(|value| index.add_secret(value.trim(), Form::Plain));
     }
 }
@@ -107,7 +108,7 @@ pub(crate) fn redact(text: &str) -> Cow<'_, str> {
 /// Redacts each text in `value`.
 pub(crate) fn redact_all(value: &mut Value) {
     match value {
-        Value::String(text) => *text = redact(text).into_owned(),
+        Value::String(text) => *text = redact(text).into(),
         Value::Array(items) => items.iter_mut().for_each(redact_all),
         Value::Object(members) => members.values_mut().for_each(redact_all),
         _ => {}

@@ -1,6 +1,6 @@
 //! Where secret values lie. It errs towards hiding, since a manifest with a slip in it is the one that gets quoted.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// The keys of a Secret, and of a scenario's step about one, that hold no value of it.
 const OPEN: [&str; 21] = [
@@ -89,7 +89,7 @@ pub(super) fn each_value(secret: &mut Value, visit: &mut Visit) {
     let pointer = pointer.map(|pointer| pointer.trim_start_matches('/').to_owned());
     for (key, member) in members {
         let path = match (&pointer, key.as_str()) {
-            (Some(pointer), "value") => pointer,
+            (Some(pointer), "value") => pointer.as_str(),
             (Some(_), _) => continue,
             (None, _) => key,
         };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::index::decode;
 use super::known;
@@ -30,7 +30,7 @@ impl StandIns {
             each_value(value, &mut |value, form| self.replace_secret(value, form));
         }
         match value {
-            Value::String(text) => *text = known().replace(text, |copy| self.plain(copy.as_bytes())).into_owned(),
+            Value::String(text) => *text = known().replace(text, |copy| self.plain(copy.as_bytes())).into(),
             Value::Array(items) => items.iter_mut().for_each(|item| self.replace(item, depth + 1)),
             Value::Object(members) => {
                 // A step is at depth 2, and the user's objects are below it.

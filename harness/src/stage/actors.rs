@@ -1,6 +1,6 @@
 //! The writers other than the tool: someone at a terminal, or a controller.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Act, Stage, Stop};
 use crate::client::{ApiError, Client, PatchType, Seen};
@@ -101,9 +101,9 @@ fn identify(body: &mut Value, id: &ObjectId, subresource: Option<&str>) {
     } else {
         (id.api_version.as_str(), id.kind.as_str())
     };
-    body.entry("apiVersion").or_insert_with(|| api_version.into());
-    body.entry("kind").or_insert_with(|| kind.into());
-    if let Some(metadata) = body.entry("metadata").or_insert_with(|| serde_json::json!({})).as_object_mut() {
-        metadata.entry("name").or_insert_with(|| id.name.as_str().into());
+    body.get_or_insert_with("apiVersion", || api_version.into());
+    body.get_or_insert_with("kind", || kind.into());
+    if let Some(metadata) = body.get_or_insert_with("metadata", || reapply_model::value::json!({})).as_object_mut() {
+        metadata.get_or_insert_with("name", || id.name.as_str().into());
     }
 }

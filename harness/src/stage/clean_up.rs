@@ -2,7 +2,7 @@
 //! too: it lifts finalizers and empties namespaces.
 
 use reapply_model::schema::Resource;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::cluster::poll;
 use crate::client::{ApiError, Client, Endpoint, Existing, none_if_missing};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use fake_apiserver::{Builder, Listener, Server};
 use reapply_model::schema::{Profile, Release};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Stop;
 use super::tenant::Tenant;
@@ -205,7 +205,7 @@ fn a_refusal_is_recorded_though_the_servers_own_log_has_dropped_it() {
     let cluster = Cluster::over(Server::start(), Profile::latest());
     let (client, maps) = (&cluster.client, "/api/v1/namespaces/default/configmaps");
     let ((), requests) = cluster.logging(client, || {
-        client.create(maps, &[], &serde_json::json!({"metadata": {"name": "Not a name"}})).unwrap_err();
+        client.create(maps, &[], &reapply_model::value::json!({"metadata": {"name": "Not a name"}})).unwrap_err();
         client.send(http::Request::post(maps).body(vec![b' '; 17 << 20].into()).unwrap()).unwrap();
     });
     assert!(cluster.server().unwrap().requests().is_empty());

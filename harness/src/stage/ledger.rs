@@ -7,7 +7,7 @@ use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode};
 use reapply_model::Edit;
 use reapply_model::codec::json;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::client::{Existing, Transport};
 use crate::input::ObjectId;

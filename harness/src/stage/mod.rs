@@ -77,7 +77,7 @@ impl Transition {
     }
 
     /// The object before and after.
-    pub fn values(&self) -> [Option<serde_json::Value>; 2] {
+    pub fn values(&self) -> [Option<reapply_model::value::Value>; 2] {
         [&self.before, &self.after].map(|side| side.as_ref().map(Seen::value))
     }
 
@@ -199,6 +199,7 @@ impl Stage {
             release,
             inherited: &self.inherited,
             existing: OnceCell::new(),
+            objects: OnceCell::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reapply_model::schema::Profile;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::ledger::Ledger;
 use super::{Stop, clean_up};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Act;
 use crate::client::{Client, Exchange};

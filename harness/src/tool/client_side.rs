@@ -2,7 +2,7 @@
 
 use reapply_model::codec::json;
 use reapply_model::merge::{merge_patch, strategic};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::kubectl::{self, Item, LAST_APPLIED, Refusal};
 use super::{Claim, Outcome, Task, Tool, ToolError, Tuning, overlay};
@@ -109,9 +109,10 @@ fn as_floats(value: &Value) -> Value {
     match value {
         Value::Object(map) => map.iter().map(|(key, inner)| (key.clone(), as_floats(inner))).collect(),
         Value::Array(items) => items.iter().map(as_floats).collect(),
-        Value::Number(number) if !number.is_f64() => {
-            number.as_f64().and_then(|float| float.to_string().parse().ok()).unwrap_or_else(|| value.clone())
-        }
+        Value::Number(number) if !number.is_f64() => number
+            .as_f64()
+            .and_then(|float| serde_json::from_str(&float.to_string()).ok())
+            .unwrap_or_else(|| value.clone()),
         other => other.clone(),
     }
 }

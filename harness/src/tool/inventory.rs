@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Task;
 use crate::client::{ApiError, Client, Endpoint, Existing, none_if_missing};

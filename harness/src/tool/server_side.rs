@@ -1,6 +1,6 @@
 //! `server-side`: `kubectl apply --server-side`, faults included.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::kubectl::{self, Item, LAST_APPLIED};
 use super::{Outcome, Task, Tool, ToolError, Tuning, overlay};

@@ -2,7 +2,7 @@
 
 use reapply_model::Edit;
 use reapply_model::merge::FieldSet;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// The managedFields of `live` with the `chosen` entries united in `manager`'s. `None` if there is none to take.
 pub(super) fn taken_over(live: &Value, manager: &str, chosen: impl Fn(&Value) -> bool) -> Option<Vec<Value>> {

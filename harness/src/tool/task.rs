@@ -56,12 +56,14 @@ pub struct Task<'a> {
     pub(crate) inherited: &'a [ObjectId],
     /// Those of the objects that were on the server as the step began.
     pub(crate) existing: OnceCell<Vec<ObjectId>>,
+    /// The manifests in the public API's type.
+    pub(crate) objects: OnceCell<Vec<Value>>,
 }
 
 impl Task<'_> {
     /// The objects to apply, in the order written, with Lists taken apart.
     pub fn objects(&self) -> impl Iterator<Item = &Value> {
-        self.manifests.objects.iter().map(|manifest| &*manifest.value)
+        self.objects.get_or_init(|| self.manifests.objects.iter().map(|it| (&it.value).into()).collect()).iter()
     }
 
     /// The namespace of objects that name none.

@@ -20,7 +20,7 @@ fn run_with(sandbox: &Sandbox, cluster: &Value, user: &Value, tool: &str) -> Ran
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> Value {
-    yaml::documents(&sandbox.read(name)).unwrap()[0].to_value()
+    (&yaml::documents(&sandbox.read(name)).unwrap()[0].to_value()).into()
 }
 
 /// The head of the first request that comes to a port, whose URL goes into the cluster's `key`.

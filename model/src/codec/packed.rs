@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::json;
+use crate::value::Value;
 
 /// A JSON value as text, which takes a tenth of the memory of its tree. Clones share it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,7 +25,7 @@ impl Packed {
 
 #[test]
 fn a_value_reads_back_exactly() {
-    use serde_json::json;
+    use crate::value::json;
     let numbers = json!([1, 1.0, 1e21, 1e-7, 0.1, -0.0, i64::MIN, i64::MAX, f64::MAX, 9_007_199_254_740_993_i64]);
     let value = json!({"numbers": numbers, "": [null, {}, []], "<\"\\>": "\0\u{7f}\u{2028}é\u{fffd}𝄞"});
     assert_eq!(Packed::of(&value).unpack().to_string(), value.to_string());

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use super::typed::Unwritten;
 use crate::go_syntax::quote;
+use crate::value::Value;
 
 /// The real JSON decoder stops collecting after this many.
 const MOST_REPORTED: usize = 100;

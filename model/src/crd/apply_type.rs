@@ -1,10 +1,9 @@
 //! The type that server-side apply sees for a version of a custom kind.
 
-use serde_json::Value;
-
 use super::{deeper, strings};
 use crate::Edit;
 use crate::schema::{Field, List, ListRelation, Map, Profile, Shape, Struct, Type};
+use crate::value::{Key, Value};
 
 /// The fields that every resource has, declared or not.
 pub const META_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -22,7 +21,7 @@ pub(super) fn of(schema: &Value, prunes: bool, metadata: &Type) -> Type {
     object(schema, true, !prunes || !schema.is_object() || schema.flag(PRESERVE_UNKNOWN), metadata)
 }
 
-fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+fn properties(schema: &Value) -> impl Iterator<Item = (&Key, &Value)> {
     schema["properties"].as_object().into_iter().flatten()
 }
 
@@ -55,9 +54,9 @@ fn object(schema: &Value, is_resource: bool, open: bool, metadata: &Type) -> Typ
     let mut fields: Vec<Field> = declared
         .map(|(name, property)| Field {
             default: property.get("default").filter(|default| !default.is_null()).cloned(),
-            required: schema.list("required").iter().any(|required| required == name),
+            required: schema.list("required").iter().any(|required| required == name.as_str()),
             choices: property.list("enum").to_vec(),
-            ..Field::new(name, node(property, open, metadata))
+            ..Field::new(name.as_str(), node(property, open, metadata))
         })
         .collect();
     if is_resource {

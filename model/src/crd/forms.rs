@@ -1,9 +1,8 @@
 //! A definition's two forms. v1 says everything per version. v1beta1 says once, under `spec`, what all versions share;
 //! so does the real server's internal form, whose paths its messages use.
 
-use serde_json::{Value, json};
-
 use crate::Edit;
+use crate::value::{Value, json};
 
 /// What versions may share: its name under `spec`, and its name in a version.
 const SHARED: [(&str, &str); 4] = [

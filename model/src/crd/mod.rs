@@ -5,12 +5,11 @@ mod forms;
 
 use std::ops::Deref;
 
-use serde_json::Value;
-
 pub use self::apply_type::{META_FIELDS, metadata_type};
 pub use self::forms::{to_v1, to_v1beta1};
 use crate::Edit;
 use crate::schema::{Profile, Resource, Subresource, Type, TypedResource, api_version};
+use crate::value::Value;
 
 const VERBS: [&str; 8] = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"];
 const TERMINATING_VERBS: [&str; 5] = ["delete", "deletecollection", "get", "list", "watch"];

@@ -11,13 +11,13 @@ mod table;
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Map, Value};
 
 pub use self::gated::{GatedField, gate_hiding, gated_fields};
 pub use self::immutable::{Mutability, is_immutable, mutabilities};
 use self::table::{FIELDS, UNIONS};
 pub use self::table::{GENERATED_LABELS, LAST_APPLIED, STRING_DATA, UPDATE_COUNTER};
 use crate::schema::Type;
+use crate::value::{Key, Map, Value};
 
 /// One thing that is known of a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,13 +108,13 @@ pub fn write_only(type_name: &str) -> impl Iterator<Item = [&'static str; 2]> {
 /// `object` with the entries of its write-only fields where the server puts them. One that the server would refuse stays
 /// as it is.
 pub fn encoded<'a>(type_name: &str, object: &'a Value) -> Cow<'a, Value> {
-    let encode = |(key, text): (&String, &Value)| {
+    let encode = |(key, text): (&Key, &Value)| {
         let text = if text.is_null() { "" } else { text.as_str()? };
         Some((key.clone(), BASE64_STANDARD.encode(text).into()))
     };
     let mut object = Cow::Borrowed(object);
     for [field, into] in write_only(type_name) {
-        let entries = object[field].as_object().and_then(|all| all.iter().map(encode).collect::<Option<Map<_, _>>>());
+        let entries = object[field].as_object().and_then(|all| all.iter().map(encode).collect::<Option<Map>>());
         let stored = if object[into].is_null() { Some(Map::new()) } else { object[into].as_object().cloned() };
         if let (Some(entries), Some(stored), Some(members)) = (entries, stored, object.to_mut().as_object_mut()) {
             members.remove(field);
@@ -133,7 +133,7 @@ pub fn one_of(type_name: &str) -> &'static [&'static str] {
 }
 
 /// Whether a struct of this type has no room for `field`, once `written` is written to it.
-pub fn excludes(ty: &Type, written: &Map<String, Value>, field: &str) -> bool {
+pub fn excludes(ty: &Type, written: &Map, field: &str) -> bool {
     let is_set = |key: &str| written.get(key).is_some_and(|value| !value.is_null());
     let has_no_room = |union: &Union| match *union {
         Union::OneOf(members) => members.contains(&field) && members.iter().any(|member| is_set(member)),
@@ -141,7 +141,9 @@ pub fn excludes(ty: &Type, written: &Map<String, Value>, field: &str) -> bool {
             let is_member = |key: &str| !shared.contains(&key) && ty.field(key).is_some();
             is_member(field) && written.keys().any(|key| is_member(key) && is_set(key))
         }
-        Union::OnlyIf { member, key, value } => field == member && is_set(key) && written[key] != value,
+        Union::OnlyIf { member, key, value } => {
+            field == member && is_set(key) && written.get(key).is_some_and(|held| held != value)
+        }
     };
     !is_set(field) && UNIONS.iter().any(|(name, union)| *name == type_name(ty) && has_no_room(union))
 }

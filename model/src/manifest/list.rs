@@ -71,8 +71,8 @@ fn typed(item: &Node, list: &Node) -> Node {
     else {
         return item.clone();
     };
-    let kind = Node::scalar(item.line, kind.to_owned(), kind.into());
+    let kind = Node::scalar(item.line, kind.into(), kind.into());
     let added = [("apiVersion", version.clone()), ("kind", kind)];
-    let added = added.map(|(key, value)| Entry { key: key.to_owned(), line: item.line, value });
+    let added = added.map(|(key, value)| Entry { key: key.into(), line: item.line, value });
     Node::new(item.line, Content::Map(added.into_iter().chain(entries.iter().cloned()).collect()))
 }

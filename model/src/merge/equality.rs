@@ -1,8 +1,6 @@
 //! Equality of JSON values in which `1` and `1.0` are one number.
 
-use serde_json::Value;
-
-use crate::codec::json::members_match;
+use crate::value::Value;
 
 pub(super) fn same(left: &Value, right: &Value) -> bool {
     match (left, right) {
@@ -12,7 +10,9 @@ pub(super) fn same(left: &Value, right: &Value) -> bool {
         (Value::Array(left), Value::Array(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
         }
-        (Value::Object(left), Value::Object(right)) => members_match(left, right, |_, left, right| same(left, right)),
+        (Value::Object(left), Value::Object(right)) => {
+            left.is_shared_with(right) || left.matches(right, |_, left, right| same(left, right))
+        }
         _ => left == right,
     }
 }

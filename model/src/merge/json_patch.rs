@@ -1,11 +1,8 @@
 //! JSON patch (RFC 6902), with the real server's leniencies and limits.
 
-use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
-use serde_json::Value;
-
 use crate::codec::json;
 use crate::status::{Details, Reason, Status};
+use crate::value::Value;
 
 const MOST_OPERATIONS: usize = 10_000;
 const MOST_COPIED_BYTES: usize = 3 * 1024 * 1024;
@@ -74,88 +71,80 @@ impl Patcher<'_> {
         let text = |name: &str| operation.get(name)?.as_str();
         let path = text("path")?;
         match text("op")? {
-            "add" => self.add(path, value),
-            "remove" => self.remove(path),
+            "add" => self.put(path, value, true),
+            "remove" => self.remove(path).map(drop),
             "replace" if path.is_empty() => {
                 if value.is_object() || value.is_array() {
                     *self.document = value;
                 }
                 Some(())
             }
-            "replace" => match self.locate(path, false)? {
-                (pointer, Some(_)) => {
-                    fits(&pointer, &value)?;
-                    self.standard(PatchOperation::Replace(ReplaceOperation { path: pointer, value }))
-                }
-                // A member that is missing can be replaced all the same.
-                (_, None) => self.add(path, value),
-            },
+            "replace" => self.put(path, value, false),
             "test" if path.is_empty() => (*self.document == value).then_some(()),
-            "test" => (self.read(path)? == &value).then_some(()),
+            "test" => (self.read(path)? == value).then_some(()),
             "move" => {
-                let (from, _) = self.locate(text("from")?, false)?;
-                let moved = from.resolve_mut(self.document).ok()?.take();
-                self.standard(PatchOperation::Remove(RemoveOperation { path: from }))?;
-                self.add(path, moved)
+                let moved = self.remove(text("from")?)?;
+                self.put(path, moved, true)
             }
             "copy" => {
-                let copy = self.read(text("from")?)?.clone();
+                let copy = self.read(text("from")?)?;
                 self.copied += json::to_string(&copy).len();
-                (self.copied <= MOST_COPIED_BYTES).then(|| self.add(path, copy))?
+                (self.copied <= MOST_COPIED_BYTES).then(|| self.put(path, copy, true))?
             }
             _ => None,
         }
     }
 
-    fn add(&mut self, path: &str, value: Value) -> Option<()> {
-        let (path, _) = self.locate(path, true)?;
-        fits(&path, &value)?;
-        self.standard(PatchOperation::Add(AddOperation { path, value }))
+    /// Adds or replaces. A member that is missing can be replaced all the same.
+    fn put(&mut self, path: &str, value: Value, inserts: bool) -> Option<()> {
+        (path.matches('/').count() + depth(&value) <= DEEPEST).then_some(())?;
+        match self.parent(path)? {
+            (Value::Object(members), token) => *members.place(&name(token)) = value,
+            (Value::Array(items), "-") if inserts => items.push(value),
+            (Value::Array(items), token) if inserts => items.insert(index(token, items.len() + 1)?, value),
+            (parent, token) => *child(parent, token)? = value,
+        }
+        Some(())
     }
 
-    fn remove(&mut self, path: &str) -> Option<()> {
-        let (path, _) = self.locate(path, false)?;
-        self.standard(PatchOperation::Remove(RemoveOperation { path }))
+    fn remove(&mut self, path: &str) -> Option<Value> {
+        match self.parent(path)? {
+            (Value::Array(items), token) => Some(items.remove(index(token, items.len())?)),
+            (parent, token) => parent.as_object_mut()?.remove(&name(token)),
+        }
     }
 
     /// A member that is missing reads as null.
-    fn read(&self, path: &str) -> Option<&Value> {
-        Some(self.locate(path, false)?.1.unwrap_or(&Value::Null))
-    }
-
-    fn standard(&mut self, operation: PatchOperation) -> Option<()> {
-        json_patch::patch_unsafe(self.document, &[operation]).ok()
-    }
-
-    /// The standard pointer for `path`, and the value there. Whatever precedes the first slash is ignored, a stray `~`
-    /// stands for itself, and an index may have a sign or leading zeros; a negative one counts from the end.
-    fn locate(&self, path: &str, inserting: bool) -> Option<(PointerBuf, Option<&Value>)> {
-        let mut tokens = path.split_once('/')?.1.split('/').peekable();
-        let (mut pointer, mut found) = (PointerBuf::new(), Some(&*self.document));
-        while let Some(token) = tokens.next() {
-            match found? {
-                Value::Object(members) => {
-                    let name = token.replace("~1", "/").replace("~0", "~");
-                    found = members.get(&name);
-                    pointer.push_back(name);
-                }
-                Value::Array(items) => {
-                    let grows = inserting && tokens.peek().is_none();
-                    let places = items.len() + usize::from(grows);
-                    let index: isize = if grows && token == "-" { -1 } else { token.parse().ok()? };
-                    let index = usize::try_from(index).ok().or_else(|| places.checked_add_signed(index))?;
-                    found = items.get(index);
-                    pointer.push_back((index < places).then_some(index)?);
-                }
-                _ => return None,
-            }
+    fn read(&mut self, path: &str) -> Option<Value> {
+        match self.parent(path)? {
+            (parent @ Value::Object(_), token) => Some(parent[name(token)].clone()),
+            (parent, token) => child(parent, token).cloned(),
         }
-        Some((pointer, found))
+    }
+
+    /// What holds the place at `path`, and the path's last token. Whatever precedes the first slash is ignored.
+    fn parent<'p>(&mut self, path: &'p str) -> Option<(&mut Value, &'p str)> {
+        let (parents, last) = path.rsplit_once('/')?;
+        Some((parents.split('/').skip(1).try_fold(&mut *self.document, child)?, last))
     }
 }
 
-fn fits(at: &PointerBuf, value: &Value) -> Option<()> {
-    (at.count() + depth(value) <= DEEPEST).then_some(())
+fn child<'a>(parent: &'a mut Value, token: &str) -> Option<&'a mut Value> {
+    match parent {
+        Value::Array(items) => index(token, items.len()).map(|index| &mut items[index]),
+        _ => parent.get_mut(&name(token)),
+    }
+}
+
+/// A stray `~` stands for itself.
+fn name(token: &str) -> String {
+    token.replace("~1", "/").replace("~0", "~")
+}
+
+/// One of so many `places`. It may have a sign or leading zeros, and a negative one counts from the end.
+fn index(token: &str, places: usize) -> Option<usize> {
+    let index: isize = token.parse().ok()?;
+    usize::try_from(index).ok().or_else(|| places.checked_add_signed(index)).filter(|index| *index < places)
 }
 
 fn depth(value: &Value) -> usize {

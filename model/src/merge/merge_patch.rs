@@ -1,8 +1,7 @@
 //! JSON merge patch (RFC 7386), as the real server applies it and as kubectl makes it.
 
-use serde_json::{Map, Value};
-
 use super::equality::same;
+use crate::value::{Map, Value};
 
 /// Why no patch can be made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -24,7 +23,7 @@ pub fn apply(document: &mut Value, patch: Value) {
                 if change.is_null() {
                     members.remove(&name);
                 } else {
-                    apply(members.entry(name).or_insert(Value::Null), change);
+                    apply(members.place(&name), change);
                 }
             }
         }
@@ -66,10 +65,10 @@ pub fn three_way(original: Option<&Value>, modified: &Value, live: &Value) -> Re
 }
 
 fn changes_identity(patch: &Value) -> bool {
-    ["/apiVersion", "/kind", "/metadata/name"].iter().any(|pointer| patch.pointer(pointer).is_some())
+    patch.get("apiVersion").or(patch.get("kind")).or(patch["metadata"].get("name")).is_some()
 }
 
-fn difference(original: &Map<String, Value>, modified: &Map<String, Value>) -> Map<String, Value> {
+fn difference(original: &Map, modified: &Map) -> Map {
     let changed = modified.iter().filter_map(|(name, after)| {
         let change = match (original.get(name), after) {
             (Some(Value::Object(before)), Value::Object(after)) => {
@@ -89,7 +88,7 @@ fn sift(patch: Value, deletions: bool) -> Option<Value> {
     match patch {
         Value::Object(members) if !members.is_empty() => {
             let kept = members.into_iter().filter_map(|(name, member)| Some((name, sift(member, deletions)?)));
-            Some(kept.collect::<Map<_, _>>()).filter(|kept| !kept.is_empty()).map(Value::Object)
+            Some(kept.collect::<Map>()).filter(|kept| !kept.is_empty()).map(Value::Object)
         }
         leaf => (leaf.is_null() == deletions).then_some(leaf),
     }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::table::{Table, parse};
 use super::{Field, LazyNode, List, ListRelation, Map, Node, Shape, Special, Struct, Type};
+use crate::value::Value;
 
 pub(super) struct Catalogue {
     records: Table,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
+use crate::value::Value;
 use smol_str::SmolStr;
 
 /// A cheap handle on a [`Node`].

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
-use serde_json::Value;
-
 use super::catalogue::Catalogue;
 use super::table::{Table, parse};
 use super::{Release, Resource, Type};
+use crate::value::Value;
 
 macro_rules! embedded {
     ($minor:literal, $name:literal) => {

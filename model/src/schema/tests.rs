@@ -1,8 +1,7 @@
 use std::collections::HashSet;
 
-use serde_json::json;
-
 use super::*;
+use crate::value::json;
 
 fn profiles() -> impl Iterator<Item = &'static Profile> {
     Profile::releases().into_iter().map(|release| Profile::of(&release.to_string()).unwrap())

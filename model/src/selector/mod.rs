@@ -4,10 +4,9 @@ mod syntax;
 
 use std::fmt;
 
-use serde_json::Value;
-
 use crate::Edit;
 use crate::schema::Release;
+use crate::value::Value;
 
 /// A conjunction of requirements on labels. The default one matches everything.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! One cause of an `Invalid` answer.
 
-use serde_json::Value;
-
 use super::CauseType;
 use crate::go_syntax::quote;
 use crate::schema::{Feature, Release};
+use crate::value::Value;
 
 /// The offending value, as a message shows it.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,13 +4,13 @@ mod field_error;
 mod reason;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 pub use self::field_error::{FieldError, Shown};
 pub use self::reason::{CauseType, Reason};
 use crate::Edit;
 use crate::go_syntax::quote;
 use crate::schema::Release;
+use crate::value::{Value, json};
 
 /// A refusal. It is boxed so that results stay small.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -191,18 +191,18 @@ impl Status {
 
     /// Reads the body of a refusal, if it is a `Status`.
     pub fn from_value(body: &Value) -> Option<Self> {
-        Refusal::deserialize(body).ok().filter(|_| body["kind"] == "Status").map(|refusal| Self(Box::new(refusal)))
+        body.read::<Refusal>().ok().filter(|_| body["kind"] == "Status").map(|refusal| Self(Box::new(refusal)))
     }
 
     /// A webhook's refusal, which is passed on as it is.
     pub fn relayed(body: Value) -> Self {
-        let read = Refusal::deserialize(&body).unwrap_or_else(|_| Refusal { code: 500, ..Refusal::default() });
+        let read = body.read().unwrap_or_else(|_| Refusal { code: 500, ..Refusal::default() });
         Self(Box::new(Refusal { relayed: Some(body), ..read }))
     }
 
     /// The body that the server answers with.
     pub fn to_value(&self) -> Value {
-        let mut status = self.0.relayed.clone().unwrap_or_else(|| json!(self.0));
+        let mut status = self.0.relayed.clone().unwrap_or_else(|| Value::of(&self.0));
         status.set("kind", "Status").set("apiVersion", "v1").set("metadata", json!({})).set("status", "Failure").take()
     }
 }

@@ -1,6 +1,6 @@
 //! What may not be stored on a real server, because it would dial out or change what other runs see.
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use crate::exchange::{NAME, NAMESPACE};
 use crate::{Error, Request};

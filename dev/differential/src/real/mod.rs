@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::exchange::{NAME, NAMESPACE, Patch};
 use crate::{Answer, Endpoint, Error, Request, Session};

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::client::Client;
 use crate::exchange::Patch;

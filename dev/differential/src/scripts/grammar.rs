@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
         Ok(match () {
             () if flags.contains('!') => String::new(),
             () if flags.contains('\\') => {
-                let quoted = serde_json::Value::from(text).to_string();
+                let quoted = reapply_model::value::Value::from(text).to_string();
                 quoted[1..quoted.len() - 1].to_owned()
             }
             () => text,

@@ -4,8 +4,8 @@ mod grammar;
 
 use std::collections::VecDeque;
 
+use reapply_model::value::Value;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::sequence::{Plan, Planned};
 use crate::{Answer, Error, Request};

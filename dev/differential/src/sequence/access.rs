@@ -4,7 +4,7 @@
 //! binding of each kind, and only one role is ever missing.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Plan, Planned};
 use crate::exchange::{NAME, NAMESPACE, Patch, User};

@@ -2,7 +2,7 @@
 
 use reapply_model::crd::Definition;
 use reapply_model::schema::Feature;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Planned, Sequence};
 use crate::Request;

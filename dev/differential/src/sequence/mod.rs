@@ -8,7 +8,7 @@ mod verbs;
 use fastrand::Rng;
 use reapply_generator::{Edit, Generator};
 use reapply_model::schema::{Profile, Shape, Type, TypedResource};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::exchange::{NAME, NAMESPACE};
 use crate::real::needs_dry_run;

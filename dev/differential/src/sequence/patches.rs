@@ -1,7 +1,7 @@
 //! Patch bodies made from two manifests.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use reapply_model::value::{Key, Value, json};
 
 /// The merge patch from `old` to `new`.
 pub(super) fn merge(old: &Value, new: &Value) -> Value {
@@ -50,7 +50,7 @@ pub(super) fn part(value: &Value, rng: &mut Rng) -> Value {
         ["apiVersion", "kind", "metadata", "spec", "name", "port", "containerPort", "protocol", "type"];
     match value {
         Value::Object(entries) => {
-            let kept = |(key, inner): (&String, &Value)| {
+            let kept = |(key, inner): (&Key, &Value)| {
                 (IDENTIFYING.contains(&key.as_str()) || rng.u8(..5) < 3).then(|| (key.clone(), part(inner, rng)))
             };
             entries.iter().filter_map(kept).collect()

@@ -2,7 +2,7 @@
 
 use reapply_model::merge::{merge_patch, strategic};
 use reapply_model::schema::{Feature, TypedResource};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Planned, Sequence, collection, object, patches};
 use crate::Request;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::subject::{Check, Culprits, Pod, Violation, containers, counted, other_than, plural, quoted, uses};
 use crate::rules::{Edit, Feature, members, quote};

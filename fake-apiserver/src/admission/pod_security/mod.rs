@@ -7,7 +7,7 @@ mod subject;
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update, UpdateOf};
 use super::{ANY, Hook, PODS, forbidden};

@@ -1,6 +1,6 @@
 //! What a policy's expressions make of one request, with one parameter object.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::admission::expressions::{Expressions, View};
 use crate::crd::cel::admission::Inputs;

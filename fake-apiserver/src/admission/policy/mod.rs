@@ -3,7 +3,7 @@
 mod decisions;
 mod params;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update};
 use super::attributes::Attributes;

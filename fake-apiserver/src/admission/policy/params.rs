@@ -1,6 +1,6 @@
 //! The objects that a binding hands to its policy, and who may name them.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{GROUP, POLICIES};
 use crate::admission::attributes::Attributes;

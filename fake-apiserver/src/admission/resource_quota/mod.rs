@@ -5,7 +5,7 @@
 mod scopes;
 mod usage;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Operation::{Create, Update, UpdateOf};
 use super::{ANY, Hook, forbidden};

@@ -1,6 +1,6 @@
 //! Which objects a quota's scopes include.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::usage;
 use crate::rules::{Edit, texts};

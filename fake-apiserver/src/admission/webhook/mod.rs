@@ -3,7 +3,7 @@
 mod patch;
 mod review;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::review::Webhook;
 use super::attributes::Attributes;

@@ -1,6 +1,6 @@
 //! What a mutating webhook, or a declared mutation, makes of an object.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::review::Heard;
 use crate::codec::json;

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::admission::attributes::Attributes;
 use crate::admission::expressions::{Expressions, View};

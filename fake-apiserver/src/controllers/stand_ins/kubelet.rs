@@ -1,6 +1,6 @@
 //! A scheduler and a kubelet that take no time and run nothing.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::controllers::api::{self, Api};
 use crate::controllers::workloads::daemon_set;

@@ -1,6 +1,6 @@
 //! An address for each Service of type LoadBalancer.
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use crate::controllers::api::Api;
 use crate::kinds::Subresource;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use crate::codec::Quantity;
 use crate::controllers::api::{self, Api};

@@ -5,7 +5,7 @@ mod recorded;
 use std::time::UNIX_EPOCH;
 
 use http::Request;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::workloads::MAX_PODS;
 use crate::Server;
@@ -31,7 +31,7 @@ fn web() -> Value {
 }
 
 fn put(server: &Server, object: &Value) -> Value {
-    server.apply("test", &object.to_string()).unwrap().remove(0)
+    server.apply("test", &object.to_string()).unwrap().remove(0).into()
 }
 
 fn config_map(name: &str, owner: Option<&Value>) -> Value {
@@ -45,7 +45,7 @@ fn config_map(name: &str, owner: Option<&Value>) -> Value {
 
 /// What is at `field` in each item of the list at `path`.
 fn column(server: &Server, path: &str, field: &str) -> Vec<Value> {
-    server.get(path).unwrap().list("items").iter().map(|item| item.at(field).clone()).collect()
+    server.read(path).unwrap().list("items").iter().map(|item| item.at(field).clone()).collect()
 }
 
 fn phases(server: &Server) -> Vec<Value> {
@@ -56,7 +56,7 @@ fn phases(server: &Server) -> Vec<Value> {
 fn nothing_runs_unless_asked_for() {
     let server = Server::start();
     put(&server, &web());
-    assert_eq!(server.get(WEB).unwrap()["status"], json!({}));
+    assert_eq!(server.read(WEB).unwrap()["status"], json!({}));
     assert!(phases(&server).is_empty() && column(&server, "/api/v1/nodes", "").is_empty());
 }
 
@@ -80,10 +80,13 @@ fn every_release_rolls_out_every_workload() {
             column(&server, "/api/v1/pods", "spec.containers").iter().map(|all| all[0]["image"].clone()).collect();
         assert_eq!(images, ["a:2", "a:2", "a:1", "a:2"], "{release}");
         assert_eq!(column(&server, "/apis/batch/v1/jobs", "status.succeeded"), [1], "{release}");
-        assert!(server.get("/apis/rbac.authorization.k8s.io/v1/clusterroles/admin").unwrap().has("rules"), "{release}");
+        assert!(
+            server.read("/apis/rbac.authorization.k8s.io/v1/clusterroles/admin").unwrap().has("rules"),
+            "{release}"
+        );
         server.load("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: doomed}}").unwrap();
         server.delete("/api/v1/namespaces/doomed").unwrap();
-        assert_eq!(server.get("/api/v1/namespaces/doomed").unwrap_err().code(), Some(404), "{release}");
+        assert_eq!(server.read("/api/v1/namespaces/doomed").unwrap_err().code(), Some(404), "{release}");
     }
 }
 
@@ -93,7 +96,7 @@ fn a_seed_and_a_clock_make_runs_the_same() {
         let server = Server::builder().controllers(true).seed(1).clock(UNIX_EPOCH).start().unwrap();
         put(&server, web().set("spec.replicas", 4));
         put(&server, web().set("spec.replicas", 3).set("spec.template.spec.hostname", "other"));
-        server.get("/api/v1/pods").unwrap()
+        server.read("/api/v1/pods").unwrap()
     };
     assert_eq!(run().list("items").len(), 3);
     assert_eq!(run(), run());
@@ -105,13 +108,13 @@ fn a_huge_replica_count_is_cut_short_and_says_so() {
     let request = Request::post("/apis/apps/v1/namespaces/default/deployments");
     let response = server.request(request.body(web().set("spec.replicas", i32::MAX).to_string()).unwrap());
     assert!(response.headers()["warning"].to_str().unwrap().contains("more than 500 Pods"));
-    let status = server.get(WEB).unwrap()["status"].take();
-    assert_eq!(status["readyReplicas"], MAX_PODS);
+    let status = server.read(WEB).unwrap()["status"].take();
+    assert_eq!(status["readyReplicas"], json!(MAX_PODS));
     assert!(super::conditions::is_true(&status, "ReplicaFailure"));
 
-    server.patch(WEB, &json!({"spec": {"replicas": 1}})).unwrap();
+    server.change(WEB, &json!({"spec": {"replicas": 1}})).unwrap();
     assert_eq!(phases(&server), ["Running"]);
-    assert!(!super::conditions::is_true(&server.get(WEB).unwrap()["status"], "ReplicaFailure"));
+    assert!(!super::conditions::is_true(&server.read(WEB).unwrap()["status"], "ReplicaFailure"));
 }
 
 #[test]
@@ -131,12 +134,12 @@ fn a_test_can_hold_a_pod_back_or_make_it_unready() {
     put(&server, web().set("spec.template.metadata.annotations", json!({"fake-apiserver/phase": "Pending"})));
     assert_eq!(phases(&server), ["Pending"]);
     put(&server, &web());
-    assert_eq!(server.get(WEB).unwrap().at("status.readyReplicas"), 1);
+    assert_eq!(server.read(WEB).unwrap().int("status.readyReplicas"), Some(1));
 
     let name = column(&server, "/api/v1/pods", "metadata.name").remove(0);
     let unready = json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}});
-    server.patch(&format!("{CORE}/pods/{}/status", name.text("")), &unready).unwrap();
-    assert_eq!(server.get(WEB).unwrap().at("status.unavailableReplicas"), 1);
+    server.change(&format!("{CORE}/pods/{}/status", name.text("")), &unready).unwrap();
+    assert_eq!(server.read(WEB).unwrap().int("status.unavailableReplicas"), Some(1));
 }
 
 #[test]
@@ -172,7 +175,7 @@ fn a_load_balancer_gets_an_address() {
             "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: LoadBalancer, ports: [{port: 80}]}}",
         )
         .unwrap();
-    let service = server.get(&format!("{CORE}/services/a")).unwrap();
+    let service = server.read(&format!("{CORE}/services/a")).unwrap();
     assert!(service.at("status.loadBalancer.ingress")[0].text("ip").starts_with("198.18."));
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use http::Request;
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use crate::Server;
 use crate::rules::Edit;
@@ -70,7 +70,7 @@ fn objects(server: &Server, story: &str) -> Vec<Value> {
     let labelled = ["api/v1/namespaces", "apis/rbac.authorization.k8s.io/v1/clusterroles"];
     let labelled = labelled.map(|path| format!("/{path}?labelSelector=story={story}"));
     let items = |path: &String| {
-        let mut list = server.get(path).unwrap();
+        let mut list = server.read(path).unwrap();
         let kind = list.text("kind").trim_end_matches("List").to_owned();
         list.each("items[]", |item| _ = item.set("kind", kind.as_str())).list("items").to_vec()
     };

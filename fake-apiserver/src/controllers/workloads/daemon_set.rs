@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::revisions::History;
 use super::{members, pods, rollout};

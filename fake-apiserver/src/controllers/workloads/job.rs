@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{MAX_PODS, count, members, pods};
 use crate::controllers::api::{self, Api, has_finalizer};

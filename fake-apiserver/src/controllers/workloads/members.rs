@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::controllers::api::{Api, Resource};
 use crate::controllers::index::{controller, owners};

@@ -1,6 +1,6 @@
 //! ReplicaSets and ReplicationControllers: so many Pods of one template.
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::{count, members, pods};
 use crate::controllers::api::{self, Api};

@@ -1,6 +1,6 @@
 //! The arithmetic of a Deployment's rollout: how large each ReplicaSet is to be next.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::count;
 use crate::rules::Edit;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::revisions::{self, History};
 use super::{count, members, pods};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::authorizer::{AUTHORIZER, Authorize, Question};
 use super::checker::{self, Environment, Typed, VARIABLES};

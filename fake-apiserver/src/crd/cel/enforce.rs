@@ -31,7 +31,7 @@ struct Place<'a> {
     schema: &'a Schema,
     prior: Option<Prior<'a>>,
     /// The innermost enclosing value that has a prior, with that prior.
-    nearest: Option<(Prior<'a>, &'a serde_json::Value)>,
+    nearest: Option<(Prior<'a>, &'a reapply_model::value::Value)>,
 }
 
 impl<'a> Place<'a> {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::conversions::timestamp;
 use super::evaluator::Meter;

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::checker::{self, Environment, Typed};
 use super::functions::Library;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::functions::{Library, read_type};
 use crate::crd::deeper;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;

@@ -1,7 +1,7 @@
 //! What the real server's own controllers write into a definition's status.
 
 use reapply_model::crd::{condition, to_v1};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::schema;
 use crate::crd::uri::Uri;

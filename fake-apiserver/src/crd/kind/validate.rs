@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use reapply_model::crd::{condition, to_v1beta1};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::schema::{self, Demands};
 use super::serving;

@@ -1,6 +1,6 @@
 //! `additionalPrinterColumns`.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::json_path::JsonPath;
 use crate::codec::json;

@@ -1,7 +1,7 @@
 //! What decoding does to a custom resource: typed metadata, and pruning.
 
 use reapply_model::crd::metadata_type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{defaults, prune};
 use crate::codec::{Decoded, json, typed};
@@ -74,7 +74,7 @@ impl Coercion {
                 if schema.embedded {
                     self.meta_field(key, member, &child(key))?;
                 }
-                match (schema.properties.get(key), schema.values()) {
+                match (schema.properties.get(key.as_str()), schema.values()) {
                     (Some(property), _) => self.embedded(member, property, &child(key)),
                     (None, Some(values)) => self.embedded(member, values, &format!("{path}[{key}]")),
                     (None, None) => Ok(()),

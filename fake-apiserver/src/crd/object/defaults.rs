@@ -1,6 +1,6 @@
 //! A schema's defaults, and the nulls that stand for a missing field.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::crd::deeper;
 use crate::crd::schema::Schema;

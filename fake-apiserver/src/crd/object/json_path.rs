@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// A parsed path.
 pub(super) struct JsonPath(Vec<Segment>);

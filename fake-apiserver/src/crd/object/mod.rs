@@ -10,7 +10,7 @@ pub(super) mod structure;
 mod validate;
 pub(super) mod values;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(super) use self::decode::Coercion;
 pub(crate) use self::numbers::store_numbers;

@@ -1,6 +1,6 @@
 //! The limits on numbers, and how they are stored.
 
-use serde_json::{Number, Value};
+use reapply_model::value::{Number, Value};
 
 use crate::crd::deeper;
 use crate::crd::schema::Limits;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::crd::deeper;
 use crate::crd::schema::{Additional, META_FIELDS, Schema};

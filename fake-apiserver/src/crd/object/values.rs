@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::numbers;
 use crate::codec::json;

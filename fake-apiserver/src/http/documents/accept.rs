@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use http::Request;
 use http::header::ACCEPT;
+use reapply_model::value::Value;
 use serde::Serialize;
 
 use super::JSON;
@@ -62,7 +63,7 @@ impl Encoding {
     pub(super) fn write(self, document: &impl Serialize) -> String {
         match self {
             Self::Json => serde_json::to_string(document).unwrap_or_default() + "\n",
-            Self::Yaml => yaml::to_string(&serde_json::to_value(document).unwrap_or_default()),
+            Self::Yaml => yaml::to_string(&Value::of(document)),
         }
     }
 }

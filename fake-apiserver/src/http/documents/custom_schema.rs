@@ -1,6 +1,6 @@
 //! A custom resource's schema, as the real server publishes it.
 
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::openapi::Dialect;
 use super::operations::group_version_kind;
@@ -10,7 +10,7 @@ use crate::schema::{Release, Resource};
 const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
 const COMBINATORS: [&str; 4] = ["allOf", "anyOf", "oneOf", "not"];
 
-type Schema = Map<String, Value>;
+type Schema = Map;
 
 /// `com.example.v1.Widget`.
 pub(super) fn definition_name(resource: &Resource, kind: &str) -> String {
@@ -69,7 +69,7 @@ impl Publisher {
     fn declare_object(&self, schema: &mut Schema, metadata: &str) {
         let metadata = self.dialect.meta(metadata);
         let metadata = if self.dialect == Dialect::V2 { metadata } else { json!({"allOf": [metadata]}) };
-        if let Value::Object(properties) = schema.entry("properties").or_insert_with(|| json!({})) {
+        if let Value::Object(properties) = schema.get_or_insert_with("properties", || json!({})) {
             properties.extend(["apiVersion", "kind"].map(|name| (name.to_owned(), json!({"type": "string"}))));
             properties.insert("metadata".to_owned(), metadata);
         }
@@ -98,7 +98,7 @@ impl Publisher {
         let closed = self.dialect == Dialect::V3 || !is_set(schema, PRESERVES);
         if is_set(schema, "x-kubernetes-embedded-resource") && closed {
             self.declare_object(schema, "ObjectMeta");
-            if let Value::Array(required) = schema.entry("required").or_insert_with(|| json!([])) {
+            if let Value::Array(required) = schema.get_or_insert_with("required", || json!([])) {
                 let missing =
                     ["kind", "apiVersion"].map(Value::from).into_iter().filter(|name| !required.contains(name));
                 required.extend(missing.collect::<Vec<_>>());
@@ -141,7 +141,7 @@ fn spell_out_int_or_string(schema: &mut Schema) {
     }
     if !schema.contains_key("anyOf") {
         schema.insert("anyOf".to_owned(), either);
-    } else if let Value::Array(all) = schema.entry("allOf").or_insert_with(|| json!([])) {
+    } else if let Value::Array(all) = schema.get_or_insert_with("allOf", || json!([])) {
         all.insert(0, json!({"anyOf": either}));
     }
 }

@@ -1,6 +1,6 @@
 //! An OpenAPI v2 document in protobuf: the `openapi.v2.Document` message of gnostic, as far as our documents use it.
 
-use serde_json::Value;
+use reapply_model::value::{Key, Value};
 
 use crate::codec::yaml;
 
@@ -145,7 +145,7 @@ fn field(number: u32, layout: &Layout, value: &Value, out: &mut Vec<u8>) {
     }
 }
 
-fn named(number: u32, layout: &Layout, (name, value): (&String, &Value), out: &mut Vec<u8>) {
+fn named(number: u32, layout: &Layout, (name, value): (&Key, &Value), out: &mut Vec<u8>) {
     let mut pair = Vec::new();
     counted(1, name.as_bytes(), &mut pair);
     field(2, layout, value, &mut pair);

@@ -17,8 +17,8 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, EXPIRES, HOST, IF_NONE_MATCH, LOCATION, VARY};
 use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode};
+use reapply_model::value::{Map, json};
 use serde::Serialize;
-use serde_json::{Map, json};
 
 use self::accept::{Accepted, Encoding};
 use self::cache::{Cache, Document};
@@ -108,7 +108,7 @@ impl Documents {
             let resources = self.profile.resources().iter().chain(served(custom).map(|(_, resource)| resource));
             let mut paths = Map::new();
             for path in resources.map(root_path) {
-                paths.entry(&path[1..]).or_insert_with(|| json!({"serverRelativeURL": self.hashed_url(&path, custom)}));
+                paths.get_or_insert_with(&path[1..], || json!({"serverRelativeURL": self.hashed_url(&path, custom)}));
             }
             Document::new(json::to_string(&json!({"paths": paths})))
         });

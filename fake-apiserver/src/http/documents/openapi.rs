@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::{custom_schema, operations, root_path, served, version};
 use crate::crd::Definition;
@@ -30,8 +30,8 @@ impl Dialect {
 /// The paths of some resources, and the schemas of the custom ones among them.
 #[derive(Default)]
 struct Parts {
-    paths: Map<String, Value>,
-    schemas: Map<String, Value>,
+    paths: Map,
+    schemas: Map,
 }
 
 impl Parts {

@@ -3,7 +3,7 @@
 //! Clients read its patch operation, to learn its kind and whether it takes dry runs, field validation and strategic
 //! patches. The other operations are most of the real documents, and parsing them is half of kubectl's time.
 
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::openapi::Dialect;
 use super::{JSON, root_path};
@@ -60,7 +60,7 @@ impl Operation<'_> {
             operation["consumes"] = media_types.into();
         } else {
             let content = media_types.into_iter().map(|media_type| (media_type.to_owned(), json!({"schema": body})));
-            operation["requestBody"] = json!({"required": true, "content": content.collect::<Map<_, _>>()});
+            operation["requestBody"] = json!({"required": true, "content": content.collect::<Map>()});
         }
         operation["parameters"] = parameters.into();
         operation

@@ -1,7 +1,7 @@
 //! `recorded/record.py` wrote the recordings from real servers.
 
+use reapply_model::value::Value;
 use ring::digest::{SHA256, digest};
-use serde_json::Value;
 
 use super::*;
 use crate::rules::Edit;
@@ -61,7 +61,7 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn schemas(document: &Value) -> &Map<String, Value> {
+fn schemas(document: &Value) -> &Map {
     document.get("definitions").unwrap_or(document.at("components.schemas")).as_object().unwrap()
 }
 
@@ -184,7 +184,10 @@ fn a_changed_definition_changes_only_its_own_url() {
     served.custom[0] = Arc::new(Definition::compile(Object::from_value(sink).into(), served.documents.profile));
     let after = urls(&served);
     assert!(after[0] != before[0] && after[1] == before[1]);
-    assert_eq!(schemas(&served.json(after[0].as_deref().unwrap()))["com.example.b.v1.Sink"]["description"], "Changed.");
+    assert_eq!(
+        schemas(&served.json(after[0].as_deref().unwrap())).get("com.example.b.v1.Sink").unwrap()["description"],
+        "Changed."
+    );
     served.custom.remove(0);
     assert_eq!(urls(&served)[0], None);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::schema::{Feature, Profile};
 

@@ -4,7 +4,7 @@ pub(super) mod scale;
 mod validation;
 mod versions;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::kind::Strategy;
 use super::print::{AGE, Cell, NAME, NONE, column, or, plain};

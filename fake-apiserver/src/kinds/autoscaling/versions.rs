@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::SOURCES;
 use crate::kinds::{Api, go};
@@ -159,7 +159,7 @@ fn flatten(metric: &mut Value, layout: &Layout) {
             let flat = fields.iter().filter(|(_, path, always)| *always || nested.has(path)).map(|(name, path, _)| {
                 ((*name).to_owned(), if nested.has(path) { nested.at(path).clone() } else { "0".into() })
             });
-            *nested = flat.collect::<Map<_, _>>().into();
+            *nested = flat.collect::<Map>().into();
         });
     }
 }
@@ -215,13 +215,14 @@ fn lower_keys(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(lower_keys).collect(),
         Value::Object(members) => {
-            let members = members.into_iter().filter(|(_, member)| !member.is_null()).map(|(mut key, member)| {
+            let members = members.into_iter().filter(|(_, member)| !member.is_null()).map(|(key, member)| {
+                let mut key = key.to_string();
                 if let Some(initial) = key.get_mut(..1) {
                     initial.make_ascii_lowercase();
                 }
                 (key, lower_keys(member))
             });
-            members.collect::<Map<_, _>>().into()
+            members.collect::<Map>().into()
         }
         scalar => scalar,
     }

@@ -1,6 +1,6 @@
 //! APIService. It is stored and checked, and no request is ever passed on.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::kinds::kind::CONDITIONAL;
 use crate::kinds::print::{AGE, Cell, NAME, column, condition};

@@ -1,7 +1,7 @@
 //! CustomResourceDefinition.
 
 use reapply_model::crd::{to_v1, to_v1beta1};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::crd;
 use crate::kinds::kind::{GENERATIONS, Strategy};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::kind::{CREATED_BY_PUT, Selected};
 use crate::kinds::print::{Cell, NAME, column};

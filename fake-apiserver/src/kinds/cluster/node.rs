@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::go::{self, shown};
 use crate::kinds::kind::Strategy;

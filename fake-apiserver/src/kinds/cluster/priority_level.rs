@@ -1,6 +1,6 @@
 //! PriorityLevelConfiguration. It is stored, and no request is ever queued.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::flow_schema::{conditions, mandatory};
 use crate::kinds::kind::GENERATIONS;

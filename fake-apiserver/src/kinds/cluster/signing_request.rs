@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::kind::Strategy;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};

@@ -1,6 +1,6 @@
 //! Namespace.
 
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use crate::kinds::fields::include;
 use crate::kinds::kind::RETURNED_BY_DELETE;

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use reapply_model::facts;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::config_map::{SIZE_LIMIT, decoded_length, frozen, validate_key};
 use crate::codec::json;

@@ -1,6 +1,6 @@
 //! ServiceAccount.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::fields::annotation;
 use crate::kinds::kind::RETURNED_BY_DELETE;

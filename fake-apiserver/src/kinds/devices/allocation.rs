@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::claim::{reference, references, request_names};
 use super::{OPAQUE, parameters, pool_name};

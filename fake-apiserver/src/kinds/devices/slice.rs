@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;

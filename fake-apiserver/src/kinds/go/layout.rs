@@ -1,6 +1,6 @@
 //! Where the server's internal Go structs differ from the versioned ones: in the names and the order of their fields.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::storage::source::SOURCES;
 use crate::rules::Edit;

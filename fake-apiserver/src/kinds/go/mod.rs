@@ -4,7 +4,7 @@ mod layout;
 mod line_diff;
 mod value;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(super) use value::{amounts, definition, difference, int_or_string, labels, numbers, selector, shown, tagged};
 

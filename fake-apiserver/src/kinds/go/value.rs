@@ -1,6 +1,6 @@
 //! Structs as error messages show them: in the server's internal Go types, with every field spelled out.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{layout, line_diff};
 use crate::codec::{json, typed};

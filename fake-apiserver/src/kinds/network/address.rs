@@ -124,7 +124,7 @@ pub(super) fn load_balancer_point(point: &Check, between: impl FnOnce()) {
 }
 
 /// The addresses in the status of a Service or an Ingress, sorted.
-pub(super) fn load_balancer_addresses(object: &serde_json::Value) -> Vec<&str> {
+pub(super) fn load_balancer_addresses(object: &reapply_model::value::Value) -> Vec<&str> {
     let points = object.list("status.loadBalancer.ingress").iter();
     let names = points.filter_map(|point| point["ip"].as_str().or(point["hostname"].as_str()));
     names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::address;
 use crate::kinds::fields::PROTOCOL;
@@ -46,7 +46,7 @@ fn convert(slice: &mut Value, _: Api, to: Api) {
         let mut topology = endpoint.remove_at(source).and_then(|map| map.as_object().cloned()).unwrap_or_default();
         if target == "topology" {
             topology.extend(endpoint.remove_at("zone").map(|zone| (ZONE.to_owned(), zone)));
-            endpoint.get("nodeName").map(|node| topology.entry(HOST).or_insert(node.clone()));
+            endpoint.get("nodeName").map(|node| topology.get_or_insert_with(HOST, || node.clone()));
         } else {
             topology.remove(ZONE).map(|zone| endpoint.set("zone", zone));
             topology.retain(|key, value| key != HOST || *value != endpoint["nodeName"]);

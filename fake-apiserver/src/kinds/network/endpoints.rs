@@ -1,6 +1,6 @@
 //! Endpoints.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::address;
 use crate::kinds::fields::PROTOCOL;

@@ -1,6 +1,6 @@
 //! IngressClass.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::ingress::typed_reference;
 use crate::kinds::kind::GENERATIONS;

@@ -1,6 +1,6 @@
 //! NetworkPolicy.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::address;
 use crate::kinds::kind::{Generation, Strategy};

@@ -1,6 +1,6 @@
 //! ServiceCIDR and IPAddress. They are stored, and allocation neither reads nor writes them.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::address;
 use crate::kinds::fields::{conditions, reference_parts};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names, selector, texts};
 use crate::schema::Release;

@@ -1,6 +1,6 @@
 //! Annotations that mean something on a pod. Most are older spellings of a field.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{CONTAINER_LISTS, all_containers, files, scheduling};
 use crate::kinds::{Write, go};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::volumes::Volumes;
 use super::{PROBES, env, is_sidecar, mounts, network, probes, resources, security};

@@ -1,7 +1,7 @@
 //! What decoding adds to a pod spec.
 
 use reapply_model::facts;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{CONTAINER_LISTS, PROBES, image, init_annotations, pod_resources};
 use crate::codec::Quantity;

@@ -1,6 +1,6 @@
 //! The gated fields of a pod spec that take more than being dropped.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{CONTAINER_LISTS, is_sidecar};
 use crate::rules::{Edit, Feature, is_zero};

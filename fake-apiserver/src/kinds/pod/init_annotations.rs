@@ -3,7 +3,7 @@
 //! Today's servers drop them. With [`Quirk::InitContainerAnnotations`] they mirror the field and win over it, as the
 //! reports kubernetes/kubernetes#52177 and #47264 say of 1.7.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::codec::typed;
 use crate::kinds::{Api, Quirk, go};

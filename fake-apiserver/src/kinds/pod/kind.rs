@@ -1,6 +1,6 @@
 //! The Pod kind.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{
     affinity, annotations, changes_spec, containers, defaults, resize, resources, spec, status, table, update, warnings,

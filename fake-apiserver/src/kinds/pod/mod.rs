@@ -28,7 +28,7 @@ mod update;
 pub(super) mod volumes;
 pub(super) mod warnings;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::Api;
@@ -56,12 +56,13 @@ pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
     fn same(left: &Value, right: &Value, amounts: bool) -> bool {
         match (left, right) {
             (Value::Object(left), Value::Object(right)) => {
-                crate::codec::json::members_match(left, right, |key, left, right| {
-                    let amounts = amounts
-                        || (left.is_object() && matches!(key, "limits" | "requests" | "overhead"))
-                        || matches!(key, "sizeLimit" | "divisor");
-                    same(left, right, amounts)
-                })
+                left.is_shared_with(right)
+                    || left.matches(right, |key, left, right| {
+                        let amounts = amounts
+                            || (left.is_object() && matches!(key, "limits" | "requests" | "overhead"))
+                            || matches!(key, "sizeLimit" | "divisor");
+                        same(left, right, amounts)
+                    })
             }
             (Value::Array(left), Value::Array(right)) => {
                 left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right, false))

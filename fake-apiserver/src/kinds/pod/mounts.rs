@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::files::{descending_path, has_backstep};
 use super::volumes::Volumes;

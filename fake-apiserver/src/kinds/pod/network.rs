@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::fields::PROTOCOL;
 use crate::rules::{Check, Edit, Feature, Rule::*, Table, names, texts};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::CONTAINER_LISTS;
 use crate::rules::{Check, Edit, Feature, quote};

@@ -1,6 +1,6 @@
 //! Probes and lifecycle hooks.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::PROBES;
 use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};

@@ -1,6 +1,6 @@
 //! The `resize` subresource, which changes the CPU and memory of a running Pod.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::annotations::MIRROR;
 use super::{equivalent, is_sidecar, resources};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::is_sidecar;
 use crate::codec::Quantity;

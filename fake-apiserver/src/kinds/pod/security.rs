@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{CONTAINER_LISTS, files, network, os};
 use crate::kinds::go;

@@ -1,6 +1,6 @@
 //! A pod spec as a whole, and the template that holds it.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{affinity, annotations, containers, network, os, pod_resources, scheduling, security, volumes};
 use crate::rules::{Check, Edit, Feature, Rule::*, Table, metadata, names};

@@ -1,6 +1,6 @@
 //! A Pod's row in `kubectl get`.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::is_sidecar;
 use crate::kinds::Api;

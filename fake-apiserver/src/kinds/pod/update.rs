@@ -1,6 +1,6 @@
 //! The few changes that a Pod allows.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::affinity::REQUIRED;
 use super::annotations::{APP_ARMOR, MIRROR};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::affinity::{PREFERRED, REQUIRED};
 use super::annotations::{APP_ARMOR, APP_ARMOR_FIELD, APP_ARMOR_WARNING, CONTAINER_SECCOMP, POD_SECCOMP};

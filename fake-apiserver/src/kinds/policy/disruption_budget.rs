@@ -1,6 +1,6 @@
 //! PodDisruptionBudget.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::kinds::fields::conditions;
 use crate::kinds::kind::{GENERATIONS, Strategy};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use crate::codec::Quantity;
 use crate::kinds::kind::CREATED_BY_PUT;
@@ -34,7 +34,7 @@ fn default(range: &mut Value, _: Api) {
         let inherited = [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")];
         for (list, source) in inherited.into_iter().filter(|_| limit["type"] == "Container").collect::<Vec<_>>() {
             let entries = |list: &str| limit[list].as_object().cloned().unwrap_or_default();
-            let merged: Map<_, _> = entries(source).into_iter().chain(entries(list)).collect();
+            let merged: Map = entries(source).into_iter().chain(entries(list)).collect();
             if !merged.is_empty() {
                 limit.set(list, merged);
             }

@@ -1,6 +1,6 @@
 //! PriorityClass.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::codec::Quantity;
 use crate::kinds::kind::RETURNED_BY_DELETE;

@@ -1,6 +1,6 @@
 //! RoleBinding and ClusterRoleBinding.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::go::shown;
 use crate::kinds::kind::CREATED_BY_PUT;

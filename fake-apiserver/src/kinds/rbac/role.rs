@@ -35,7 +35,7 @@ fn aggregation(role: &Check, _: &Write) {
     selectors.require_as("at least one clusterRoleSelector required if aggregationRule is non-nil");
     for labels in selectors.items() {
         if !labels.passes(|| selector::validate(&labels)) {
-            labels.invalid_as(serde_json::Value::Null, "invalid label selector.");
+            labels.invalid_as(reapply_model::value::Value::Null, "invalid label selector.");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! PersistentVolumeClaim.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{CLASS_ANNOTATION, VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;

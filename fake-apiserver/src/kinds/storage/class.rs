@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use reapply_model::facts::Mutability;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::DEFAULT_MARKS;
 use crate::kinds::fields::{annotation, deprecated_node_label};

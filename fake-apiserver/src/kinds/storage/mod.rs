@@ -6,7 +6,7 @@ pub(super) mod csi;
 pub(super) mod source;
 pub(super) mod volume;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::fields::annotation;
 use super::print::commas;

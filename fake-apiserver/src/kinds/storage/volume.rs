@@ -1,6 +1,6 @@
 //! PersistentVolume.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::source::{self, SOURCES};
 use super::{VOLUME_MODES, class_of, short_access_modes};

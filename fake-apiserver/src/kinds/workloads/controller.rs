@@ -1,6 +1,6 @@
 //! What the kinds with a selector and a pod template share.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::kind::{Generation, Scale, Strategy};
 use crate::kinds::pod::{changes_spec, warnings};

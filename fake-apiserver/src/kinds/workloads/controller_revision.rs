@@ -1,6 +1,6 @@
 //! ControllerRevision: a snapshot that never changes.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};

@@ -1,6 +1,6 @@
 //! CronJob.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::controller::{self, CONTAINERS, IMAGES, name_warning, template_warnings};
 use super::{cron_schedule, job, job_spec};

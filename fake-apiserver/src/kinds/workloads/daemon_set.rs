@@ -1,6 +1,6 @@
 //! DaemonSet.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, SELECTOR, TEMPLATE, fixed_selector, template_warnings};
 use super::rollout;

@@ -1,6 +1,6 @@
 //! Deployment.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::controller::{
     self, CONTAINERS, CONTROLLER, IMAGES, READY, SELECTOR, fixed_selector, name_warning, template_warnings,

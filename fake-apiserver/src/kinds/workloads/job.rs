@@ -1,6 +1,6 @@
 //! Job.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::controller::{self, CONTAINERS, IMAGES, SELECTOR, TEMPLATE, name_warning, template_warnings};
 use super::{job_spec, job_status};

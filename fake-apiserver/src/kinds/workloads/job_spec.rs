@@ -1,6 +1,6 @@
 //! The spec of a Job, or of a CronJob's Jobs.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{controller, job_policies};
 use crate::kinds::pod::spec;

@@ -1,6 +1,6 @@
 //! PodTemplate.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::controller::{CONTAINERS, IMAGES, template_warnings};
 use crate::kinds::kind::{Generation, RETURNED_BY_DELETE, Strategy};

@@ -1,6 +1,6 @@
 //! What rolling updates share: amounts that are a number or a percentage, and fields that became annotations.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::kinds::go;
 use crate::kinds::pod::init_annotations;

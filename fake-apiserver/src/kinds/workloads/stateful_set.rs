@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use reapply_model::facts;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, READY, template_warnings};
 use crate::kinds::pod::{defaults, equivalent, spec, warnings};

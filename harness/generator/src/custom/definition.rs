@@ -1,7 +1,7 @@
 //! CustomResourceDefinitions. Their conversion strategy is always `None`.
 
 use reapply_model::schema::{Feature, Release};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::schema::Place;
 use crate::Generator;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(super) struct Property {
     pub(super) name: &'static str,

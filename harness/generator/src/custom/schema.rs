@@ -1,7 +1,7 @@
 //! Structural schemas, and changes to them.
 
 use reapply_model::schema::{Feature, Release};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::property::{PROPERTIES, Property, sample};
 use crate::Generator;
@@ -136,16 +136,16 @@ fn tighten(property: &mut Value, release: Release) {
     let Some(property) = property.as_object_mut() else { return };
     property.remove("default");
     match property.get("type").and_then(Value::as_str) {
-        Some("string") => property.insert("maxLength".into(), 2.into()),
-        Some("integer" | "number") => property.insert("maximum".into(), 1.into()),
+        Some("string") => property.insert("maxLength", 2.into()),
+        Some("integer" | "number") => property.insert("maximum", 1.into()),
         Some("array") if release.has(Feature::CustomListAndMapTypes) => {
             property.remove("x-kubernetes-list-map-keys");
-            property.insert("x-kubernetes-list-type".into(), "atomic".into())
+            property.insert("x-kubernetes-list-type", "atomic".into())
         }
         Some("object") if release.has(Feature::CustomListAndMapTypes) => {
             let atomic = property.get("x-kubernetes-map-type").is_some_and(|it| it == "atomic");
-            property.insert("x-kubernetes-map-type".into(), if atomic { "granular" } else { "atomic" }.into())
+            property.insert("x-kubernetes-map-type", if atomic { "granular" } else { "atomic" }.into())
         }
-        _ => property.insert("type".into(), "string".into()),
+        _ => property.insert("type", "string".into()),
     };
 }

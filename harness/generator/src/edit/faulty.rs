@@ -1,7 +1,7 @@
 //! Edits that a server should refuse, or warn about.
 
 use reapply_model::schema::{Node, Shape};
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::Edit;
 use super::site::Site;
@@ -13,7 +13,7 @@ const BAD_TEXT: [&str; 10] =
 
 impl Generator {
     /// Edits the field of `owner` that `site` names. `None` if this edit has no meaning there.
-    pub(super) fn faulty_edit(&mut self, edit: Edit, site: &Site, owner: &mut Map<String, Value>) -> Option<()> {
+    pub(super) fn faulty_edit(&mut self, edit: Edit, site: &Site, owner: &mut Map) -> Option<()> {
         let name = site.field.name.clone();
         let is_set = owner.contains_key(&name);
         let value = match (edit, site.owner.plan.presence(site.field)) {

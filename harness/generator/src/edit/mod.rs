@@ -5,7 +5,7 @@ mod site;
 mod sound;
 
 use reapply_model::schema::Type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::{Generator, references};
 

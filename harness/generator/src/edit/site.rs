@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use reapply_model::schema::{Field, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::plan::Plan;
 

@@ -1,7 +1,7 @@
 //! Edits that keep to the tables' constraints.
 
 use reapply_model::schema::{ListRelation, Shape};
-use serde_json::{Map, Value, json};
+use reapply_model::value::{Map, Value, json};
 
 use super::Edit;
 use super::site::Site;
@@ -10,7 +10,7 @@ use crate::plan::{self, describes};
 use crate::table::{Presence, Term};
 use crate::values::clash;
 
-type Object = Map<String, Value>;
+type Object = Map;
 
 impl Generator {
     /// Edits the field of `owner` that `site` names. `None` if this edit has no meaning there.
@@ -36,7 +36,7 @@ impl Generator {
         let optional = presence != Presence::Always;
         match (edit, current) {
             (Edit::Change, current) if !matches!(site.field.ty.shape, Shape::Struct(_)) => {
-                let of_structs = current.get(0).is_some_and(Value::is_object);
+                let of_structs = current[0].is_object();
                 *current = (!of_structs).then(|| self.fresh(site))?;
             }
             (Edit::Add, Value::Array(items)) => {
@@ -100,7 +100,7 @@ impl Generator {
         let Some(key) = site.field.patch_merge_key.as_ref().filter(|_| self.rng.u8(..4) > 0) else {
             return Some(original.clone());
         };
-        let mut twin = self.fresh(site).get(0)?.as_object()?.clone();
+        let mut twin = self.fresh(site)[0].as_object()?.clone();
         twin.insert(key.clone(), original.get(key)?.clone());
         Some(twin.into())
     }
@@ -113,7 +113,7 @@ impl Generator {
         let mut rival = self.rng.choice(items)?.as_object()?.clone();
         let other = match last.as_str() {
             "protocol" => if rival.get(last).is_some_and(|it| it == "UDP") { "TCP" } else { "UDP" }.into(),
-            _ => self.fresh(site).get(0)?.get(last)?.clone(),
+            _ => self.fresh(site)[0].get(last)?.clone(),
         };
         rival.insert(last.clone(), other);
         if let Some(Value::String(name)) = rival.get_mut("name").filter(|_| !keys.iter().any(|key| key == "name")) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Entry, Gate, Standing, results};
 use crate::{output, secrets};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::assert::{Path, Segment};
 use crate::input::{InputError, Manifest, ObjectId};
@@ -48,11 +48,11 @@ pub(crate) fn unstable(
 ) -> Result<Vec<Unstable>, InputError> {
     helm::await_new_second();
     let second = chart.template(capabilities)?;
-    let second: BTreeMap<&ObjectId, &Value> = second.objects.iter().map(|it| (&it.id, &*it.value)).collect();
+    let second: BTreeMap<&ObjectId, &Value> = second.objects.iter().map(|it| (&it.id, &it.value)).collect();
     let differs = |manifest: &Manifest| {
         let path = match second.get(&manifest.id) {
             Some(other) => first_difference(&manifest.value, other)?,
-            None => ["metadata", "name"].map(|key| Segment::Key(key.to_owned())).to_vec(),
+            None => ["metadata", "name"].map(|key| Segment::Key(key.into())).to_vec(),
         };
         Some(Unstable { manifest: manifest.clone(), path: Path(path) })
     };
@@ -63,9 +63,9 @@ fn first_difference(one: &Value, other: &Value) -> Option<Vec<Segment>> {
     let within = |step: Segment, one, other| Some([vec![step], first_difference(one, other)?].concat());
     match (one, other) {
         _ if one == other => None,
-        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => {
-            ours.iter().find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, &theirs[key]))
-        }
+        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => ours
+            .iter()
+            .find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, theirs.get(key).unwrap_or(&Value::Null))),
         (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => ours
             .iter()
             .zip(theirs)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::source::{self, Beside};
 use crate::gitops::application::Gap;

@@ -1,7 +1,7 @@
 //! A source's `kustomize`: what Argo CD edits into the kustomization.
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::gitops::{chart, overlay};
 

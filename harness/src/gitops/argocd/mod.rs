@@ -7,7 +7,7 @@ pub(super) mod source;
 use std::path::PathBuf;
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::build::Recipe;
 use super::chart;
@@ -25,7 +25,7 @@ pub(super) fn engine(object: &Value, namespace: &str) -> Engine {
     let application = Application {
         name: object.text("metadata.name").to_owned(),
         namespace: Some(spec.text("destination.namespace")).filter(|it| !it.is_empty()).unwrap_or(namespace).to_owned(),
-        prune: policy.flag("automated.prune") && policy.at("automated.enabled") != false,
+        prune: policy.flag("automated.prune") && *policy.at("automated.enabled") != false,
         options: policy.list("syncOptions").iter().filter_map(Value::as_str).map(str::to_owned).collect(),
         ignored: spec.list("ignoreDifferences").iter().map(|rule| Ignored::new(rule).0).collect(),
         ..Application::default()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reapply_model::Edit;
 use reapply_model::merge::merge_patch;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{helm, kustomize};
 use crate::gitops::application::Gap;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::source;
 use crate::gitops::application::{Gap, Name};

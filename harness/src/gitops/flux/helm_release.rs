@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{kustomization, source};
 use crate::gitops::application::{Gap, Name};

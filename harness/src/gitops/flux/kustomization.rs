@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::source;
 use super::variables::Variables;

@@ -54,7 +54,7 @@ pub(super) fn git<'a>(reader: &mut Reader<'a>, source: &Name, path: &str) -> Opt
     if let Some(revision) = pin.filter(|_| !is_bootstrap) {
         return reader.pinned(revision);
     }
-    let is_included = |include: &serde_json::Value| {
+    let is_included = |include: &reapply_model::value::Value| {
         let place = include["toPath"].as_str().unwrap_or(include.text("repository.name"));
         Path::new(path.trim_start_matches("./")).starts_with(place.trim_start_matches("./"))
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use reapply_model::Edit;
 use reapply_model::schema::Profile;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::gitops::fleet::Fleet;
 use crate::gitops::{PulledCharts, Surroundings};
@@ -18,9 +18,9 @@ fn ours(case: &Value) -> Value {
     let declaration = json!({"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization",
                              "metadata": {"name": "app"}, "spec": spec});
     for (path, text) in
-        case["files"].as_object().unwrap().iter().chain([(&"root.yaml".to_owned(), &declaration.to_string().into())])
+        case["files"].as_object().unwrap().iter().chain([(&"root.yaml".into(), &declaration.to_string().into())])
     {
-        let path = repository.path().join(path);
+        let path = repository.path().join(path.as_str());
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text.text("")).unwrap();
     }
@@ -39,7 +39,7 @@ fn ours(case: &Value) -> Value {
     fleet.build(|_| true).unwrap();
     let application = &fleet.applications[1];
     application.built().map_or(Value::Null, |built| {
-        comparable(built.objects.iter().map(|it| &*it.value), application.engine.namespace())
+        comparable(built.objects.iter().map(|it| &it.value), application.engine.namespace())
     })
 }
 

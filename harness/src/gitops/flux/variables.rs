@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use reapply_model::Edit;
 use reapply_model::codec::yaml;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::expansion::expand;
 use crate::gitops::application::{Gap, Name};
@@ -34,7 +34,7 @@ impl Variables {
         };
         let mut layers: Vec<_> = post_build.list("substituteFrom").iter().map(layer).collect();
         let inline = post_build["substitute"].as_object().into_iter().flatten();
-        let data = inline.map(|(key, value)| (key.clone(), Datum::Plain(chart::scalar(value)))).collect();
+        let data = inline.map(|(key, value)| (key.to_string(), Datum::Plain(chart::scalar(value)))).collect();
         layers.push(Layer { name: reader.name.clone(), data: Some(data), is_optional: false });
         let is_name = |key: &str| {
             key.starts_with(|c: char| !c.is_ascii_digit()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

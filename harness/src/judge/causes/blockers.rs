@@ -3,7 +3,7 @@
 use reapply_model::Edit;
 use reapply_model::facts::{self, Fact};
 use reapply_model::status::CauseType;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Cause, UNKNOWN, complains};
 use crate::assert::Path;

@@ -1,7 +1,7 @@
 //! What a merge makes of the items of a list.
 
 use reapply_model::status::CauseType;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Cause, Complaint, UNKNOWN, complains};
 use crate::assert::{Path, Segment};

@@ -1,7 +1,7 @@
 //! Who owns a field or an object, and what record there is of that.
 
 use reapply_model::status::CauseType;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Cause, UNKNOWN, complains};
 use crate::assert::{Path, Segment};

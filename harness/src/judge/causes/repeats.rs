@@ -26,11 +26,11 @@ pub(super) const CAUSES: &[Cause] = &[
         advise: |_, evidence| {
             Advice::default().edit(
                 evidence,
-                vec![(Path(vec![Segment::Key("status".to_owned())]), None)],
+                vec![(Path(vec![Segment::Key("status".into())]), None)],
                 "Leave status out of the manifest.",
             )
         },
-        explains: |it, _| is_sent_in_vain(it) && it.path.0[0] == Segment::Key("status".to_owned()),
+        explains: |it, _| is_sent_in_vain(it) && it.path.0[0] == Segment::Key("status".into()),
     },
     Cause {
         name: "always-sent",

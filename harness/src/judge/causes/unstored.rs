@@ -2,7 +2,7 @@
 
 use reapply_model::facts;
 use reapply_model::schema::{Profile, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Cause, UNKNOWN};
 use crate::assert::{Path, Segment};

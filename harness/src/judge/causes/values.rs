@@ -2,7 +2,7 @@
 
 use reapply_model::facts;
 use reapply_model::status::CauseType;
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use super::{Cause, Complaint, UNKNOWN, complains};
 use crate::assert::Segment;
@@ -77,7 +77,7 @@ fn advise_on_union(difference: &Difference, evidence: &Evidence) -> Advice {
 
 fn is_of_a_null(difference: &Difference, evidence: &Evidence) -> bool {
     let has_null = |map: &str| {
-        difference.path.0.contains(&Segment::Key(map.to_owned()))
+        difference.path.0.contains(&Segment::Key(map.into()))
             && evidence.written["metadata"][map].as_object().is_some_and(|map| map.values().any(Value::is_null))
     };
     // NEW has the right types, so a wrong one is a null that the merge left. Old releases call that merely invalid.

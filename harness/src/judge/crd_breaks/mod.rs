@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use reapply_model::Edit;
 use reapply_model::crd::{deeper, to_v1};
 use reapply_model::schema::group_version;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::schema::{Change, Narrowing};
 use super::{Cause, Finding, FindingKind, Identity, NoVerdict, Severity, Snapshot, Trial, Verdict};
@@ -213,5 +213,5 @@ fn version_path(name: &str) -> Path {
 }
 
 fn key(name: &str) -> Segment {
-    Segment::Key(name.to_owned())
+    Segment::Key(name.into())
 }

@@ -4,7 +4,7 @@
 
 use reapply_model::Edit;
 use reapply_model::crd::deeper;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::assert::{Path, Segment};
 
@@ -38,7 +38,7 @@ pub(super) fn narrowings(old: &Value, new: &Value, place: &Path) -> Vec<Narrowin
 }
 
 fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec<Narrowing>) {
-    let key = |path: &Path, name: &str| path.child(Segment::Key(name.to_owned()));
+    let key = |path: &Path, name: &str| path.child(Segment::Key(name.into()));
     let mut add = |change, field: &Path, keyword: &str, old: String, new: String| {
         found.push(Narrowing { change, field: field.clone(), place: key(place, keyword), old, new });
     };
@@ -135,7 +135,7 @@ fn tightened<'a>(old: &'a Value, new: &'a Value) -> impl Iterator<Item = &'stati
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use reapply_model::value::json;
 
     use super::*;
 

@@ -2,7 +2,7 @@
 
 use reapply_model::is_zero;
 use reapply_model::schema::{Field, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Observed;
 use super::fields::Walk;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use reapply_model::facts::{self, GENERATED_LABELS};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::views::{Views, alike, solid};
 use crate::assert::{Path, Segment};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use reapply_model::facts::{self, Fact};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::fields::Walk;
 use super::views::{Views, alike, solid};
@@ -48,7 +48,7 @@ impl<'a> Walk<'a> {
     fn keyed(&mut self, views: &Views<'a>, keyed: &Keyed) {
         let mut seen = BTreeSet::new();
         let keys = views.live().flat_map(|list| items(Some(list))).map(|item| keyed.key(item));
-        let name = if let Some(Segment::Key(name)) = self.path.last() { name.clone() } else { String::new() };
+        let name = if let Some(Segment::Key(name)) = self.path.last() { name.clone() } else { "".into() };
         let lists = || views.live().chain(views.earlier.iter().copied());
         for key in &keys.filter(|key| seen.insert(key.clone())).collect::<Vec<_>>() {
             // Of two items with one key, the last wins.

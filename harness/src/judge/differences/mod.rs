@@ -8,7 +8,7 @@ mod second_apply;
 mod views;
 
 use reapply_model::facts::{self, Fact};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(super) use self::edits::{Edit, edits};
 pub(super) use self::fields::{of, scaled_down};
@@ -99,7 +99,7 @@ impl Difference<'_> {
     /// The fields that a refusal names, as far as the object has them.
     pub fn refused_fields(&self, evidence: &Evidence) -> Vec<Path> {
         let objects: Vec<_> =
-            [Some(&*evidence.manifest.value), Some(evidence.wanted), evidence.before].into_iter().flatten().collect();
+            [Some(&evidence.manifest.value), Some(evidence.wanted), evidence.before].into_iter().flatten().collect();
         let is_field = |path: &Path| matches!(path.0.first(), Some(Segment::Key(key)) if key == "spec" || objects.iter().any(|it| it.get(key).is_some()));
         self.refusal()
             .into_iter()

@@ -2,7 +2,7 @@
 
 use reapply_model::is_zero;
 use reapply_model::schema::{Field, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Difference, Observed};
 use crate::assert::{Path, Segment, same, selected};
@@ -139,7 +139,7 @@ fn unmet(
                     all.push(Gap(path.clone(), live.cloned(), live.cloned()));
                 } else if let ("$retainKeys", Value::Array(retained)) = (key.as_str(), inner) {
                     let kept = live.and_then(Value::as_object).into_iter().flatten();
-                    for (key, default) in kept.filter(|(key, _)| retained.iter().all(|name| name != *key)) {
+                    for (key, default) in kept.filter(|(key, _)| retained.iter().all(|name| name != key.as_str())) {
                         let path = path.iter().cloned().chain([Segment::Key(key.clone())]).collect();
                         all.push(Gap(path, None, Some(default.clone())));
                     }

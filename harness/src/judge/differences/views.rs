@@ -2,8 +2,8 @@
 
 use reapply_model::codec::typed;
 use reapply_model::schema::{Field, Shape, Type};
+use reapply_model::value::Value;
 use reapply_model::{facts, is_zero};
-use serde_json::Value;
 
 use crate::assert::same;
 use crate::judge::evidence::Evidence;
@@ -82,7 +82,7 @@ impl<'a> Views<'a> {
         let keys = Keys::of(self.ty, self.field);
         let view = |(index, wanted)| match &keys {
             Keys::Keyed(keyed) => self.item(|list| keyed.copies(Some(list), &keyed.key(wanted)).pop()),
-            _ => self.item(|list| list.get::<usize>(index)),
+            _ => self.item(|list| list.get(index)),
         };
         items(self.wanted).iter().enumerate().map(view).collect()
     }

@@ -1,7 +1,7 @@
 //! Differences that mean nothing, or that every install has.
 
 use reapply_model::facts::{Fact, GENERATED_LABELS, UPDATE_COUNTER};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Rule, excuse};
 use crate::judge::differences::{Difference, Observed, alike, is_hollow, solid};

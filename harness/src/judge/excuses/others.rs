@@ -1,6 +1,6 @@
 //! Differences that come of other managers' writes, or of earlier defaults.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Excuse, Rule, excuse};
 use crate::assert::{Lookup, Path, same};

@@ -5,7 +5,7 @@ use std::path::Path;
 use reapply_model::Edit;
 use reapply_model::schema::group_version;
 use reapply_model::status::{CauseType, Status};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Case;
 use crate::assert::{self, Segment};
@@ -142,7 +142,7 @@ fn becomes_hook(case: &Case) -> Option<Remedy> {
     if !hook.runs_on_upgrade() {
         return Some(keep(&case.finding.object));
     }
-    let path = ["metadata", "annotations", POLICY].map(|key| Segment::Key(key.to_owned()));
+    let path = ["metadata", "annotations", POLICY].map(|key| Segment::Key(key.into()));
     // No annotation spares the data of a hook that is made anew.
     (case.finding.kind != FindingKind::Destroyed).then(|| Remedy {
         words: format!("Give the hook the annotation `{POLICY}: keep`."),

@@ -1,6 +1,6 @@
 //! What Helm does on purpose.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Case;
 use crate::assert::Segment;

@@ -4,7 +4,7 @@
 mod causes;
 mod excuses;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::causes::Remedy;
 use super::history::{Identity, Past};
@@ -40,7 +40,7 @@ impl Case<'_> {
     }
 
     fn earlier(&self) -> Option<&Value> {
-        self.past?.written.last().map(|manifest| &*manifest.value)
+        self.past?.written.last().map(|manifest| &manifest.value)
     }
 
     fn was_hook(&self) -> bool {
@@ -75,7 +75,7 @@ impl Case<'_> {
 
     /// The object as the upgrade and the next one rendered it, if they differ.
     fn renders(&self) -> Option<[&Value; 2]> {
-        let renders = [&*self.manifest()?.value, &*self.again?.manifest(&self.finding.object)?.value];
+        let renders = [&self.manifest()?.value, &self.again?.manifest(&self.finding.object)?.value];
         (renders[0] != renders[1]).then_some(renders)
     }
 }

@@ -1,6 +1,6 @@
 //! Tools with one well-known fault each, for the catalogue to catch.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::client::{ApiError, Client, Endpoint, Existing, PatchType, Query, Seen};
 use crate::tool::{Claim, Outcome, Task, Tool, ToolError};

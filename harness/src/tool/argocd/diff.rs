@@ -3,7 +3,7 @@
 use reapply_model::Edit;
 use reapply_model::facts;
 use reapply_model::merge::merge_patch;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Application;
 use crate::client::{ApiError, Client, PatchType};

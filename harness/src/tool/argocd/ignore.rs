@@ -1,7 +1,7 @@
 //! An Application's `ignoreDifferences`.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::ObjectId;
 
@@ -88,7 +88,7 @@ fn jq_path(expression: &str) -> Option<Vec<Part>> {
 
 #[test]
 fn pointers_and_plain_jq_paths_are_read_and_other_expressions_are_named() {
-    use serde_json::json;
+    use reapply_model::value::json;
     let select = ".hooks[] | select(.name == \"a\")";
     let jq = [".hooks[]?.ca", ".data[\"tls.crt\"]", select];
     let (ignored, unread) =

@@ -1,6 +1,6 @@
 //! The annotations that Argo CD reads and writes, and those of Helm's that it translates.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::ObjectId;
 

@@ -8,7 +8,7 @@ mod write;
 
 use std::time::Duration;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(crate) use self::ignore::Ignored;
 use self::marks::Role;

@@ -1,6 +1,6 @@
 //! The order of a sync: by phase, then wave, then prunes before applies, then kind and name.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::Step;
 use super::marks::{self, Phase};

@@ -1,7 +1,7 @@
 //! How a sync writes one object, by its sync options.
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Application, marks};
 use crate::client::{Client, PatchType};

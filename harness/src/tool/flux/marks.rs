@@ -1,6 +1,6 @@
 //! The labels and annotations that Flux reads and writes.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 const GROUP: &str = "kustomize.toolkit.fluxcd.io";
 const OWNER: [&str; 2] = ["name", "namespace"];

@@ -113,7 +113,7 @@ impl Kustomization {
     }
 
     /// Whether pruning leaves `live` in place, whoever owns it.
-    pub fn spares(live: &serde_json::Value) -> bool {
+    pub fn spares(live: &reapply_model::value::Value) -> bool {
         [Mark::NO_PRUNE, Mark::NO_RECONCILE, Mark::IGNORE].iter().any(|mark| mark.is_on(live))
     }
 

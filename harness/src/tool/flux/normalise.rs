@@ -4,7 +4,7 @@ use reapply_model::Edit;
 use reapply_model::codec::typed;
 use reapply_model::facts;
 use reapply_model::schema::Profile;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::ObjectId;
 

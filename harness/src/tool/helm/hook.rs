@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::client::{ApiError, Client, Endpoint, PatchType};
 

@@ -16,7 +16,7 @@ mod wrapper;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use serde_json::Value;
+use reapply_model::value::{Key, Value};
 
 pub(crate) use self::applied::Applied;
 pub(crate) use self::chart::{Capabilities, Chart, await_new_second};
@@ -161,7 +161,7 @@ impl Helm {
 
 /// Whether the two differ in nothing but that one spells out its namespace.
 fn is_unchanged(rendered: &Value, given: &Value) -> bool {
-    fn members<'a>(map: &'a Value, but: &'a str) -> impl Iterator<Item = (&'a String, &'a Value)> {
+    fn members<'a>(map: &'a Value, but: &'a str) -> impl Iterator<Item = (&'a Key, &'a Value)> {
         map.as_object().into_iter().flatten().filter(move |(key, _)| *key != but)
     }
     members(rendered, "metadata").eq(members(given, "metadata"))

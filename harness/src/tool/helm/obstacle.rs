@@ -1,7 +1,7 @@
 //! Why Helm gave up before it stored a revision. It sends no request for the object at fault, and names only the first.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Hook, Record, Release, Rendered};
 use crate::client::{ApiError, Client};

@@ -2,7 +2,7 @@
 
 use reapply_model::Edit;
 use reapply_model::schema::group_version;
-use serde_json::json;
+use reapply_model::value::json;
 
 use super::{Release, Rendered};
 use crate::client::{ApiError, Client, PatchType};
@@ -48,7 +48,7 @@ pub(crate) fn stand_in(id: &ObjectId, client: &Client) -> Result<bool, ApiError>
     let mut crd = json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.{group}"), "annotations": {APPROVAL[0]: APPROVAL[1]}},
+        "metadata": {"name": format!("{plural}.{group}"), "annotations": {(APPROVAL[0]): APPROVAL[1]}},
         "spec": {
             "group": group,
             "scope": if id.kind.starts_with("Cluster") { "Cluster" } else { "Namespaced" },

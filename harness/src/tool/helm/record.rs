@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::{deflate, inflate};
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Release, Values};
 use crate::client::{ApiError, Client, Endpoint};

@@ -1,6 +1,6 @@
 //! A release's name, and the marks by which Helm knows its objects.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::client::Client;
 use crate::input::ObjectId;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use reapply_model::codec::yaml;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::{InputError, Node, Source};
 

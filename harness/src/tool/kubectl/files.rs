@@ -1,7 +1,7 @@
 //! What kubectl takes from its files, before it writes anything.
 
 use reapply_model::schema::{Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::client::{ApiError, Client};
 use crate::input::{Document, InputError, Manifest, Manifests, Node, ObjectId, Reading};

@@ -7,7 +7,7 @@ mod tests;
 use std::fmt::Write;
 
 use reapply_model::codec::json;
-use serde_json::{Map, Value};
+use reapply_model::value::{Key, Map, Value};
 
 use super::{Claim, Outcome, Task, ToolError};
 use crate::client::{ApiError, Endpoint};
@@ -100,8 +100,8 @@ fn check_text_maps(object: &Value) -> Result<(), Refusal> {
 /// kubectl reads annotations as a map of strings, so a null one becomes empty text.
 pub(super) fn with_last_applied(object: &Value) -> Value {
     let written = object["metadata"]["annotations"].as_object().into_iter().flatten();
-    let as_text = |(key, value): (&String, &Value)| (key.clone(), Value::from(value.as_str().unwrap_or_default()));
-    let annotations: Map<_, _> = written.filter(|(key, _)| *key != LAST_APPLIED).map(as_text).collect();
+    let as_text = |(key, value): (&Key, &Value)| (key.clone(), Value::from(value.as_str().unwrap_or_default()));
+    let annotations: Map = written.filter(|(key, _)| *key != LAST_APPLIED).map(as_text).collect();
     let mut object = object.clone();
     object["metadata"]["annotations"] = annotations.into();
     object["metadata"]["annotations"][LAST_APPLIED] = format!("{}\n", json::to_string(&object)).into();

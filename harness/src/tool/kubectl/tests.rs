@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reapply_model::schema::Profile;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::client::Client;
 use crate::input::{InputError, Location, Manifests, Reading};
@@ -56,6 +56,7 @@ fn apply(tool: &str, manifests: &Manifests) -> (Value, bool) {
         release: "main",
         inherited: &[],
         existing: Default::default(),
+        objects: Default::default(),
     };
     let outcome = named(tool).unwrap().unwrap().apply(&task).unwrap();
     let stored = task.client.list("/api/v1/namespaces/default/configmaps", &[]).unwrap();
@@ -84,7 +85,7 @@ fn the_built_in_tools_read_each_file_as_kubectl_does() {
 fn whatever_any_kubectl_stores_is_among_the_objects_written() {
     for (record, read) in records() {
         let Ok(manifests) = read else { continue };
-        let written = data_by_name(manifests.objects.iter().map(|object| &*object.value));
+        let written = data_by_name(manifests.objects.iter().map(|object| &object.value));
         for client in ["client-side", "1.21", "1.20"] {
             for (name, data) in record[client]["stored"].as_object().unwrap() {
                 assert_eq!(written.get(name.as_str()), Some(data), "{}, {client}", record["name"]);

@@ -1,7 +1,7 @@
 //! A kustomization's `images`.
 
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use super::subset::{self, lacks, only};
 use crate::input::{InputError, Node};

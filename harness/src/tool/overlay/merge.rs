@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use reapply_model::schema::{Field, List, ListRelation, Profile, Shape, Type};
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use crate::input::ObjectId;
 
@@ -66,7 +66,7 @@ fn value(
     })
 }
 
-fn map(mut base: Map<String, Value>, patch: &Map<String, Value>, ty: Option<&Type>) -> Result<Option<Value>, String> {
+fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, String> {
     match patch.get(DIRECTIVE).map(|directive| directive.as_str().unwrap_or_default()) {
         None | Some("merge") => {}
         Some("delete") => return Ok(None),

@@ -12,7 +12,7 @@ mod subset;
 mod tests;
 
 use reapply_model::codec::yaml;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use self::subset::only;
 use super::{Outcome, Task, ToolError};

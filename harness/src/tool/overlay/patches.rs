@@ -2,8 +2,8 @@
 
 use json_patch::PatchOperation;
 use reapply_model::schema::group_version;
+use reapply_model::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 use super::subset::{self, lacks, only};
 use super::{Build, Failure, identity};
@@ -99,9 +99,8 @@ impl Build<'_> {
 }
 
 /// kustomize follows a new name into other objects, has its own records in the metadata, and forgives much.
-fn edited(mut object: Value, document: &Node) -> Result<Value, InputError> {
-    let operations: Vec<PatchOperation> =
-        serde_json::from_value(document.to_value()).map_err(|error| document.error(error))?;
+fn edited(object: Value, document: &Node) -> Result<Value, InputError> {
+    let operations: Vec<PatchOperation> = document.to_value().read().map_err(|error| document.error(error))?;
     let is_usual = |operation: &PatchOperation| {
         let path: Vec<_> = operation.path().as_str().split('/').skip(1).collect();
         let is_own = matches!(path[..], [] | ["apiVersion" | "kind" | "items" | "", ..] | ["metadata"])
@@ -114,7 +113,8 @@ fn edited(mut object: Value, document: &Node) -> Result<Value, InputError> {
     if operations.is_empty() || is_followed || !operations.iter().all(is_usual) {
         return Err(lacks(document, "JSON patches but add, remove and replace, outside an object's identity"));
     }
-    json_patch::patch(&mut object, &operations).map(|()| object).map_err(|error| document.error(error))
+    let mut object = (&object).into();
+    json_patch::patch(&mut object, &operations).map(|()| object.into()).map_err(|error| document.error(error))
 }
 
 /// The place of the object that a patch with no target names.

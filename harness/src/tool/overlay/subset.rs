@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::sync::LazyLock;
 
 use reapply_model::schema::{Profile, Shape, Type};
+use reapply_model::value::{Key, Value};
 use regex::Regex;
-use serde_json::Value;
 
 use crate::input::{InputError, Location, Node, ObjectId, Source};
 
@@ -88,7 +88,7 @@ pub(super) fn check_object(object: &mut Value, at: &Node) -> Result<(), InputErr
     let id = ObjectId::of(object);
     let metadata = object["metadata"].as_object_mut().ok_or_else(|| lacks(at, "objects with no metadata"))?;
     metadata.retain(|key, value| key != "annotations" || value.as_object().is_none_or(|all| !all.is_empty()));
-    let is_plain = |(key, value): (&String, &Value)| {
+    let is_plain = |(key, value): (&Key, &Value)| {
         value.is_string() && !key.contains("config.kubernetes.io/") && !key.contains("config.k8s.io/")
     };
     let maps = ["labels", "annotations"].into_iter().filter_map(|key| metadata.get(key));

@@ -1,6 +1,6 @@
 //! The renderer's rules. `just overlays` holds it to the real kustomize.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::{Failure, Source, build, merge};
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use reapply_model::Edit;
 use reapply_model::schema::Resource;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::inventory::Member;
 use super::references;

@@ -6,7 +6,7 @@ use reapply_model::Edit;
 use reapply_model::codec::Quantity;
 use reapply_model::merge::{Element, FieldSet};
 use reapply_model::schema::{ListRelation, Shape, Type};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::ownership::Ownership;
 use super::shapes::keys;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use reapply_model::Edit;
+use reapply_model::value::{Value, json};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::MANAGER;
 use super::order::Tier;
@@ -101,7 +101,7 @@ impl Inventory {
             let stored = client.get(&endpoint.path)?;
             let mut latest = Self::parse(stored.as_ref())?;
             latest.0.insert(release.to_owned(), members.clone());
-            let data = json!({"releases": json!(latest).to_string()});
+            let data = json!({"releases": Value::of(&latest).to_string()});
             let new = || json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": NAME}, "data": data});
             match stored {
                 Some(mut stored) => client.replace(&endpoint.path, &query, stored.set("data", data))?,

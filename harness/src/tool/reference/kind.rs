@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use reapply_model::Edit;
 use reapply_model::crd::Definition;
 use reapply_model::schema::{Feature, Shape, Type, group_version};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::write::retrying;
 use crate::client::{ApiError, Client, Endpoint};

@@ -3,7 +3,7 @@
 use reapply_model::facts::{self, Fact, type_name};
 use reapply_model::merge::{Element, FieldSet, fields_of};
 use reapply_model::schema::{ListRelation, Shape, Type};
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use super::ownership::Ownership;
 use super::service;
@@ -153,7 +153,7 @@ impl Walk<'_> {
         }
     }
 
-    fn members(&mut self, place: Place, live: &Map<String, Value>, wanted: &Map<String, Value>) -> Map<String, Value> {
+    fn members(&mut self, place: Place, live: &Map, wanted: &Map) -> Map {
         let (mut merged, owner) = (Map::new(), place.ty.map_or("", type_name));
         for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(*key))) {
             let element = Element::field(key);
@@ -177,9 +177,7 @@ impl Walk<'_> {
         // An embedded object that stays for another manager's sake is invalid without its type.
         let is_resource = place.ty.and_then(|ty| ty.member("metadata")).is_some_and(|ty| type_name(ty) == "ObjectMeta");
         if is_resource && place.is_custom() && wanted.is_empty() && !merged.is_empty() {
-            merged.extend(
-                ["apiVersion", "kind"].into_iter().filter_map(|key| Some((key.into(), live.get(key)?.clone()))),
-            );
+            merged.extend(["apiVersion", "kind"].into_iter().filter_map(|key| Some((key, live.get(key)?.clone()))));
         }
         if owner == "ServiceSpec" {
             service::follow_type(live, wanted, &mut merged);

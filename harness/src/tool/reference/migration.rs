@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reapply_model::Edit;
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::write::retrying;
 use crate::client::{ApiError, Client, Endpoint, PatchType, none_if_missing};

@@ -3,7 +3,7 @@
 use reapply_model::Edit;
 use reapply_model::facts::{self, type_name};
 use reapply_model::schema::{Field, ListRelation, Shape, Type};
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use super::kind::Kind;
 use crate::input::as_manifest;
@@ -66,7 +66,7 @@ fn tidy(ty: &Type, value: &mut Value) {
                 "ServicePort" | "ContainerPort"
                     if declared.field("protocol").is_some_and(|it| it.default.is_none()) =>
                 {
-                    members.entry("protocol").or_insert_with(|| "TCP".into());
+                    members.get_or_insert_with("protocol", || "TCP".into());
                 }
                 _ => {}
             }
@@ -99,7 +99,7 @@ fn keep_last(items: &mut Vec<Value>, by_name: bool) {
     items.retain(|_| void.next() == Some(false));
 }
 
-fn spell_both_aliases(type_name: &str, members: &mut Map<String, Value>) {
+fn spell_both_aliases(type_name: &str, members: &mut Map) {
     for names in facts::twins(type_name).filter(|[name, _]| facts::alias(type_name, name).is_some()) {
         if let Some(value) = names.iter().find_map(|name| members.get(*name)).cloned() {
             members.extend(names.map(|name| (name.to_owned(), value.clone())));
@@ -107,7 +107,7 @@ fn spell_both_aliases(type_name: &str, members: &mut Map<String, Value>) {
     }
 }
 
-fn keep_names_of_secrets(ty: &Type, account: &mut Map<String, Value>) {
+fn keep_names_of_secrets(ty: &Type, account: &mut Map) {
     let reference = ty.member("secrets").and_then(|list| list.items());
     let is_dropped = |field: &str| field != "name" && reference.is_some_and(|ty| ty.member(field).is_some());
     let secrets = account.get_mut("secrets").and_then(Value::as_array_mut).into_iter().flatten();

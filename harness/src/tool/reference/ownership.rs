@@ -5,7 +5,7 @@ use reapply_model::codec::json;
 use reapply_model::facts;
 use reapply_model::merge::{Element, Entry, FieldSet, Managers, Operation, fields_of};
 use reapply_model::schema::Type;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::MANAGER;
 use super::inventory::Inventory;

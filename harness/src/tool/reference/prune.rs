@@ -1,7 +1,7 @@
 //! What becomes of an object that has left its release.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::dependents::Dependents;
 use super::inventory::{Inventory, Member};

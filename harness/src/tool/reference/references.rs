@@ -1,7 +1,7 @@
 //! Which objects of its namespace a workload's Pods cannot start without.
 
 use reapply_model::Edit;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use crate::input::ObjectId;
 

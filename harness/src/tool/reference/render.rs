@@ -4,7 +4,7 @@ use reapply_model::crd::Definition;
 use reapply_model::facts;
 use reapply_model::is_zero;
 use reapply_model::schema::{Field, ListRelation, Profile, Shape, Type};
-use serde_json::{Map, Value};
+use reapply_model::value::{Map, Value};
 
 use crate::client::Client;
 use crate::input::ObjectId;
@@ -68,8 +68,8 @@ fn obey(directive: Option<&Value>, clear: impl FnOnce()) -> Result<bool, String>
     Ok(true)
 }
 
-fn map(mut base: Map<String, Value>, patch: &Map<String, Value>, ty: Option<&Type>) -> Result<Option<Value>, String> {
-    if !obey(patch.get(DIRECTIVE), || base.clear())? {
+fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, String> {
+    if !obey(patch.get(DIRECTIVE), || base = Map::new())? {
         return Ok(None);
     }
     base.retain(|key, _| ty.is_none_or(|ty| !facts::excludes(ty, patch, key)));

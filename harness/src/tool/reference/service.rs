@@ -2,12 +2,12 @@
 
 use reapply_model::Edit;
 use reapply_model::facts::{self, Fact};
-use serde_json::{Map, Value};
+use reapply_model::value::{Key, Map, Value};
 
 const POLICY: &str = "ipFamilyPolicy";
 
 /// Mends the `merged` spec.
-pub(super) fn follow_type(live: &Map<String, Value>, wanted: &Map<String, Value>, merged: &mut Map<String, Value>) {
+pub(super) fn follow_type(live: &Map, wanted: &Map, merged: &mut Map) {
     let kind = merged.get("type").and_then(Value::as_str).unwrap_or("ClusterIP").to_owned();
     // The server keeps the old policy for an update that has none.
     if live.contains_key(POLICY) && !merged.contains_key(POLICY) && kind != "ExternalName" {
@@ -15,7 +15,7 @@ pub(super) fn follow_type(live: &Map<String, Value>, wanted: &Map<String, Value>
         merged.insert(POLICY.to_owned(), if is_dual { "RequireDualStack" } else { "SingleStack" }.into());
     }
     // Old servers leave it to the client to give back what the new type has no use for.
-    let is_node_port = |key: &String| facts::holds("ServicePort", key, Fact::Generated);
+    let is_node_port = |key: &Key| facts::holds("ServicePort", key, Fact::Generated);
     let written = wanted.get("ports").and_then(Value::as_array).into_iter().flatten();
     let names_node_port = written.filter_map(Value::as_object).any(|port| port.keys().any(is_node_port));
     if matches!(kind.as_str(), "ClusterIP" | "ExternalName") && !names_node_port {

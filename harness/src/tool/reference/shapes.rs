@@ -2,7 +2,7 @@
 
 use reapply_model::merge::{Element, path_to};
 use reapply_model::schema::{ListRelation, Shape, Type};
-use serde_json::Value;
+use reapply_model::value::Value;
 
 /// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.
 pub(super) fn has_repeats(ty: &Type, value: &Value) -> bool {

@@ -6,7 +6,7 @@ use reapply_model::Edit;
 use reapply_model::codec::typed;
 use reapply_model::merge::{FieldSet, Managers};
 use reapply_model::schema::{Feature, Type};
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::intent;
 use super::kind::Kind;

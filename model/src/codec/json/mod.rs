@@ -1,17 +1,15 @@
 //! JSON as Go reads and writes it. `serde_json` differs in its errors, its limits and what it escapes.
 
-mod members;
 mod reader;
 mod tree;
 mod type_meta;
 mod writer;
 
-pub use members::{Name, members_match};
 pub(super) use reader::{Reader, Token, replace_invalid};
 pub(super) use tree::{Dialect, Plain, read};
 pub use tree::{parse, parse_strict};
 pub use type_meta::type_meta;
-pub(super) use writer::{each_sorted, rewritten, write_key};
+pub(super) use writer::{rewritten, write_key};
 pub use writer::{to_string, write, write_string};
 
 /// Why a body is not JSON, in Go's words.

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use serde_json::map::Entry;
-use serde_json::{Map, Number, Value};
-
 use super::{Error, Reader, Token};
 use crate::codec::strict::{Decoded, Findings, Segment};
+use crate::value::{Map, Number, Value};
 
 /// What differs between the readers of JSON text.
 pub(crate) trait Dialect<'a> {
@@ -76,7 +74,7 @@ pub(crate) fn read<'a>(token: Token, reader: &mut Reader<'a>, dialect: &mut impl
         Token::Null => Ok(Value::Null),
         Token::Bool(flag) => Ok(Value::Bool(flag)),
         Token::Number(text) => dialect.number(text),
-        Token::String(text) => Ok(Value::String(text.into_owned())),
+        Token::String(text) => Ok(text.into()),
         Token::Array => {
             let mut items = Vec::new();
             while reader.next_item()? {
@@ -98,17 +96,16 @@ pub(crate) fn read<'a>(token: Token, reader: &mut Reader<'a>, dialect: &mut impl
 
 fn read_member<'a>(
     key: Cow<'a, str>,
-    members: &mut Map<String, Value>,
+    members: &mut Map,
     reader: &mut Reader<'a>,
     dialect: &mut impl Dialect<'a>,
 ) -> Result<(), Error> {
-    let (offset, entry) = (reader.offset(), members.entry(key.as_ref()));
-    let is_duplicate = matches!(entry, Entry::Occupied(_));
+    let (offset, is_duplicate) = (reader.offset(), members.contains_key(&key));
     if is_duplicate {
         dialect.before_duplicate(&key);
     }
     dialect.enter(|| Segment::Key(key.clone()));
-    *entry.or_insert(Value::Null) = read(reader.token()?, reader, dialect)?;
+    *members.place(&key) = read(reader.token()?, reader, dialect)?;
     dialect.leave();
     if is_duplicate {
         dialect.after_duplicate(&key, offset);

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use serde_json::{Map, Number, Value};
+use crate::value::{Number, Value};
 
 /// Appends `value` as Go writes it: sorted keys, `\u003c` for `<`, `1e+21`.
 pub fn write(value: &Value, out: &mut Vec<u8>) {
@@ -24,10 +24,10 @@ pub fn write(value: &Value, out: &mut Vec<u8>) {
         }
         Value::Object(members) => {
             out.push(b'{');
-            each_sorted(members, |key, member| {
+            for (key, member) in members {
                 write_key(key, out);
                 write(member, out);
-            });
+            }
             out.push(b'}');
         }
     }
@@ -38,17 +38,6 @@ pub fn to_string(value: &Value) -> String {
     let mut out = Vec::new();
     write(value, &mut out);
     String::from_utf8(out).unwrap_or_default()
-}
-
-/// Visits members by key. A `Map` is not sorted once any crate in the user's build turns on `preserve_order`.
-pub(crate) fn each_sorted<'a>(members: &'a Map<String, Value>, mut visit: impl FnMut(&'a str, &'a Value)) {
-    if members.keys().is_sorted() {
-        members.iter().for_each(|(key, member)| visit(key, member));
-    } else {
-        let mut sorted: Vec<_> = members.iter().collect();
-        sorted.sort_unstable_by_key(|(key, _)| *key);
-        sorted.into_iter().for_each(|(key, member)| visit(key, member));
-    }
 }
 
 /// Starts a member of the object that `out` has open.

@@ -1,12 +1,11 @@
 //! A message into a value that holds only what the message set.
 
-use serde_json::{Map, Value};
-
 use super::wire::{Message, Named, Payload};
 use super::{Error, string, well_known};
 use crate::codec::typed::time::Precision;
 use crate::codec::typed::{self, STRING};
 use crate::schema::{Field, Shape, Special, Type};
+use crate::value::{Map, Value};
 
 /// Only the schema of a CustomResourceDefinition can nest at will.
 pub(super) const MAX_DEPTH: usize = 100;
@@ -41,7 +40,7 @@ pub(super) fn value(ty: &Type, sent: Named, slot: &mut Value, depth: usize) -> R
     Ok(())
 }
 
-fn into_members(value: Value) -> Map<String, Value> {
+fn into_members(value: Value) -> Map {
     if let Value::Object(members) = value { members } else { Map::new() }
 }
 
@@ -50,7 +49,7 @@ fn structure(
     fields: &[Field],
     inlined: &[u32],
     mut message: Message,
-    members: &mut Map<String, Value>,
+    members: &mut Map,
     depth: usize,
 ) -> Result<(), Error> {
     while let Some((number, payload)) = message.field()? {
@@ -60,7 +59,7 @@ fn structure(
             let name = field.inlined_in.get(inlined.len()).unwrap_or(&field.name);
             structure(fields, path, Message::new(Named(payload, name).bytes()?, name), members, depth)?;
         } else {
-            let slot = members.entry(&field.name).or_insert(Value::Null);
+            let slot = members.place(&field.name);
             value(&field.ty, Named(payload, &field.name), slot, depth)?;
         }
     }

@@ -4,11 +4,10 @@ mod decode;
 mod well_known;
 mod wire;
 
-use serde_json::Value;
-
 use self::wire::{Message, Named};
 use super::typed;
 use crate::schema::Type;
+use crate::value::Value;
 
 const MAGIC: &[u8] = b"k8s\0";
 

@@ -1,12 +1,11 @@
 //! The messages that JSON writes as a scalar, or that hold JSON text.
 
-use serde_json::Value;
-
 use super::wire::Message;
 use super::{Error, bytes, integer, string};
 use crate::codec::typed::time::{self, Precision};
 use crate::codec::typed::{self, duration};
 use crate::codec::{json, may_be_deep};
+use crate::value::Value;
 
 pub(super) fn int_or_string(message: &[u8]) -> Result<Value, Error> {
     let [sort, number, text] = Message::new(message, "IntOrString").first_fields(["Type", "IntVal", "StrVal"])?;

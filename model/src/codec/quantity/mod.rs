@@ -7,11 +7,10 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Neg};
 
-use serde_json::Value;
-
 use self::decimal::Decimal;
 use self::spelling::{Notation, Written};
 use super::json;
+use crate::value::Value;
 
 /// An amount such as `500m` or `1.5Gi`. It compares by value, and prints as the real server writes it back.
 #[derive(Debug, Clone, Default)]

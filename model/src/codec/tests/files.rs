@@ -1,8 +1,7 @@
 //! Users' files.
 
-use serde_json::{Value, json};
-
 use crate::codec::yaml::{self, Node};
+use crate::value::{Value, json};
 
 fn values(text: &str) -> Vec<Value> {
     yaml::documents(text).unwrap().iter().map(Node::to_value).collect()

@@ -3,10 +3,10 @@
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::Value;
 
 use super::type_named;
 use crate::codec::{Quantity, json, protobuf, typed, yaml};
+use crate::value::Value;
 
 fn text() -> impl Strategy<Value = String> {
     prop_oneof!["[ -~]{0,6}", "[a \n\t:#'\"\\\\é😀-]{0,8}", "[0-9.ex_:+-]{1,5}", "([a-z:]{1,9} {1,2}){15}z"]

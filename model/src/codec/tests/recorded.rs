@@ -1,10 +1,10 @@
 //! The codecs against answers that `record.py` took from kube-apiserver 1.34.3.
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::type_named;
 use crate::codec::{Decoded, json, protobuf, typed, yaml};
+use crate::value::Value;
 
 #[derive(Deserialize)]
 struct Recording {
@@ -79,7 +79,7 @@ fn yaml_is_read_as_in_an_apply() {
 fn yaml_is_printed_as_in_a_reply() {
     replay("print", |recording| {
         let object = json::parse(recording.body.as_bytes()).unwrap();
-        Ok(Value::from(yaml::to_string(&serde_json::json!({"v": object["v"]}))).into())
+        Ok(Value::from(yaml::to_string(&crate::value::json!({"v": object["v"]}))).into())
     });
 }
 

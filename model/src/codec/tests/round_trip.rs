@@ -1,10 +1,9 @@
 //! Zero values, storage, field order and quantities' arithmetic.
 
-use serde_json::{Value, json};
-
 use super::type_named;
 use crate::codec::{Quantity, typed};
 use crate::schema::{Profile, Shape, Type};
+use crate::value::{Value, json};
 
 fn round_trip(ty: &Type, object: Value) -> Value {
     typed::from_value(ty, object).unwrap().value

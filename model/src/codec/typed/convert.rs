@@ -1,13 +1,12 @@
 //! A value into a type, in place.
 
-use serde_json::{Map, Value};
-
 use super::{Error, Unwritten, bytes, decode, leaf, zero};
 use crate::codec::Quantity;
 use crate::codec::json::{self, Reader};
 use crate::codec::strict::{Segment, spell};
 use crate::go_syntax::quote;
 use crate::schema::{Field, Shape, Special, Struct, Type};
+use crate::value::{Map, Value};
 
 /// It goes on past a fault, so that the rest of the value is converted all the same.
 #[derive(Default)]
@@ -61,7 +60,7 @@ impl<'a> Converter<'a> {
         Ok(())
     }
 
-    fn structure(&mut self, declared: &'a Struct, members: &mut Map<String, Value>) -> Result<(), Error> {
+    fn structure(&mut self, declared: &'a Struct, members: &mut Map) -> Result<(), Error> {
         let mut unwritten = Unwritten::default();
         let mut faults: Vec<(*const Field, Error)> = Vec::new();
         members.retain(|key, member| {
@@ -113,7 +112,7 @@ impl<'a> Converter<'a> {
         outcome
     }
 
-    fn map(&mut self, values: &'a Type, members: &mut Map<String, Value>) -> Result<(), Error> {
+    fn map(&mut self, values: &'a Type, members: &mut Map) -> Result<(), Error> {
         let (mut outcome, mut unwritten) = (Ok(()), Unwritten::default());
         for (key, member) in members {
             if self.through_protobuf && member.is_null() && matches!(values.shape, Shape::Bytes) {

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde_json::{Map, Value};
-
 use super::{Error, bytes, leaf};
 use crate::codec::json::{self, Plain, Reader, Token};
 use crate::codec::strict::{Decoded, Findings, Segment};
 use crate::schema::{Shape, Special, Struct, Type};
+use crate::value::{Map, Value};
 
 pub(super) fn decode(ty: &Type, body: &[u8]) -> Result<Decoded, Error> {
     let mut decoder =
@@ -44,7 +43,7 @@ impl<'a> Decoder<'a> {
             (Shape::Struct(declared), Token::Object) => self.structure(ty, declared, slot)?,
             (Shape::Map(map), Token::Object) => self.map(&map.values, slot)?,
             (Shape::List(list), Token::Array) => self.list(&list.items, slot)?,
-            (Shape::String, Token::String(text)) => *slot = text.into_owned().into(),
+            (Shape::String, Token::String(text)) => *slot = text.into(),
             (Shape::Special(special), token) => {
                 *slot = self.special(special, token).map_err(|error| self.locate(error))?
             }
@@ -110,11 +109,11 @@ impl<'a> Decoder<'a> {
                     seen.push(field);
                 }
                 self.fields.push((&ty.go_name, &field.name));
-                let member = members.entry(key).or_insert(Value::Null);
+                let member = members.place(&key);
                 self.under(Segment::Key(Cow::Borrowed(&field.name)), &field.ty, field.pointer, member)?;
                 self.fields.pop();
             } else if let Some(others) = &declared.others {
-                self.under(Segment::Key(key.clone()), others, true, members.entry(key).or_insert(Value::Null))?;
+                self.under(Segment::Key(key.clone()), others, true, members.place(&key))?;
             } else {
                 self.findings.report("unknown", &key);
                 self.reader.skip()?;
@@ -134,7 +133,7 @@ impl<'a> Decoder<'a> {
             }
             let mut member = Value::Null;
             self.under(Segment::Key(key.clone()), values, false, &mut member)?;
-            members.insert(key.into_owned(), member);
+            members.insert(key, member);
         }
         *slot = Value::Object(members);
         Ok(())
@@ -192,6 +191,6 @@ fn ignores_null(shape: &Shape) -> bool {
     matches!(shape, Bool | Int32 | Int64 | Float | String | Struct(_) | Special(_))
 }
 
-fn take_members(slot: &mut Value) -> Map<String, Value> {
+fn take_members(slot: &mut Value) -> Map {
     slot.as_object_mut().map(std::mem::take).unwrap_or_default()
 }

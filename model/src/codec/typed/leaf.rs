@@ -1,12 +1,11 @@
 //! The scalar types that decode themselves: quantities, times, durations and int-or-string.
 
-use serde_json::Value;
-
 use super::time::{self, Precision};
 use super::{Error, duration};
 use crate::codec::Quantity;
 use crate::codec::json::Token;
 use crate::schema::Shape;
+use crate::value::Value;
 
 /// Decodes a value of one of these shapes. `source` is its JSON text, which a quantity reads without unescaping.
 pub(super) fn decode(shape: &Shape, token: &Token, source: &str) -> Result<Value, Error> {

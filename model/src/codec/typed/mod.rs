@@ -16,14 +16,13 @@ mod zero;
 
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
 use self::convert::Converter;
 pub use self::size::stored_size;
 pub use self::unwritten::Unwritten;
 pub use self::write::write;
 use super::{Decoded, json};
 use crate::schema::{Node, Shape, Type};
+use crate::value::Value;
 pub use zero::is_zero;
 
 /// Why a body does not fit its type, in Go's words.

@@ -1,11 +1,11 @@
 //! How many bytes an object takes in etcd.
 
 use chrono::DateTime;
-use serde_json::Value;
 
 use super::duration;
 use crate::codec::json;
 use crate::schema::{Field, Shape, Type};
+use crate::value::Value;
 
 /// The size of what the real server sends to etcd for `object`, which has been through its typed round trip.
 pub fn stored_size(ty: &Type, object: &Value) -> usize {

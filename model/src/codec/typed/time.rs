@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, NaiveDate, Timelike};
-use serde_json::Value;
 
 use super::Error;
 use crate::go_syntax::quote;
+use crate::value::Value;
 
 /// The year 1, which stands for no time at all.
 const ZERO_TIME: i64 = -62_135_596_800;

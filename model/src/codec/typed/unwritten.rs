@@ -4,7 +4,7 @@
 //! The real server keeps both from decoding until storage. Most rules only ask for a length or an amount, so an object
 //! is held as it would be written, and the difference travels beside it.
 
-use serde_json::Value;
+use crate::value::Value;
 
 /// It has the object's own layout, with only the ways that lead to an empty list, an empty map or a respelt quantity.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,7 +46,7 @@ impl Unwritten {
                 for (key, part) in
                     parts.iter().filter(|(key, part)| is_empty(part) || members.contains_key(*key)).collect::<Vec<_>>()
                 {
-                    Self::restore(part, members.entry(key).or_insert(Value::Null));
+                    Self::restore(part, members.place(key));
                 }
             }
             (Value::Array(parts), Value::Array(items)) => {

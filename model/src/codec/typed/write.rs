@@ -1,9 +1,8 @@
 //! JSON with each struct's fields in their declared order.
 
-use serde_json::{Map, Value};
-
-use crate::codec::json::{self, each_sorted, write_key};
+use crate::codec::json::{self, write_key};
 use crate::schema::{Field, Shape, Special, Type};
+use crate::value::{Map, Value};
 
 const MANAGED_FIELDS: &str = "managedFields";
 
@@ -40,10 +39,10 @@ impl<'a> Writer<'a> {
             (Value::Object(members), Shape::Struct(_)) => self.structure(ty, members, splice),
             (Value::Object(members), Shape::Map(map)) => {
                 self.out.push(b'{');
-                each_sorted(members, |key, member| {
+                for (key, member) in members {
                     write_key(key, self.out);
                     self.value(&map.values, member, Splice::Nothing);
-                });
+                }
                 self.out.push(b'}');
             }
             (Value::Object(members), Shape::Special(SchemaOrArray(ty) | SchemaOrBool(ty) | SchemaOrStrings(ty))) => {
@@ -66,7 +65,7 @@ impl<'a> Writer<'a> {
         self.out.push(b']');
     }
 
-    fn structure(&mut self, ty: &'a Type, members: &'a Map<String, Value>, splice: Splice<'a>) {
+    fn structure(&mut self, ty: &'a Type, members: &'a Map, splice: Splice<'a>) {
         let outer = self.pending.len();
         self.pending.extend(members.iter().filter_map(|(key, member)| Some((ty.field(key)?, member))));
         let has_undeclared = self.pending.len() - outer < members.len();
@@ -112,26 +111,29 @@ fn write_managed_fields(raw: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(raw);
 }
 
-fn sorted_with_managed_fields(members: &Map<String, Value>, raw: &[u8], out: &mut Vec<u8>) {
+fn sorted_with_managed_fields(members: &Map, raw: &[u8], out: &mut Vec<u8>) {
     out.push(b'{');
-    each_sorted(members, |key, member| {
+    for (key, member) in members {
         write_key(key, out);
-        let Some(metadata) = member.as_object().filter(|_| key == "metadata") else { return json::write(member, out) };
+        let Some(metadata) = member.as_object().filter(|_| key == "metadata") else {
+            json::write(member, out);
+            continue;
+        };
         let mut unwritten = Some(raw);
         out.push(b'{');
-        each_sorted(metadata, |key, member| {
-            if let Some(raw) = unwritten.take_if(|_| key >= MANAGED_FIELDS) {
+        for (key, member) in metadata {
+            if let Some(raw) = unwritten.take_if(|_| key.as_str() >= MANAGED_FIELDS) {
                 write_managed_fields(raw, out);
             }
             if key != MANAGED_FIELDS {
                 write_key(key, out);
                 json::write(member, out);
             }
-        });
+        }
         if let Some(raw) = unwritten {
             write_managed_fields(raw, out);
         }
         out.push(b'}');
-    });
+    }
     out.push(b'}');
 }

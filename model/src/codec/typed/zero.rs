@@ -1,9 +1,7 @@
 //! Go's zero values, and which of them are written.
 
-use serde_json::{Map, Value};
-
-use crate::codec::json::Name;
 use crate::schema::{Field, Shape, Special, Struct, Type};
+use crate::value::{Map, Value};
 
 /// How the zero value of `ty` is written.
 pub(super) fn of(ty: &Type) -> Value {
@@ -24,9 +22,9 @@ pub(super) fn of(ty: &Type) -> Value {
 }
 
 /// Adds the missing fields that are written even when unset.
-pub(super) fn fill(declared: &Struct, members: &mut Map<String, Value>) {
+pub(super) fn fill(declared: &Struct, members: &mut Map) {
     for field in declared.written_unset() {
-        if !members.contains_key(Name::new(&field.name)) {
+        if !members.contains_key(&field.name) {
             members.insert(field.name.clone(), if field.pointer { Value::Null } else { of(&field.ty) });
         }
     }

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use serde_json::{Map, Number, Value};
-
 use super::quote::{Page, is_break};
 use super::scalar::{Meaning, go_float};
 use crate::codec::json;
+use crate::value::{Map, Number, Value};
 
 /// A longer key is written after `?`.
 const LONGEST_SIMPLE_KEY: usize = 128;
@@ -38,7 +37,7 @@ fn node(page: &mut Page, value: &Value, indent: usize) {
     }
 }
 
-fn map(page: &mut Page, members: &Map<String, Value>, indent: usize) {
+fn map(page: &mut Page, members: &Map, indent: usize) {
     let mut sorted: Vec<_> = members.iter().collect();
     sorted.sort_by(|(a, _), (b, _)| natural_order(a, b));
     for (index, (key, member)) in sorted.into_iter().enumerate() {

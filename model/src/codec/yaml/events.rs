@@ -11,6 +11,7 @@ use super::scalar::{self, Meaning};
 use super::source::Cursor;
 use super::strictness::Strictness;
 use super::tree::{Builder, Document};
+use crate::value::Text;
 
 enum Unreadable {
     Scan(ScanError),
@@ -75,12 +76,11 @@ impl Reading<'_> {
         let is_end = matches!(event, Event::SequenceEnd | Event::MappingEnd);
         let unread = rest.strip_prefix([']', '}']).filter(|_| is_end).unwrap_or(after).len();
         match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let mut text = text.into_owned();
+            Event::Scalar(mut text, style, anchor, tag) => {
                 if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) && after.is_empty() {
-                    drop_unwritten_break(&mut text, self.text);
+                    drop_unwritten_break(text.to_mut(), self.text);
                 }
-                self.scalar(line, text, style, tag.as_deref(), anchor)?;
+                self.scalar(line, text.into(), style, tag.as_deref(), anchor)?;
             }
             Event::Alias(anchor) => self.builder.alias(line, anchor, alias_name(rest), self.max_depth)?,
             Event::SequenceStart(..) | Event::MappingStart(..) if self.builder.depth() >= self.max_depth => {
@@ -97,7 +97,7 @@ impl Reading<'_> {
     fn scalar(
         &mut self,
         line: usize,
-        text: String,
+        text: Text,
         style: ScalarStyle,
         tag: Option<&Tag>,
         anchor: usize,
@@ -112,7 +112,7 @@ impl Reading<'_> {
             (None, _) => (Meaning::Text, text),
             (Some("binary"), _) => {
                 let invalid = || refuse("!!binary value contains invalid base64 data".to_owned());
-                (Meaning::Text, scalar::binary(&text).ok_or_else(invalid)?)
+                (Meaning::Text, scalar::binary(&text).ok_or_else(invalid)?.into())
             }
             (Some(tag), _) => (Meaning::tagged(&text, tag).map_err(refuse)?, text),
         };

@@ -1,7 +1,5 @@
 //! YAML that is also JSON, which is what kubectl sends. The JSON reader is far faster, and nests deeper.
 
-use serde_json::Value;
-
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::Meaning;
 use super::source::Cursor;
@@ -10,6 +8,7 @@ use super::{Allowance, Error};
 use crate::codec::json::{self, Dialect, Plain, Reader, Token};
 use crate::codec::{Decoded, MAX_DEPTH};
 use crate::go_syntax::quote;
+use crate::value::Value;
 
 /// JSON text with the results of the YAML reader.
 #[derive(Default)]
@@ -63,7 +62,7 @@ fn has_json_only_escape(text: &str) -> bool {
 /// The objects, lists and nulls that `text` starts with, read as JSON, and the text after them.
 pub(super) fn values<'a>(text: &'a str, max_depth: usize, allowance: &mut Allowance) -> (Vec<Node>, &'a str) {
     let (reader, cursor) = (Reader::new(text.as_bytes()), Cursor::new(text));
-    let mut file = File { reader, cursor, duplicates: Vec::new(), left: *allowance };
+    let mut file = File { reader, cursor, duplicates: ecow::EcoVec::new(), left: *allowance };
     let (mut roots, mut rest) = (Vec::new(), text);
     while file.reader.finish().is_err() {
         let next = text.get(file.reader.offset()..).filter(|next| next.starts_with(['{', '[', 'n']));
@@ -81,7 +80,7 @@ pub(super) fn values<'a>(text: &'a str, max_depth: usize, allowance: &mut Allowa
 struct File<'a> {
     reader: Reader<'a>,
     cursor: Cursor<'a>,
-    duplicates: Vec<Duplicate>,
+    duplicates: ecow::EcoVec<Duplicate>,
     left: Allowance,
 }
 
@@ -103,15 +102,16 @@ impl File<'_> {
                 while let Some(key) = self.reader.next_key().ok()? {
                     self.left = self.left.less(1, 0).ok()?;
                     let line = self.cursor.line_at(self.reader.position());
-                    if entries.set(Entry { key: key.to_string(), line, value: self.node(depth_left)? }) {
-                        self.duplicates.push(Duplicate { key: key.into_owned(), line });
+                    if entries.set(Entry { key: key.as_ref().into(), line, value: self.node(depth_left)? }) {
+                        self.duplicates.push(Duplicate { key: key.into(), line });
                     }
                 }
                 entries.into()
             }
             scalar => {
                 let value = json::read(scalar, &mut self.reader, &mut Plain).ok()?;
-                let text = value.as_str().map_or_else(|| self.reader.since(start).into_owned(), str::to_owned);
+                let text =
+                    if let Value::String(text) = &value { text.clone() } else { self.reader.since(start).into() };
                 return Some(Node::scalar(line, text, value));
             }
         };

@@ -13,14 +13,13 @@ mod source;
 mod strictness;
 mod tree;
 
-use serde_json::Value;
-
 pub use self::allowance::Allowance;
 pub use self::emit::to_string;
 pub use self::error::Error;
 pub use self::node::{Content, Duplicate, Entry, Node, Scalar};
 pub use self::source::decode_text;
 use super::{Decoded, MAX_DEPTH};
+use crate::value::Value;
 
 /// Users' files are read on ordinary stacks.
 const MAX_FILE_DEPTH: usize = 250;

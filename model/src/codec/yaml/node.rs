@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use ecow::EcoVec;
+
+use crate::value::{Key, Text, Value};
 
 /// A value and where it stands. Aliases and merge keys are already resolved. Clones share their content.
 #[derive(Debug, Clone)]
@@ -13,14 +15,14 @@ pub struct Node {
     /// What it holds.
     pub content: Content,
     /// For a document's root, the keys that are written twice in one map, anywhere in it. Empty for other nodes.
-    pub duplicates: Vec<Duplicate>,
+    pub duplicates: EcoVec<Duplicate>,
 }
 
 /// The three sorts of node.
 #[derive(Debug, Clone)]
 pub enum Content {
     /// Null, a boolean, a number or a string.
-    Scalar(Arc<Scalar>),
+    Scalar(Scalar),
     /// A list.
     List(Arc<[Node]>),
     /// A map, in the order written. Each key is there once, with its last value.
@@ -32,7 +34,7 @@ pub enum Content {
 #[non_exhaustive]
 pub struct Scalar {
     /// Its text, without quotes or escapes: `1.30` where the value is 1.3.
-    pub text: String,
+    pub text: Text,
     /// What Kubernetes reads.
     pub value: Value,
 }
@@ -41,7 +43,7 @@ pub struct Scalar {
 #[derive(Debug, Clone)]
 pub struct Entry {
     /// The key as Kubernetes reads it: `on` is `true`.
-    pub key: String,
+    pub key: Key,
     /// The key's line.
     pub line: usize,
     /// Its value.
@@ -53,7 +55,7 @@ pub struct Entry {
 #[non_exhaustive]
 pub struct Duplicate {
     /// The key.
-    pub key: String,
+    pub key: Key,
     /// The line of its repetition.
     pub line: usize,
 }
@@ -61,15 +63,15 @@ pub struct Duplicate {
 impl Node {
     /// A node that is no document's root.
     pub fn new(line: usize, content: Content) -> Self {
-        Self { line, content, duplicates: Vec::new() }
+        Self { line, content, duplicates: EcoVec::new() }
     }
 
     pub(crate) fn null(line: usize) -> Self {
-        Self::scalar(line, String::new(), Value::Null)
+        Self::scalar(line, Text::new(), Value::Null)
     }
 
-    pub(crate) fn scalar(line: usize, text: String, value: Value) -> Self {
-        Self::new(line, Content::Scalar(Arc::new(Scalar { text, value })))
+    pub(crate) fn scalar(line: usize, text: Text, value: Value) -> Self {
+        Self::new(line, Content::Scalar(Scalar { text, value }))
     }
 
     /// The JSON that Kubernetes reads.

@@ -3,9 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use chrono::{DateTime, NaiveDate, NaiveTime};
-use serde_json::Value;
 
 use crate::codec::json;
+use crate::value::Value;
 
 /// A scalar before it becomes JSON.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -7,6 +7,7 @@ use super::error::{Error, Stage};
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::{Meaning, go_float};
 use crate::go_syntax::quote;
+use crate::value::{self, Text};
 
 pub(super) struct Document {
     pub(super) root: Node,
@@ -20,13 +21,21 @@ pub(super) struct Document {
 #[derive(Default)]
 pub(super) struct Entries {
     list: Vec<Entry>,
-    positions: HashMap<String, usize>,
+    /// Of those after the first [`SEARCHED`].
+    positions: foldhash::HashMap<value::Key, usize>,
 }
+
+/// So many entries are quicker to search than to index.
+const SEARCHED: usize = 16;
 
 impl Entries {
     /// Returns whether the key was there.
     pub(super) fn set(&mut self, entry: Entry) -> bool {
-        let position = *self.positions.entry(entry.key.clone()).or_insert(self.list.len());
+        let position = match self.list.iter().take(SEARCHED).position(|earlier| earlier.key == entry.key) {
+            Some(position) => position,
+            None if self.list.len() < SEARCHED => self.list.len(),
+            None => *self.positions.entry(entry.key.clone()).or_insert(self.list.len()),
+        };
         let replaced = position < self.list.len();
         match self.list.get_mut(position) {
             Some(earlier) => *earlier = entry,
@@ -62,7 +71,7 @@ struct Size {
 
 #[derive(Clone)]
 enum Item {
-    Scalar { line: usize, text: String, meaning: Meaning },
+    Scalar { line: usize, text: Text, meaning: Meaning },
     MergeKey { line: usize },
     Collection(Node),
 }
@@ -72,7 +81,7 @@ enum Key {
     /// JSON has no name for it. The real server's refusal also shows its value.
     Unsupported(String),
     Named {
-        name: String,
+        name: value::Key,
         line: usize,
         is_text: bool,
     },
@@ -80,7 +89,7 @@ enum Key {
 
 enum Body {
     List(Vec<Node>),
-    Map { entries: Entries, key: Option<Key>, merged: HashSet<String> },
+    Map { entries: Entries, key: Option<Key>, merged: HashSet<value::Key> },
 }
 
 struct Open {
@@ -97,7 +106,7 @@ pub(super) struct Builder {
     anchors: HashMap<usize, (Item, Size)>,
     root: Option<Node>,
     strict: Vec<String>,
-    duplicates: Vec<Duplicate>,
+    duplicates: ecow::EcoVec<Duplicate>,
     nodes: usize,
     aliased: Size,
 }
@@ -134,7 +143,7 @@ impl Builder {
         self.add(Item::Collection(Node::new(line, content)), size, anchor)
     }
 
-    pub(super) fn scalar(&mut self, line: usize, text: String, meaning: Meaning, anchor: usize) -> Result<(), Error> {
+    pub(super) fn scalar(&mut self, line: usize, text: Text, meaning: Meaning, anchor: usize) -> Result<(), Error> {
         self.nodes += 1;
         let size = Size { nodes: 1, bytes: text.len(), height: 0 };
         self.add(Item::Scalar { line, text, meaning }, size, anchor)
@@ -196,9 +205,10 @@ impl Builder {
                     if value.text() == Some("") {
                         value.line = line;
                     }
-                    let (value_line, was_merged) = (value.line, merged.remove(&name));
+                    let (value_line, was_merged) = (value.line, !merged.is_empty() && merged.remove(&name));
                     if entries.set(Entry { key: name.clone(), line, value }) {
-                        self.strict.push(already_set(value_line, &if is_text { quote(&name) } else { name.clone() }));
+                        self.strict
+                            .push(already_set(value_line, &if is_text { quote(&name) } else { name.to_string() }));
                         self.duplicates.extend((!was_merged).then_some(Duplicate { key: name, line }));
                     }
                 }
@@ -216,7 +226,12 @@ impl Builder {
 }
 
 /// Against the specification, a merge overrides the keys written before it.
-fn merge(from: &Node, into: &mut Entries, merged: &mut HashSet<String>, strict: &mut Vec<String>) -> Result<(), Error> {
+fn merge(
+    from: &Node,
+    into: &mut Entries,
+    merged: &mut HashSet<value::Key>,
+    strict: &mut Vec<String>,
+) -> Result<(), Error> {
     for source in from.items().unwrap_or(std::slice::from_ref(from)).iter().rev() {
         let refusal =
             || Error::new(Stage::Decoder, from.line, "map merge requires map or sequence of maps as the value");
@@ -234,9 +249,12 @@ impl Item {
     fn into_node(self) -> Result<Node, Error> {
         match self {
             Self::Collection(node) => Ok(node),
-            Self::MergeKey { line } => Ok(Node::scalar(line, "<<".to_owned(), "<<".into())),
+            Self::MergeKey { line } => Ok(Node::scalar(line, "<<".into(), "<<".into())),
             Self::Scalar { line, text, meaning } => {
-                let value = meaning.value(&text).map_err(|cause| Error::new(Stage::Json, line, cause))?;
+                let value = match meaning {
+                    Meaning::Text => text.clone().into(),
+                    _ => meaning.value(&text).map_err(|cause| Error::new(Stage::Json, line, cause))?,
+                };
                 Ok(Node::scalar(line, text, value))
             }
         }
@@ -251,7 +269,7 @@ impl Item {
             Self::Scalar { line, text, meaning } => (line, text, meaning),
         };
         let name = match meaning {
-            Meaning::Text => text,
+            Meaning::Text => return Ok(Key::Named { name: text.as_str().into(), line, is_text: true }),
             Meaning::Bool(flag) => flag.to_string(),
             Meaning::Integer(integer) if i64::try_from(integer).is_ok() => integer.to_string(),
             Meaning::Integer(integer) => return Ok(Key::Unsupported(format!("uint64, key: {integer:#x}"))),
@@ -260,7 +278,7 @@ impl Item {
             }
             Meaning::Null => return Ok(Key::Unsupported("%!s(<nil>), key: <nil>".to_owned())),
         };
-        Ok(Key::Named { name, line, is_text: meaning == Meaning::Text })
+        Ok(Key::Named { name: name.into(), line, is_text: false })
     }
 }
 

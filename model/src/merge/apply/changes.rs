@@ -1,12 +1,11 @@
 //! The fields in which two values of one type differ.
 
-use serde_json::{Map, Value};
-
 use super::form::{Form, Parts, identified, identify};
 use crate::codec::typed::Unwritten;
 use crate::merge::equality::{same, same_sort};
 use crate::merge::{Element, FieldSet};
 use crate::schema::List;
+use crate::value::{Map, Value};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Changes {
@@ -71,7 +70,7 @@ impl Found {
         }
     }
 
-    fn members(&mut self, form: Form<'_>, old: Option<&Map<String, Value>>, new: Option<&Map<String, Value>>) {
+    fn members(&mut self, form: Form<'_>, old: Option<&Map>, new: Option<&Map>) {
         let mut shared = 0;
         for (name, after) in new.into_iter().flatten() {
             let before = old.and_then(|old| old.get(name));

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
-
 use super::form::{Form, identify, key_of};
 use crate::go_syntax::quote;
 use crate::go_syntax::{joined, literal, plain, type_name};
 use crate::merge::Element;
 use crate::schema::{Feature, List, ListRelation, Release, Type};
+use crate::value::{Map, Value};
 
 /// Whether two items of a list may have one identity.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +79,7 @@ impl Checker {
         self.mismatches.iter_mut().skip(known).for_each(|mismatch| mismatch.path.push(element()));
     }
 
-    fn members(&mut self, form: Form<'_>, members: &Map<String, Value>) {
+    fn members(&mut self, form: Form<'_>, members: &Map) {
         for (name, value) in members {
             let Some((member, _)) = form.member(name) else {
                 let message = "field not declared in schema".to_owned();

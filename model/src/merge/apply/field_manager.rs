@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::changes::{Changes, rewritten};
@@ -19,6 +18,7 @@ use crate::merge::equality::same;
 use crate::merge::{Entry, FieldSet, Managers, Operation};
 use crate::schema::{Feature, Release, Type};
 use crate::status::Status;
+use crate::value::Value;
 
 /// The fields that identify an object or that the server keeps. Nobody owns them.
 static BOOKKEEPING: LazyLock<FieldSet> = LazyLock::new(|| {

@@ -1,9 +1,8 @@
 //! A type as server-side apply sees it: what is owned whole, what has parts, and what identifies a part.
 
-use serde_json::{Map, Value};
-
 use crate::merge::{Element, Scalar};
 use crate::schema::{Field, List, ListRelation, Shape, Special, Struct, Type};
+use crate::value::{Map, Value};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Form<'t> {
@@ -91,7 +90,7 @@ impl<'t> Form<'t> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Parts<'t, 'v> {
-    Members(&'v Map<String, Value>),
+    Members(&'v Map),
     Items(&'t List, &'v [Value]),
 }
 

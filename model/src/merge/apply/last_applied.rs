@@ -1,7 +1,5 @@
 //! What the manager `kubectl` gets for free, so that an object can move between client-side and server-side apply.
 
-use serde_json::Value;
-
 use super::FieldManager;
 use super::changes::Changes;
 use super::conform::{self, Duplicates};
@@ -12,6 +10,7 @@ use crate::codec::json;
 use crate::facts::LAST_APPLIED;
 use crate::merge::FieldSet;
 use crate::schema::Type;
+use crate::value::Value;
 
 pub(super) const KUBECTL: &str = "kubectl";
 const MOST_ANNOTATION_BYTES: usize = 256 * 1024;

@@ -1,10 +1,9 @@
 //! The fields that a value mentions, and how a type reshapes a set of fields.
 
-use serde_json::{Map, Value};
-
 use super::form::{Form, Parts, identified};
 use crate::merge::{Element, FieldSet};
 use crate::schema::Type;
+use crate::value::{Map, Value};
 
 /// The fields that applying `object` claims, those that identify it included.
 pub fn fields_of(ty: &Type, object: &Value) -> FieldSet {

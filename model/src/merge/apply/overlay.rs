@@ -1,11 +1,9 @@
 //! Lays an applied configuration over the live object. Nothing is removed here.
 
-use serde_json::Value;
-
 use super::form::{Form, Parts, identify};
-use crate::codec::json::Name;
 use crate::merge::Element;
 use crate::schema::{Feature, List, Release};
+use crate::value::Value;
 
 /// Adds to `config` what `live` has besides. A null or empty value leaves a live one with parts as it is.
 pub(super) fn overlay(form: Form<'_>, live: &Value, config: &mut Value, release: Release) {
@@ -13,7 +11,7 @@ pub(super) fn overlay(form: Form<'_>, live: &Value, config: &mut Value, release:
         (Some(_), Value::Null) => *config = live.clone(),
         (Some(Parts::Members(live)), Value::Object(members)) => {
             for (name, kept) in live {
-                match members.get_mut(Name::new(name)) {
+                match members.get_mut(name) {
                     Some(applied) if kept.is_object() || kept.is_array() => {
                         overlay(form.field(name), kept, applied, release)
                     }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
-
 use super::FieldManager;
 use super::form::{Form, Parts, identify};
 use super::mention::{mentioned, with_holders};
 use crate::merge::{Element, Entry, FieldSet};
+use crate::value::{Map, Value};
 
 impl FieldManager<'_> {
     /// `merged` without the fields of the applier's `previous` entry that none of `entries`, its new one included, owns.
@@ -80,7 +79,7 @@ fn without(form: Form<'_>, value: &Value, doomed: &FieldSet) -> Value {
         Some(Parts::Members(members)) => {
             let kept =
                 members.iter().filter_map(|(name, part)| Some((name.clone(), survivor(Element::field(name), part)?)));
-            Some(kept.collect::<Map<_, _>>()).filter(|kept| !kept.is_empty()).into()
+            Some(kept.collect::<Map>()).filter(|kept| !kept.is_empty()).into()
         }
         Some(Parts::Items(list, items)) => {
             let kept = items.iter().filter_map(|item| survivor(identify(list, item), item));

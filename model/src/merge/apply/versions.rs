@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use super::FieldManager;
 use super::conform::{self, Duplicates};
 use crate::merge::FieldSet;
 use crate::schema::Type;
+use crate::value::Value;
 
 /// The versions of one kind.
 pub trait Versions {

@@ -1,12 +1,11 @@
 //! The checks that objects pass before they are merged or tracked, in the real server's words.
 
-use serde_json::Value;
-
 use super::FieldManager;
 use super::conform::{self, Duplicates};
 use crate::Edit;
 use crate::schema::{Feature, Type};
 use crate::status::Status;
+use crate::value::Value;
 
 impl FieldManager<'_> {
     pub(super) fn check_kind(&self, config: &Value) -> Result<(), Status> {

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::{Number, Value};
 use smol_str::SmolStr;
 
 use crate::go_syntax::quote;
 use crate::go_syntax::{joined, plain_number};
+use crate::value::{Number, Value};
 
 /// One step of a path. The derived order is the order in which the real server lists them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,13 +97,11 @@ impl From<&Value> for Scalar {
     fn from(value: &Value) -> Self {
         Self(match value {
             Value::Number(number) => Sorted::Number(Numeric(number.clone())),
-            Value::String(text) => Sorted::Text(text.into()),
+            Value::String(text) => Sorted::Text(text.as_str().into()),
             Value::Bool(flag) => Sorted::Bool(*flag),
             Value::Array(items) => Sorted::List(items.iter().map(Self::from).collect()),
             Value::Object(members) => {
-                let mut members: Vec<_> = members.iter().map(|(name, value)| (name.into(), value.into())).collect();
-                members.sort();
-                Sorted::Map(members.into())
+                Sorted::Map(members.iter().map(|(name, value)| (name.clone(), value.into())).collect())
             }
             Value::Null => Sorted::Null,
         })

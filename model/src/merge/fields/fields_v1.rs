@@ -1,9 +1,8 @@
 //! `FieldsV1`, the JSON form of a field set.
 
-use serde_json::{Map, Value};
-
 use super::{Element, FieldSet, Scalar};
 use crate::codec::json;
+use crate::value::{Map, Value};
 
 /// The key that marks a path with children as a member itself.
 const ITSELF: &str = ".";
@@ -16,7 +15,7 @@ impl FieldSet {
 
     /// The `fieldsV1` value.
     pub fn to_value(&self) -> Value {
-        let mut encoded: Map<String, Value> =
+        let mut encoded: Map =
             self.children().iter().map(|(element, below)| (name_of(element), below.to_value())).collect();
         if self.is_member() && !encoded.is_empty() {
             encoded.insert(ITSELF.to_owned(), Map::new().into());
@@ -60,7 +59,7 @@ fn read(encoded: &Value) -> Option<FieldSet> {
         let element = match prefix {
             "f" => Element::field(rest),
             "k" => {
-                Element::key(parsed()?.as_object()?.iter().map(|(name, value)| (name.into(), value.into())).collect())
+                Element::key(parsed()?.as_object()?.iter().map(|(name, value)| (name.clone(), value.into())).collect())
             }
             "v" => Element::Value(Scalar::from(&parsed()?)),
             "i" => Element::Index(rest.parse().ok()?),

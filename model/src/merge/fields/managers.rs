@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
 use smol_str::SmolStr;
 
 use super::{Element, FieldSet};
 use crate::codec::json::write_string;
+use crate::value::{Map, Value};
 
 /// How a manager came to own its fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +85,7 @@ impl Entry {
     }
 
     fn to_value(&self) -> Value {
-        let mut entry: Map<String, Value> = self.heading().map(|(name, text)| (name.to_owned(), text.into())).collect();
+        let mut entry: Map = self.heading().map(|(name, text)| (name.to_owned(), text.into())).collect();
         entry.insert("fieldsV1".to_owned(), self.fields.to_value());
         if !self.subresource.is_empty() {
             entry.insert("subresource".to_owned(), self.subresource.as_str().into());

@@ -1,15 +1,14 @@
 //! Makes the patch between two objects.
 
-use serde_json::{Map, Value, json};
-
 use super::Error;
 use super::directive::{DELETIONS, ORDER, PATCH, RETAIN_KEYS};
 use super::lists::holds_objects;
 use super::order::{Ranks, identity};
 use super::strategy::{Schema, Strategy};
 use crate::go_syntax::plain;
+use crate::value::{Map, Value, json};
 
-type Members = Map<String, Value>;
+type Members = Map;
 
 /// Which differences go into the patch.
 #[derive(Clone, Copy)]
@@ -53,8 +52,8 @@ impl Wanted {
                         let ListPatch { changes, deletions, order } = self.lists(strategy, before, after)?;
                         let parts = [
                             (key.clone(), changes),
-                            (format!("{DELETIONS}/{key}"), deletions),
-                            (format!("{ORDER}/{key}"), order),
+                            (format!("{DELETIONS}/{key}").into(), deletions),
+                            (format!("{ORDER}/{key}").into(), order),
                         ];
                         patch.extend(
                             parts

@@ -1,8 +1,7 @@
 //! The keys with which a patch gives orders.
 
-use serde_json::Value;
-
 use super::Error;
+use crate::value::Value;
 
 pub(super) const PATCH: &str = "$patch";
 pub(super) const RETAIN_KEYS: &str = "$retainKeys";

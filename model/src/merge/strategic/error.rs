@@ -1,9 +1,8 @@
 //! Why a strategic merge patch cannot be applied or made.
 
-use serde_json::Value;
-
 use crate::go_syntax::{as_text, plain, type_name};
 use crate::status::{Details, Reason, Status};
+use crate::value::Value;
 
 /// Why a strategic merge patch cannot be applied or made, in the real tools' words.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

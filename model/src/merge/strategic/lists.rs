@@ -1,7 +1,6 @@
 //! Merges a patch into a list.
 
 use foldhash::{HashMap, HashSet};
-use serde_json::Value;
 
 use super::Error;
 use super::directive::{self, PATCH};
@@ -9,6 +8,7 @@ use super::maps::Target;
 use super::order::{self, Ranks, arrange, identity};
 use super::strategy::Strategy;
 use crate::go_syntax::{joined, plain_list, type_name};
+use crate::value::Value;
 
 /// Whether the items of these lists, which must all be of one type, are objects. `None` if there are none.
 pub(super) fn holds_objects(lists: &[&[Value]]) -> Result<Option<bool>, Error> {

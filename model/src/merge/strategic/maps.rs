@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value};
-
 use super::directive::{self, DELETIONS, ORDER, PATCH, RETAIN_KEYS};
 use super::strategy::Schema;
 use super::{Error, lists};
 use crate::go_syntax::plain;
 use crate::merge::equality::same_sort;
 use crate::merge::merge_patch::drop_null_members;
+use crate::value::{Key, Map, Value};
 
-type Members = Map<String, Value>;
+type Members = Map;
 
 /// What a patch is merged into.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +28,7 @@ impl Target {
         if let Some(directive) = patch.get(PATCH) {
             match directive.as_str() {
                 Some("replace") => *target = patch.into_iter().filter(|(key, _)| key != PATCH).collect(),
-                Some("delete") => target.clear(),
+                Some("delete") => *target = Map::new(),
                 _ => return Err(Error::unknown_directive(directive, &patch.clone().into())),
             }
             return Ok(());
@@ -43,13 +42,7 @@ impl Target {
         patch.into_iter().try_for_each(|(key, change)| self.merge_member(schema, target, key, change))
     }
 
-    fn merge_member(
-        self,
-        schema: Schema<'_>,
-        target: &mut Members,
-        key: String,
-        mut change: Value,
-    ) -> Result<(), Error> {
+    fn merge_member(self, schema: Schema<'_>, target: &mut Members, key: Key, mut change: Value) -> Result<(), Error> {
         if key.starts_with(DELETIONS) {
             return self.delete_from_list(schema, target, key, change);
         }
@@ -77,13 +70,7 @@ impl Target {
         Ok(())
     }
 
-    fn delete_from_list(
-        self,
-        schema: Schema<'_>,
-        target: &mut Members,
-        key: String,
-        change: Value,
-    ) -> Result<(), Error> {
+    fn delete_from_list(self, schema: Schema<'_>, target: &mut Members, key: Key, change: Value) -> Result<(), Error> {
         if self == Self::Patch {
             target.insert(key, change);
             return Ok(());
@@ -101,7 +88,7 @@ impl Target {
             }
             // Anything but a list of values acts as a plain patch of the field, if it is of the field's sort.
             (Some(current), change) if change.is_null() || same_sort(current, &change) => {
-                self.merge_member(schema, target, name.to_owned(), change)
+                self.merge_member(schema, target, name.into(), change)
             }
             _ => Ok(()),
         }
@@ -109,7 +96,7 @@ impl Target {
 
     fn retain_keys(self, target: &mut Members, patch: &Members, retained: Value) -> Result<(), Error> {
         if self == Self::Patch {
-            let earlier = target.entry(RETAIN_KEYS).or_insert_with(|| retained.clone());
+            let earlier = target.get_or_insert_with(RETAIN_KEYS, || retained.clone());
             let why = "are not deep equal: this may happen when calculating the 3-way diff patch";
             let differs = *earlier != retained;
             return if differs {
@@ -139,7 +126,7 @@ impl Target {
         key: &str,
     ) -> Result<(), Error> {
         let order = patch.remove(key).unwrap_or_default();
-        if self == Self::Patch && *target.entry(key).or_insert_with(|| order.clone()) != order {
+        if self == Self::Patch && *target.get_or_insert_with(key, || order.clone()) != order {
             return Err(Error::BAD_ORDER);
         }
         let order = into_list(order)?;
@@ -147,7 +134,7 @@ impl Target {
         let current = target.remove(name).map(into_list).transpose()?;
         let changes = patch.remove(name).map(into_list).transpose()?;
         if let Some(merged) = self.merge_list_in_order(schema.list(name)?, current, changes, &order)? {
-            target.insert(name.to_owned(), merged.into());
+            target.insert(name, merged.into());
         }
         Ok(())
     }

@@ -8,13 +8,12 @@ mod maps;
 mod order;
 mod strategy;
 
-use serde_json::{Map, Value};
-
 use self::diff::Wanted;
 pub use self::error::Error;
 use self::maps::Target;
 use self::strategy::Schema;
 use crate::schema::{Feature, Release, Type};
+use crate::value::{Map, Value};
 
 /// `live`, an object of type `ty`, after `patch`.
 pub fn apply(ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
@@ -55,6 +54,6 @@ pub fn three_way(ty: &Type, original: Option<&Value>, modified: &Value, live: &V
     Ok(patch.into())
 }
 
-fn members(document: &Value) -> Result<&Map<String, Value>, Error> {
+fn members(document: &Value) -> Result<&Map, Error> {
     document.as_object().ok_or(Error::NotAnObject)
 }

@@ -1,11 +1,11 @@
 //! The order of a merged list.
 
 use foldhash::HashMap;
-use serde_json::Value;
 
 use super::Error;
 use super::directive::{ORDER, PATCH, is_deletion};
 use crate::go_syntax::plain_list;
+use crate::value::Value;
 
 /// Up to this length, the real server sorts by insertion.
 const SHORT_LIST: usize = 20;

@@ -1,12 +1,11 @@
 //! Times, order, the cap, encoding, the scale subresource, and kubectl's special cases.
 
-use serde_json::{Value, json};
-
 use super::thing::{Thing, V1};
 use crate::Edit;
 use crate::facts::LAST_APPLIED;
 use crate::merge::{Element, Entry, FieldSet, Managers, Operation, path_to, scale};
 use crate::schema::{Profile, Release};
+use crate::value::{Value, json};
 
 /// Each entry's manager, and the second of its time.
 fn timeline(managers: &Managers) -> Vec<(&str, &str)> {

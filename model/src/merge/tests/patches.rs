@@ -1,9 +1,8 @@
 //! What the three patch types do beyond their specifications.
 
-use serde_json::{Value, json};
-
 use crate::merge::{json_patch, merge_patch, strategic};
 use crate::schema::{Profile, Release};
+use crate::value::{Value, json};
 
 fn json_patched(patch: &Value) -> Result<Value, u16> {
     let mut document = json!({"list": [1, 2]});

@@ -6,12 +6,12 @@ use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
-use serde_json::{Value, json};
 
 use super::thing::Thing;
 use crate::Edit;
 use crate::merge::{Element, FieldSet, json_patch, merge_patch, strategic};
 use crate::schema::Profile;
+use crate::value::{Value, json};
 
 fn letter() -> impl Strategy<Value = &'static str> {
     select(&["a", "b", "c"][..])

@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
-
 use super::thing::Thing;
 use crate::Edit;
 use crate::codec::{typed, yaml};
 use crate::merge::strategic;
 use crate::schema::Profile;
+use crate::value::{Map, Value, json};
 
 /// Every recording in `folder`, by its file and name.
 fn recordings(folder: &str) -> Vec<(String, Value)> {

@@ -2,14 +2,13 @@
 
 use std::sync::LazyLock;
 
-use serde_json::{Value, json};
-
 use crate::Edit;
 use crate::codec::yaml;
 use crate::crd::{Definition, Version};
 use crate::merge::{FieldManager, Managers, Versions};
 use crate::schema::{Profile, Release, Type};
 use crate::status::Status;
+use crate::value::{Value, json};
 
 pub(super) const V1: &str = "merge.example.com/v1";
 

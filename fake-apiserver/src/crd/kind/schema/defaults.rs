@@ -1,6 +1,6 @@
 //! Defaults have to be valid values of their own schemas.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::crd::object::{Coercion, prune, structure, values};
 use crate::crd::prior::Prior;
@@ -71,10 +71,10 @@ fn metadata_complaint(default: &Check<'_>, way: &[Option<&str>]) -> Option<Strin
     let wrap = |inner: Value, step: &Option<&str>| step.map_or_else(|| json!([inner]), |name| json!({name: inner}));
     let mut resource = way.iter().rev().fold(default.value.clone(), wrap);
     for (field, placeholder) in [("apiVersion", "validation/v1"), ("kind", "Validation")] {
-        resource.as_object_mut()?.entry(field).or_insert(placeholder.into());
+        resource.as_object_mut()?.get_or_insert_with(field, || placeholder.into());
     }
     let findings = Findings::new(default.release());
-    validate_resources(&findings.on(&resource), &Schema::parse(&json!({crate::crd::schema::EMBEDDED: true})));
+    validate_resources(&findings.on(&resource), &Schema::parse(&json!({(crate::crd::schema::EMBEDDED): true})));
     let errors = findings.finish().0;
     (!errors.is_empty()).then(|| aggregate(errors.iter().map(|error| error.message(default.release()))))
 }

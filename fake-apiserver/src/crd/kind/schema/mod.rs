@@ -11,7 +11,7 @@ use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use reapply_model::value::Value;
 
 pub(super) use self::structural::violations;
 use crate::crd::schema::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE_UNKNOWN, Schema, VALIDATIONS};

@@ -1,6 +1,6 @@
 //! The checks of `x-kubernetes-validations`: each entry's fields, that its expressions compile, and what they may cost.
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::keywords::Faulty;
 use crate::crd::cel::{self, Refusal};

@@ -1,6 +1,6 @@
 //! Whether a schema is structural: each value has one type, which the logical keywords neither set nor change.
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use crate::crd::schema::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, VALIDATIONS};
 use crate::crd::{apart, deeper, pattern};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::Spec;
 use crate::kinds::go;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
+use reapply_model::value::Value;
 
 use super::{Spec, addresses};
 use crate::kinds::{Write, old};

@@ -5,7 +5,7 @@ mod allocation;
 pub(in crate::kinds) mod range;
 mod validation;
 
-use serde_json::{Value, json};
+use reapply_model::value::{Value, json};
 
 use super::address::load_balancer_addresses;
 use crate::kinds::kind::Strategy;
