@@ -102,8 +102,9 @@ fn hooks<'a>(operation: Operation, write: &'a Write) -> impl Iterator<Item = &'s
         let (Hook::Mutating(resource, operations, _)
         | Hook::Reinvoking(resource, operations, _)
         | Hook::Validating(resource, operations, _)) = *hook;
-        let handles =
-            (resource == ANY || resource == requested) && (operations == ALWAYS || operations.contains(&operation));
+        // The plural comes first, since it rules most hooks out.
+        let is = |(group, plural)| resource.1 == plural && resource.0 == group;
+        let handles = (is(ANY) || is(requested)) && (operations == ALWAYS || operations.contains(&operation));
         (handles && is_on(name)).then_some(hook)
     })
 }

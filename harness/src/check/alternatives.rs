@@ -62,6 +62,9 @@ impl Check {
             changed.into_iter().filter_map(|(change, tool)| Some(Attempt { tool: tool?, change: Some(change) }));
         let mut attempts: Vec<_> = others.map(|tool| Attempt { tool, change: None }).chain(changed).collect();
         attempts.retain(|attempt| findings.iter().any(|finding| concerns(attempt, finding)));
+        if attempts.is_empty() {
+            return Ok(Vec::new());
+        }
 
         let (excerpts, jobs) =
             (Excerpts::of(&self.upgrade), std::thread::available_parallelism().map_or(1, usize::from));

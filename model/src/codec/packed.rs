@@ -13,7 +13,7 @@ impl Packed {
     /// Unlike Go's writer, this tells `1.0` from `1`.
     pub fn of(value: &Value) -> Self {
         let mut text = Vec::with_capacity(2048);
-        serde_json::to_writer(&mut text, value).expect("a value has only text for keys, and a vector takes any bytes");
+        json::write_exactly(value, &mut text);
         Self(text.into())
     }
 

@@ -22,7 +22,8 @@ macro_rules! embed {
             discovery: Table(embedded!($minor, "discovery.txt")),
             openapi_v2: Table(embedded!($minor, "openapi-v2.txt")),
             openapi_v3: Table(embedded!($minor, "openapi-v3.txt")),
-            objects: Table(embedded!($minor, "objects.txt")),
+            object_table: Table(embedded!($minor, "objects.txt")),
+            objects: OnceLock::new(),
             types: Catalogue::new(Table(embedded!($minor, "types.txt"))),
             kind_table: Table(embedded!($minor, "kinds.txt")),
             kinds: OnceLock::new(),
@@ -44,13 +45,20 @@ pub struct Profile {
     pub openapi_v2: Table,
     /// The same in OpenAPI v3. Empty if the release does not serve that.
     pub openapi_v3: Table,
-    objects: Table,
+    object_table: Table,
+    /// By group and plural. Every server starts from these, and shares them.
+    objects: OnceLock<HashMap<(&'static str, &'static str), InitialObjects>>,
     types: Catalogue,
     kind_table: Table,
     /// By API version and kind.
     kinds: OnceLock<HashMap<&'static str, HashMap<&'static str, KindEntry>>>,
     resource_lines: &'static str,
     resources: OnceLock<Vec<Resource>>,
+}
+
+struct InitialObjects {
+    text: &'static str,
+    parsed: OnceLock<Value>,
 }
 
 struct KindEntry {
@@ -153,7 +161,13 @@ impl Profile {
     /// What a fresh real server holds, in its storage version, with managedFields but no uid, resourceVersion or
     /// creationTimestamp. Every time in them is that of the release's build.
     pub fn initial_objects(&self, group: &str, plural: &str) -> Vec<Value> {
-        self.objects.parse(&format!("{group}/{plural}")).unwrap_or_default()
+        let entry = |(key, text): (&'static str, _)| {
+            Some((key.split_once('/')?, InitialObjects { text, parsed: OnceLock::new() }))
+        };
+        let all: &HashMap<(&str, &str), _> =
+            self.objects.get_or_init(|| self.object_table.entries().filter_map(entry).collect());
+        let Some(InitialObjects { text, parsed }) = all.get(&(group, plural)) else { return Vec::new() };
+        parsed.get_or_init(|| parse(text)).as_array().cloned().unwrap_or_default()
     }
 }
 

@@ -34,14 +34,17 @@ conversions! {
     bool => |flag| Value::Bool(flag);
     i32, i64, u8, u16, u32, u64, usize, Number => |number| Value::Number(number.into());
     f64 => |float| Number::from_f64(float).map_or(Value::Null, Value::Number);
-    String, Cow<'_, str>, Text => |text| Value::String(text.into());
-    Key => |key| key.as_str().into();
+    Text => |text| Value::String(text);
+    String, Cow<'_, str>, Key => |text| Value::from(&*text);
     Map => |members| Value::Object(members);
 }
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::String(text.into())
+        // `Text::from` copies a byte at a time.
+        let mut copy = Text::with_capacity(text.len());
+        copy.push_str(text);
+        Self::String(copy)
     }
 }
 

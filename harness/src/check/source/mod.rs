@@ -96,7 +96,7 @@ pub(crate) struct Request<'a> {
     pub load: Loader<'a, Arc<dyn Tool>>,
 }
 
-type Loader<'a, T> = &'a dyn Fn(&Path) -> Result<T, Error>;
+type Loader<'a, T> = &'a (dyn Fn(&Path) -> Result<T, Error> + Sync);
 
 pub(crate) struct Sources {
     pub old: Manifests,
@@ -137,7 +137,12 @@ pub(crate) fn read(request: &Request) -> Result<Sources, Error> {
         Some(path) => (request.read)(path),
         None => Ok(Manifests::default()),
     };
-    let (mut old, mut new) = (plain(0)?, plain(1)?);
+    let (old, new) = std::thread::scope(|scope| {
+        let old = scope.spawn(|| plain(0));
+        let new = plain(1);
+        (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
+    });
+    let (mut old, mut new) = (old?, new?);
 
     let usual = |is_chart: bool| Path::new(if is_chart { "helm" } else { "client-side" });
     let is_removed_chart = charts[0].is_some() && new.objects.is_empty();

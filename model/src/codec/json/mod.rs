@@ -9,7 +9,7 @@ pub(super) use reader::{Reader, Token, replace_invalid};
 pub(super) use tree::{Dialect, Plain, read};
 pub use tree::{parse, parse_strict};
 pub use type_meta::type_meta;
-pub(super) use writer::{rewritten, write_key};
+pub(super) use writer::{rewritten, write_exactly, write_key};
 pub use writer::{to_string, write, write_string};
 
 /// Why a body is not JSON, in Go's words.
@@ -40,4 +40,12 @@ pub fn check(body: &[u8]) -> Result<(), Error> {
     let mut reader = Reader::new(body);
     reader.skip()?;
     reader.finish()
+}
+
+/// Where the first byte is that `is_wanted`, which must not branch: whole blocks are then tested by vector instructions.
+#[inline]
+fn first_byte(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    let lacks_it = |block: &&[u8; 16]| !block.iter().fold(false, |found, byte| found | is_wanted(*byte));
+    let start = 16 * bytes.as_chunks().0.iter().take_while(lacks_it).count();
+    Some(start + bytes[start..].iter().position(|byte| is_wanted(*byte))?)
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Error;
+use super::{Error, first_byte};
 use crate::codec::MAX_DEPTH;
 use crate::go_syntax;
 
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
     fn unescaped_run(&mut self) -> Cow<'a, str> {
         let start = self.at;
         let rest = self.body.get(start..).unwrap_or_default();
-        self.at += rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ').unwrap_or(rest.len());
+        self.at += first_byte(rest, |byte| (byte == b'"') | (byte == b'\\') | (byte < b' ')).unwrap_or(rest.len());
         self.since(start)
     }
 

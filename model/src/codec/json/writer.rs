@@ -2,10 +2,20 @@
 
 use std::io::Write;
 
+use super::first_byte;
 use crate::value::{Number, Value};
 
 /// Appends `value` as Go writes it: sorted keys, `\u003c` for `<`, `1e+21`.
 pub fn write(value: &Value, out: &mut Vec<u8>) {
+    write_with(value, write_number, out);
+}
+
+/// As [`write()`], but that `1.0` stays apart from `1`.
+pub(crate) fn write_exactly(value: &Value, out: &mut Vec<u8>) {
+    write_with(value, |number, out| drop(write!(out, "{number}")), out);
+}
+
+fn write_with(value: &Value, write_number: fn(&Number, &mut Vec<u8>), out: &mut Vec<u8>) {
     match value {
         Value::Null => out.extend_from_slice(b"null"),
         Value::Bool(true) => out.extend_from_slice(b"true"),
@@ -18,7 +28,7 @@ pub fn write(value: &Value, out: &mut Vec<u8>) {
                 if index > 0 {
                     out.push(b',');
                 }
-                write(item, out);
+                write_with(item, write_number, out);
             }
             out.push(b']');
         }
@@ -26,7 +36,7 @@ pub fn write(value: &Value, out: &mut Vec<u8>) {
             out.push(b'{');
             for (key, member) in members {
                 write_key(key, out);
-                write(member, out);
+                write_with(member, write_number, out);
             }
             out.push(b'}');
         }
@@ -49,25 +59,18 @@ pub(crate) fn write_key(key: &str, out: &mut Vec<u8>) {
     out.push(b':');
 }
 
-/// The bytes that may need an escape. `0xe2` starts U+2028 and U+2029.
-const SUSPECT: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = matches!(byte as u8, ..b' ' | b'"' | b'\\' | b'<' | b'>' | b'&' | 0xe2);
-        byte += 1;
-    }
-    table
-};
+/// Whether it may need an escape. `0xe2` starts U+2028 and U+2029.
+#[inline]
+fn is_suspect(byte: u8) -> bool {
+    (byte < b' ') | (byte == b'"') | (byte == b'\\') | (byte == b'<') | (byte == b'>') | (byte == b'&') | (byte == 0xe2)
+}
 
 /// Appends a quoted string.
 pub fn write_string(text: &str, out: &mut Vec<u8>) {
     out.reserve(text.len() + 2);
     out.push(b'"');
     let mut rest = text;
-    while let Some((plain, tail)) =
-        rest.bytes().position(|byte| SUSPECT[usize::from(byte)]).and_then(|at| rest.split_at_checked(at))
-    {
+    while let Some((plain, tail)) = first_byte(rest.as_bytes(), is_suspect).and_then(|at| rest.split_at_checked(at)) {
         out.extend_from_slice(plain.as_bytes());
         let mut chars = tail.chars();
         match chars.next().unwrap_or_default() {

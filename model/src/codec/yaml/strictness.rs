@@ -60,7 +60,7 @@ impl<'a> Strictness<'a> {
         if !is_token {
             return Ok((rest, rest));
         }
-        if !in_flow {
+        if !in_flow && gap.as_bytes().contains(&b'\t') {
             self.check_tabs(gap, self.unread.0.len() == self.cursor.length())?;
         }
         if let Event::Scalar(text, style, ..) = event {
