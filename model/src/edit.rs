@@ -1,6 +1,7 @@
 //! Reading and changing an object by dotted paths.
 
 use crate::codec::typed::is_zero;
+use crate::scan::first_of;
 use crate::value::Value;
 
 /// Dotted paths on JSON. A path is field names joined by dots; the empty path is the value itself.
@@ -108,22 +109,6 @@ impl Edit for Value {
     }
 }
 
-/// Where `byte` first is, looking at eight bytes at a time. Paths are too short for `str::find` to pay, and every rule
-/// comes through here.
-#[inline]
-fn find(text: &str, byte: u8) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let within = |word: &[u8; 8]| {
-        let zeroed = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
-        let found = zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7);
-        (found != 0).then(|| found.trailing_zeros() as usize / 8)
-    };
-    let bytes = text.as_bytes();
-    let Some(last) = bytes.last_chunk() else { return bytes.iter().position(|each| *each == byte) };
-    let first = bytes.as_chunks().0.iter().enumerate().find_map(|(index, word)| Some(8 * index + within(word)?));
-    first.or_else(|| Some(bytes.len() - 8 + within(last)?))
-}
-
 /// The names in what is left of a path.
 struct Names<'a>(&'a str);
 
@@ -134,7 +119,7 @@ impl<'a> Iterator for Names<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<&'a str> {
         while !self.0.is_empty() {
-            let Some(dot) = find(self.0, b'.') else { return Some(std::mem::take(&mut self.0)) };
+            let Some(dot) = first_of(self.0.as_bytes(), [b'.'], 0) else { return Some(std::mem::take(&mut self.0)) };
             let name;
             (name, self.0) = (&self.0[..dot], &self.0[dot + 1..]);
             if !name.is_empty() {
@@ -146,20 +131,10 @@ impl<'a> Iterator for Names<'a> {
 }
 
 fn visit_each(value: &mut Value, path: &str, visit: &mut dyn FnMut(&mut Value)) {
-    match find(path, b'[').map(|at| path.split_at(at)) {
+    match first_of(path.as_bytes(), [b'['], 0).map(|at| path.split_at(at)) {
         Some((list, rest)) => {
             value.list_mut(list).iter_mut().for_each(|item| visit_each(item, rest.get(2..).unwrap_or_default(), visit));
         }
         None => value.at_mut(path).into_iter().for_each(visit),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    proptest::proptest! {
-        #[test]
-        fn find_agrees_with_the_standard_library(text in "[-./a-z\u{ae}\u{12e}]{0,40}") {
-            proptest::prop_assert_eq!(super::find(&text, b'.'), text.find('.'));
-        }
     }
 }

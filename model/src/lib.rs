@@ -20,6 +20,7 @@ pub mod go_syntax;
 pub mod manifest;
 pub mod merge;
 pub mod names;
+mod scan;
 pub mod schema;
 mod selector;
 pub mod status;

@@ -89,7 +89,7 @@ fn walk<'a>(path: &str, real: Option<&'a Value>, fake: Option<&'a Value>, places
     match (real, fake) {
         _ if real == fake => {}
         (Some(Value::Object(real)), Some(Value::Object(fake))) => {
-            for key in real.keys().chain(fake.keys().filter(|key| !real.contains_key(*key))) {
+            for key in real.keys().chain(fake.keys().filter(|key| !real.contains_key(key))) {
                 let path = if matches!(path, "" | "body") { key.to_string() } else { format!("{path}.{key}") };
                 walk(&path, real.get(key), fake.get(key), places);
             }

@@ -1,6 +1,6 @@
 //! A column of `kubectl get` together with the way to fill it.
 
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 use crate::crd;
 use crate::kinds::Api;
@@ -129,7 +129,7 @@ pub(super) fn holds(object: &Value, name: &str) -> bool {
 }
 
 pub(super) fn count(collection: &Value) -> usize {
-    collection.as_object().map_or(collection.list("").len(), reapply_model::value::Map::len)
+    collection.as_object().map_or(collection.list("").len(), Map::len)
 }
 
 /// A string without its quotes, or a number.

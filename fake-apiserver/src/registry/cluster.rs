@@ -36,7 +36,7 @@ impl Registry {
                 .set("metadata.resourceVersion", Store::FIRST_REVISION.min(revision).to_string())
                 .set("metadata.creationTimestamp", started.as_str())
                 .each("metadata.managedFields[]", |entry| _ = entry.set("time", started.as_str()));
-            collection.claims.extend((storage.kind.claims)(&body));
+            collection.reclaim(Vec::new(), (storage.kind.claims)(&body));
             let object = Object::from_value(body);
             collection.seed(store::key(object.namespace(), object.name()), object);
         }
@@ -107,7 +107,7 @@ impl Cluster for Registry {
     }
 
     fn is_claimed(&self, group: &str, plural: &str, claim: &str) -> bool {
-        self.stored(group, plural).is_some_and(|collection| collection.claims.contains(claim))
+        self.stored(group, plural).is_some_and(|collection| collection.is_claimed(claim))
     }
 
     fn now(&self) -> String {

@@ -1,6 +1,6 @@
 //! From a request's bytes to an object, with the real server's refusals.
 
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 use super::{FieldValidation, Registry, Served};
 use crate::codec::{Decoded, json, protobuf, typed, yaml};
@@ -100,7 +100,7 @@ impl Registry {
             return Err(refuse(format!("error unmarshaling JSON: while decoding JSON: {cause}")));
         }
         if parsed.value.is_null() {
-            parsed.value = Value::Object(reapply_model::value::Map::new());
+            parsed.value = Value::Object(Map::new());
         }
         Ok(parsed)
     }

@@ -38,7 +38,7 @@ impl Registry {
     fn follow_definition(&mut self, name: &str) {
         let (plural, group) = name.split_once('.').unwrap_or_default();
         self.register(group, plural, name);
-        if Cluster::get(self, GROUP, PLURAL, "", name).is_some_and(wants_names) {
+        if Cluster::get(self, GROUP, PLURAL, "", name).is_some_and(crd::wants_names) {
             self.awaiting_names.insert(name.to_owned());
         } else {
             self.awaiting_names.remove(name);
@@ -47,14 +47,10 @@ impl Registry {
         let waiting = self.awaiting_names.iter().filter(|other| other.split_once('.').is_some_and(|it| it.1 == group));
         let names: BTreeSet<String> = waiting.cloned().chain([name.to_owned()]).collect();
         for name in names {
-            self.settle(group, &name);
+            self.settle(&name);
         }
         self.delete_instances(group, plural, name);
         self.release_definition(name);
-    }
-
-    fn in_group(&self, group: &str) -> Vec<&Value> {
-        Cluster::list(self, GROUP, PLURAL, "").into_iter().filter(|crd| crd.text("spec.group") == group).collect()
     }
 
     /// The definition `name` in the newest version that the release serves, and where to write it.
@@ -86,10 +82,10 @@ impl Registry {
         self.catalog.define(group, plural, family);
     }
 
-    fn settle(&mut self, group: &str, name: &str) {
+    fn settle(&mut self, name: &str) {
         let Some(stored) = Cluster::get(self, GROUP, PLURAL, "", name) else { return };
-        let rivals = if wants_names(stored) { self.in_group(group) } else { Vec::new() };
-        let Some(status) = crd::settle(stored, &rivals, &self.now(), self.release()) else { return };
+        let is_claimed = |claim: &str| self.is_claimed(GROUP, PLURAL, claim);
+        let Some(status) = crd::settle(stored, &is_claimed, &self.now(), self.release()) else { return };
         if let Some((target, mut body)) = self.definition(name) {
             body.set("status", status);
             self.write_definition(target.with_subresource(Subresource::Status), body);
@@ -169,8 +165,4 @@ fn serves_the_same(new: &Value, old: &Value) -> bool {
     let is_terminating = |definition| crd::condition(definition, "Terminating").text("status") == "True";
     ["metadata.uid", "metadata.generation", "status.acceptedNames"].iter().all(|path| new.at(path) == old.at(path))
         && is_terminating(new) == is_terminating(old)
-}
-
-fn wants_names(definition: &Value) -> bool {
-    definition.at("spec.names") != definition.at("status.acceptedNames")
 }

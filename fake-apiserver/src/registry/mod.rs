@@ -33,6 +33,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use chrono::{DateTime, SecondsFormat, Utc};
+use reapply_model::value::Value;
 
 use crate::identity::Issuer;
 use crate::kinds::{Api, Quirk, ServiceRange, Subresource};
@@ -96,7 +97,7 @@ pub(crate) struct Registry {
     /// For the answer to the request under way.
     warnings: RefCell<Vec<String>>,
     /// The quotas that the write under way was charged to.
-    charged: RefCell<Vec<reapply_model::value::Value>>,
+    charged: RefCell<Vec<Value>>,
     /// The collections written to since [`Self::take_touched`].
     touched: BTreeSet<CollectionId>,
     /// The definitions whose names are not all accepted.

@@ -92,10 +92,7 @@ impl Registry {
         };
         let revision = self.store.next_revision();
         let Some(collection) = self.store.collection_mut(family.collection_id) else { return };
-        for released in claims(&before) {
-            collection.claims.remove(&released);
-        }
-        collection.claims.extend(claims(&after));
+        collection.reclaim(claims(&before), claims(&after));
         let removed = after.is_none();
         let change = Change { revision, key: key.clone(), before, after, weight };
         if let Some(journal) = &mut self.journal {

@@ -1,7 +1,7 @@
 //! From a replacement or a patch to the object that it proposes, with its owners.
 
 use reapply_model::go_syntax;
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 use super::decode::{not_a_map, yaml_errors};
 use super::{FieldValidation, Registry, Target, WriteOptions, patched};
@@ -155,7 +155,7 @@ impl Registry {
     ) -> Result<Decoded, Status> {
         let served = &target.served;
         let Decoded { value, mut strict, .. } = parse_patch(patch)?;
-        let value = if value.is_null() { Value::Object(reapply_model::value::Map::new()) } else { value };
+        let value = if value.is_null() { Value::Object(Map::new()) } else { value };
         let refuse = |cause: String| {
             let mut patch = json::parse(patch).unwrap_or_default();
             patched::consume_directives(&mut patch, live.map_or(&Value::Null, |live| &live.body));

@@ -1,6 +1,6 @@
 //! The objects of one resource.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -11,8 +11,8 @@ use crate::rules::Edit;
 #[derive(Clone, Default)]
 pub(crate) struct Collection {
     objects: BTreeMap<String, ObjectRevision>,
-    /// What the objects hold alone, such as addresses.
-    pub(crate) claims: HashSet<String>,
+    /// What the objects hold alone, such as addresses, and how often. A status that is written by hand can repeat one.
+    claims: HashMap<String, usize>,
     /// The keys of objects that the real server stores without a default, which each read adds. Its bytes differ from
     /// any update's, so the first update counts as a change.
     pub(crate) defaulted_on_read: HashSet<String>,
@@ -20,6 +20,20 @@ pub(crate) struct Collection {
 }
 
 impl Collection {
+    pub(crate) fn is_claimed(&self, claim: &str) -> bool {
+        self.claims.contains_key(claim)
+    }
+
+    /// Notes that an object holds `held` in place of `released`.
+    pub(crate) fn reclaim(&mut self, released: Vec<String>, held: Vec<String>) {
+        held.into_iter().for_each(|claim| *self.claims.entry(claim).or_default() += 1);
+        for claim in released {
+            if let Some(count @ 2..) = self.claims.remove(&claim) {
+                self.claims.insert(claim, count - 1);
+            }
+        }
+    }
+
     pub(crate) fn get(&self, key: &str) -> Option<Arc<Object>> {
         self.objects.get(key).map(ObjectRevision::object)
     }

@@ -1,6 +1,7 @@
 //! The server as its users see it, in one test binary.
 
 mod concurrency;
+mod definitions;
 #[cfg(target_os = "linux")]
 mod footprint;
 mod identity;

@@ -1,7 +1,7 @@
 //! Two states of an object, as a unified diff of their YAML.
 
 use reapply_model::codec::yaml;
-use reapply_model::value::Value;
+use reapply_model::value::{Value, json};
 use similar::TextDiff;
 
 use super::path::selected;
@@ -49,11 +49,7 @@ pub(crate) fn with_wishes_met(object: &Value, checks: &[PathCheck]) -> Value {
 fn make_place<'a>(value: &'a mut Value, path: &[Segment]) -> Option<&'a mut Value> {
     let Some((segment, rest)) = path.split_first() else { return Some(value) };
     if value.is_null() {
-        *value = if matches!(segment, Segment::Key(_)) {
-            reapply_model::value::json!({})
-        } else {
-            reapply_model::value::json!([])
-        };
+        *value = if matches!(segment, Segment::Key(_)) { json!({}) } else { json!([]) };
     }
     let inner = match segment {
         Segment::Key(key) => value.as_object_mut()?.place(key),

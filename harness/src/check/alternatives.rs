@@ -4,6 +4,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use reapply_model::value::Value;
+
 use super::Check;
 use crate::Error;
 use crate::input::ObjectId;
@@ -56,7 +58,7 @@ impl Check {
             (Change::ForceConflicts, forced),
             (Change::ServerSide, tool::named("server-side")?),
             (Change::TakeOwnership, self.tool.with_flag("--take-ownership")),
-            (Change::ApplyFirst(reapply_model::value::Value::Null), Some(self.tool.clone())),
+            (Change::ApplyFirst(Value::Null), Some(self.tool.clone())),
         ];
         let changed =
             changed.into_iter().filter_map(|(change, tool)| Some(Attempt { tool: tool?, change: Some(change) }));

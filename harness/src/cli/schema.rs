@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use reapply_model::value::Value;
+
 use super::print;
 use crate::Error;
 use crate::input::{InputError, Location, Node};
@@ -32,7 +34,7 @@ enum FileFormat {
 }
 
 impl FileFormat {
-    fn schema(self) -> Result<reapply_model::value::Value, InputError> {
+    fn schema(self) -> Result<Value, InputError> {
         let text = match self {
             Self::Scenario => include_str!("schemas/scenario.yaml"),
             Self::Tool => include_str!("schemas/tool.yaml"),

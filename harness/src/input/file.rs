@@ -31,7 +31,7 @@ pub(crate) struct Document {
     /// The first key that is written twice in one map.
     pub repeated_key: Option<InputError>,
     /// As written, if that means the same in another stream.
-    text: Option<String>,
+    text: Option<manifest::Written>,
 }
 
 impl Document {
@@ -39,8 +39,15 @@ impl Document {
         let node = |node: &yaml::Node| Node::new(node, file.on_line(node.line));
         let error = |problem: manifest::Problem| file.on_line(problem.line).error(problem.cause);
         let again = read.root.duplicates.first();
+        let mut objects: Vec<_> = read.objects.iter().map(|it| Manifest::read(node(it))).collect::<Result<_, _>>()?;
+        if let ([only], Some(text)) = (&mut objects[..], &read.text)
+            && !read.is_list
+            && read.root.entries().is_some()
+        {
+            only.node = Node::unread(text.clone(), only.node.at.clone());
+        }
         Ok(Self {
-            objects: read.objects.iter().map(|object| Manifest::read(node(object))).collect::<Result<_, _>>()?,
+            objects,
             list: read.is_list.then(|| node(&read.root)),
             repeated_key: again.map(|it| file.on_line(it.line).error(format_args!("duplicate key `{}`", it.key))),
             text: read.text,
@@ -68,7 +75,7 @@ impl Document {
 
     fn to_yaml(&self) -> String {
         match (&self.text, &self.list) {
-            (Some(text), _) => format!("---\n{text}"),
+            (Some(text), _) => format!("---\n{}", text.as_str()),
             (None, Some(list)) => format!("---\n{}", yaml::to_string(&list.to_value())),
             (None, None) => self.objects.iter().map(|it| format!("---\n{}", yaml::to_string(&it.value))).collect(),
         }
@@ -99,7 +106,8 @@ impl ManifestFile {
         for document in read.iter().filter(|_| !at.is_built_in) {
             // The items of a typed list say what they are only once it is taken apart.
             let nodes = document.objects.iter().filter(|_| document.is_list).chain([&document.root]);
-            nodes.for_each(|node| secrets::note_document(node, document.text.as_deref().unwrap_or(&text)));
+            nodes
+                .for_each(|node| secrets::note_document(node, document.text.as_ref().map_or(&*text, |it| it.as_str())));
         }
         let documents = read.into_iter().map(|document| Document::new(document, at)).collect::<Result<_, _>>()?;
         let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);

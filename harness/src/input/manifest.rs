@@ -111,7 +111,7 @@ impl Manifest {
 pub(crate) fn set_namespace(object: &mut Value, namespace: Option<&str>) {
     if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
         match namespace {
-            Some(namespace) => metadata.insert("namespace".to_owned(), namespace.into()),
+            Some(namespace) => metadata.insert("namespace", namespace.into()),
             None => metadata.remove("namespace"),
         };
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use reapply_model::codec::yaml::{self, Content};
+use reapply_model::manifest::Written;
 use reapply_model::value::Value;
 use regex::Regex;
 
@@ -21,9 +22,11 @@ pub(crate) struct Node {
 }
 
 /// Few of a manifest's parts are ever asked for, so each gets its place when it is.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Read {
-    yaml: yaml::Node,
+    yaml: OnceLock<yaml::Node>,
+    /// Where `yaml` comes from, if it is not there from the start.
+    text: Option<Written>,
     items: OnceLock<Box<[Node]>>,
     entries: OnceLock<Box<[(String, Node)]>>,
 }
@@ -58,7 +61,16 @@ impl Node {
     }
 
     pub(super) fn new(node: &yaml::Node, at: Location) -> Self {
-        Self { at, read: Arc::new(Read { yaml: node.clone(), items: OnceLock::new(), entries: OnceLock::new() }) }
+        Self { at, read: Arc::new(Read { yaml: node.clone().into(), ..Read::default() }) }
+    }
+
+    /// A document that is read again if its lines are wanted, which for most objects they never are.
+    pub(super) fn unread(text: Written, at: Location) -> Self {
+        Self { at, read: Arc::new(Read { text: Some(text), ..Read::default() }) }
+    }
+
+    fn yaml(&self) -> &yaml::Node {
+        self.read.yaml.get_or_init(|| self.read.text.as_ref().expect("a node has its content or its text").root())
     }
 
     /// The same value at `at`, with its parts as `item` and `entry` remake them.
@@ -68,7 +80,7 @@ impl Node {
         item: impl Fn(usize, &Self) -> Self,
         entry: impl Fn(&str, &Self) -> Self,
     ) -> Self {
-        let remade = Self::new(&self.read.yaml, at);
+        let remade = Self::new(self.yaml(), at);
         if let Content::List(_) = self.content() {
             remade
                 .read
@@ -95,7 +107,7 @@ impl Node {
     }
 
     pub(super) fn content(&self) -> &Content {
-        &self.read.yaml.content
+        &self.yaml().content
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> InputError {
@@ -104,11 +116,11 @@ impl Node {
 
     /// The JSON that Kubernetes reads.
     pub fn to_value(&self) -> Value {
-        self.read.yaml.to_value()
+        self.yaml().to_value()
     }
 
     pub fn is_null(&self) -> bool {
-        self.read.yaml.is_null()
+        self.yaml().is_null()
     }
 
     pub fn is_map(&self) -> bool {
@@ -125,7 +137,7 @@ impl Node {
 
     /// [`Node::text`], a null's too. Empty for a list or a map.
     pub fn written(&self) -> &str {
-        self.read.yaml.text().unwrap_or_default()
+        self.yaml().text().unwrap_or_default()
     }
 
     pub fn boolean(&self) -> Result<bool, InputError> {
@@ -137,24 +149,24 @@ impl Node {
     }
 
     pub fn items(&self) -> Result<&[Self], InputError> {
-        let items = self.read.yaml.items().ok_or_else(|| self.is_not("a list"))?;
+        let items = self.yaml().items().ok_or_else(|| self.is_not("a list"))?;
         let placed = |item: &yaml::Node| Self::new(item, self.at.on_line(item.line));
         Ok(self.read.items.get_or_init(|| items.iter().map(placed).collect()))
     }
 
     /// A list's items, or anything else as a list of one.
     pub fn one_or_many(&self) -> &[Self] {
-        self.read.yaml.items().and_then(|_| self.items().ok()).unwrap_or(std::slice::from_ref(self))
+        self.yaml().items().and_then(|_| self.items().ok()).unwrap_or(std::slice::from_ref(self))
     }
 
     pub fn entries(&self) -> Result<&[(String, Self)], InputError> {
-        let entries = self.read.yaml.entries().ok_or_else(|| self.is_not("a map"))?;
+        let entries = self.yaml().entries().ok_or_else(|| self.is_not("a map"))?;
         let placed = |it: &yaml::Entry| (it.key.to_string(), Self::new(&it.value, self.at.on_line(it.line)));
         Ok(self.read.entries.get_or_init(|| entries.iter().map(placed).collect()))
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.read.yaml.get(key)?;
+        self.yaml().get(key)?;
         self.entries().ok()?.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 

@@ -236,6 +236,6 @@ fn fill(value: &mut Value, more: Value) {
 fn with_defaults(manifest: &Manifest, installed: &Value, client: &Client) -> Option<Value> {
     let endpoint = client.endpoint(&manifest.id).ok()?;
     let mut object = endpoint.scoped(installed);
-    object.get_mut("metadata")?.as_object_mut()?.insert("name".to_owned(), "reapply-dry-run".into());
+    object.get_mut("metadata")?.as_object_mut()?.insert("name", "reapply-dry-run".into());
     client.fresh().create(&endpoint.collection, &[("dryRun", "All")], &object).ok().map(|it| it.value())
 }

@@ -83,7 +83,7 @@ impl History {
                 continue;
             }
             let dump::Parts { installed, without_others } = dump::take_apart(manifest, client);
-            past.written.push(Manifest { value: installed.into(), ..manifest.clone() });
+            past.written.push(Manifest { value: installed, ..manifest.clone() });
             let managers = manifest.value.list("metadata.managedFields").iter().map(|entry| entry.text("manager"));
             past.editors.extend(managers.filter(|it| !dump::is_installer(&manifest.value, it)).map(str::to_owned));
             past.foreign.push([without_others, Value::clone(&manifest.value)]);

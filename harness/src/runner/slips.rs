@@ -4,7 +4,7 @@
 //! server showed it at some step. Likewise a refusal proves nothing if the server has no such kind or object.
 
 use reapply_model::schema::{Profile, Type};
-use reapply_model::value::Value;
+use reapply_model::value::{Value, json};
 
 use super::play::Play;
 use crate::assert::{Path, Segment};
@@ -110,8 +110,7 @@ impl<'a> Play<'a> {
         let name = &target.object.name;
         for Manifest { id, .. } in self.written() {
             let is_here = target.namespace.is_some() || id.namespace.as_deref().is_none_or(|it| it == "default");
-            let namespace =
-                ObjectId::of(&reapply_model::value::json!({"kind": "Namespace", "metadata": {"name": id.namespace}}));
+            let namespace = ObjectId::of(&json!({"kind": "Namespace", "metadata": {"name": id.namespace}}));
             if is_here && self.any_names([&target.object], id)? || self.any_names([&target.object], &namespace)? {
                 return Ok(true);
             }

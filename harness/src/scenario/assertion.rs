@@ -2,6 +2,7 @@
 
 use reapply_model::Selector;
 use reapply_model::schema::{Profile, group_version};
+use reapply_model::value::json;
 
 use crate::assert::{Path, PathCheck, Wish};
 use crate::client::ObjectName;
@@ -185,7 +186,7 @@ fn selection(fields: &Fields) -> Result<Option<LabelSelection>, InputError> {
     };
     Ok(Some(LabelSelection {
         text: fields.text("selector")?.unwrap_or_default(),
-        selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&reapply_model::value::json!({}))),
+        selector: fields.read("selector", parse)?.unwrap_or_else(|| Selector::of(&json!({}))),
         total: fields.read("total", whole_number)?,
     }))
 }

@@ -42,11 +42,14 @@ fn in_folder(folder: &Source) -> Result<Vec<(Source, Node)>, InputError> {
         if !MARKS.iter().chain(&STEP_MARKS).any(|mark| text.contains(mark)) {
             continue;
         }
-        match Node::documents(&text, &file.location()) {
-            Ok(roots) if roots.iter().any(is_scenario) => documents.push((file.clone(), file.document()?)),
-            Err(error) if text.contains("steps") => return Err(error),
-            // A manifest is checked when a step names it.
-            _ => {}
+        match Node::document(&text, &file.location()) {
+            Ok(root) => documents.extend(is_scenario(&root).then_some((file, root))),
+            Err(error) => match Node::documents(&text, &file.location()) {
+                Ok(roots) if roots.iter().any(is_scenario) => return Err(error),
+                Err(_) if text.contains("steps") => return Err(error),
+                // A manifest is checked when a step names it.
+                _ => {}
+            },
         }
     }
     Ok(documents)

@@ -136,7 +136,7 @@ fn each_scalar(value: &mut Value, form: Form, visit: &mut Visit) {
                     visit(&mut shown, Form::Plain);
                     key.split_once([':', '=']).into_iter().for_each(|(_, rest)| visit(&mut rest.into(), form));
                 }
-                members.insert(shown.as_str().unwrap_or(&key).to_owned(), member);
+                members.insert(shown.as_str().unwrap_or(&key), member);
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| each_scalar(item, form, visit)),

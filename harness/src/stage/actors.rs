@@ -1,6 +1,6 @@
 //! The writers other than the tool: someone at a terminal, or a controller.
 
-use reapply_model::value::Value;
+use reapply_model::value::{Value, json};
 
 use super::{Act, Stage, Stop};
 use crate::client::{ApiError, Client, PatchType, Seen};
@@ -103,7 +103,7 @@ fn identify(body: &mut Value, id: &ObjectId, subresource: Option<&str>) {
     };
     body.get_or_insert_with("apiVersion", || api_version.into());
     body.get_or_insert_with("kind", || kind.into());
-    if let Some(metadata) = body.get_or_insert_with("metadata", || reapply_model::value::json!({})).as_object_mut() {
+    if let Some(metadata) = body.get_or_insert_with("metadata", || json!({})).as_object_mut() {
         metadata.get_or_insert_with("name", || id.name.as_str().into());
     }
 }

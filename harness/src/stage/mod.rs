@@ -14,6 +14,8 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use reapply_model::value::Value;
+
 pub(crate) use self::cluster::{Cluster, RealServer};
 pub(crate) use self::faults::Faults;
 pub(crate) use self::parallel::side_by_side;
@@ -77,7 +79,7 @@ impl Transition {
     }
 
     /// The object before and after.
-    pub fn values(&self) -> [Option<reapply_model::value::Value>; 2] {
+    pub fn values(&self) -> [Option<Value>; 2] {
         [&self.before, &self.after].map(|side| side.as_ref().map(Seen::value))
     }
 

@@ -134,7 +134,7 @@ fn unite(ours: &mut Value, theirs: &Value) {
         let needs_mark = is_leaf(our_set) != is_leaf(their_set);
         unite(our_set, their_set);
         if let Some(members) = our_set.as_object_mut().filter(|_| needs_mark) {
-            members.insert(".".to_owned(), json!({}));
+            members.insert(".", json!({}));
         }
     }
 }

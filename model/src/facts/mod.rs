@@ -118,7 +118,7 @@ pub fn encoded<'a>(type_name: &str, object: &'a Value) -> Cow<'a, Value> {
         let stored = if object[into].is_null() { Some(Map::new()) } else { object[into].as_object().cloned() };
         if let (Some(entries), Some(stored), Some(members)) = (entries, stored, object.to_mut().as_object_mut()) {
             members.remove(field);
-            members.insert(into.to_owned(), stored.into_iter().chain(entries).collect());
+            members.insert(into, stored.into_iter().chain(entries).collect());
         }
     }
     object

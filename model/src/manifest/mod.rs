@@ -6,6 +6,8 @@
 mod list;
 mod parts;
 
+use std::sync::Arc;
+
 use self::parts::Part;
 use crate::codec::yaml::{self, Allowance, Node};
 
@@ -60,9 +62,29 @@ pub struct Document {
     /// Whether it is a `List`, or a typed list such as `ConfigMapList`.
     pub is_list: bool,
     /// Its text, if that means the same as a part of any other stream.
-    pub text: Option<String>,
+    pub text: Option<Written>,
     /// What kubectl does with it, if it gets that far.
     pub reading: Reading,
+}
+
+/// The text of one document. Clones share it.
+#[derive(Debug, Clone)]
+pub struct Written {
+    text: Arc<str>,
+    line: usize,
+}
+
+impl Written {
+    /// Each line ends in a line feed.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Reads the document again. Its nodes take several times the memory of its text.
+    pub fn root(&self) -> Node {
+        let read = yaml::first_document(&self.text, self.line, &mut Allowance::default());
+        read.ok().and_then(|(root, _)| root).expect("this text has been read before")
+    }
 }
 
 impl Document {
@@ -157,7 +179,7 @@ fn read_part(part: Part, allowance: &mut Allowance, documents: &mut Vec<Document
             let mut document = Document::of(root)?;
             match dropped {
                 Some(cause) => document.reading = Reading::Dropped(Problem::on(document.root.line, cause)),
-                None => document.text = Some(text.to_owned()),
+                None => document.text = Some(Written { text: text.into(), line }),
             }
             documents.push(document);
         }

@@ -132,7 +132,7 @@ impl Patcher<'_> {
 fn child<'a>(parent: &'a mut Value, token: &str) -> Option<&'a mut Value> {
     match parent {
         Value::Array(items) => index(token, items.len()).map(|index| &mut items[index]),
-        _ => parent.get_mut(&name(token)),
+        _ => parent.get_mut(name(token)),
     }
 }
 

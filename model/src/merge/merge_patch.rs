@@ -79,7 +79,7 @@ fn difference(original: &Map, modified: &Map) -> Map {
         };
         Some((name.clone(), change))
     });
-    let dropped = original.keys().filter(|name| !modified.contains_key(*name));
+    let dropped = original.keys().filter(|name| !modified.contains_key(name));
     changed.chain(dropped.map(|name| (name.clone(), Value::Null))).collect()
 }
 

@@ -32,7 +32,8 @@ macro_rules! conversions {
 
 conversions! {
     bool => |flag| Value::Bool(flag);
-    i32, i64, u8, u16, u32, u64, usize, Number => |number| Value::Number(number.into());
+    i32, i64, u8, u16, u32, u64, usize => |integer| Value::Number(integer.into());
+    Number => |number| Value::Number(number);
     f64 => |float| Number::from_f64(float).map_or(Value::Null, Value::Number);
     Text => |text| Value::String(text);
     String, Cow<'_, str>, Key => |text| Value::from(&*text);

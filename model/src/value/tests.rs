@@ -39,8 +39,7 @@ proptest! {
 #[test]
 fn a_literal_is_the_one_that_serde_json_makes() {
     let (name, items) = ("n".to_owned(), vec![Some("a"), None]);
-    let ours =
-        json!({"z": [null, -1, 1.0, {}, [], items.len() + 1,], (&name): {"items": items, "b": !true}, "a": name});
+    let ours = json!({"z": [null, -1, 1.0, {}, [], items.len() + 1,], (&name): {"items": items, "b": items.is_empty()}, "a": name});
     let theirs =
         serde_json::json!({"z": [null, -1, 1.0, {}, [], 3], "n": {"items": ["a", null], "b": false}, "a": "n"});
     assert_eq!(format!("{ours:#}"), format!("{theirs:#}"));

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use reapply_model::value::Value;
 use regex::{Captures, Regex};
 
 use crate::Error;
@@ -113,7 +114,7 @@ impl<'a> Writer<'a> {
         Ok(match () {
             () if flags.contains('!') => String::new(),
             () if flags.contains('\\') => {
-                let quoted = reapply_model::value::Value::from(text).to_string();
+                let quoted = Value::from(text).to_string();
                 quoted[1..quoted.len() - 1].to_owned()
             }
             () => text,

@@ -6,8 +6,8 @@ use reapply_model::value::{Key, Value, json};
 /// The merge patch from `old` to `new`.
 pub(super) fn merge(old: &Value, new: &Value) -> Value {
     let (Value::Object(before), Value::Object(after)) = (old, new) else { return new.clone() };
-    let removed = before.keys().filter(|key| !after.contains_key(*key)).map(|key| (key.clone(), Value::Null));
-    let changed = after.iter().filter(|(key, value)| before.get(*key) != Some(value));
+    let removed = before.keys().filter(|key| !after.contains_key(key)).map(|key| (key.clone(), Value::Null));
+    let changed = after.iter().filter(|(key, value)| before.get(key) != Some(value));
     removed.chain(changed.map(|(key, value)| (key.clone(), merge(&old[key], value)))).collect()
 }
 
@@ -23,7 +23,7 @@ fn differences(path: &str, old: &Value, new: &Value, operations: &mut Vec<Value>
     match (old, new) {
         _ if old == new => {}
         (Value::Object(old), Value::Object(new)) => {
-            let removed = old.keys().filter(|key| !new.contains_key(*key));
+            let removed = old.keys().filter(|key| !new.contains_key(key));
             operations.extend(removed.map(|key| json!({"op": "remove", "path": child(key)})));
             for (key, value) in new {
                 match old.get(key) {

@@ -1,5 +1,7 @@
 //! Holding an object to the rules of its schema.
 
+use reapply_model::value::Value;
+
 use super::evaluator::Evaluator;
 use super::rule::{Program, Rule};
 use super::value::{Halt, Outcome, Val};
@@ -31,7 +33,7 @@ struct Place<'a> {
     schema: &'a Schema,
     prior: Option<Prior<'a>>,
     /// The innermost enclosing value that has a prior, with that prior.
-    nearest: Option<(Prior<'a>, &'a reapply_model::value::Value)>,
+    nearest: Option<(Prior<'a>, &'a Value)>,
 }
 
 impl<'a> Place<'a> {

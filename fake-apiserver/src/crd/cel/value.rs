@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use chrono::{DateTime, FixedOffset, TimeDelta};
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 use super::authorizer::{AUTHORIZER, Question, RESOURCE_CHECK};
 use super::checker::VARIABLES;
@@ -35,10 +35,10 @@ pub(super) enum Val<'a> {
     /// A list in the object, with its schema.
     Array(&'a [Value], &'a Schema),
     /// A map or an object in the object, with its schema.
-    Object(&'a reapply_model::value::Map, &'a Schema),
+    Object(&'a Map, &'a Schema),
     /// A list in an object that is seen without a schema, as policies see them.
     Items(&'a [Value]),
-    Members(&'a reapply_model::value::Map),
+    Members(&'a Map),
     Url(Text<'a>),
     /// A named format, by its name.
     Format(Text<'a>),
@@ -325,7 +325,7 @@ impl<'a> Val<'a> {
             }
             Self::Object(members, schema) => {
                 let (name, property) = types::property(schema, name)?;
-                Some(Self::of(members.get(&*name).filter(|value| !value.is_null())?, property))
+                Some(Self::of(members.get(&name).filter(|value| !value.is_null())?, property))
             }
             _ => None,
         }

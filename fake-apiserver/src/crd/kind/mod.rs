@@ -5,5 +5,5 @@ mod serving;
 mod settle;
 mod validate;
 
-pub(crate) use self::settle::{set_condition, settle};
+pub(crate) use self::settle::{claims, set_condition, settle, wants_names};
 pub(crate) use self::validate::validate;

@@ -11,13 +11,41 @@ use crate::schema::Release;
 pub(super) const APPROVAL: &str = "api-approved.kubernetes.io";
 pub(super) const APPROVAL_POLICY: &str = "https://github.com/kubernetes/enhancements/pull/1111";
 
-/// The status that is written next, or `None` once it has settled. `same_group` holds the stored
-/// definitions of its group, and may include this one.
-pub(crate) fn settle(crd: &Value, same_group: &[&Value], now: &str, release: Release) -> Option<Value> {
+/// The fields of `names`, each with the pool that its names come from and the reason for a conflict.
+const NAMES: [(&str, &str, &str); 5] = [
+    ("plural", "resource", "PluralConflict"),
+    ("singular", "resource", "SingularConflict"),
+    ("shortNames", "resource", "ShortNamesConflict"),
+    ("kind", "kind", "KindConflict"),
+    ("listKind", "kind", "ListKindConflict"),
+];
+
+/// The names that a definition has been given, which no other in its group can get.
+pub(crate) fn claims(crd: &Value) -> Vec<String> {
+    let accepted = crd.at("status.acceptedNames");
+    let of_field = |(field, pool, _)| names_in(accepted, field).map(move |name| claim(crd, pool, name));
+    NAMES.into_iter().flat_map(of_field).collect()
+}
+
+fn claim(crd: &Value, pool: &str, name: &str) -> String {
+    format!("{}/{pool}/{name}", crd.text("spec.group"))
+}
+
+fn names_in<'a>(names: &'a Value, field: &'a str) -> impl Iterator<Item = &'a str> {
+    names.list(field).iter().chain([&names[field]]).filter_map(Value::as_str)
+}
+
+/// Whether it asks for other names than it has.
+pub(crate) fn wants_names(crd: &Value) -> bool {
+    crd.at("spec.names") != crd.at("status.acceptedNames")
+}
+
+/// The status that is written next, or `None` once it has settled. `is_claimed` knows every definition's [`claims`].
+pub(crate) fn settle(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, now: &str, release: Release) -> Option<Value> {
     let mut next = json!({"status": crd["status"]});
     let steps: [&dyn Fn(&mut Value); 4] = [
         &|next| judge_approval(crd, next, now, release),
-        &|next| accept_names(crd, same_group, next, now),
+        &|next| accept_names(crd, is_claimed, next, now),
         &|next| establish(crd, next, now, release),
         &|next| judge_structure(crd, next, now, release),
     ];
@@ -42,40 +70,23 @@ pub(crate) fn set_condition(crd: &mut Value, [kind, status, reason, message]: [&
     crd.set("status.conditions", conditions);
 }
 
-fn accept_names(crd: &Value, same_group: &[&Value], next: &mut Value, now: &str) {
-    let (wanted, accepted) = (crd.at("spec.names"), crd.at("status.acceptedNames"));
-    if wanted == accepted {
+fn accept_names(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, next: &mut Value, now: &str) {
+    if !wants_names(crd) {
         return;
     }
-    let names_in = |names: &'_ Value, field: &str| match &names[field] {
-        Value::Array(items) => items.clone(),
-        name => vec![name.clone()],
-    };
-    let (resources, kinds) = (["plural", "singular", "shortNames"].as_slice(), ["kind", "listKind"].as_slice());
-    let others: Vec<_> = same_group.iter().map(|other| &other["status"]["acceptedNames"]).collect();
-    let is_taken = |name: &Value, rivals: &[&str]| {
-        let is_in = |held: &Value| held == name || held.as_array().is_some_and(|all| all.contains(name));
-        !name.is_null() && others.iter().any(|names| rivals.iter().any(|field| is_in(&names[field])))
-    };
+    let (wanted, accepted) = (crd.at("spec.names"), crd.at("status.acceptedNames"));
     let mut conflict = None;
-    for (field, rivals, reason) in [
-        ("plural", resources, "PluralConflict"),
-        ("singular", resources, "SingularConflict"),
-        ("shortNames", resources, "ShortNamesConflict"),
-        ("kind", kinds, "KindConflict"),
-        ("listKind", kinds, "ListKindConflict"),
-        ("categories", &[], ""),
-    ] {
-        let held = names_in(accepted, field);
-        let mut refused = names_in(wanted, field);
-        refused.retain(|name| !held.contains(name) && is_taken(name, rivals));
-        if refused.is_empty() {
+    for (field, pool, reason) in NAMES {
+        let is_new = |name: &&str| names_in(accepted, field).all(|held| held != *name);
+        let refused = names_in(wanted, field).filter(is_new).filter(|name| is_claimed(&claim(crd, pool, name)));
+        let complaints: Vec<_> = refused.map(|name| format!("{} is already in use", quote(name))).collect();
+        if complaints.is_empty() {
             next.place("status.acceptedNames").copy_from(wanted, field);
         } else {
-            let complaints = refused.iter().map(|name| format!("{} is already in use", quote(name.text(""))));
             conflict = Some((reason, aggregate(complaints)));
         }
     }
+    next.place("status.acceptedNames").copy_from(wanted, "categories");
     match &conflict {
         Some((reason, message)) => set_condition(next, ["NamesAccepted", "False", reason, message], now),
         None => set_condition(next, ["NamesAccepted", "True", "NoConflicts", "no conflicts found"], now),

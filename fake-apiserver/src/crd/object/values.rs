@@ -223,7 +223,7 @@ impl Place<'_> {
                         outcome.errors.push(self.error(CauseType::Invalid, key.as_str(), detail));
                     }
                 }
-                for missing in schema.limits.required.iter().filter(|name| !members.contains_key(*name)) {
+                for missing in schema.limits.required.iter().filter(|name| !members.contains_key(name)) {
                     let path = Path::Member(&self.path, missing).to_string();
                     outcome.errors.push(FieldError::new(CauseType::Required, path, Shown::Nothing, ""));
                 }

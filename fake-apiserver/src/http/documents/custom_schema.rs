@@ -56,10 +56,10 @@ impl Publisher {
     fn list(&self, item: &str) -> Value {
         let items = json!({"type": "array", "items": self.dialect.reference(item)});
         let mut schema = Schema::new();
-        schema.insert("required".to_owned(), json!(["items"]));
-        schema.insert("properties".to_owned(), json!({"items": items}));
+        schema.insert("required", json!(["items"]));
+        schema.insert("properties", json!({"items": items}));
         if self.release.has(Feature::TypedCustomSchemas) {
-            schema.insert("type".to_owned(), "object".into());
+            schema.insert("type", "object".into());
         }
         self.declare_object(&mut schema, "ListMeta");
         schema.into()
@@ -71,7 +71,7 @@ impl Publisher {
         let metadata = if self.dialect == Dialect::V2 { metadata } else { json!({"allOf": [metadata]}) };
         if let Value::Object(properties) = schema.get_or_insert_with("properties", || json!({})) {
             properties.extend(["apiVersion", "kind"].map(|name| (name.to_owned(), json!({"type": "string"}))));
-            properties.insert("metadata".to_owned(), metadata);
+            properties.insert("metadata", metadata);
         }
     }
 
@@ -93,7 +93,7 @@ impl Publisher {
         }
         // Old releases write a schema that says nothing as its opposite.
         if self.release.lacks(Feature::TypedCustomSchemas) && schema.get("additionalProperties") == Some(&json!({})) {
-            schema.insert("additionalProperties".to_owned(), false.into());
+            schema.insert("additionalProperties", false.into());
         }
         let closed = self.dialect == Dialect::V3 || !is_set(schema, PRESERVES);
         if is_set(schema, "x-kubernetes-embedded-resource") && closed {
@@ -123,7 +123,7 @@ impl Publisher {
             let property = |name: &Value| schema.get("properties")?.get(name.as_str()?);
             required.retain(|name| !is_nullable(property(name)) && !is_nullable(schema.get("additionalProperties")));
             if !required.is_empty() {
-                schema.insert("required".to_owned(), required.into());
+                schema.insert("required", required.into());
             }
         }
     }
@@ -140,7 +140,7 @@ fn spell_out_int_or_string(schema: &mut Schema) {
         return;
     }
     if !schema.contains_key("anyOf") {
-        schema.insert("anyOf".to_owned(), either);
+        schema.insert("anyOf", either);
     } else if let Value::Array(all) = schema.get_or_insert_with("allOf", || json!([])) {
         all.insert(0, json!({"anyOf": either}));
     }

@@ -16,6 +16,7 @@ pub(in crate::kinds) const DEFINITION: Kind = Kind {
     create: &[whole],
     update: &[whole],
     subresource: &[whole],
+    claims: crd::claims,
     ..Kind::PLAIN
 };
 

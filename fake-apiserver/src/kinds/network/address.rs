@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use reapply_model::value::Value;
+
 use crate::rules::names::{self, parse_cidr, parse_ip};
 use crate::rules::{Check, Edit, Feature, Rule::*, quote};
 use crate::schema::Release;
@@ -124,7 +126,7 @@ pub(super) fn load_balancer_point(point: &Check, between: impl FnOnce()) {
 }
 
 /// The addresses in the status of a Service or an Ingress, sorted.
-pub(super) fn load_balancer_addresses(object: &reapply_model::value::Value) -> Vec<&str> {
+pub(super) fn load_balancer_addresses(object: &Value) -> Vec<&str> {
     let points = object.list("status.loadBalancer.ingress").iter();
     let names = points.filter_map(|point| point["ip"].as_str().or(point["hostname"].as_str()));
     names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()

@@ -1,6 +1,6 @@
 //! Ingress. Its beta versions spell backends differently; the rules here are written for `v1`.
 
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 use super::address;
 use crate::kinds::fields::{annotation, reference_parts};
@@ -59,9 +59,7 @@ fn stable_backend(backend: &mut Value) {
     let mut take = |field| backend.remove_at(field).filter(|value| !crate::rules::is_zero(value));
     let (name, port) = (take("serviceName"), take("servicePort"));
     if name.is_some() || port.is_some() {
-        backend
-            .set("service.name", name.unwrap_or_else(|| "".into()))
-            .set("service.port", reapply_model::value::Map::new());
+        backend.set("service.name", name.unwrap_or_else(|| "".into())).set("service.port", Map::new());
     }
     if let Some(port) = port {
         backend.set(if port.is_string() { "service.port.name" } else { "service.port.number" }, port);

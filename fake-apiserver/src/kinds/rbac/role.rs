@@ -1,5 +1,7 @@
 //! Role and ClusterRole.
 
+use reapply_model::value::Value;
+
 use crate::kinds::kind::CREATED_BY_PUT;
 use crate::kinds::validators::{metadata_update, segment_metadata};
 use crate::kinds::{Kind, Write};
@@ -35,7 +37,7 @@ fn aggregation(role: &Check, _: &Write) {
     selectors.require_as("at least one clusterRoleSelector required if aggregationRule is non-nil");
     for labels in selectors.items() {
         if !labels.passes(|| selector::validate(&labels)) {
-            labels.invalid_as(reapply_model::value::Value::Null, "invalid label selector.");
+            labels.invalid_as(Value::Null, "invalid label selector.");
         }
     }
 }

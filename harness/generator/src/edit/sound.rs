@@ -135,7 +135,7 @@ impl Generator {
         for term in terms.iter().filter(|term| !describes(std::slice::from_ref(term), &current)) {
             let field = ty.field(term.path.first()?)?;
             match (term.presence, term.path.as_slice()) {
-                (Some(Presence::Never), [name]) => drop(owner.remove(*name)),
+                (Some(Presence::Never), [name]) => drop(owner.remove(name)),
                 _ => drop(owner.insert(field.name.clone(), self.field(ty, field, &plan))),
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use reapply_model::schema::Profile;
+use reapply_model::value::json;
 
 use crate::Error;
 use crate::input::{Manifest, Manifests};
@@ -32,7 +33,7 @@ fn asked(chart: &Chart, profile: &'static Profile, cluster: &[Manifest], objects
     let namespaces = cluster.iter().filter_map(|it| it.id.namespace.as_ref()).chain([&chart.release.namespace]);
     for name in namespaces.collect::<BTreeSet<_>>() {
         // It may be there already.
-        let _ = client.create("/api/v1/namespaces", &[], &reapply_model::value::json!({"metadata": {"name": name}}));
+        let _ = client.create("/api/v1/namespaces", &[], &json!({"metadata": {"name": name}}));
     }
     let (crds, rest): (Vec<_>, Vec<_>) = cluster.iter().partition(|it| it.id.is_crd());
     for object in objects.iter().filter(|it| it.id.is_crd()).chain(crds).chain(rest) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use reapply_model::Edit;
+use reapply_model::value::Value;
 
 use super::artifact;
 use crate::gitops::application::{Gap, Name};
@@ -54,7 +55,7 @@ pub(super) fn git<'a>(reader: &mut Reader<'a>, source: &Name, path: &str) -> Opt
     if let Some(revision) = pin.filter(|_| !is_bootstrap) {
         return reader.pinned(revision);
     }
-    let is_included = |include: &reapply_model::value::Value| {
+    let is_included = |include: &Value| {
         let place = include["toPath"].as_str().unwrap_or(include.text("repository.name"));
         Path::new(path.trim_start_matches("./")).starts_with(place.trim_start_matches("./"))
     };

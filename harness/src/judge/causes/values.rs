@@ -101,7 +101,7 @@ fn is_of_a_union(Complaint { reason, fields, parents, .. }: &Complaint, is_custo
         let (Some(Value::Object(old)), Some(Value::Object(new))) = (place.before, place.wanted) else { return false };
         let may_be_union =
             (is_custom || *reason == CauseType::Forbidden) && new.keys().any(|key| !old.contains_key(key));
-        let mut gone = old.keys().filter(|key| !new.contains_key(*key));
+        let mut gone = old.keys().filter(|key| !new.contains_key(key));
         gone.any(|key| may_be_union || place.ty.is_some_and(|ty| facts::excludes(ty, new, key)))
     };
     matches!(reason, CauseType::Forbidden | CauseType::Invalid)

@@ -5,7 +5,7 @@
 
 mod schema;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use reapply_model::Edit;
 use reapply_model::crd::{deeper, to_v1};
@@ -65,6 +65,8 @@ fn crd_breaks(
 ) -> Result<Vec<Finding>, ApiError> {
     let mut findings = Vec::new();
     let mut seen: BTreeSet<_> = new.iter().map(|object| Identity::of_placed(&object.id)).collect();
+    let mut by_kind = HashMap::<_, Vec<_>>::new();
+    in_sight.iter().rev().for_each(|it| by_kind.entry((it.id.group(), it.id.kind.as_str())).or_default().push(it));
     for crd in new.iter().filter(|object| object.id.is_crd()) {
         let (Some(old), Some(now)) = (definition(before, &crd.id)?, definition(after, &crd.id)?) else { continue };
         if old["spec"] == now["spec"] {
@@ -73,8 +75,8 @@ fn crd_breaks(
         let mut warnings = of_definitions(crd, &old, &now);
         let mut errors = Vec::new();
         // An object of NEW is applied, and judged as any other.
-        for object in in_sight.iter().rev().filter(|it| crd.defines(&it.id) && seen.insert(Identity::of_placed(&it.id)))
-        {
+        let instances = by_kind.get(&(crd.value.text("spec.group"), crd.value.text("spec.names.kind")));
+        for object in instances.into_iter().flatten().filter(|it| seen.insert(Identity::of_placed(&it.id))) {
             errors.extend(of_object([before, after], object, &now)?);
         }
         for error in &mut errors {

@@ -154,7 +154,7 @@ fn unmet(
             let is_custom = ty.is_some_and(|ty| ty.go_name.is_empty());
             let is_in_list = is_sent_whole(path, is_custom);
             let kept = live.and_then(Value::as_object).into_iter().flatten();
-            for (key, default) in kept.filter(|(key, _)| is_in_list && !members.contains_key(*key)) {
+            for (key, default) in kept.filter(|(key, _)| is_in_list && !members.contains_key(key)) {
                 let path = path.iter().cloned().chain([Segment::Key(key.clone())]).collect();
                 all.push(Gap(path, None, Some(default.clone())));
             }

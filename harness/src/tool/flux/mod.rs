@@ -9,6 +9,7 @@ mod stage;
 use std::collections::BTreeSet;
 
 use reapply_model::schema::{Feature, Profile};
+use reapply_model::value::Value;
 
 use self::marks::Mark;
 use super::account::Account;
@@ -113,7 +114,7 @@ impl Kustomization {
     }
 
     /// Whether pruning leaves `live` in place, whoever owns it.
-    pub fn spares(live: &reapply_model::value::Value) -> bool {
+    pub fn spares(live: &Value) -> bool {
         [Mark::NO_PRUNE, Mark::NO_RECONCILE, Mark::IGNORE].iter().any(|mark| mark.is_on(live))
     }
 

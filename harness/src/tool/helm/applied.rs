@@ -36,11 +36,7 @@ impl Applied {
         let secret = Record::secret(&self.release, self.revision);
         let id = object.map_or_else(|| ObjectId::of(&secret), |object| object.id.clone());
         if self.manifest(&id).is_none() {
-            self.manifests.objects.push(Manifest {
-                id: id.clone(),
-                value: secret.into(),
-                node: Node::nothing(at.clone()),
-            });
+            self.manifests.objects.push(Manifest { id: id.clone(), value: secret, node: Node::nothing(at.clone()) });
         }
         self.obstacles.insert(id.clone(), obstacle);
         id

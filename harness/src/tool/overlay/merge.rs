@@ -80,7 +80,7 @@ fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, S
     if base.keys().chain(patch.keys().filter(|key| *key != DIRECTIVE)).any(|key| key.starts_with('$')) {
         return lacks("directives but `$patch`, in a patch");
     }
-    let added = patch.keys().filter(|key| *key != DIRECTIVE && !base.contains_key(*key));
+    let added = patch.keys().filter(|key| *key != DIRECTIVE && !base.contains_key(key));
     let keys: Vec<_> = base.keys().chain(added).cloned().collect();
     for key in keys {
         let (member, field) = (ty.and_then(|ty| ty.member(&key)), ty.and_then(|ty| ty.field(&key)));

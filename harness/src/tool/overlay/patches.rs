@@ -91,7 +91,7 @@ impl Build<'_> {
             patch[key] = object[key].clone();
         }
         if let Some(metadata) = patch["metadata"].as_object_mut() {
-            metadata.insert("name".to_owned(), object["metadata"]["name"].clone());
+            metadata.insert("name", object["metadata"]["name"].clone());
             metadata.remove("namespace");
         }
         (self.merger)(object, &patch, crds).map_err(|cause| document.error(cause))

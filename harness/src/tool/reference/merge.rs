@@ -155,7 +155,7 @@ impl Walk<'_> {
 
     fn members(&mut self, place: Place, live: &Map, wanted: &Map) -> Map {
         let (mut merged, owner) = (Map::new(), place.ty.map_or("", type_name));
-        for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(*key))) {
+        for key in live.keys().chain(wanted.keys().filter(|key| !live.contains_key(key))) {
             let element = Element::field(key);
             let mut below = place.under(&element, place.ty.and_then(|ty| ty.member(key)).map(|ty| ty as &Type));
             self.path.push(element);
@@ -183,7 +183,7 @@ impl Walk<'_> {
             service::follow_type(live, wanted, &mut merged);
         }
         for aliases in facts::twins(owner) {
-            let has_gone = |alias: &&str| live.contains_key(*alias) && !merged.contains_key(*alias);
+            let has_gone = |alias: &&str| live.contains_key(alias) && !merged.contains_key(alias);
             if aliases.iter().any(has_gone) {
                 merged.retain(|key, _| !aliases.contains(&key.as_str()) || wanted.contains_key(key));
             }

@@ -101,7 +101,7 @@ fn keep_last(items: &mut Vec<Value>, by_name: bool) {
 
 fn spell_both_aliases(type_name: &str, members: &mut Map) {
     for names in facts::twins(type_name).filter(|[name, _]| facts::alias(type_name, name).is_some()) {
-        if let Some(value) = names.iter().find_map(|name| members.get(*name)).cloned() {
+        if let Some(value) = names.iter().find_map(|name| members.get(name)).cloned() {
             members.extend(names.map(|name| (name.to_owned(), value.clone())));
         }
     }

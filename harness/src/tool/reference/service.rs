@@ -12,7 +12,7 @@ pub(super) fn follow_type(live: &Map, wanted: &Map, merged: &mut Map) {
     // The server keeps the old policy for an update that has none.
     if live.contains_key(POLICY) && !merged.contains_key(POLICY) && kind != "ExternalName" {
         let is_dual = merged.get("clusterIP").is_some_and(|it| it == "None") && !merged.contains_key("selector");
-        merged.insert(POLICY.to_owned(), if is_dual { "RequireDualStack" } else { "SingleStack" }.into());
+        merged.insert(POLICY, if is_dual { "RequireDualStack" } else { "SingleStack" }.into());
     }
     // Old servers leave it to the client to give back what the new type has no use for.
     let is_node_port = |key: &Key| facts::holds("ServicePort", key, Fact::Generated);

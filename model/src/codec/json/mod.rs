@@ -41,11 +41,3 @@ pub fn check(body: &[u8]) -> Result<(), Error> {
     reader.skip()?;
     reader.finish()
 }
-
-/// Where the first byte is that `is_wanted`, which must not branch: whole blocks are then tested by vector instructions.
-#[inline]
-fn first_byte(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    let lacks_it = |block: &&[u8; 16]| !block.iter().fold(false, |found, byte| found | is_wanted(*byte));
-    let start = 16 * bytes.as_chunks().0.iter().take_while(lacks_it).count();
-    Some(start + bytes[start..].iter().position(|byte| is_wanted(*byte))?)
-}

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Error, first_byte};
+use super::Error;
 use crate::codec::MAX_DEPTH;
 use crate::go_syntax;
+use crate::scan::first_of;
 
 /// A scalar, or the opening of a collection.
 pub(crate) enum Token<'a> {
@@ -216,7 +217,7 @@ impl<'a> Reader<'a> {
     fn unescaped_run(&mut self) -> Cow<'a, str> {
         let start = self.at;
         let rest = self.body.get(start..).unwrap_or_default();
-        self.at += first_byte(rest, |byte| (byte == b'"') | (byte == b'\\') | (byte < b' ')).unwrap_or(rest.len());
+        self.at += first_of(rest, [b'"', b'\\'], b' ').unwrap_or(rest.len());
         self.since(start)
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::first_byte;
+use crate::scan::first_of;
 use crate::value::{Number, Value};
 
 /// Appends `value` as Go writes it: sorted keys, `\u003c` for `<`, `1e+21`.
@@ -59,18 +59,15 @@ pub(crate) fn write_key(key: &str, out: &mut Vec<u8>) {
     out.push(b':');
 }
 
-/// Whether it may need an escape. `0xe2` starts U+2028 and U+2029.
-#[inline]
-fn is_suspect(byte: u8) -> bool {
-    (byte < b' ') | (byte == b'"') | (byte == b'\\') | (byte == b'<') | (byte == b'>') | (byte == b'&') | (byte == 0xe2)
-}
+/// With the control characters, the bytes that may need an escape. `0xe2` starts U+2028 and U+2029.
+const SUSPECT: [u8; 6] = *b"\"\\<>&\xe2";
 
 /// Appends a quoted string.
 pub fn write_string(text: &str, out: &mut Vec<u8>) {
     out.reserve(text.len() + 2);
     out.push(b'"');
     let mut rest = text;
-    while let Some((plain, tail)) = first_byte(rest.as_bytes(), is_suspect).and_then(|at| rest.split_at_checked(at)) {
+    while let Some((plain, tail)) = first_of(rest.as_bytes(), SUSPECT, b' ').and_then(|at| rest.split_at_checked(at)) {
         out.extend_from_slice(plain.as_bytes());
         let mut chars = tail.chars();
         match chars.next().unwrap_or_default() {

@@ -44,7 +44,7 @@ impl Unwritten {
         match (part, value) {
             (Value::Object(parts), Value::Object(members)) => {
                 for (key, part) in
-                    parts.iter().filter(|(key, part)| is_empty(part) || members.contains_key(*key)).collect::<Vec<_>>()
+                    parts.iter().filter(|(key, part)| is_empty(part) || members.contains_key(key)).collect::<Vec<_>>()
                 {
                     Self::restore(part, members.place(key));
                 }

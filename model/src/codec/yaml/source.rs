@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::error::{Error, Stage};
+use crate::scan::first_of;
 
 /// The text in `bytes`, with no byte order mark. The real server takes UTF-8, or UTF-16 with such a mark.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
@@ -60,6 +61,12 @@ impl<'a> Cursor<'a> {
 
     /// The offset of a position, or of the last one if that lies further on.
     pub(super) fn advance_to(&mut self, line: usize, column: usize) -> usize {
+        while self.line < line
+            && let Some(end) = first_of(self.rest.as_bytes(), [b'\n', b'\r'], 0)
+        {
+            self.rest = &self.rest[end..];
+            self.step();
+        }
         while (self.line, self.column) < (line, column) && self.step() {}
         self.offset()
     }

@@ -48,7 +48,7 @@ pub(super) fn refresh(object: &mut Value, mut config: Value) {
         config.remove_at("metadata.annotations");
     }
     let Some(Value::Object(annotations)) = object.at_mut("metadata.annotations") else { return };
-    annotations.insert(LAST_APPLIED.to_owned(), (json::to_string(&config) + "\n").into());
+    annotations.insert(LAST_APPLIED, (json::to_string(&config) + "\n").into());
     let size: usize = annotations.iter().map(|(name, text)| name.len() + text.as_str().map_or(0, str::len)).sum();
     if size > MOST_ANNOTATION_BYTES {
         annotations.remove(LAST_APPLIED);

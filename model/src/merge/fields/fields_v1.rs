@@ -18,7 +18,7 @@ impl FieldSet {
         let mut encoded: Map =
             self.children().iter().map(|(element, below)| (name_of(element), below.to_value())).collect();
         if self.is_member() && !encoded.is_empty() {
-            encoded.insert(ITSELF.to_owned(), Map::new().into());
+            encoded.insert(ITSELF, Map::new().into());
         }
         encoded.into()
     }

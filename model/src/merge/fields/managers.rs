@@ -86,9 +86,9 @@ impl Entry {
 
     fn to_value(&self) -> Value {
         let mut entry: Map = self.heading().map(|(name, text)| (name.to_owned(), text.into())).collect();
-        entry.insert("fieldsV1".to_owned(), self.fields.to_value());
+        entry.insert("fieldsV1", self.fields.to_value());
         if !self.subresource.is_empty() {
-            entry.insert("subresource".to_owned(), self.subresource.as_str().into());
+            entry.insert("subresource", self.subresource.as_str().into());
         }
         entry.into()
     }

@@ -73,7 +73,7 @@ impl Wanted {
             }
         }
         if self.deletions {
-            patch.extend(old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.clone(), Value::Null)));
+            patch.extend(old.keys().filter(|key| !new.contains_key(key)).map(|key| (key.clone(), Value::Null)));
         }
         Ok(patch)
     }
@@ -112,7 +112,7 @@ impl Wanted {
                 (Some(Value::Object(before)), Some(item @ Value::Object(after))) => {
                     let mut change = self.within(strategy, before, after)?;
                     if !change.is_empty() {
-                        change.insert(key.to_owned(), item[key].clone());
+                        change.insert(key, item[key].clone());
                         changes.push(change.into());
                     }
                 }
