@@ -6,7 +6,7 @@ use reapply_model::value::Value;
 use super::excuses::{Excuse, excuse};
 use super::{Cause, Finding, FindingKind, History, Verdict};
 use crate::assert::Path;
-use crate::client::{ApiError, Client, Seen};
+use crate::client::{ApiError, Client};
 use crate::input::{Manifest, Manifests, ObjectId};
 
 const PRUNED: Cause = Cause::stated(
@@ -31,8 +31,8 @@ const NAMED: usize = 4;
 /// What the cluster holds before an upgrade.
 pub(super) struct Holdings<'a> {
     written: Vec<&'a Manifest>,
-    /// Those that hold data, each with its live object.
-    holders: Vec<(&'a Manifest, Seen)>,
+    /// Those that hold data, each with its uid.
+    holders: Vec<(&'a Manifest, String)>,
 }
 
 impl<'a> Holdings<'a> {
@@ -40,19 +40,24 @@ impl<'a> Holdings<'a> {
         let written: Vec<_> = history.all().filter_map(|(_, past)| past.written.last()).collect();
         let mut holders = Vec::new();
         for manifest in written.iter().filter(|it| holds_data(&it.id) || takes_its_claims(&it.value)) {
-            holders.extend(client.seen(&manifest.id)?.filter(|live| !is_leaving(live)).map(|live| (*manifest, live)));
+            holders.extend(staying(client, &manifest.id)?.map(|uid| (*manifest, uid)));
         }
         Ok(Self { written, holders })
     }
 
     /// Adds what the upgrade to `new` has destroyed, and sees to it that no remedy destroys more.
-    pub fn judge(&self, new: &Manifests, client: &Client, verdict: &mut Verdict) -> Result<(), ApiError> {
+    pub fn judge(
+        &self,
+        new: &Manifests,
+        [earlier, client]: [&Client; 2],
+        verdict: &mut Verdict,
+    ) -> Result<(), ApiError> {
         let mut gone = Vec::new();
-        for holder @ (manifest, before) in &self.holders {
-            let now = client.seen(&manifest.id)?.filter(|now| !is_leaving(now));
+        for holder @ (manifest, uid) in &self.holders {
+            let now = staying(client, &manifest.id)?;
             // The kind may be served at another version by now.
             let is_served = client.endpoint(&manifest.id).is_ok();
-            if is_served && now.is_none_or(|now| now.marks().uid != before.marks().uid) {
+            if is_served && now.as_ref() != Some(uid) {
                 gone.push(holder);
             }
         }
@@ -62,7 +67,7 @@ impl<'a> Holdings<'a> {
         for finding in &mut verdict.findings {
             self.spare(finding, new);
         }
-        for (manifest, before) in self.holders.iter().filter(|(it, _)| is_within(&it.id) || is_gone(&it.id)) {
+        for (manifest, _) in self.holders.iter().filter(|(it, _)| is_within(&it.id) || is_gone(&it.id)) {
             let successor = new.objects.iter().find(|it| is_same(&it.id, &manifest.id));
             let (cause, shown) = match (is_within(&manifest.id), is_gone(&manifest.id), successor) {
                 (true, _, Some(kept)) => (&GOES_ALONG, kept),
@@ -80,7 +85,8 @@ impl<'a> Holdings<'a> {
             if *cause == PRUNED && !users.is_empty() {
                 finding.why += &format!(" NEW still needs it, for {}.", listed(&users));
             }
-            if let Some(mark) = keeping_mark(&before.value()).filter(|_| *cause == PRUNED) {
+            if let Some(mark) = earlier.live(&manifest.id)?.as_ref().and_then(keeping_mark).filter(|_| *cause == PRUNED)
+            {
                 finding.remedy +=
                     &format!(" To let go of it and keep its data, roll out the annotation `{mark}` on it first.");
             }
@@ -138,8 +144,9 @@ fn takes_its_claims(object: &Value) -> bool {
         && !object.list("spec.volumeClaimTemplates").is_empty()
 }
 
-fn is_leaving(live: &Seen) -> bool {
-    live.marks().deletion_timestamp.is_some()
+/// The uid of an object that is there, and is not being deleted.
+fn staying(client: &Client, id: &ObjectId) -> Result<Option<String>, ApiError> {
+    Ok(client.seen(id)?.filter(|live| live.marks().deletion_timestamp.is_none()).map(|live| live.marks().uid.clone()))
 }
 
 fn is_same(one: &ObjectId, other: &ObjectId) -> bool {

@@ -251,7 +251,9 @@ impl<'a> Trial<'a> {
         let is_left_alone = |id| first.iter().any(|act| act.outcome.left_alone.contains(&id));
         verdict
             .excuse(LEFT_ALONE, |it| !matches!(it.observed, Observed::Refusal(_)) && is_left_alone(it.object.clone()));
-        holdings.iter().try_for_each(|holdings| holdings.judge(&self.upgrade.new, client, &mut verdict))?;
+        holdings.iter().try_for_each(|holdings| {
+            holdings.judge(&self.upgrade.new, [&earlier.cluster.client, client], &mut verdict)
+        })?;
         helm::review(&mut verdict, [&first, &second], history, client);
         let helm = first.first().and_then(|act| act.outcome.helm.clone());
         Ok(Verdict { after: stage.cluster.forked_server(), failure, helm, ..verdict })

@@ -108,6 +108,8 @@ impl Cluster {
         let recording = server.record();
         let result = act();
         let requests = recording.finish().into_iter();
+        // Nothing reads the server's own log, which would keep the bodies of every step.
+        server.clear_requests();
         (result, requests.map(|it| Exchange::new(it.method, it.path, it.body, (it.status, &it.answer))).collect())
     }
 
@@ -207,7 +209,7 @@ fn a_refusal_is_recorded_though_the_servers_own_log_has_dropped_it() {
     let ((), requests) = cluster.logging(client, || {
         client.create(maps, &[], &reapply_model::value::json!({"metadata": {"name": "Not a name"}})).unwrap_err();
         client.send(http::Request::post(maps).body(vec![b' '; 17 << 20].into()).unwrap()).unwrap();
+        assert!(cluster.server().unwrap().requests().is_empty());
     });
-    assert!(cluster.server().unwrap().requests().is_empty());
     assert_eq!(requests[0].refusal.as_ref().unwrap().causes()[0].field, "metadata.name");
 }
