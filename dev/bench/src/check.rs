@@ -154,7 +154,7 @@ pub fn upgrade(reapply: &Path, folder: &Path) -> Result<[f64; 2]> {
         };
         let documents = yaml::documents(&fs::read_to_string(file)?)?;
         let objects: Vec<_> = documents.iter().map(yaml::Node::to_value).filter(|it| !calls_out(it)).collect();
-        // No custom resource can be written before its CRD is in effect.
+        // No custom resource can be written before its CRD is in effect. The wait for that is not counted.
         let (crds, rest): (Vec<_>, Vec<_>) = objects.iter().partition(|it| it["kind"] == "CustomResourceDefinition");
         for part in [crds, rest] {
             let path = scratch.path().join("part.yaml");
@@ -163,6 +163,7 @@ pub fn upgrade(reapply: &Path, folder: &Path) -> Result<[f64; 2]> {
                 part.iter().map(|object| format!("---\n{}", yaml::to_string(object))).collect::<String>(),
             )?;
             total += seconds(real.kubectl(&kubectl).args(["apply", "--server-side", "-f"]).arg(&path), 0)?;
+            seconds(real.kubectl(&kubectl).args(["wait", "--for=condition=established", "crd", "--all"]), 0)?;
         }
     }
     Ok([total, fake])

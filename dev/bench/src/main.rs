@@ -7,7 +7,7 @@ mod load;
 mod servers;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
 use clap::Parser;
@@ -127,9 +127,9 @@ fn medians<const N: usize>(runs: usize, mut measure: impl FnMut(usize) -> Result
 
 fn seconds(command: &mut Command, expected: i32) -> Result<f64> {
     let started = Instant::now();
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    let Output { status, stderr, .. } = command.stdout(Stdio::null()).output()?;
     if status.code() != Some(expected) {
-        return Err(format!("{command:?} ended with {status}").into());
+        return Err(format!("{command:?} ended with {status}: {}", String::from_utf8_lossy(&stderr)).into());
     }
     Ok(started.elapsed().as_secs_f64())
 }

@@ -18,7 +18,9 @@ use super::applications::Sides;
 use super::base::Base;
 use crate::Error;
 use crate::input::{Manifest, Manifests, Source};
+use crate::interrupt::Interrupted;
 use crate::judge::dump;
+use crate::stage::side_by_side;
 use crate::tool::Tool;
 use crate::tool::helm::{Capabilities, Chart, Helm, Release, Values};
 
@@ -137,11 +139,7 @@ pub(crate) fn read(request: &Request) -> Result<Sources, Error> {
         Some(path) => (request.read)(path),
         None => Ok(Manifests::default()),
     };
-    let (old, new) = std::thread::scope(|scope| {
-        let old = scope.spawn(|| plain(0));
-        let new = plain(1);
-        (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
-    });
+    let [old, new] = side_by_side(2, 2, plain)?.try_into().map_err(|_| Interrupted)?;
     let (mut old, mut new) = (old?, new?);
 
     let usual = |is_chart: bool| Path::new(if is_chart { "helm" } else { "client-side" });
