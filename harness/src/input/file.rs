@@ -98,11 +98,12 @@ impl ManifestFile {
         at: &Location,
         allowance: &mut Allowance,
     ) -> Result<Self, InputError> {
-        let text = decode(bytes, at)?;
-        let read = manifest::read(&text, allowance).map_err(|problem| match problem.is_syntax {
+        let text = Arc::<str>::from(decode(bytes, at)?);
+        let mut read = manifest::read(&text, allowance).map_err(|problem| match problem.is_syntax {
             true => explained(&text, at.on_line(problem.line), &problem.cause),
             false => at.on_line(problem.line).error(problem.cause),
         })?;
+        manifest::share_text(&mut read, &text);
         for document in read.iter().filter(|_| !at.is_built_in) {
             // The items of a typed list say what they are only once it is taken apart.
             let nodes = document.objects.iter().filter(|_| document.is_list).chain([&document.root]);
@@ -111,7 +112,8 @@ impl ManifestFile {
         }
         let documents = read.into_iter().map(|document| Document::new(document, at)).collect::<Result<_, _>>()?;
         let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        Ok(Self { name: name.to_owned(), bytes: if is_utf16 { text.as_bytes() } else { bytes }.into(), documents })
+        let bytes = if is_utf16 || text.as_bytes() == bytes { text.into() } else { bytes.into() };
+        Ok(Self { name: name.to_owned(), bytes, documents })
     }
 
     /// An object or a list that is written inside another file.

@@ -5,10 +5,10 @@
 
 mod list;
 mod parts;
-
-use std::sync::Arc;
+mod written;
 
 use self::parts::Part;
+pub use self::written::{Written, share_text};
 use crate::codec::yaml::{self, Allowance, Node};
 
 /// kubectl reads lines through a buffer of this size, and looks no further for the `{` that starts a JSON stream.
@@ -65,26 +65,6 @@ pub struct Document {
     pub text: Option<Written>,
     /// What kubectl does with it, if it gets that far.
     pub reading: Reading,
-}
-
-/// The text of one document. Clones share it.
-#[derive(Debug, Clone)]
-pub struct Written {
-    text: Arc<str>,
-    line: usize,
-}
-
-impl Written {
-    /// Each line ends in a line feed.
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
-    /// Reads the document again. Its nodes take several times the memory of its text.
-    pub fn root(&self) -> Node {
-        let read = yaml::first_document(&self.text, self.line, &mut Allowance::default());
-        read.ok().and_then(|(root, _)| root).expect("this text has been read before")
-    }
 }
 
 impl Document {
@@ -179,7 +159,7 @@ fn read_part(part: Part, allowance: &mut Allowance, documents: &mut Vec<Document
             let mut document = Document::of(root)?;
             match dropped {
                 Some(cause) => document.reading = Reading::Dropped(Problem::on(document.root.line, cause)),
-                None => document.text = Some(Written { text: text.into(), line }),
+                None => document.text = Some(Written::new(text, line)),
             }
             documents.push(document);
         }
