@@ -163,7 +163,10 @@ pub fn upgrade(reapply: &Path, folder: &Path) -> Result<[f64; 2]> {
                 part.iter().map(|object| format!("---\n{}", yaml::to_string(object))).collect::<String>(),
             )?;
             total += seconds(real.kubectl(&kubectl).args(["apply", "--server-side", "-f"]).arg(&path), 0)?;
-            seconds(real.kubectl(&kubectl).args(["wait", "--for=condition=established", "crd", "--all"]), 0)?;
+            // kubectl fails at once on a CRD that has no conditions yet.
+            let wait =
+                || seconds(real.kubectl(&kubectl).args(["wait", "--for=condition=established", "crd", "--all"]), 0);
+            (0..50).fold(wait(), |waited, _| waited.or_else(|_| wait()))?;
         }
     }
     Ok([total, fake])
