@@ -13,7 +13,7 @@ pub(crate) fn review(object: &mut Value, write: &Write, tokens: Authenticator) -
     let answer = match (resource.group.as_str(), resource.kind.as_str()) {
         ("authentication.k8s.io", "SelfSubjectReview") => {
             object.set("metadata", json!({"creationTimestamp": write.cluster.now()}));
-            Ok(json!({"userInfo": Value::of(&write.user)}))
+            Ok(json!({"userInfo": write.user.to_value()}))
         }
         ("authentication.k8s.io", "TokenReview") => token(object, tokens),
         ("authorization.k8s.io", "SelfSubjectRulesReview") => rules(object, write),
@@ -29,7 +29,7 @@ fn token(review: &Value, tokens: Authenticator) -> Result<Value, Status> {
     }
     let wanted: Vec<&str> = review.list("spec.audiences").iter().filter_map(Value::as_str).collect();
     Ok(match tokens.authenticate(review.text("spec.token"), &wanted) {
-        Ok((user, audiences)) => json!({"authenticated": true, "user": Value::of(&*user), "audiences": audiences}),
+        Ok((user, audiences)) => json!({"authenticated": true, "user": user.to_value(), "audiences": audiences}),
         Err(error) => json!({"user": {}, "error": error}),
     })
 }

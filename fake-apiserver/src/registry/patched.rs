@@ -1,6 +1,6 @@
 //! How the real server quotes a patch, or its outcome, when it complains about it.
 
-use reapply_model::value::{Key, Map, Value};
+use reapply_model::value::{Key, Map, Value, pointer_steps};
 
 use super::Version;
 use crate::codec::{json, typed};
@@ -74,7 +74,7 @@ pub(super) fn touched_by(patch: &[u8]) -> Value {
     let mut tree = Value::Object(Map::new());
     let operations = json::parse(patch).unwrap_or_default();
     for path in operations.as_array().into_iter().flatten().filter_map(|operation| operation["path"].as_str()) {
-        let steps = path.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+        let steps = pointer_steps(path);
         steps.fold(&mut tree, |node, step| &mut node[step]);
     }
     tree

@@ -130,9 +130,7 @@ impl Registry {
 /// Equality of two typed objects, to which an empty list is the same as none.
 fn is_same_in_go(new: &Value, old: &Value) -> bool {
     match (new, old) {
-        (Value::Object(new), Value::Object(old)) => {
-            new.is_shared_with(old) || new.matches(old, |_, new, old| is_same_in_go(new, old))
-        }
+        (Value::Object(new), Value::Object(old)) => new.matches(old, |_, new, old| is_same_in_go(new, old)),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| is_same_in_go(new, old))
         }

@@ -166,8 +166,8 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.yaml().get(key)?;
-        self.entries().ok()?.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+        let place = self.yaml().entries()?.iter().position(|entry| entry.key == key)?;
+        Some(&self.entries().ok()?[place].1)
     }
 
     fn is_not(&self, expected: &str) -> InputError {

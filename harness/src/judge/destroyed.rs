@@ -85,7 +85,8 @@ impl<'a> Holdings<'a> {
             if *cause == PRUNED && !users.is_empty() {
                 finding.why += &format!(" NEW still needs it, for {}.", listed(&users));
             }
-            if let Some(mark) = earlier.live(&manifest.id)?.as_ref().and_then(keeping_mark).filter(|_| *cause == PRUNED)
+            if *cause == PRUNED
+                && let Some(mark) = earlier.live(&manifest.id)?.as_ref().and_then(keeping_mark)
             {
                 finding.remedy +=
                     &format!(" To let go of it and keep its data, roll out the annotation `{mark}` on it first.");

@@ -10,9 +10,7 @@ pub(super) fn same(left: &Value, right: &Value) -> bool {
         (Value::Array(left), Value::Array(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
         }
-        (Value::Object(left), Value::Object(right)) => {
-            left.is_shared_with(right) || left.matches(right, |_, left, right| same(left, right))
-        }
+        (Value::Object(left), Value::Object(right)) => left.matches(right, |_, left, right| same(left, right)),
         _ => left == right,
     }
 }

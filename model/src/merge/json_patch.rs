@@ -2,7 +2,7 @@
 
 use crate::codec::json;
 use crate::status::{Details, Reason, Status};
-use crate::value::Value;
+use crate::value::{Value, pointer_step};
 
 const MOST_OPERATIONS: usize = 10_000;
 const MOST_COPIED_BYTES: usize = 3 * 1024 * 1024;
@@ -99,7 +99,7 @@ impl Patcher<'_> {
     fn put(&mut self, path: &str, value: Value, inserts: bool) -> Option<()> {
         (path.matches('/').count() + depth(&value) <= DEEPEST).then_some(())?;
         match self.parent(path)? {
-            (Value::Object(members), token) => *members.place(&name(token)) = value,
+            (Value::Object(members), token) => *members.place(&pointer_step(token)) = value,
             (Value::Array(items), "-") if inserts => items.push(value),
             (Value::Array(items), token) if inserts => items.insert(index(token, items.len() + 1)?, value),
             (parent, token) => *child(parent, token)? = value,
@@ -110,14 +110,14 @@ impl Patcher<'_> {
     fn remove(&mut self, path: &str) -> Option<Value> {
         match self.parent(path)? {
             (Value::Array(items), token) => Some(items.remove(index(token, items.len())?)),
-            (parent, token) => parent.as_object_mut()?.remove(&name(token)),
+            (parent, token) => parent.as_object_mut()?.remove(&pointer_step(token)),
         }
     }
 
     /// A member that is missing reads as null.
     fn read(&mut self, path: &str) -> Option<Value> {
         match self.parent(path)? {
-            (parent @ Value::Object(_), token) => Some(parent[name(token)].clone()),
+            (parent @ Value::Object(_), token) => Some(parent[pointer_step(token)].clone()),
             (parent, token) => child(parent, token).cloned(),
         }
     }
@@ -132,13 +132,8 @@ impl Patcher<'_> {
 fn child<'a>(parent: &'a mut Value, token: &str) -> Option<&'a mut Value> {
     match parent {
         Value::Array(items) => index(token, items.len()).map(|index| &mut items[index]),
-        _ => parent.get_mut(name(token)),
+        _ => parent.get_mut(pointer_step(token)),
     }
-}
-
-/// A stray `~` stands for itself.
-fn name(token: &str) -> String {
-    token.replace("~1", "/").replace("~0", "~")
 }
 
 /// One of so many `places`. It may have a sign or leading zeros, and a negative one counts from the end.

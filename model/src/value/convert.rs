@@ -36,9 +36,27 @@ conversions! {
     Number => |number| Value::Number(number);
     f64 => |float| Number::from_f64(float).map_or(Value::Null, Value::Number);
     Text => |text| Value::String(text);
-    String, Cow<'_, str>, Key => |text| Value::from(&*text);
     Map => |members| Value::Object(members);
 }
+
+/// These are copied into a [`Text`], so [`ToValue`] clones none of them first.
+macro_rules! texts {
+    ($($ty:ty),*) => {$(
+        impl From<$ty> for Value {
+            fn from(text: $ty) -> Self {
+                text.to_value()
+            }
+        }
+
+        impl ToValue for $ty {
+            fn to_value(&self) -> Value {
+                Value::from(&**self)
+            }
+        }
+    )*};
+}
+
+texts!(String, Cow<'_, str>, Key);
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {

@@ -190,7 +190,7 @@ impl Map {
 
     /// Whether one is an unchanged clone of the other, which is quicker to tell than equality.
     #[inline]
-    pub fn is_shared_with(&self, other: &Self) -> bool {
+    fn is_shared_with(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
             (List(ours), List(theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
             (Tree(ours), Tree(theirs)) => Arc::ptr_eq(ours, theirs),
@@ -198,10 +198,15 @@ impl Map {
         }
     }
 
-    /// Whether both have the same names, and `matches` holds of the two values under each.
+    /// Whether both have the same names, and `matches` holds of the two values under each. It is taken to hold of a value
+    /// and itself.
     pub fn matches(&self, other: &Self, mut matches: impl FnMut(&str, &Value, &Value) -> bool) -> bool {
-        self.len() == other.len()
-            && self.iter().zip(other).all(|((name, ours), (same, theirs))| name == same && matches(name, ours, theirs))
+        self.is_shared_with(other)
+            || self.len() == other.len()
+                && self
+                    .iter()
+                    .zip(other)
+                    .all(|((name, ours), (same, theirs))| name == same && matches(name, ours, theirs))
     }
 }
 
@@ -302,7 +307,7 @@ impl Default for Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.is_shared_with(other) || self.matches(other, |_, ours, theirs| ours == theirs)
+        self.matches(other, |_, ours, theirs| ours == theirs)
     }
 }
 

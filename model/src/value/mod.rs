@@ -102,7 +102,7 @@ impl Value {
 
     /// What a JSON pointer, such as `/spec/ports/0`, points at.
     pub fn pointer(&self, pointer: &str) -> Option<&Self> {
-        tokens(pointer).try_fold(self, |value, token| match value {
+        pointer_steps(pointer).try_fold(self, |value, token| match value {
             Self::Array(items) => items.get(token.parse::<usize>().ok()?),
             _ => value.get(&token),
         })
@@ -110,7 +110,7 @@ impl Value {
 
     /// What a JSON pointer points at.
     pub fn pointer_mut(&mut self, pointer: &str) -> Option<&mut Self> {
-        tokens(pointer).try_fold(self, |value, token| match value {
+        pointer_steps(pointer).try_fold(self, |value, token| match value {
             Self::Array(items) => items.get_mut(token.parse::<usize>().ok()?),
             _ => value.get_mut(&token),
         })
@@ -122,8 +122,14 @@ impl Value {
     }
 }
 
-fn tokens(pointer: &str) -> impl Iterator<Item = String> {
-    pointer.split('/').skip(1).map(|token| token.replace("~1", "/").replace("~0", "~"))
+/// The names and indexes in a JSON pointer. Whatever precedes the first slash is ignored.
+pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(pointer_step)
+}
+
+/// What one token of a JSON pointer stands for. A stray `~` stands for itself.
+pub(crate) fn pointer_step(token: &str) -> String {
+    token.replace("~1", "/").replace("~0", "~")
 }
 
 /// What leads from a value to one of its parts: a member's name, or an item's index.

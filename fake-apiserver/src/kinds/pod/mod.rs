@@ -55,15 +55,12 @@ fn is_sidecar(container: &Value) -> bool {
 pub(super) fn equivalent(left: &Value, right: &Value) -> bool {
     fn same(left: &Value, right: &Value, amounts: bool) -> bool {
         match (left, right) {
-            (Value::Object(left), Value::Object(right)) => {
-                left.is_shared_with(right)
-                    || left.matches(right, |key, left, right| {
-                        let amounts = amounts
-                            || (left.is_object() && matches!(key, "limits" | "requests" | "overhead"))
-                            || matches!(key, "sizeLimit" | "divisor");
-                        same(left, right, amounts)
-                    })
-            }
+            (Value::Object(left), Value::Object(right)) => left.matches(right, |key, left, right| {
+                let amounts = amounts
+                    || (left.is_object() && matches!(key, "limits" | "requests" | "overhead"))
+                    || matches!(key, "sizeLimit" | "divisor");
+                same(left, right, amounts)
+            }),
             (Value::Array(left), Value::Array(right)) => {
                 left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right, false))
             }

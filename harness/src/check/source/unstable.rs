@@ -63,9 +63,9 @@ fn first_difference(one: &Value, other: &Value) -> Option<Vec<Segment>> {
     let within = |step: Segment, one, other| Some([vec![step], first_difference(one, other)?].concat());
     match (one, other) {
         _ if one == other => None,
-        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => ours
-            .iter()
-            .find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, theirs.get(key).unwrap_or(&Value::Null))),
+        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => {
+            ours.iter().find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, &other[key]))
+        }
         (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => ours
             .iter()
             .zip(theirs)

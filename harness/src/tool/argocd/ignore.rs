@@ -1,7 +1,7 @@
 //! An Application's `ignoreDifferences`.
 
 use reapply_model::Edit;
-use reapply_model::value::Value;
+use reapply_model::value::{Value, pointer_steps};
 
 use crate::input::ObjectId;
 
@@ -23,8 +23,7 @@ impl Ignored {
     /// With the jq expressions that are more than a path, and are therefore left out.
     pub fn new(rule: &Value) -> (Self, Vec<String>) {
         let texts = |key| rule.list(key).iter().filter_map(Value::as_str);
-        let unescaped = |part: &str| Part::One(part.replace("~1", "/").replace("~0", "~"));
-        let pointers = texts("jsonPointers").map(|pointer| pointer.split('/').skip(1).map(unescaped).collect());
+        let pointers = texts("jsonPointers").map(|pointer| pointer_steps(pointer).map(Part::One).collect());
         let paths = pointers.chain(texts("jqPathExpressions").filter_map(jq_path)).collect();
         let unread = texts("jqPathExpressions").filter(|it| jq_path(it).is_none()).map(str::to_owned).collect();
         (Self { rule: rule.clone(), paths }, unread)
