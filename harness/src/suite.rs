@@ -1,10 +1,8 @@
 //! Scenarios as `cargo test` cases.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use reapply_model::schema::Profile;
@@ -12,7 +10,7 @@ use reapply_model::schema::Profile;
 use crate::input::Source;
 use crate::report::{Baseline, Report, Status, text};
 use crate::runner::{Case, Plan, Servers};
-use crate::stage::side_by_side;
+use crate::stage::{cores, side_by_side};
 use crate::tool::{self, Tool, process};
 use crate::{Error, output, scenario};
 
@@ -108,12 +106,11 @@ impl Suite {
         let profile = self.kubernetes.as_deref().map_or(Ok(Profile::latest()), Profile::of);
         let profile = profile.map_err(|error| Error::Usage(error.to_string()))?;
         let plan = Plan::new(scenario::find(&[self.scenarios])?, &tools, Servers::Fake(profile))?;
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        process::catch_interrupts()?;
 
         let gate = Arc::new(Gate { plan, baseline, updating });
         let cases = &gate.plan.cases;
-        let jobs = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let skipped = side_by_side(cases.len(), jobs, |index| finds_unsupported && gate.is_skipped(&cases[index]))?;
+        let skipped = side_by_side(cases.len(), cores(), |index| finds_unsupported && gate.is_skipped(&cases[index]))?;
         let trial = |(case, is_skipped): (&Case, bool)| {
             let (gate, case) = (gate.clone(), case.clone());
             Trial::ignorable_test(format!("{}::{}", case.scenario.name, case.tool.name()), move || gate.test(&case))

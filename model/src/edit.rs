@@ -43,6 +43,28 @@ pub trait Edit {
         self.at(path).as_array().map_or(&[], Vec::as_slice)
     }
 
+    /// The texts in the list at `path`.
+    fn texts<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a, Self> {
+        self.list(path).iter().filter_map(Value::as_str)
+    }
+
+    /// The text at `path`, unless it is missing or empty.
+    fn given(&self, path: &str) -> Option<&str> {
+        self.at(path).as_str().filter(|text| !text.is_empty())
+    }
+
+    /// An object's annotation.
+    fn annotation(&self, key: &str) -> Option<&str> {
+        self.at("metadata.annotations")[key].as_str()
+    }
+
+    /// Takes out of the map at `path` each member whose name is among `names`.
+    fn remove_all(&mut self, path: &str, names: &[&str]) {
+        if let Some(Value::Object(members)) = self.at_mut(path) {
+            members.retain(|name, _| !names.contains(&name.as_str()));
+        }
+    }
+
     /// The items of the list at `path`, or none.
     fn list_mut(&mut self, path: &str) -> &mut [Value] {
         self.at_mut(path).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use reapply_model::Edit;
 use reapply_model::value::Value;
 use regex::Regex;
 
@@ -47,7 +48,7 @@ fn explain(real: &Value, fake: &Value) -> Difference {
     if real["code"] != fake["code"] {
         let says = |answer: &Value| {
             // Sorting puts first a remark that follows from the other causes.
-            let mut causes = answer["body"]["details"]["causes"].as_array().into_iter().flatten();
+            let mut causes = answer.list("body.details.causes").iter();
             let said = causes
                 .find(|it| !it.to_string().contains("rules were not checked"))
                 .or(answer.pointer("/body/message"));

@@ -148,7 +148,7 @@ impl Masks {
 fn ages(table: &mut Value) {
     const TIMED: [&str; 6] = ["Age", "Duration", "First Seen", "Last Schedule", "Last Seen", "Restarts"];
     static AGE: LazyLock<Regex> = LazyLock::new(|| regex("(?:[0-9]+[smhdy])+"));
-    let columns = table["columnDefinitions"].as_array().into_iter().flatten();
+    let columns = table.list("columnDefinitions").iter();
     let timed: Vec<_> = columns.map(|column| TIMED.iter().any(|name| column["name"] == *name)).collect();
     for row in table.get_mut("rows").and_then(Value::as_array_mut).into_iter().flatten() {
         let cells = row.get_mut("cells").and_then(Value::as_array_mut).into_iter().flatten();

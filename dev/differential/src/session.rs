@@ -1,5 +1,6 @@
 //! One sequence's conversation with one server.
 
+use reapply_model::Edit;
 use reapply_model::merge::merge_patch;
 use reapply_model::value::Value;
 
@@ -49,7 +50,7 @@ impl Session {
     /// Whether a write changes anything can turn on whether a second has passed since the last one.
     pub(crate) fn follow(&mut self, request: &Request, real: &Answer) -> Result<Answer, Error> {
         let metadata = &real.body["metadata"];
-        let times = metadata["managedFields"].as_array().into_iter().flatten().map(|entry| &entry["time"]);
+        let times = metadata.list("managedFields").iter().map(|entry| &entry["time"]);
         let times = times.chain([&metadata["creationTimestamp"]]).filter_map(Value::as_str);
         let latest = times.filter_map(|time| chrono::DateTime::parse_from_rfc3339(time).ok()).max();
         if let Some(latest) = latest.map(|time| time.timestamp()).filter(|latest| *latest > self.clock && !self.is_slow)

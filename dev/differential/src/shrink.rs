@@ -151,7 +151,7 @@ impl Shrinker<'_> {
             .filter(|it| it.is_about_definition() == self.is_about_definition())
             .filter_map(|it| it.body.pointer(parent))
         {
-            keys.extend(value.as_object().into_iter().flatten().map(|(key, _)| key.to_string()));
+            keys.extend(value.members().map(|(key, _)| key.to_string()));
             keys.extend((0..value.as_array().map_or(0, Vec::len)).map(|index| index.to_string()));
         }
         let identifies = |key: &str| match key {

@@ -5,7 +5,6 @@ use reapply_model::value::Value;
 use super::Operation::Create;
 use super::{Hook, VOLUME_CLAIMS};
 use crate::kinds::Write;
-use crate::kinds::fields::annotation;
 use crate::kinds::storage::{CLASS_ANNOTATION, DEFAULT_MARKS};
 use crate::rules::{Edit, Status};
 
@@ -14,7 +13,7 @@ pub(super) const INGRESS: &[Hook] = &[Hook::Mutating(("networking.k8s.io", "ingr
 
 fn storage(claim: &mut Value, write: &Write) -> Result<(), Status> {
     let class = default_class(&write.cluster.list("storage.k8s.io", "storageclasses", ""), &DEFAULT_MARKS);
-    if let Some(class) = class.filter(|_| annotation(claim, CLASS_ANNOTATION).is_none()) {
+    if let Some(class) = class.filter(|_| claim.annotation(CLASS_ANNOTATION).is_none()) {
         claim.fill("spec.storageClassName", class);
     }
     Ok(())
@@ -23,7 +22,7 @@ fn storage(claim: &mut Value, write: &Write) -> Result<(), Status> {
 fn ingress(ingress: &mut Value, write: &Write) -> Result<(), Status> {
     let classes = write.cluster.list("networking.k8s.io", "ingressclasses", "");
     let class = default_class(&classes, &["ingressclass.kubernetes.io/is-default-class"]);
-    if let Some(class) = class.filter(|_| annotation(ingress, "kubernetes.io/ingress.class").is_none()) {
+    if let Some(class) = class.filter(|_| ingress.annotation("kubernetes.io/ingress.class").is_none()) {
         ingress.fill("spec.ingressClassName", class);
     }
     Ok(())
@@ -31,7 +30,7 @@ fn ingress(ingress: &mut Value, write: &Write) -> Result<(), Status> {
 
 /// The name of the newest of `classes` that one of `marks` makes the default; of equals, the first.
 fn default_class(classes: &[&Value], marks: &[&str]) -> Option<String> {
-    let marked = classes.iter().filter(|class| marks.iter().any(|mark| annotation(class, mark) == Some("true")));
+    let marked = classes.iter().filter(|class| marks.iter().any(|mark| class.annotation(mark) == Some("true")));
     let newest = marked.rev().max_by_key(|class| class.text("metadata.creationTimestamp"))?;
     Some(newest.text("metadata.name").to_owned())
 }

@@ -93,7 +93,7 @@ impl Version {
     }
 
     fn compile(crd: &Source, entry: &Value, declared: declared::Version, profile: &'static Profile) -> Self {
-        let members = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "schema");
+        let members = entry.members().filter(|(key, _)| *key != "schema");
         Self {
             typed: declared.typed,
             served: declared.served,

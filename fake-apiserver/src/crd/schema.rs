@@ -107,7 +107,7 @@ impl Schema {
     pub(super) fn parse(source: &Value) -> Self {
         deeper(|| {
             let mut schema = Self::default();
-            for (keyword, value) in source.as_object().into_iter().flatten() {
+            for (keyword, value) in source.members() {
                 schema.read(keyword, value, source);
             }
             let own = Holds {
@@ -137,7 +137,7 @@ impl Schema {
                 self.default_bytes = json::to_string(value).len();
             }
             "properties" => {
-                let properties = value.as_object().into_iter().flatten();
+                let properties = value.members();
                 self.properties =
                     properties.map(|(name, property)| (name.to_string(), Self::parse(property))).collect();
             }

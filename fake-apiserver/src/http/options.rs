@@ -129,7 +129,7 @@ impl Call<'_> {
     }
 
     pub(super) fn read_delete_options(sent: Value, registry: &Registry) -> Result<(DeleteOptions, bool), Status> {
-        let dry_run: Vec<&str> = sent.list("dryRun").iter().filter_map(Value::as_str).collect();
+        let dry_run: Vec<&str> = sent.texts("dryRun").collect();
         let (policy, orphans) = (sent["propagationPolicy"].as_str(), sent["orphanDependents"].as_bool());
         let propagation = match (policy, orphans) {
             (Some("Foreground"), _) => Some(Propagation::Foreground),

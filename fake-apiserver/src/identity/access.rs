@@ -28,7 +28,7 @@ impl Access<'_> {
     }
 
     pub(super) fn is_allowed_by(&self, rule: &Value) -> bool {
-        let listed = |field: &str| rule.list(field).iter().filter_map(Value::as_str);
+        let listed = |field: &str| rule.texts(field);
         let covers = |field: &str, wanted: &str| listed(field).any(|each| each == "*" || each == wanted);
         if !covers("verbs", self.verb) {
             return false;

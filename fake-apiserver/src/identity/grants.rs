@@ -71,7 +71,7 @@ fn not_held(rules: &[Value], held: &Held) -> BTreeSet<String> {
     let mut lacking = BTreeSet::new();
     let mut verbs_by_object = BTreeMap::<_, Vec<&str>>::new();
     for rule in rules {
-        let listed = |field| rule.list(field).iter().filter_map(Value::as_str);
+        let listed = |field| rule.texts(field);
         let names: Vec<_> = listed("resourceNames").map(Some).collect();
         let names = if names.is_empty() { vec![None] } else { names };
         for (group, whole) in listed("apiGroups").flat_map(|group| listed("resources").map(move |each| (group, each))) {

@@ -92,7 +92,7 @@ pub(super) fn bound_role<'a>(cluster: &'a dyn Cluster, binding: &Value) -> Optio
 
 /// A service account with no namespace of its own is in the binding's.
 fn namespace_of<'a>(subject: &'a Value, binding: &'a Value) -> &'a str {
-    Some(subject.text("namespace")).filter(|own| !own.is_empty()).unwrap_or(binding.text("metadata.namespace"))
+    subject.given("namespace").unwrap_or(binding.text("metadata.namespace"))
 }
 
 impl Grant<'_> {

@@ -27,7 +27,7 @@ fn token(review: &Value, tokens: Authenticator) -> Result<Value, Status> {
     if review.text("spec.token").is_empty() {
         return Err(Status::bad_request("token is required for TokenReview in authentication"));
     }
-    let wanted: Vec<&str> = review.list("spec.audiences").iter().filter_map(Value::as_str).collect();
+    let wanted: Vec<&str> = review.texts("spec.audiences").collect();
     Ok(match tokens.authenticate(review.text("spec.token"), &wanted) {
         Ok((user, audiences)) => json!({"authenticated": true, "user": user.to_value(), "audiences": audiences}),
         Err(error) => json!({"user": {}, "error": error}),

@@ -90,7 +90,7 @@ impl Authenticator<'_> {
             return Ok((user.clone(), vec![own[0].to_owned()]));
         }
         let found = self.issuer.open(token).ok_or(INVALID)?.and_then(|claims| {
-            let audiences: Vec<&str> = claims.list("aud").iter().filter_map(Value::as_str).collect();
+            let audiences: Vec<&str> = claims.texts("aud").collect();
             let shared: Vec<String> =
                 wanted.iter().filter(|each| audiences.contains(each)).map(|each| (*each).to_owned()).collect();
             if shared.is_empty() {

@@ -59,11 +59,6 @@ pub(super) fn conditions(conditions: &Check) {
     }
 }
 
-/// The annotation `key` of an object.
-pub(crate) fn annotation<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
-    object["metadata"]["annotations"][key].as_str()
-}
-
 /// Appends `item` to the list at `path`, unless it is there.
 pub(crate) fn include(object: &mut Value, path: &str, item: &str) {
     if !object.list(path).iter().any(|held| held == item) {

@@ -47,7 +47,7 @@ impl Registry {
         to: &Version,
     ) -> Result<Value, String> {
         let webhook = definition.source.at("spec.conversion.webhook");
-        let mut versions = webhook.list("conversionReviewVersions").iter().filter_map(Value::as_str);
+        let mut versions = webhook.texts("conversionReviewVersions");
         let version = versions.find(|version| ["v1", "v1beta1"].contains(version)).unwrap_or("v1beta1");
         let api_version = format!("apiextensions.k8s.io/{version}");
         let request = json!({"desiredAPIVersion": to.api_version, "objects": [&object]});

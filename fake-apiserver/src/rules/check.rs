@@ -126,7 +126,7 @@ impl<'a> Check<'a> {
 
     /// A map's entries.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Check<'_>)> {
-        let members = self.value.as_object().into_iter().flatten();
+        let members = self.value.members();
         members.map(|(key, value)| (key.as_str(), self.child(Segment::Key(key), value)))
     }
 

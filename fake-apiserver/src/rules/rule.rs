@@ -95,5 +95,5 @@ pub(crate) fn texts(list: &Value) -> impl Iterator<Item = &str> + Clone {
 
 /// The members of a map.
 pub(crate) fn members(map: &Value) -> impl Iterator<Item = (&str, &Value)> + Clone {
-    map.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+    map.members().map(|(key, value)| (key.as_str(), value))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use reapply_model::manifest::{self, Document, Problem};
+use reapply_model::manifest::{self, Problem};
 use reapply_model::schema::group_version;
 use reapply_model::value::{Value, json};
 
@@ -50,7 +50,7 @@ impl Server {
 pub(super) fn objects(manifests: &str) -> Result<Vec<(usize, Value)>, Error> {
     let refusal = |problem: &Problem| Error::Manifest { line: problem.line, message: problem.cause.clone() };
     let documents = manifest::read(manifests, &mut Allowance::default()).map_err(|problem| refusal(&problem))?;
-    if let Some(problem) = documents.iter().find_map(Document::problem) {
+    if let Some(problem) = documents.iter().find_map(|document| document.reading.problem()) {
         return Err(refusal(problem));
     }
     Ok(documents.iter().flat_map(|document| &document.objects).map(|node| (node.line, node.to_value())).collect())

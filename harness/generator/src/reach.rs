@@ -72,7 +72,7 @@ fn strike(ty: &Node, value: &Value, missed: &mut BTreeSet<String>) {
     if let (Some(ty), Some(items)) = (ty.items(), value.as_array()) {
         items.iter().for_each(|item| strike(ty, item, missed));
     }
-    for (key, inner) in value.as_object().into_iter().flatten().filter(|(_, inner)| !inner.is_null()) {
+    for (key, inner) in value.members().filter(|(_, inner)| !inner.is_null()) {
         if let Some(member) = ty.member(key) {
             missed.remove(&format!("{}.{key}", type_name(ty)));
             strike(member, inner, missed);

@@ -1,5 +1,6 @@
 //! Two states of an object, as a unified diff of their YAML.
 
+use reapply_model::Edit;
 use reapply_model::codec::yaml;
 use reapply_model::value::{Value, json};
 use similar::TextDiff;
@@ -17,14 +18,10 @@ pub(crate) fn diff((old_label, old): (&str, &Value), (new_label, new): (&str, &V
 
 fn readable(object: &Value) -> String {
     let mut object = object.clone();
-    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-        metadata.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
-        if let Some(annotations) = metadata.get_mut("annotations").and_then(Value::as_object_mut) {
-            annotations.remove(crate::tool::LAST_APPLIED);
-            if annotations.is_empty() {
-                metadata.remove("annotations");
-            }
-        }
+    object.remove_all("metadata", &BOOKKEEPING);
+    object.remove_all("metadata.annotations", &[crate::tool::LAST_APPLIED]);
+    if object.at("metadata.annotations") == &json!({}) {
+        object.remove_at("metadata.annotations");
     }
     yaml::to_string(&object)
 }

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use diff::{diff, with_wishes_met};
 pub(crate) use owners::{names_item, of as owners};
-pub(crate) use path::{Lookup, Path, Segment, scalar_text, selected};
+pub(crate) use path::{Lookup, Path, Segment, parts, scalar_text, selected};
 
 use crate::input::{InputError, Location};
+use crate::output::page::counted;
 
 /// One wish about one path.
 #[derive(Debug, Clone)]
@@ -82,7 +83,9 @@ impl PathCheck {
     pub fn denied_paths(&self) -> Vec<Path> {
         match &self.wish {
             Wish::Absent | Wish::Count(0) => vec![self.path.clone()],
-            Wish::Matches(wanted) => partial::nulls(wanted, &self.path),
+            Wish::Matches(wanted) => {
+                self.path.leaves(wanted).into_iter().filter(|(_, it)| it.is_null()).map(|(path, _)| path).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -98,8 +101,10 @@ impl PathCheck {
             (Wish::Absent, _) => Some(Mismatch::new("absent", describe(&lookup))),
             (Wish::Present, _) => Some(Mismatch::new("present", describe(&lookup))),
             (Wish::Count(wanted), _) => match self.count(object) {
-                Ok(found) => (found != *wanted).then(|| Mismatch::new(items(*wanted), items(found))),
-                Err(found) => Some(Mismatch::new(items(*wanted), found)),
+                Ok(found) => {
+                    (found != *wanted).then(|| Mismatch::new(counted(*wanted, "item"), counted(found, "item")))
+                }
+                Err(found) => Some(Mismatch::new(counted(*wanted, "item"), found)),
             },
             (Wish::Owners(wanted), Lookup::Found(_, exact)) => {
                 let found = owners::of(object, exact, ty);
@@ -144,10 +149,6 @@ fn describe(lookup: &Lookup) -> String {
         Lookup::NoItem(item) => format!("no item {item}"),
         Lookup::Ambiguous(selector, count) => format!("{count} items match {selector}"),
     }
-}
-
-fn items(count: usize) -> String {
-    format!("{count} item{}", if count == 1 { "" } else { "s" })
 }
 
 fn owned_by(managers: &[String]) -> String {

@@ -1,5 +1,7 @@
 //! Who owns a field, by the object's managedFields.
 
+use itertools::Itertools;
+use reapply_model::Edit;
 use reapply_model::schema::{ListRelation, Shape, Type};
 use reapply_model::value::Value;
 
@@ -7,12 +9,9 @@ use super::{Path, Segment};
 
 /// The managers of what lies at `exact`, a path of keys and indexes alone, sorted.
 pub(crate) fn of(object: &Value, exact: &Path, ty: Option<&Type>) -> Vec<String> {
-    let entries = object["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let entries = object.list("metadata.managedFields").iter();
     let owning = entries.filter(|entry| owns(&entry["fieldsV1"], object, &exact.0, ty));
-    let mut managers: Vec<_> = owning.filter_map(|entry| entry["manager"].as_str()).map(str::to_owned).collect();
-    managers.sort();
-    managers.dedup();
-    managers
+    owning.filter_map(|entry| entry["manager"].as_str()).map(str::to_owned).sorted().dedup().collect()
 }
 
 /// A manager owns a value if its field set reaches it, reaches into it, or ends at an atomic value around it.

@@ -4,36 +4,14 @@ use reapply_model::schema::{ListRelation, Shape, Type};
 use reapply_model::value::{Key, Value};
 
 use super::path::{scalar_text, selected};
-use super::{Mismatch, Path, Segment, items, same};
+use super::{Mismatch, Path, Segment, same};
 
 /// Finds a path in `wanted` that the type lacks.
 pub(super) fn verify(wanted: &Value, path: &Path, root: &Type) -> Result<(), (Path, String)> {
     if path.type_in(root).map_err(|cause| (path.clone(), cause))?.is_none() {
         return Ok(());
     }
-    match wanted {
-        Value::Object(map) => {
-            map.iter().try_for_each(|(key, inner)| verify(inner, &path.child(Segment::Key(key.clone())), root))
-        }
-        Value::Array(list) => {
-            list.iter().enumerate().try_for_each(|(index, item)| verify(item, &path.child(Segment::Index(index)), root))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Where `wanted` has a `null`, which means absent.
-pub(super) fn nulls(wanted: &Value, path: &Path) -> Vec<Path> {
-    match wanted {
-        Value::Null => vec![path.clone()],
-        Value::Object(map) => {
-            map.iter().flat_map(|(key, inner)| nulls(inner, &path.child(Segment::Key(key.clone())))).collect()
-        }
-        Value::Array(list) => {
-            list.iter().enumerate().flat_map(|(index, item)| nulls(item, &path.child(Segment::Index(index)))).collect()
-        }
-        _ => Vec::new(),
-    }
+    super::parts(wanted).try_for_each(|(segment, inner)| verify(inner, &path.child(segment), root))
 }
 
 pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<&Type>) -> Vec<Mismatch> {
@@ -60,7 +38,7 @@ pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<
                         match matching.as_slice() {
                             [(_, only)] => mismatches(item, only, &path, item_type),
                             [] => vec![Mismatch::new(item, "absent").at(&path)],
-                            many => vec![Mismatch::new("1 item", items(many.len())).at(&path)],
+                            many => vec![Mismatch::new("1 item", format!("{} items", many.len())).at(&path)],
                         }
                     };
                     list.iter().zip(selectors).flat_map(keyed).collect()
@@ -81,13 +59,10 @@ pub(super) fn mismatches(wanted: &Value, found: &Value, path: &Path, ty: Option<
 
 /// Those of its list's keys that `item` has. Where the schema gives the list none, `name` serves.
 fn selector(item: &Value, list: Option<&Type>) -> Option<Vec<(String, String)>> {
-    let declared = list.and_then(|list| match &list.shape {
-        Shape::List(list) => match &list.relation {
-            ListRelation::Keyed(keys) => Some(keys.as_slice()),
-            _ => None,
-        },
+    let declared = match list.map(|list| &list.shape) {
+        Some(Shape::List(list)) if let ListRelation::Keyed(keys) = &list.relation => Some(keys.as_slice()),
         _ => None,
-    });
+    };
     let among = |keys: &[String]| {
         let given: Vec<_> = keys.iter().filter_map(|key| Some((key.clone(), scalar_text(item.get(key)?)?))).collect();
         Some(given).filter(|given| !given.is_empty())

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+use reapply_model::Edit;
 use reapply_model::schema::{Shape, Type};
 use reapply_model::value::{Key, Value};
 
 use crate::input::closest;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Segment {
     Key(Key),
     Index(usize),
@@ -15,7 +17,7 @@ pub(crate) enum Segment {
     Select(Vec<(String, String)>),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Path(pub Vec<Segment>);
 
 /// What lies at a path.
@@ -29,6 +31,18 @@ pub(crate) enum Lookup<'a> {
     NoItem(Path),
     /// This selector matches so many items.
     Ambiguous(Path, usize),
+}
+
+impl From<&str> for Segment {
+    fn from(key: &str) -> Self {
+        Self::Key(key.into())
+    }
+}
+
+/// The members of an object, or the items of a list.
+pub(crate) fn parts(value: &Value) -> impl Iterator<Item = (Segment, &Value)> {
+    let items = value.list("").iter().enumerate().map(|(index, item)| (Segment::Index(index), item));
+    value.members().map(|(key, member)| (Segment::Key(key.clone()), member)).chain(items)
 }
 
 impl Path {
@@ -61,8 +75,26 @@ impl Path {
         Ok(Self(segments))
     }
 
-    pub fn child(&self, segment: Segment) -> Self {
-        Self(self.0.iter().cloned().chain([segment]).collect())
+    pub fn child(&self, segment: impl Into<Segment>) -> Self {
+        Self(self.0.iter().cloned().chain([segment.into()]).collect())
+    }
+
+    /// The path through these keys.
+    pub fn of<const N: usize>(keys: [&str; N]) -> Self {
+        Self(keys.map(Segment::from).into())
+    }
+
+    /// What it leads to, if that is one value.
+    pub fn get<'a>(&self, object: &'a Value) -> Option<&'a Value> {
+        if let Lookup::Found(value, _) = self.lookup(object) { Some(value) } else { None }
+    }
+
+    /// The paths from here to each scalar and null in `value`.
+    pub fn leaves<'a>(&self, value: &'a Value) -> Vec<(Self, &'a Value)> {
+        if !value.is_object() && !value.is_array() {
+            return vec![(self.clone(), value)];
+        }
+        parts(value).flat_map(|(segment, inner)| self.child(segment).leaves(inner)).collect()
     }
 
     fn first(&self, count: usize) -> Self {
@@ -126,7 +158,7 @@ impl Path {
             };
             if let Segment::Select(keys) = segment {
                 for (key, _) in keys {
-                    let path = Self(key.split('.').map(|name| Segment::Key(name.into())).collect());
+                    let path = Self(key.split('.').map(Segment::from).collect());
                     path.type_in(inner).map_err(|_| format!("an item of {} {}", here(), lacks(inner, key)))?;
                 }
             }
@@ -219,8 +251,7 @@ impl fmt::Display for Path {
                 Segment::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
                 Segment::Index(index) => write!(f, "[{index}]")?,
                 Segment::Select(keys) => {
-                    let keys: Vec<_> =
-                        keys.iter().map(|(key, value)| format!("{}={}", spelt(key), spelt(value))).collect();
+                    let mut keys = keys.iter().map(|(key, value)| format!("{}={}", spelt(key), spelt(value)));
                     write!(f, "[{}]", keys.join(","))?;
                 }
             }

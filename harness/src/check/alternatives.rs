@@ -10,7 +10,7 @@ use super::Check;
 use crate::Error;
 use crate::input::ObjectId;
 use crate::judge::{Change, Excerpts, Finding, FindingKind, Fix, Observed, Snapshot, Trial, Verdict, put};
-use crate::stage::side_by_side;
+use crate::stage::{cores, side_by_side};
 use crate::tool::{self, Tool, Tuning};
 
 /// For how many objects of one cause anything is tried. More would take long, and tell nothing new.
@@ -68,9 +68,8 @@ impl Check {
             return Ok(Vec::new());
         }
 
-        let (excerpts, jobs) =
-            (Excerpts::of(&self.upgrade), std::thread::available_parallelism().map_or(1, usize::from));
-        let verdicts = side_by_side(attempts.len(), jobs, |index| {
+        let excerpts = Excerpts::of(&self.upgrade);
+        let verdicts = side_by_side(attempts.len(), cores(), |index| {
             let attempt @ Attempt { tool, change } = &attempts[index];
             let concerned = || findings.iter().filter(|finding| concerns(attempt, finding));
             let mut part = excerpts.around(concerned());

@@ -1,7 +1,6 @@
 //! Checking paths of a work tree against a commit, side by side.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::base::Base;
@@ -10,7 +9,7 @@ use crate::Error;
 use crate::input::Location;
 use crate::judge::Severity;
 use crate::output::progress::Progress;
-use crate::stage::side_by_side;
+use crate::stage::{cores, side_by_side};
 
 /// The OLD and NEW of one application. Under `--base`, one of the two may not exist.
 #[derive(Clone, Copy)]
@@ -31,9 +30,6 @@ pub(crate) fn under_base(
     let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
     for new in paths {
         let old = base.old(new)?;
-        if !old.exists() && !new.exists() {
-            return Err(Error::Usage(format!("{} is neither in the work tree nor in the base", new.display())));
-        }
         if seen.insert(old.clone()) {
             all.push((old, new));
         }
@@ -57,7 +53,7 @@ pub(crate) fn under_base(
         progress.advance();
         Application { name, outcome: outcome.map_err(|error| base.shown(&error.to_string())) }
     };
-    side_by_side(all.len(), std::thread::available_parallelism().map_or(1, NonZeroUsize::get), one)
+    side_by_side(all.len(), cores(), one)
 }
 
 fn mark_already_there(entries: &mut [Entry], of_base: &[Entry]) {

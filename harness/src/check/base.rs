@@ -60,7 +60,9 @@ impl Base {
     pub fn old(&self, path: &Path) -> Result<PathBuf, Error> {
         let outside = || format!("{} is outside the repository {}", path.display(), self.root.display());
         let relative = self.relative(path).ok_or_else(|| Error::Usage(outside()))?;
-        Ok(self.old_root.join(relative).components().collect())
+        let old: PathBuf = self.old_root.join(relative).components().collect();
+        let nowhere = || Error::Usage(format!("{} is neither in the work tree nor in the base", path.display()));
+        if old.exists() || path.exists() { Ok(old) } else { Err(nowhere()) }
     }
 
     /// The commit's own copy of a file that goes with every application. One that git does not follow is the same on

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::schema::Profile;
 
@@ -65,7 +66,7 @@ impl Input {
             sealed.extend(sops::open(object).then(|| object.id.to_string()));
         }
         if !sealed.is_empty() {
-            let sealed = sealed.into_iter().collect::<Vec<_>>().join(", ");
+            let sealed = sealed.iter().join(", ");
             remarks.push(format!("what SOPS encrypted is checked by its keys, and not its values: {sealed}"));
         }
         let (new, findings) = each_once(new);
@@ -127,17 +128,11 @@ struct Kinds {
 
 impl Kinds {
     fn of<'a>(profiles: [&'static Profile; 2], objects: impl Iterator<Item = &'a Manifest>) -> Self {
-        let custom = objects.filter(|it| it.id.is_crd()).map(|Manifest { value, .. }| {
-            (
-                ["spec.group", "spec.names.kind"].map(|path| value.text(path).to_owned()),
-                value.text("spec.scope") != "Cluster",
-            )
-        });
+        let custom =
+            objects.filter_map(|it| Some((it.defined()?.map(str::to_owned), it.value.text("spec.scope") != "Cluster")));
         let built_in = profiles.iter().flat_map(|profile| profile.resources());
-        Self {
-            profiles,
-            scopes: built_in.map(|it| ([it.group.clone(), it.kind.clone()], it.namespaced)).chain(custom).collect(),
-        }
+        let built_in = built_in.map(|it| ([it.group.clone(), it.kind.clone()], it.namespaced));
+        Self { profiles, scopes: built_in.chain(custom).collect() }
     }
 
     /// `None` for an unknown kind.
@@ -192,8 +187,7 @@ fn namespace_of_dump<'a>(old: impl Iterator<Item = &'a Manifest>, new: &[Manifes
     let open: HashSet<_> =
         new.iter().filter(|it| it.id.namespace.is_none()).map(|it| (&it.id.kind, &it.id.name)).collect();
     let dumped = old.filter(|old| dump::is_live(&old.value) && open.contains(&(&old.id.kind, &old.id.name)));
-    let mut namespaces: BTreeSet<_> = dumped.filter_map(|old| old.id.namespace.clone()).collect();
-    namespaces.pop_first().filter(|only| namespaces.is_empty() && only != "default")
+    dumped.filter_map(|old| old.id.namespace.clone()).all_equal_value().ok().filter(|only| only != "default")
 }
 
 pub(super) fn identity(object: &Manifest) -> Identity {
@@ -212,13 +206,8 @@ fn each_once(objects: Vec<Manifest>) -> (Vec<Manifest>, Vec<Finding>) {
         match once.get_mut(place).filter(|_| !object.id.name.is_empty()) {
             Some(other) if other.value == object.value => {}
             Some(other) => {
-                let found = format!("it is here a second time, and differs from {}", other.node.at);
-                findings.push(Finding::stated(
-                    FindingKind::NeverSettles,
-                    &TWICE,
-                    (&object, Path::default()),
-                    ["one manifest", &found],
-                ));
+                let words = ["one manifest", &format!("it is here a second time, and differs from {}", other.node.at)];
+                findings.push(Finding::stated(FindingKind::NeverSettles, &TWICE, (&object, Path::default()), words));
                 *other = object;
             }
             None => once.push(object),

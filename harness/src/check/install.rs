@@ -9,11 +9,11 @@ use reapply_model::schema::{Feature, Type};
 use reapply_model::value::{Key, Map, Value, json};
 
 use super::input::{identities, identity};
-use crate::client::Client;
+use crate::client::{Client, Patch};
 use crate::input::{Manifest, Manifests};
 use crate::judge::fresh::rank;
 use crate::judge::restore::{finishing_writes, make_creatable};
-use crate::judge::{Identity, Move, PREREQUISITES, Write, defines_any, dump};
+use crate::judge::{Identity, Move, PREREQUISITES, defines_any, dump};
 use crate::tool::Tool;
 
 /// What installed OLD's manifests.
@@ -88,7 +88,7 @@ pub(super) fn history(
     let (twins, edits): (Vec<_>, Vec<_>) = twins.into_iter().partition(|it| dump::is_live(&it.value));
     for Manifest { id, mut value, .. } in edits {
         value.remove_at("status");
-        moves.push(Move::Write(Write::merge(&id, "live", value)));
+        moves.push(Move::Write(id, Patch::merge("live", value)));
     }
     let replaced = twins.iter().filter(|it| rank(&it.id) > 0).chain(late.iter().filter(|it| is_helms(it)));
     moves.extend(replaced.map(|it| Move::Delete(it.id.clone())));
@@ -100,20 +100,16 @@ pub(super) fn history(
 
 /// Whether a dump has it though the user did not install it, as `kubectl get all` has Pods.
 fn is_incidental(manifest @ Manifest { id, value, .. }: &Manifest) -> bool {
-    has_controller(value)
+    dump::has_controller(value)
         || dump::has_no_installer(value) && !id.is_namespace() && !PREREQUISITES.contains(&id.kind.as_str())
         || is_helms(manifest)
         || [("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")].contains(&(&id.kind, &id.name))
 }
 
-fn has_controller(object: &Value) -> bool {
-    object.list("metadata.ownerReferences").iter().any(|owner| owner["controller"] == true)
-}
-
 /// Whether it is one that follows from a workload or a Service, and that no upgrade depends on.
 fn is_of_a_controller(Manifest { id, value, .. }: &Manifest) -> bool {
     ["Pod", "ReplicaSet", "ControllerRevision", "EndpointSlice", "Job"].contains(&id.kind.as_str())
-        && has_controller(value)
+        && dump::has_controller(value)
         || id.kind == "Event"
 }
 
@@ -123,7 +119,7 @@ fn is_helms(manifest: &Manifest) -> bool {
 
 /// What a cluster does to an object in the time between two releases, as far as an upgrade depends on it.
 fn time_passes(Manifest { id, value, .. }: &Manifest) -> Vec<Move> {
-    let write = |body| Move::Write(Write::merge(id, CONTROLLERS, body));
+    let write = |body| Move::Write(id.clone(), Patch::merge(CONTROLLERS, body));
     match (id.group(), id.kind.as_str()) {
         ("", "PersistentVolumeClaim") => {
             let volume = value.text("spec.volumeName").is_empty().then(|| json!({"spec": {"volumeName": "pvc-bound"}}));
@@ -167,7 +163,8 @@ impl Restorer<'_> {
             }
             let owners = is_dump.then(|| self.owners(object)).flatten();
             if is_dump || object.id.kind == "ResourceQuota" {
-                writes.extend(finishing_writes(&object.id, &object.value, owners).into_iter().map(Move::Write));
+                let patches = finishing_writes(&object.id, &object.value, owners);
+                writes.extend(patches.into_iter().map(|patch| Move::Write(object.id.clone(), patch)));
             }
         }
         (!objects.is_empty()).then(|| create(Manifests::of(objects))).into_iter().chain(writes).collect()

@@ -56,8 +56,7 @@ pub(crate) struct Explained {
 impl Check {
     pub fn new(input: Input, tool: Arc<dyn Tool>, installer: &Installer) -> Result<Self, Error> {
         let Input { profiles, given, old, live, new, addresses, unstable, mut findings, remarks } = input;
-        let fresh = fake_apiserver::Server::builder().kubernetes(profiles[0].release().to_string()).start()?;
-        let fresh = Cluster::over(fresh, profiles[0]);
+        let fresh = Cluster::plain(profiles[0])?;
         let (given, history) = install::history(&fresh.client, [given, old, live], &new, installer);
         findings.extend(unstable.iter().map(|it| it.finding(new.objects.iter().map(|manifest| &manifest.id))));
         let (judge, upgrade) = (Judge::of_users(profiles, given)?, Upgrade { history, new });
@@ -98,12 +97,8 @@ impl Check {
             }
             Explained { finding, mismatch: transcript::shorten(mismatch), avoided_by }
         };
-        Ok(Checked {
-            findings: findings.into_iter().zip(avoided_by).map(explain).collect(),
-            excused,
-            unreached,
-            remarks,
-        })
+        let findings = findings.into_iter().zip(avoided_by).map(explain).collect();
+        Ok(Checked { findings, excused, unreached, remarks })
     }
 
     /// Gives the scenario that the tool fails for a finding, with only the objects that it takes. A note has none, and nor

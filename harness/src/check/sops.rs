@@ -17,7 +17,7 @@ pub(super) fn open(manifest: &mut Manifest) -> bool {
     let object = &mut manifest.value;
     object.remove_at("sops");
     let is_secret = object["kind"] == "Secret";
-    for (key, member) in object.as_object_mut().into_iter().flatten() {
+    for (key, member) in object.members_mut() {
         let is_bytes = key == "binaryData" || key == "data" && is_secret;
         replace(member, &if is_bytes { BASE64_STANDARD.encode(STAND_IN) } else { STAND_IN.to_owned() });
     }
@@ -26,8 +26,6 @@ pub(super) fn open(manifest: &mut Manifest) -> bool {
 
 fn replace(value: &mut Value, text: &str) {
     match value {
-        Value::Object(members) => members.values_mut().for_each(|it| replace(it, text)),
-        Value::Array(items) => items.iter_mut().for_each(|it| replace(it, text)),
         Value::String(sealed) if sealed.starts_with("ENC[") => {
             *value = match sealed.rsplit_once("type:").map(|(_, ty)| ty) {
                 Some("int]" | "float]") => 1.into(),
@@ -35,6 +33,6 @@ fn replace(value: &mut Value, text: &str) {
                 _ => text.into(),
             };
         }
-        _ => {}
+        other => other.children_mut().for_each(|it| replace(it, text)),
     }
 }

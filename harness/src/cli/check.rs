@@ -120,7 +120,7 @@ impl Check {
         self.output.prepare_files(self.update_baseline)?;
         let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
 
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        process::catch_interrupts()?;
         let applications = self.applications(out.as_ref());
         interrupt::check()?;
         let kubernetes = self.profile().release().to_string();
@@ -138,14 +138,12 @@ impl Check {
     fn verify_paths(&self) -> Result<(), Error> {
         let piped =
             self.paths.iter().chain(&self.crds).chain(&self.live).filter(|path| is_standard_input(path)).count();
+        let age = |profile: &Profile| Profile::all().iter().rev().position(|it| it.release() == profile.release());
         let fault = match &self.base {
             None if self.paths.len() != 2 => "give OLD and NEW, or --base GIT-REF and each application's path",
             None if piped > 1 => "only one of OLD, NEW, --crds and --live can be standard input",
             Some(_) if piped > 0 => "--base reads no standard input",
-            _ if self
-                .old_kubernetes
-                .is_some_and(|old| old.release().distance(0) > self.profile().release().distance(0)) =>
-            {
+            _ if self.old_kubernetes.is_some_and(|old| age(old) < age(self.profile())) => {
                 "--old-kubernetes names a later release than --kubernetes"
             }
             _ => return self.charts.verify(self.paths.iter().map(PathBuf::as_path)),
@@ -230,7 +228,7 @@ impl Check {
         }
         match gate.obstacle() {
             Some(obstacle) => Err(Error::Usage(obstacle)),
-            None => Ok(ExitCode::from(u8::from(report.results.iter().any(|it| baseline.surprise(it).is_some())))),
+            None => Ok(ExitCode::from(u8::from(baseline.surprises(&report).next().is_some()))),
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::Error;
 use crate::hunt::{self, Bag, Subjects};
 use crate::input::{Manifests, Source};
 use crate::output::file::ScenarioFolder;
+use crate::stage::cores;
 use crate::tool::{self, process};
 
 const EXAMPLES: &str = "\
@@ -65,8 +66,8 @@ impl Hunt {
     pub fn run(self) -> Result<ExitCode, Error> {
         let (tool, subjects) = (tool::load(&self.tool)?, self.subjects()?);
         let out = self.out.as_deref().map(ScenarioFolder::make).transpose()?;
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        process::catch_interrupts()?;
+        let jobs = self.jobs.map_or_else(cores, usize::from);
         let hunt = hunt::Hunt { tool: &*tool, subjects: &subjects, seed: self.seed, cases: self.cases.get(), jobs };
         let bag = with_progress(&hunt);
         crate::interrupt::check()?;

@@ -2,10 +2,13 @@
 
 use std::process::ExitCode;
 
+use itertools::Itertools;
+
 use super::print;
 use super::selection::Selection;
 use crate::Error;
 use crate::output::page::Page;
+use crate::scenario::About;
 use crate::tool;
 
 /// List scenarios, or the tools that have names
@@ -32,12 +35,9 @@ impl List {
         let (scenarios, _) = self.selection.share()?;
         let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
         let lines = scenarios.iter().map(|scenario| {
-            let description = scenario.about.description.split_whitespace().collect::<Vec<_>>().join(" ");
-            let tags = if scenario.about.tags.is_empty() {
-                String::new()
-            } else {
-                format!("[{}]", scenario.about.tags.join(", "))
-            };
+            let About { description, tags, .. } = &scenario.about;
+            let description = description.split_whitespace().join(" ");
+            let tags = if tags.is_empty() { String::new() } else { format!("[{}]", tags.join(", ")) };
             format!("{}\n", format!("{:width$}  {description} {tags}", scenario.name).trim_end())
         });
         Ok(lines.collect())

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use itertools::Itertools;
+
 use super::{note, print};
 use crate::input::Source;
 use crate::output::file;
@@ -61,7 +63,7 @@ impl Output {
         if let Some(obstacle) = obstacle(report) {
             return Err(Error::Usage(obstacle));
         }
-        Ok(ExitCode::from(u8::from(report.results.iter().any(|result| baseline.surprise(result).is_some()))))
+        Ok(ExitCode::from(u8::from(baseline.surprises(report).next().is_some())))
     }
 }
 
@@ -107,7 +109,7 @@ impl Join {
 
     fn joined(&self) -> Result<Report, Error> {
         let mut results = BTreeMap::<[String; 3], (CaseResult, &PathBuf)>::new();
-        let (mut versions, mut shards) = (BTreeMap::new(), Vec::new());
+        let (mut versions, mut shards) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for path in &self.files {
             let source = Source::Disk(path.clone());
             let report = Report::read(&source)?;
@@ -124,16 +126,11 @@ impl Join {
                 }
                 results.insert(key, (result, path));
             }
-            for (tool, version) in report.versions {
-                let all: &mut Vec<String> = versions.entry(tool).or_default();
-                if !all.contains(&version) {
-                    all.push(version);
-                }
-            }
+            report.versions.into_iter().for_each(|(tool, version)| versions.entry(tool).or_default().push(version));
         }
         let mut report = Report::new(results.into_values().map(|(result, _)| result).collect());
         report.shards = shards;
-        report.versions = versions.into_iter().map(|(tool, all)| (tool, all.join("; "))).collect();
+        report.versions = versions.into_iter().map(|(tool, all)| (tool, all.iter().unique().join("; "))).collect();
         // A plain JSON report has names alone. The catalogue knows what its own scenarios are about.
         for scenario in scenario::find(&[Source::catalogue()])? {
             for result in report.results.iter_mut().filter(|result| result.scenario == scenario.name) {

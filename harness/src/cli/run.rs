@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread;
 
 use reapply_model::schema::Profile;
 
@@ -18,7 +17,7 @@ use crate::report::text::Known;
 use crate::report::{Baseline, CaseResult, Report, Shard};
 use crate::runner::trial::{self, Diagnosis};
 use crate::runner::{Plan, Servers};
-use crate::stage::RealServer;
+use crate::stage::{RealServer, cores};
 use crate::tool::{self, Tool, process};
 use crate::{Error, interrupt, scenario};
 
@@ -72,7 +71,7 @@ impl Run {
         self.output.prepare(self.update_baseline)?;
         let plan = Plan::new(scenarios, &tools, self.servers()?)?;
 
-        process::catch_interrupts().map_err(Error::io("cannot catch signals"))?;
+        process::catch_interrupts()?;
         self.try_tool_files(&plan, &tools)?;
         let mut report = self.play(&plan, &tools)?;
         report.shards = self.shards(&plan, &tools, &names);
@@ -129,7 +128,7 @@ impl Run {
 
     fn play(&self, plan: &Plan, tools: &[Arc<dyn Tool>]) -> Result<Report, Error> {
         let progress = Progress::of(plan.cases.len());
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.map_or_else(cores, usize::from);
         let results = plan.run(jobs, |result| {
             progress.say(&format!("{}: {}", result.title(), result.status));
             progress.advance();
@@ -166,7 +165,7 @@ impl Run {
                     .any(|result| result.tool == entry.tool && result.kubernetes == entry.kubernetes)
         };
         let gone = Baseline::update(path, report, is_stale)?;
-        for (result, surprise) in report.results.iter().filter_map(|result| Some((result, old.surprise(result)?))) {
+        for (result, surprise) in old.surprises(report) {
             note(&format!("recorded {}: {surprise}", result.title()));
         }
         note(&format!(

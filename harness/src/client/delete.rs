@@ -1,6 +1,7 @@
 //! Deleting one object, by its name and its uid.
 
 use http::Method;
+use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
 use super::{ApiError, Client, Endpoint, PatchType, Seen, none_if_missing, resources};
@@ -16,8 +17,8 @@ pub(crate) struct Existing {
 impl Existing {
     /// `live` is a server's answer, from the collection at this path. `None` if it is no single object.
     pub fn of(collection: &str, live: &Value) -> Option<Self> {
-        let text = |key| live["metadata"][key].as_str().filter(|text| !text.is_empty());
-        Some(Self { path: resources::path_in(collection, text("name")?), uid: text("uid")?.to_owned() })
+        let (name, uid) = live.given("metadata.name").zip(live.given("metadata.uid"))?;
+        Some(Self { path: resources::path_in(collection, name), uid: uid.to_owned() })
     }
 
     pub fn path(&self) -> &str {
@@ -33,6 +34,16 @@ impl Client {
     /// Deletes it, and its dependents in the background. If the name is another object's by now, that is a conflict.
     pub fn delete(&self, object: &Existing) -> Result<Seen, ApiError> {
         self.delete_with(object, json!({}))
+    }
+
+    /// Deletes `live`, unless it has gone already.
+    pub fn delete_if_there(&self, at: &Endpoint, live: &Value) -> Result<(), ApiError> {
+        Existing::of(&at.collection, live).map_or(Ok(()), |existing| none_if_missing(self.delete(&existing)).map(drop))
+    }
+
+    /// Deletes `live` so that it can be made anew, with no controller to lift its finalizers.
+    pub fn delete_to_replace(&self, at: &Endpoint, live: &Value) -> Result<(), ApiError> {
+        Existing::of(&at.collection, live).map_or(Ok(()), |existing| self.delete_at_once(&existing))
     }
 
     /// As `kubectl delete --wait=false`: whichever object has the name now.

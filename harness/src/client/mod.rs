@@ -3,16 +3,18 @@
 mod delete;
 mod kubeconfig;
 mod names;
+mod patch;
 mod remote;
 mod resources;
 mod seen;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use http::Method;
+use parking_lot::Mutex;
 use reapply_model::codec::{json, yaml};
 use reapply_model::schema::Profile;
 use reapply_model::status::{Reason, Status};
@@ -21,10 +23,12 @@ use reapply_model::value::Value;
 pub(crate) use delete::Existing;
 pub(crate) use kubeconfig::Kubeconfig;
 pub(crate) use names::ObjectName;
+pub(crate) use patch::{Patch, PatchType};
 pub(crate) use remote::Remote;
 pub(crate) use resources::Endpoint;
 pub(crate) use seen::Seen;
 
+use crate::input::ObjectId;
 use crate::interrupt;
 
 /// How often kubectl sends a request again when the server asks it to.
@@ -97,26 +101,6 @@ fn status_of(code: u16, answer: &[u8]) -> Status {
     typed.unwrap_or_else(|| Status::new(code, Reason::Unknown, String::from_utf8_lossy(answer).trim()))
 }
 
-/// The formats of a PATCH request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PatchType {
-    Merge,
-    Json,
-    Strategic,
-    Apply,
-}
-
-impl PatchType {
-    fn content_type(self) -> &'static str {
-        match self {
-            Self::Merge => "application/merge-patch+json",
-            Self::Json => "application/json-patch+json",
-            Self::Strategic => "application/strategic-merge-patch+json",
-            Self::Apply => "application/apply-patch+yaml",
-        }
-    }
-}
-
 /// The parameters of a write.
 pub(crate) type Query<'a> = &'a [(&'a str, &'a str)];
 
@@ -168,11 +152,11 @@ impl Client {
     }
 
     pub fn take_sent(&self) -> Vec<Exchange> {
-        std::mem::take(&mut self.sent.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.sent.lock())
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.warnings.lock())
     }
 
     /// Sends any request. An error status is an answer too.
@@ -182,11 +166,11 @@ impl Client {
         let response = self.transport.send(request).map_err(ApiError::Unreachable)?;
         if let Some((method, path, body)) = sent {
             let exchange = Exchange::new(method, path, body, (response.status().as_u16(), response.body()));
-            self.sent.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+            self.sent.lock().push(exchange);
         }
         let warnings = response.headers().get_all(http::header::WARNING).iter();
         let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes())));
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
+        self.warnings.lock().extend(warnings);
         Ok(response)
     }
 
@@ -228,6 +212,12 @@ impl Client {
 
     pub fn patch(&self, path: &str, query: Query, format: PatchType, patch: &Value) -> Result<Seen, ApiError> {
         self.call_for_object(Method::PATCH, path, query, Some((format.content_type(), patch)))
+    }
+
+    /// A server-side apply that takes what others own.
+    pub fn force(&self, manager: &str, object: &Value) -> Result<(), ApiError> {
+        let (endpoint, query) = (self.endpoint(&ObjectId::of(object))?, [("fieldManager", manager), ("force", "true")]);
+        self.patch(&endpoint.path, &query, PatchType::Apply, &endpoint.scoped(object)).map(drop)
     }
 
     fn call(&self, method: Method, path: &str, query: Query, body: Body) -> Result<Value, ApiError> {

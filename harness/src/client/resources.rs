@@ -1,10 +1,13 @@
 //! From an object to its URL and its type.
 
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reapply_model::Edit;
 use reapply_model::crd::Definition;
 use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use reapply_model::value::Value;
 
+use super::names::version_rank;
 use super::{ApiError, Client, ObjectName, Seen};
 use crate::input::{ObjectId, set_namespace};
 
@@ -57,12 +60,11 @@ impl Client {
             let namespace = namespaced.then(|| id.namespace.as_deref().unwrap_or(&self.namespace));
             Endpoint::new(&id.api_version, plural, namespace, &id.name)
         };
-        let is_it = |resource: &&Resource| resource.kind == id.kind && resource.api_version() == id.api_version;
-        if let Some(resource) = self.profile.resources().iter().find(is_it) {
+        if let Some(resource) = self.profile.resource(&id.api_version, &id.kind) {
             return Ok(locate(&resource.plural, resource.namespaced));
         }
         let discovery = self.get(&api_path(&id.api_version))?.unwrap_or_default();
-        let served = discovery["resources"].as_array().into_iter().flatten().find_map(|resource| {
+        let served = discovery.list("resources").iter().find_map(|resource| {
             let plural = resource["name"].as_str().filter(|name| !name.contains('/'))?;
             (resource["kind"] == id.kind).then(|| locate(plural, resource["namespaced"] == true))
         });
@@ -95,11 +97,37 @@ impl Client {
         for crd in self.list(path, &[])? {
             let definition = Definition::compile(&crd, self.profile);
             let served = definition.versions.iter().filter(|version| version.served);
-            let mut versions: Vec<_> = served.map(|version| version.typed.clone()).collect();
-            versions.sort_by_key(|typed| super::names::version_rank(&typed.resource.version));
-            resources.extend(versions);
+            resources.extend(served.map(|it| it.typed.clone()).sorted_by_key(|it| version_rank(&it.resource.version)));
         }
         Ok(resources)
+    }
+
+    /// Every resource that the server has, the built-in ones first.
+    pub fn resources(&self) -> Result<Vec<Resource>, ApiError> {
+        let custom = self.custom_resources()?.into_iter().map(|typed| typed.resource);
+        Ok(self.profile.resources().iter().cloned().chain(custom).collect())
+    }
+
+    /// The objects of a resource, in one namespace or in all.
+    pub fn all_of(&self, resource: &Resource, namespace: Option<&str>) -> Result<Vec<Value>, ApiError> {
+        let api_version = resource.api_version();
+        self.objects(
+            &Endpoint::new(&api_version, &resource.plural, namespace, "").collection,
+            &api_version,
+            &resource.kind,
+        )
+    }
+
+    /// Where an object is by now. Its kind may be served at another version, or no longer at all.
+    pub fn served(&self, id: &ObjectId) -> Result<Option<Endpoint>, ApiError> {
+        match self.endpoint(id) {
+            Err(ApiError::NoSuchKind { .. }) => {
+                let other = self.resources()?.into_iter().find(|it| it.group == id.group() && it.kind == id.kind);
+                let namespace = |it: &Resource| id.namespace.as_deref().filter(|_| it.namespaced);
+                Ok(other.map(|it| Endpoint::new(&it.api_version(), &it.plural, namespace(&it), &id.name)))
+            }
+            endpoint => endpoint.map(Some),
+        }
     }
 
     /// The type of a built-in or custom kind.
@@ -107,8 +135,11 @@ impl Client {
         if let Some(built_in) = self.profile.type_of(api_version, kind) {
             return Ok(Some(built_in));
         }
-        let is_it = |typed: &TypedResource| typed.resource.kind == kind && typed.resource.api_version() == api_version;
-        Ok(self.custom_resources()?.into_iter().find(is_it).map(|typed| typed.ty))
+        Ok(self
+            .custom_resources()?
+            .into_iter()
+            .find(|typed| typed.resource.is(api_version, kind))
+            .map(|typed| typed.ty))
     }
 
     /// The resource that a name such as `deploy/web` means, at its preferred version unless the name has one.

@@ -14,12 +14,12 @@ use super::application::Gap;
 use super::chart::{self, Package};
 use super::engine::Engine;
 use super::flux::variables::Variables;
-use super::overlay::FILE_NAMES;
 use super::tree::{File, Files};
 use crate::check::source;
 use crate::input::{InputError, Location, Manifest, Manifests, Node, ObjectId};
 use crate::tool::flux::reading;
 use crate::tool::helm::{Capabilities, Chart, Release, Rendered, Values};
+use crate::tool::overlay::FILE_NAMES;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Recipe {
@@ -119,7 +119,7 @@ impl Recipe {
         for kustomization in &self.post_renderers {
             // Helm shows a post-renderer neither hooks nor `crds/`.
             let is_hidden = |it: &Manifest| {
-                it.value["metadata"]["annotations"].get("helm.sh/hook").is_some()
+                it.value.annotation("helm.sh/hook").is_some()
                     || it.id.is_crd() && built.crds_folder.contains(&it.id.name)
             };
             let shown;

@@ -8,6 +8,7 @@ use super::engine::Engine;
 use super::helm_controller;
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::judge::Identity;
+use crate::tool::flux::Kustomization;
 use crate::tool::helm::{Chart, Rendered};
 use crate::tool::{Outcome, Task, Tool, ToolError};
 
@@ -38,21 +39,13 @@ pub(super) struct Member {
 impl Member {
     pub fn new(application: &Application, objects: &[Manifest], earlier: &[Manifest]) -> Self {
         let (built, mut engine) = (application.built(), application.engine.clone());
-        let namespace = engine.namespace().to_owned();
-        let placed = |it: &Manifest| ObjectId {
-            namespace: it.id.namespace.clone().or_else(|| Some(namespace.clone())),
-            ..it.id.clone()
-        };
-        let inventory: Vec<_> = earlier.iter().map(placed).collect();
+        let inventory: Vec<_> = earlier.iter().map(|it| it.id.placed(engine.namespace())).collect();
         // The root stays the root, though the change may give it a name.
         match &mut engine {
-            Engine::Flux(root, _) if application.parent.is_none() && application.declaration.is_some() => {
-                root.inherited.extend(inventory.clone())
-            }
-            Engine::ArgoCd(root, _) if application.parent.is_none() && application.declaration.is_some() => {
-                root.inherited.clone_from(&inventory)
-            }
-            _ => {}
+            _ if application.parent.is_some() || application.declaration.is_none() => {}
+            Engine::Flux(root, _) => root.inherited.extend(inventory.clone()),
+            Engine::ArgoCd(root, _) => root.inherited.clone_from(&inventory),
+            Engine::Helm(_) => {}
         }
         Self {
             name: application.name.to_string(),
@@ -131,16 +124,14 @@ impl Controllers {
 
 fn remove(Member { engine, inventory, .. }: &Member, task: &Task) -> Result<Outcome, ToolError> {
     match engine {
-        Engine::Flux(kustomization, _) => crate::tool::flux::Kustomization { prune: true, ..kustomization.clone() }
-            .reconcile(&task.client, &[], inventory),
+        Engine::Flux(it, _) => Kustomization { prune: true, ..it.clone() }.reconcile(&task.client, &[], inventory),
         Engine::ArgoCd(application, _) => application.delete(&task.client, inventory),
         Engine::Helm(helm) => crate::tool::helm::Helm::uninstall(&helm.release, task),
     }
 }
 
 fn joined(outcomes: Vec<Outcome>, manifests: &Manifests) -> Outcome {
-    let errors: Vec<_> = outcomes.iter().filter_map(|it| it.error.as_deref()).collect();
-    let mut all = if errors.is_empty() { Outcome::succeeded() } else { Outcome::failed(errors.join("\n")) };
+    let mut all = Outcome::of_errors(&Vec::from_iter(outcomes.iter().filter_map(|it| it.error.clone())));
     all.helm = helm_controller::joined(outcomes.iter().filter_map(|it| it.helm.as_deref()), manifests).map(Arc::new);
     for outcome in outcomes {
         all.warnings.extend(outcome.warnings);

@@ -127,8 +127,7 @@ fn generator(reader: &mut Reader, Manifest { id, value, .. }: &Manifest) -> Engi
     fn git_paths(value: &Value) -> Vec<&str> {
         let own =
             ["git.directories", "git.files"].into_iter().flat_map(|key| value.list(key)).map(|it| it.text("path"));
-        let inner = value.list("").iter().chain(value.as_object().into_iter().flat_map(|members| members.values()));
-        own.chain(inner.flat_map(git_paths)).collect()
+        own.chain(value.children().flat_map(git_paths)).collect()
     }
     let (tree, spec) = (Tree::of(reader.repository), &value["spec"]);
     let without_ref =

@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+use reapply_model::Edit;
+
 use super::application::{Application, Declares, Gap, Name, is_own};
 use super::build::Site;
 use super::reader::{Known, Reader};
 use super::{Surroundings, declaration};
 use crate::Error;
 use crate::input::{Location, Manifest};
-use crate::stage::side_by_side;
+use crate::stage::{cores, side_by_side};
 
 /// An application whose files hold none of these groups of words declares no other, so it need not be built to find them.
 const SIGNS: [&[&str]; 4] = [
@@ -100,26 +103,18 @@ impl<'a> Fleet<'a> {
             .filter(|it| it.built.get().is_none() && it.gaps.is_empty() && chosen(it))
             .collect();
         let everything = self.applications.iter().flat_map(Application::objects).chain(self.surroundings.cluster);
+        let (repository, profile) = (self.repository, self.surroundings.profile);
         let crds: Arc<[_]> = everything
             .filter(|it| !due.is_empty() && it.id.is_crd() && !it.id.name.ends_with("fluxcd.io"))
             .cloned()
             .collect();
-        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        side_by_side(due.len(), jobs, |index| {
+        side_by_side(due.len(), cores(), |index| {
             let Application { recipe: Ok(recipe), engine, declaration, built, .. } = due[index] else { return };
             let at = declaration.as_ref().map_or_else(
                 || Location::file(self.repository.join(self.surroundings.root).display()),
                 |it| it.node.at.clone(),
             );
-            built.get_or_init(|| {
-                recipe.build(&Site {
-                    repository: self.repository,
-                    at,
-                    engine,
-                    profile: self.surroundings.profile,
-                    crds: &crds,
-                })
-            });
+            built.get_or_init(|| recipe.build(&Site { repository, at, engine, profile, crds: &crds }));
         })?;
         Ok(crate::interrupt::check()?)
     }
@@ -181,7 +176,7 @@ impl<'a> Fleet<'a> {
     fn force(&mut self) -> Result<(), Error> {
         let names: BTreeSet<_> = self.pending.iter().map(|(it, ..)| Name::of(&it.id)).collect();
         let rank = |it: &Manifest| {
-            let mut awaited = it.value["spec"]["dependsOn"].as_array().into_iter().flatten();
+            let mut awaited = it.value.list("spec.dependsOn").iter();
             (
                 Declares::of(&it.id) != Some(Declares::Kustomization),
                 awaited.any(|other| names.contains(&Name::of(&it.id).referred(other))),
@@ -259,11 +254,8 @@ impl<'a> Fleet<'a> {
     fn verify_order(&self) -> Result<(), Error> {
         for Application { name, declaration, .. } in &self.applications {
             if let Some((cycle, declaration)) = self.chain(name, name, &mut BTreeSet::new()).zip(declaration.as_ref()) {
-                let names: Vec<_> = cycle.iter().rev().map(Name::to_string).collect();
-                return Err(declaration
-                    .node
-                    .error(format_args!("a cycle of applications: {}", names.join(" depends on ")))
-                    .into());
+                let cycle = cycle.iter().rev().join(" depends on ");
+                return Err(declaration.node.error(format_args!("a cycle of applications: {cycle}")).into());
             }
         }
         Ok(())

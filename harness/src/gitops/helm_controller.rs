@@ -1,6 +1,5 @@
 //! What Flux's helm-controller does around Helm: it sees to `crds/` itself, and upgrades only after a change.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use reapply_model::Edit;
@@ -54,13 +53,7 @@ pub(super) fn reconcile(
             if action.flags.contains(&"--force") { "--server-side=false" } else { "--force-conflicts" }.to_owned(),
         );
     }
-    let mut outcome = helm.apply(&Task {
-        client: client.fresh(),
-        manifests: &templates,
-        existing: OnceCell::new(),
-        objects: OnceCell::new(),
-        ..*task
-    })?;
+    let mut outcome = helm.apply(&Task::new(client.fresh(), task.cluster, task.workspace, &templates))?;
     outcome.helm =
         outcome.helm.map(|applied| Arc::new(Applied { crds_folder: crds.objects, ..Applied::clone(&applied) }));
     // So that another application's failure does not put these in doubt.

@@ -11,8 +11,8 @@ use super::build::{self, Part};
 use super::reader::Reader;
 use super::tree::{self, Files, Tree};
 use crate::input::InputError;
+use crate::tool::overlay::FILE_NAMES;
 
-pub(super) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 /// The keys that list files and folders of objects.
 const RESOURCES: [&str; 3] = ["resources", "bases", "components"];
 /// The keys that list files which may name more files.
@@ -84,7 +84,7 @@ impl Search<'_, '_> {
                 .push(Gap::not_modelled(format_args!("The chart {} under `helmCharts`", chart.text("name"))));
             texts(chart).into_iter().try_for_each(|text| self.mentioned(folder, text))?;
         }
-        for (key, value) in kustomization.as_object().into_iter().flatten() {
+        for (key, value) in kustomization.members() {
             let (is_resource, is_plugin) = (RESOURCES.contains(&key.as_str()), PLUGINS.contains(&key.as_str()));
             for text in texts(value) {
                 if text.starts_with('/') && (is_resource || is_plugin || names_file(key) && Path::new(text).is_file()) {
@@ -176,9 +176,7 @@ fn is_remote(resource: &str) -> bool {
 pub(super) fn texts(value: &Value) -> Vec<&str> {
     match value {
         Value::String(text) if !text.is_empty() && !text.contains('\n') => vec![text],
-        Value::Array(items) => items.iter().flat_map(texts).collect(),
-        Value::Object(members) => members.values().flat_map(texts).collect(),
-        _ => Vec::new(),
+        other => other.children().flat_map(texts).collect(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::range;
 use crate::input::{InputError, Location};
-use crate::tool::offline::quoted;
+use crate::tool::offline::{helm_pull, quoted};
 
 /// Where charts are pulled to, if the user has named no folder.
 const USUAL_FOLDER: &str = "pulled";
@@ -76,12 +76,7 @@ impl PulledCharts {
     }
 
     pub(super) fn pull(&self, Wanted { repository, name, range }: &Wanted) -> String {
-        let chart = match repository.starts_with("oci://") {
-            true => word(&format!("{}/{name}", repository.trim_end_matches('/'))),
-            false => format!("{} --repo {}", word(name.trim_start_matches('-')), word(repository)),
-        };
-        let version = if range.is_empty() { String::new() } else { format!(" --version {}", word(range)) };
-        format!("helm pull {chart}{version} --destination {}", self.folder())
+        format!("{} --destination {}", helm_pull(repository, name, range), self.folder())
     }
 
     pub(super) fn remedy(&self, wanted: &Wanted) -> String {
@@ -92,12 +87,6 @@ impl PulledCharts {
             self.pull(wanted)
         )
     }
-}
-
-/// Text from a manifest as one word of a shell command, on one line.
-fn word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+@:".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace(char::is_control, " ").replace('\'', r"'\''")) }
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(super) struct Reach<'a> {
 }
 
 /// The CRDs in sight, by group and kind.
-struct Kinds<'a>(&'static Profile, BTreeMap<(&'a str, &'a str), &'a Manifest>);
+struct Kinds<'a>(&'static Profile, BTreeMap<[&'a str; 2], &'a Manifest>);
 
 impl<'a> Reach<'a> {
     /// `pairs` can all be followed. Those that the change touches have been built.
@@ -92,7 +92,7 @@ impl<'a> Reach<'a> {
 
         let objects = || applications.iter().flat_map(|it| it.objects.iter().flatten());
         let present: BTreeSet<_> = objects().map(|it| Identity::of_placed(&it.id)).collect();
-        let used: BTreeSet<_> = objects().map(|it| (it.id.group(), it.id.kind.as_str())).collect();
+        let used: BTreeSet<_> = objects().map(|it| [it.id.group(), &it.id.kind]).collect();
         let crds = kinds.1.iter().filter(|(kind, _)| used.contains(*kind)).map(|(_, crd)| *crd);
         let classes = pairs
             .iter()
@@ -173,18 +173,14 @@ pub(super) fn differing<'a>(pair: &Pair<'a>) -> Vec<&'a Manifest> {
 impl<'a> Kinds<'a> {
     fn of(pairs: &[Pair<'a>], surroundings: &'a Surroundings) -> Self {
         let sides = pairs.iter().flat_map(|it| it.old).chain(pairs.iter().flat_map(|it| it.new));
-        let crds = surroundings.cluster.iter().chain(sides.flat_map(Application::objects)).filter(|it| it.id.is_crd());
-        Self(
-            surroundings.profile,
-            crds.map(|crd| ((crd.value.text("spec.group"), crd.value.text("spec.names.kind")), crd)).collect(),
-        )
+        let all = surroundings.cluster.iter().chain(sides.flat_map(Application::objects));
+        Self(surroundings.profile, all.filter_map(|crd| Some((crd.defined()?, crd))).collect())
     }
 
     /// `None` for a kind that is not in sight.
     fn is_namespaced(&self, id: &ObjectId) -> Option<bool> {
         let built_in = self.0.resources().iter().find(|it| it.kind == id.kind && it.group == id.group());
-        let custom =
-            || self.1.get(&(id.group(), id.kind.as_str())).map(|crd| crd.value.text("spec.scope") != "Cluster");
+        let custom = || self.1.get(&[id.group(), &id.kind]).map(|crd| crd.value.text("spec.scope") != "Cluster");
         built_in.map(|it| it.namespaced).or_else(custom)
     }
 
@@ -201,10 +197,8 @@ impl<'a> Kinds<'a> {
     }
 
     fn place(&self, object: &Manifest) -> Manifest {
-        let mut object = Manifest { id: self.placed(&object.id), ..object.clone() };
-        if object.id.namespace.is_none() {
-            object.value.remove_at("metadata.namespace");
-        }
+        let mut object = object.clone();
+        object.move_to(self.placed(&object.id).namespace);
         object
     }
 

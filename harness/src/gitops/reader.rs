@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         let object = self.object(&self.name.referred(reference), &["data", "stringData"])?;
         let mut data = BTreeMap::new();
         for map in ["data", "stringData"] {
-            for (key, value) in object.value[map].as_object().into_iter().flatten() {
+            for (key, value) in object.value[map].members() {
                 let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 let datum = match BASE64_STANDARD.decode(text.replace('\n', "")) {
                     _ if text.starts_with("ENC[") => Datum::Encrypted(text),

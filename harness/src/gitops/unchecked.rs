@@ -1,17 +1,17 @@
 //! `unchecked`: what the change reaches and we cannot follow.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use reapply_model::value::json;
 
 use super::application::{Application, Declares, Gap, Name};
 use super::blame::{self, Clues};
 use super::change::Pair;
 use super::fleet::Fleet;
-use super::{build, overlay, reach};
+use super::{build, reach};
 use crate::assert::Path;
 use crate::input::{Location, Manifest, Node};
 use crate::judge::{Cause, Finding, FindingKind};
+use crate::tool::overlay::FILE_NAMES;
 
 const NOT_FOLLOWED: Cause =
     Cause::stated("not-followed", "The change reaches an application that cannot be followed.", "");
@@ -49,12 +49,8 @@ pub(super) fn findings(pair: &Pair, fleets: [&Fleet; 2]) -> Vec<Finding> {
         };
         let mut finding =
             Finding::stated(FindingKind::Unchecked, &NOT_FOLLOWED, (object, Path::default()), ["it is checked", seen]);
-        let each_once = |texts: Vec<&str>| {
-            let mut seen = BTreeSet::new();
-            texts.into_iter().filter(|it| seen.insert(*it)).collect::<Vec<_>>().join(" ")
-        };
-        finding.why = each_once(gaps.iter().map(|it| it.why.as_str()).collect());
-        finding.remedy = each_once(gaps.iter().map(|it| it.remedy.as_str()).collect());
+        finding.why = gaps.iter().map(|it| &it.why).unique().join(" ");
+        finding.remedy = gaps.iter().map(|it| &it.remedy).unique().join(" ");
         let sides = if object.id == own.id {
             [pair.old, pair.new].map(|it| it?.declaration.as_ref())
         } else {
@@ -74,7 +70,7 @@ fn is_about_own_objects(pair: &Pair) -> bool {
     };
     let edited = new.inputs.files.iter().filter(|file| !old.inputs.files.contains(file));
     let is_manifest = |file: &super::tree::File| {
-        !overlay::FILE_NAMES.iter().any(|name| file.origin.ends_with(name))
+        !FILE_NAMES.iter().any(|name| file.origin.ends_with(name))
             && build::holds_objects(file, &Location::file("")) == Some(true)
     };
     old.omissions == new.omissions && old.inputs.facts == new.inputs.facts && edited.into_iter().all(is_manifest)

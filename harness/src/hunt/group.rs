@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use reapply_model::facts::STRING_DATA;
 use regex::Regex;
 
@@ -71,11 +72,12 @@ fn group(sightings: &[Sighting]) -> Option<Group> {
 }
 
 fn by_frequency<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<String> {
-    let mut counts = BTreeMap::<&str, usize>::new();
-    sightings.filter(|it| !it.field.is_empty()).for_each(|it| *counts.entry(&it.field).or_default() += 1);
-    let mut fields: Vec<_> = counts.into_iter().collect();
-    fields.sort_by_key(|(_, count)| Reverse(*count));
-    fields.into_iter().map(|(field, _)| field.to_owned()).collect()
+    let counts = sightings.map(|it| &it.field).filter(|field| !field.is_empty()).counts();
+    counts
+        .into_iter()
+        .sorted_by_key(|(field, count)| (Reverse(*count), *field))
+        .map(|(field, _)| field.clone())
+        .collect()
 }
 
 /// The list or the field that a finding concerns. A label's key is data, so its map stands for it.

@@ -2,7 +2,7 @@
 
 use reapply_model::merge::{Element, path_to};
 use reapply_model::schema::Type;
-use reapply_model::value::Value;
+use reapply_model::value::{Value, pointer_token};
 
 #[derive(Debug, Clone, PartialEq)]
 enum Turn {
@@ -72,8 +72,8 @@ impl Place {
 fn turns<'a>(spot: &Spot<'a>) -> Vec<(Turn, Spot<'a>)> {
     let inner = |step: &str, value, ty| Spot { pointer: format!("{}/{step}", spot.pointer), value, ty };
     let mut turns = Vec::new();
-    for (key, member) in spot.value.as_object().into_iter().flatten() {
-        let step = key.replace('~', "~0").replace('/', "~1");
+    for (key, member) in spot.value.members() {
+        let step = pointer_token(key);
         turns.push((Turn::Member(key.to_string()), inner(&step, member, spot.ty.and_then(|ty| ty.member(key)))));
     }
     for (index, item) in spot.value.as_array().into_iter().flatten().enumerate() {

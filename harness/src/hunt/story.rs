@@ -8,9 +8,9 @@ use reapply_model::schema::Type;
 use reapply_model::value::{Value, json};
 
 use super::subject::Subject;
-use crate::client::PatchType;
+use crate::client::{Patch, PatchType};
 use crate::input::{InputError, Location, Manifests, ObjectId};
-use crate::judge::{Move, Upgrade, Write};
+use crate::judge::{Move, Upgrade};
 
 /// Each edit as often as it should come up. Where an object has no place for one, another is tried.
 const EDITS: [Edit; 12] = [
@@ -109,8 +109,11 @@ impl Story {
                 WriteMode::Create => Move::Create(manifests(document)?),
                 WriteMode::Apply => Move::Apply(manifests(document)?),
                 WriteMode::Patch(manager, format) => {
-                    let (object, manager) = (ObjectId::of(&self.new), manager.to_owned());
-                    Move::Write(Write { object, manager, format, body: document.clone(), subresource: None })
+                    let (body, manager) = (document.clone(), manager.to_owned());
+                    Move::Write(
+                        ObjectId::of(&self.new),
+                        Patch { format, body, manager, subresource: None, force: true },
+                    )
                 }
             })
         };
@@ -153,14 +156,10 @@ fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &m
 
 /// These directives list an item's neighbours, which would keep the patch from shrinking with them.
 fn drop_orders(patch: &mut Value) {
-    match patch {
-        Value::Array(items) => items.iter_mut().for_each(drop_orders),
-        Value::Object(members) => members.retain(|key, member| {
-            drop_orders(member);
-            !key.starts_with("$setElementOrder/") && key != "$retainKeys"
-        }),
-        _ => {}
+    if let Value::Object(members) = patch {
+        members.retain(|key, _| !key.starts_with("$setElementOrder/") && key != "$retainKeys");
     }
+    patch.children_mut().for_each(drop_orders);
 }
 
 /// A patch without the items that it deletes, which the manifest brings back.

@@ -128,9 +128,9 @@ impl Subjects {
         }
         let mut subjects = Vec::new();
         for manifest @ Manifest { id, node, .. } in &own.objects {
-            let is_it = |resource: &Resource| resource.kind == id.kind && resource.api_version() == id.api_version;
-            let built_in = profile.resources().iter().find(|resource| is_it(resource));
-            let built_in = built_in.cloned().zip(profile.type_of(&id.api_version, &id.kind));
+            let is_it = |resource: &Resource| resource.is(&id.api_version, &id.kind);
+            let built_in =
+                profile.resource(&id.api_version, &id.kind).cloned().zip(profile.type_of(&id.api_version, &id.kind));
             let (resource, ty, judge) = match (built_in, custom.iter().find(|subject| is_it(&subject.resource))) {
                 (Some((resource, ty)), _) => (resource, ty, if id.kind == "Pod" { &with_classes } else { &bare }),
                 (_, Some(defined)) => (defined.resource.clone(), defined.ty.clone(), &defined.judge),
@@ -174,8 +174,7 @@ fn name(kind: &str) -> ObjectName {
 }
 
 fn built_in(kind: &ObjectName, profile: &'static Profile) -> Option<TypedResource> {
-    let can = |typed: &TypedResource, verb: &str| typed.resource.verbs.iter().any(|each| each == verb);
-    kind.built_in(profile).filter(|typed| can(typed, "create") && can(typed, "patch"))
+    kind.built_in(profile).filter(|typed| typed.resource.can("create") && typed.resource.can("patch"))
 }
 
 fn judge(profile: &'static Profile, given: Manifests) -> Result<Arc<Judge>, Error> {

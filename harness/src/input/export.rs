@@ -18,10 +18,6 @@ pub(crate) const SERVERS_OWN: [&str; 8] = [
 
 /// Takes the server's and kubectl's records out of an object's metadata.
 pub(crate) fn as_manifest(object: &mut Value) {
-    if let Some(Value::Object(metadata)) = object.at_mut("metadata") {
-        metadata.retain(|key, _| !SERVERS_OWN.contains(&key.as_str()));
-    }
-    if let Some(Value::Object(annotations)) = object.at_mut("metadata.annotations") {
-        annotations.remove(LAST_APPLIED);
-    }
+    object.remove_all("metadata", &SERVERS_OWN);
+    object.remove_all("metadata.annotations", &[LAST_APPLIED]);
 }

@@ -10,16 +10,7 @@ use super::{InputError, Location, Manifest, Node, decode};
 use crate::secrets;
 
 /// What kubectl does with a document.
-#[derive(Debug, Clone)]
-pub(crate) enum Reading {
-    Read,
-    /// It passes over the objects, and says nothing.
-    Dropped(InputError),
-    /// It fails, and goes on with the next document.
-    Refused(InputError),
-    /// It fails, and reads no more of the file.
-    Stopped(InputError),
-}
+pub(crate) type Reading = manifest::Reading<InputError>;
 
 /// One object, or one list of them.
 #[derive(Debug, Clone)]
@@ -67,10 +58,7 @@ impl Document {
 
     /// Why kubectl does not read it.
     pub fn problem(&self) -> Option<&InputError> {
-        match &self.reading {
-            Reading::Read => None,
-            Reading::Dropped(problem) | Reading::Refused(problem) | Reading::Stopped(problem) => Some(problem),
-        }
+        self.reading.problem()
     }
 
     fn to_yaml(&self) -> String {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use reapply_model::Edit;
 use reapply_model::schema::{Profile, group_version};
 use reapply_model::value::Value;
 
@@ -18,14 +19,25 @@ pub(crate) struct ObjectId {
 }
 
 impl ObjectId {
+    pub fn new(api_version: &str, kind: &str, namespace: Option<&str>, name: &str) -> Self {
+        let namespace = namespace.map(str::to_owned);
+        Self { api_version: api_version.to_owned(), kind: kind.to_owned(), namespace, name: name.to_owned() }
+    }
+
     pub fn of(object: &Value) -> Self {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        Self {
-            api_version: text(&object["apiVersion"]),
-            kind: text(&object["kind"]),
-            namespace: Some(text(&object["metadata"]["namespace"])).filter(|namespace| !namespace.is_empty()),
-            name: text(&object["metadata"]["name"]),
-        }
+        let namespace = object.given("metadata.namespace");
+        Self::new(object.text("apiVersion"), object.text("kind"), namespace, object.text("metadata.name"))
+    }
+
+    /// Makes `object` say that it is this one.
+    pub fn write_into(&self, object: &mut Value) {
+        object.set("apiVersion", &*self.api_version).set("kind", &*self.kind).set("metadata.name", &*self.name);
+        self.namespace.iter().for_each(|namespace| _ = object.set("metadata.namespace", namespace.as_str()));
+    }
+
+    /// In `namespace`, unless it names one.
+    pub fn placed(&self, namespace: &str) -> Self {
+        Self { namespace: Some(self.namespace.as_deref().unwrap_or(namespace).to_owned()), ..self.clone() }
     }
 
     pub fn group(&self) -> &str {
@@ -100,10 +112,14 @@ impl Manifest {
         self.id.namespace = namespace;
     }
 
+    /// Of a CRD, the group and the kind that it defines.
+    pub fn defined(&self) -> Option<[&str; 2]> {
+        self.id.is_crd().then(|| ["spec.group", "spec.names.kind"].map(|path| self.value.text(path)))
+    }
+
     /// Whether it is the CRD of `object`'s kind.
     pub fn defines(&self, object: &ObjectId) -> bool {
-        let spec = &self.value["spec"];
-        self.id.is_crd() && spec["group"] == object.group() && spec["names"]["kind"] == object.kind.as_str()
+        self.defined() == Some([object.group(), &object.kind])
     }
 }
 

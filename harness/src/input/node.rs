@@ -140,6 +140,11 @@ impl Node {
         self.yaml().text().unwrap_or_default()
     }
 
+    /// A member's text as it is written, or `""`.
+    pub fn written_at(&self, key: &str) -> &str {
+        self.get(key).map_or("", Self::written)
+    }
+
     pub fn boolean(&self) -> Result<bool, InputError> {
         self.to_value().as_bool().ok_or_else(|| self.is_not("true or false"))
     }

@@ -1,11 +1,12 @@
 //! A cause's particulars, and remedies that can be pasted or tried.
 
-use reapply_model::value::{Value, json};
+use reapply_model::value::{Value, json, pointer_token};
 
 use super::Severity;
 use super::evidence::Evidence;
 use crate::assert::{Lookup, Path, Segment};
 use crate::input::ObjectId;
+use crate::output::shell_word;
 
 /// A longer value makes a sentence hard to read.
 const LONGEST_VALUE: usize = 60;
@@ -60,6 +61,11 @@ impl Advice {
         self.fix(Change::ServerSide, "Apply with `kubectl apply --server-side`.")
     }
 
+    /// One edit of NEW, and nothing else.
+    pub(super) fn set(evidence: &Evidence, path: &Path, value: Option<Value>, words: impl Into<String>) -> Self {
+        Self::default().edit(evidence, vec![(path.clone(), value)], words)
+    }
+
     pub(super) fn edit(self, evidence: &Evidence, edits: Vec<(Path, Option<Value>)>, words: impl Into<String>) -> Self {
         // A manifest may leave an item's key to its default, so its items are found by their place.
         let by_place = |Path(path): Path| {
@@ -82,8 +88,8 @@ pub(super) fn shown(id: &ObjectId, value: Option<&Value>) -> Option<String> {
 
 /// `kubectl VERB OBJECT`, for a shell.
 pub(super) fn kubectl(verb: &str, id: &ObjectId) -> String {
-    let namespace = id.namespace.as_deref().map(|name| format!(" -n {}", word(name))).unwrap_or_default();
-    format!("kubectl {verb} {}{namespace}", word(&id.to_string()))
+    let namespace = id.namespace.as_deref().map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
+    format!("kubectl {verb} {}{namespace}", shell_word(&id.to_string()))
 }
 
 /// The command that makes each path of `live` hold a value, or nothing.
@@ -98,7 +104,7 @@ pub(super) fn patch(id: &ObjectId, live: Option<&Value>, edits: &[(Path, Option<
             _ => return None,
         };
         let step = |segment: &Segment| match segment {
-            Segment::Key(key) => Some(format!("/{}", key.replace('~', "~0").replace('/', "~1"))),
+            Segment::Key(key) => Some(format!("/{}", pointer_token(key))),
             Segment::Index(index) => Some(format!("/{index}")),
             Segment::Select(_) => None,
         };
@@ -107,12 +113,7 @@ pub(super) fn patch(id: &ObjectId, live: Option<&Value>, edits: &[(Path, Option<
         Some(operation)
     };
     let operations = edits.iter().map(operation).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?;
-    Some(format!("`{} --type=json -p {}`", kubectl("patch", id), word(&Value::from(operations).to_string())))
-}
-
-fn word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-:".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    Some(format!("`{} --type=json -p {}`", kubectl("patch", id), shell_word(&Value::from(operations).to_string())))
 }
 
 /// Makes `path` hold `value`, or nothing. Missing maps and lists on the way are made, but no missing item is.

@@ -1,5 +1,6 @@
 //! `destroyed`: the upgrade deletes something that holds data.
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::value::Value;
 
@@ -8,6 +9,7 @@ use super::{Cause, Finding, FindingKind, History, Verdict};
 use crate::assert::Path;
 use crate::client::{ApiError, Client};
 use crate::input::{Manifest, Manifests, ObjectId};
+use crate::output::listed;
 
 const PRUNED: Cause = Cause::stated(
     "data-is-pruned",
@@ -75,15 +77,11 @@ impl<'a> Holdings<'a> {
                 (_, true, Some(kept)) => (&MADE_ANEW, kept),
                 (_, true, None) => (&PRUNED, *manifest),
             };
-            let mut finding = Finding::stated(
-                FindingKind::Destroyed,
-                cause,
-                (shown, Path::default()),
-                ["it stays", &self.loss(manifest)],
-            );
+            let words = ["it stays", &self.loss(manifest)];
+            let mut finding = Finding::stated(FindingKind::Destroyed, cause, (shown, Path::default()), words);
             let users = users(manifest, new.objects.iter());
             if *cause == PRUNED && !users.is_empty() {
-                finding.why += &format!(" NEW still needs it, for {}.", listed(&users));
+                finding.why += &format!(" NEW still needs it, for {}.", listed(&users, NAMED));
             }
             if *cause == PRUNED
                 && let Some(mark) = earlier.live(&manifest.id)?.as_ref().and_then(keeping_mark)
@@ -102,7 +100,7 @@ impl<'a> Holdings<'a> {
         inside.sort_by_key(|it| !holds_data(&it.id) && it.id.kind != "StatefulSet");
         let inside: Vec<_> = inside.iter().map(|it| &it.id).collect();
         let with = match holder.id.kind.as_str() {
-            _ if !inside.is_empty() => listed(&inside),
+            _ if !inside.is_empty() => listed(&inside, NAMED),
             "Namespace" => "all that is in it".to_owned(),
             "CustomResourceDefinition" => format!("every {}", holder.value.text("spec.names.kind")),
             "StatefulSet" => {
@@ -127,7 +125,7 @@ impl<'a> Holdings<'a> {
             let users = users(holder, new.objects.iter().chain(self.written.iter().copied()));
             finding.remedy = match users.as_slice() {
                 [] => "It may hold data. Leave it until you are sure that nobody needs that.".to_owned(),
-                users => format!("Leave it, or put it back into NEW: it is still in use, by {}.", listed(users)),
+                users => format!("Leave it, or put it back into NEW: it is still in use, by {}.", listed(users, NAMED)),
             };
         } else if ["delete", "recreate"].iter().any(|word| finding.remedy.to_lowercase().contains(word)) {
             "Keep the old value, since the object holds data. For another value, add an object under a new name and move the data over."
@@ -162,11 +160,7 @@ fn contains(outer: &Manifest, inner: &ObjectId) -> bool {
 /// Those of `objects` that live in `holder`, or mount it.
 fn users<'a>(holder: &Manifest, objects: impl Iterator<Item = &'a Manifest>) -> Vec<&'a ObjectId> {
     fn names(value: &Value, key: &str, name: &str) -> bool {
-        match value {
-            Value::Object(members) => value[key] == name || members.values().any(|inner| names(inner, key, name)),
-            Value::Array(items) => items.iter().any(|inner| names(inner, key, name)),
-            _ => false,
-        }
+        value[key] == name || value.children().any(|inner| names(inner, key, name))
     }
     let Manifest { id, .. } = holder;
     let uses = |it: &&Manifest| match id.kind.as_str() {
@@ -174,16 +168,7 @@ fn users<'a>(holder: &Manifest, objects: impl Iterator<Item = &'a Manifest>) -> 
         "PersistentVolume" => it.value.text("spec.volumeName") == id.name,
         _ => contains(holder, &it.id),
     };
-    let mut users: Vec<_> = objects.filter(uses).map(|it| &it.id).collect();
-    users.sort();
-    users.dedup();
-    users
-}
-
-fn listed(ids: &[&ObjectId]) -> String {
-    let named: Vec<_> = ids.iter().take(NAMED).map(ToString::to_string).collect();
-    let more = if ids.len() > NAMED { format!(" and {} more", ids.len() - NAMED) } else { String::new() };
-    named.join(", ") + &more
+    objects.filter(uses).map(|it| &it.id).sorted().dedup().collect()
 }
 
 /// The annotation that stops the tool which manages `live` from pruning it.

@@ -1,5 +1,6 @@
 //! Objects as `kubectl get` prints them: telling what the installer wrote from what others did.
 
+use reapply_model::Edit;
 use reapply_model::merge::{Entry, FieldSet, Managers, Operation, fields_of};
 use reapply_model::schema::Type;
 use reapply_model::value::{Key, Map, Value};
@@ -36,17 +37,20 @@ pub(super) struct Parts {
 
 /// Whether a server wrote it out, with its own fields.
 pub(crate) fn is_live(object: &Value) -> bool {
-    let metadata = &object["metadata"];
-    metadata["managedFields"].as_array().is_some_and(|entries| !entries.is_empty())
-        || metadata["creationTimestamp"].is_string() && !metadata["uid"].is_null()
-        || metadata["annotations"][LAST_APPLIED].is_string()
+    !object.list("metadata.managedFields").is_empty()
+        || object.at("metadata.creationTimestamp").is_string() && object.has("metadata.uid")
+        || object.annotation(LAST_APPLIED).is_some()
+}
+
+pub(crate) fn has_controller(object: &Value) -> bool {
+    object.list("metadata.ownerReferences").iter().any(|owner| owner.flag("controller"))
 }
 
 /// Whether the dump shows that controllers alone wrote the object.
 pub(crate) fn has_no_installer(dump: &Value) -> bool {
     let entries = dump["metadata"]["managedFields"].as_array();
     entries.is_some_and(|entries| entries.iter().all(|entry| INSTALLERS.iter().all(|name| entry["manager"] != *name)))
-        && !dump["metadata"]["annotations"][LAST_APPLIED].is_string()
+        && dump.annotation(LAST_APPLIED).is_none()
 }
 
 /// `managedFields` for a dump that has none: kubectl owns what it installed, with its defaults, and nobody the rest.
@@ -55,10 +59,8 @@ pub(crate) fn likely_owners(manifest: &Manifest, ty: &Type, client: &Client) -> 
     let Parts { installed, without_others } = take_apart(&anywhere, client);
     let mut owned = if ty.go_name.is_empty() { installed } else { without_others };
     forget_changed(&mut owned, &manifest.value);
-    let was_applied = manifest.value["metadata"]["annotations"][LAST_APPLIED].is_string();
-    if let Some(members) = owned.as_object_mut() {
-        members.retain(|key, _| !["apiVersion", "kind", "status"].contains(&key.as_str()));
-    }
+    let was_applied = manifest.value.annotation(LAST_APPLIED).is_some();
+    owned.remove_all("", &["apiVersion", "kind", "status"]);
     let metadata = owned.get_mut("metadata").and_then(Value::as_object_mut);
     metadata.into_iter().for_each(|all| all.retain(|key, _| ["labels", "annotations"].contains(&key.as_str())));
     let mut fields = fields_of(ty, &owned).difference(&FieldSet::of_fields(["metadata"]));
@@ -78,11 +80,7 @@ fn forget_changed(owned: &mut Value, live: &Value) {
         }),
         Value::Array(items) => {
             for item in items {
-                let twin = live
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .find(|it| it["name"].is_string() && it["name"] == item["name"]);
+                let twin = live.list("").iter().find(|it| it["name"].is_string() && it["name"] == item["name"]);
                 twin.into_iter().for_each(|twin| forget_changed(item, twin));
             }
         }
@@ -97,7 +95,7 @@ pub(crate) fn as_installed(manifest: &Manifest, client: &Client) -> Value {
 
 pub(super) fn take_apart(manifest: &Manifest, client: &Client) -> Parts {
     let dump = &manifest.value;
-    let last_applied = dump["metadata"]["annotations"][LAST_APPLIED].as_str();
+    let last_applied = dump.annotation(LAST_APPLIED);
     let last_applied = last_applied.and_then(|text| serde_json::from_str::<Value>(text).ok()).filter(Value::is_object);
     let (ours, theirs) = field_sets(dump);
     match last_applied {
@@ -133,14 +131,14 @@ pub(super) fn is_installer(live: &Value, manager: &str) -> bool {
 
 /// The installers' field sets, and everyone else's.
 fn field_sets(dump: &Value) -> (Vec<&Value>, Vec<&Value>) {
-    let (installers, entries) = (installers(dump), dump["metadata"]["managedFields"].as_array().into_iter().flatten());
+    let (installers, entries) = (installers(dump), dump.list("metadata.managedFields").iter());
     let others = entries.filter(|entry| !installers.contains(entry)).map(|entry| &entry["fieldsV1"]).collect();
     (installers.into_iter().map(|entry| &entry["fieldsV1"]).collect(), others)
 }
 
 /// Their entries of managedFields. With no known installer, the manager that owns most is one.
 fn installers(dump: &Value) -> Vec<&Value> {
-    let entries = || dump["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let entries = || dump.list("metadata.managedFields").iter();
     let whole = || entries().filter(|entry| entry["subresource"].is_null());
     let annotation = format!("f:{LAST_APPLIED}");
     let is_known = |entry: &&Value| {

@@ -112,8 +112,3 @@ impl<'a> Evidence<'a> {
 pub(super) fn unknown_field(warning: &str) -> Option<&str> {
     warning.strip_prefix("unknown field \"")?.strip_suffix('"')
 }
-
-/// The one value at `path`.
-pub(super) fn at<'a>(path: &Path, object: &'a Value) -> Option<&'a Value> {
-    if let Lookup::Found(value, _) = path.lookup(object) { Some(value) } else { None }
-}

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use reapply_model::Edit;
-
 use super::upgrade::{POLICIES, PREREQUISITES};
 use super::{Finding, Identity, Move, Upgrade, fresh};
 use crate::input::{Manifests, ObjectId};
@@ -22,17 +20,15 @@ impl<'a> Excerpts<'a> {
     pub fn of(upgrade: &'a Upgrade) -> Self {
         let mut index = Self { upgrade, places: BTreeMap::new(), crds: HashMap::new(), shared: Vec::new() };
         for (number, each) in upgrade.history.iter().enumerate() {
-            if let Move::Write(super::Write { object, .. }) | Move::Delete(object) = each {
+            if let Move::Write(object, _) | Move::Delete(object) = each {
                 index.places.entry(Identity::of_placed(object)).or_default().push([number, 0]);
             }
         }
         for (number, manifests) in upgrade.history.iter().map(Move::manifests).chain([Some(&upgrade.new)]).enumerate() {
             for (place, object) in manifests.into_iter().flat_map(|it| it.objects.iter().enumerate()) {
                 index.places.entry(Identity::of_placed(&object.id)).or_default().push([number, place]);
-                if object.id.is_crd() {
-                    index
-                        .crds
-                        .insert(["spec.group", "spec.names.kind"].map(|path| object.value.text(path)), &object.id);
+                if let Some(kind) = object.defined() {
+                    index.crds.insert(kind, &object.id);
                 } else if PREREQUISITES.iter().chain(&POLICIES).any(|kind| *kind == object.id.kind) {
                     index.shared.push(&object.id);
                 }
@@ -65,7 +61,7 @@ impl<'a> Excerpts<'a> {
                 Move::Hold(all) => Move::Hold(part(number, all)),
                 Move::Apply(all) => Move::Apply(part(number, all)),
                 Move::ApplyBy(tool, all) => Move::ApplyBy(tool.clone(), part(number, all)),
-                single @ (Move::Write(_) | Move::Delete(_)) => single.clone(),
+                single @ (Move::Write(..) | Move::Delete(_)) => single.clone(),
             })
         };
         let mut excerpt =

@@ -1,5 +1,6 @@
 //! One way in which an upgrade did not give NEW: a difference that no excuse drops, with its cause.
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::advice::{Advice, Change, Fix};
@@ -50,10 +51,7 @@ impl Finding {
         let is_overcome = difference.refusal().is_some_and(|refusal| refusal.is_overcome);
         let Difference { kind, observed, path: named, wanted, found, is_exact, .. } = difference;
         let path = fields.first().unwrap_or(&named).clone();
-        let mut also = Vec::new();
-        for field in fields {
-            also.extend((field != path && !also.contains(&field)).then_some(field));
-        }
+        let also = fields.into_iter().filter(|field| *field != path).unique().collect();
         let in_old = || past.written.iter().rev().find_map(|old| line::exactly(old, &path));
         let at = match kind {
             FindingKind::LeftBehind => in_old(),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::schema::{Profile, Type};
 use reapply_model::value::{Value, json};
@@ -48,9 +49,7 @@ pub(super) fn create(client: &Client, id: &ObjectId, object: &Value) -> Created 
     let client = client.fresh();
     let object = client.endpoint(id).and_then(|endpoint| {
         let mut object = endpoint.scoped(object);
-        if let Some(metadata) = object["metadata"].as_object_mut() {
-            metadata.retain(|key, _| !["resourceVersion", "uid", "managedFields"].contains(&key.as_str()));
-        }
+        object.remove_all("metadata", &["resourceVersion", "uid", "managedFields"]);
         let query = [("fieldManager", "kubectl-create"), ("fieldValidation", "Warn")];
         match client.create(&endpoint.collection, &query, &object) {
             Err(error) if error.code() == Some(409) => client.patch(&endpoint.path, &query, PatchType::Merge, &object),
@@ -66,8 +65,7 @@ pub(super) fn create_each<T>(
     manifests: &Manifests,
     keep: impl Fn(Created) -> T,
 ) -> Result<Vec<T>, NoVerdict> {
-    let mut order: Vec<_> = manifests.objects.iter().enumerate().collect();
-    order.sort_by_key(|(_, manifest)| rank(&manifest.id));
+    let order = manifests.objects.iter().enumerate().sorted_by_key(|(_, manifest)| rank(&manifest.id));
     let mut all = Vec::new();
     for (index, Manifest { id, value, .. }) in order {
         let created = create(client, id, value);
@@ -138,11 +136,8 @@ pub(super) fn unserved(manifest: &Manifest, crd: Option<(&Manifest, bool)>, prof
         None if id.is_custom() => return state(FindingKind::Unchecked, &NO_CRD),
         Some((crd, true)) => {
             let served = crd.value.list("spec.versions").iter().filter(|version| version.flag("served"));
-            let served: Vec<_> = served.map(|version| version.text("name")).collect();
-            (
-                format!("{} does not serve this version.", crd.id),
-                Some(format!("Write one that it serves: {}.", served.join(", "))),
-            )
+            let served = served.map(|version| version.text("name")).join(", ");
+            (format!("{} does not serve this version.", crd.id), Some(format!("Write one that it serves: {served}.")))
         }
         None => {
             let successor = profile.resources().iter().find(|it| it.kind == *kind);
@@ -162,10 +157,5 @@ pub(super) fn unserved(manifest: &Manifest, crd: Option<(&Manifest, bool)>, prof
 
 /// The newest release that serves a built-in kind in this version.
 pub(crate) fn newest_with(id: &ObjectId) -> Option<&'static Profile> {
-    profiles().find(|profile| profile.type_of(&id.api_version, &id.kind).is_some())
-}
-
-/// The newest first.
-pub(super) fn profiles() -> impl Iterator<Item = &'static Profile> {
-    Profile::releases().into_iter().rev().filter_map(|release| Profile::of(&release.to_string()).ok())
+    Profile::all().iter().rev().find(|profile| profile.type_of(&id.api_version, &id.kind).is_some())
 }

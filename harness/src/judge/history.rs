@@ -56,7 +56,7 @@ impl Identity {
 
 /// The events at which Helm or Argo CD makes the object anew, if it is a hook.
 pub(crate) fn hook(object: &Value) -> Option<&str> {
-    ["helm.sh/hook", "argocd.argoproj.io/hook"].iter().find_map(|key| object["metadata"]["annotations"][key].as_str())
+    ["helm.sh/hook", "argocd.argoproj.io/hook"].iter().find_map(|key| object.annotation(key))
 }
 
 impl History {

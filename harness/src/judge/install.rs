@@ -7,13 +7,12 @@ use reapply_model::schema::Profile;
 use reapply_model::value::Value;
 
 use super::evidence::unknown_field;
-use super::refusal::{self, Refusal, locate};
+use super::refusal::{self, locate};
 use super::restore::RESTORER;
 use super::upgrade::{Apply, Replay};
-use super::{History, Identity, Judge, NoVerdict, Rejection, Upgrade, Write, fresh, helm, put};
-use crate::client::{ApiError, Existing, ObjectName, PatchType};
+use super::{History, Identity, Judge, NoVerdict, Rejection, Upgrade, fresh, helm, put};
+use crate::client::{ApiError, Patch};
 use crate::input::{Location, Manifest, Manifests, ObjectId};
-use crate::scenario::{Patch, Target};
 use crate::stage::{Act, Cluster, Stage, Stop, Traces};
 use crate::tool::{self, Tool};
 
@@ -38,14 +37,12 @@ pub(crate) struct Snapshot {
 impl Installed {
     /// `kubectl apply --server-side --force-conflicts`, by someone who prepares the upgrade.
     pub fn prepare(&self, object: &Value) -> Result<(), ApiError> {
-        let (client, query) = (&self.stage.cluster.client, [("fieldManager", "kubectl"), ("force", "true")]);
-        let endpoint = client.endpoint(&ObjectId::of(object))?;
-        client.patch(&endpoint.path, &query, PatchType::Apply, &endpoint.scoped(object)).map(drop)
+        self.stage.cluster.client.force("kubectl", object)
     }
 
     pub fn snapshot(&self) -> Result<Snapshot, Stop> {
         let cluster = &self.stage.cluster;
-        let server = cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
+        let server = cluster.server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?.fork();
         Ok(Snapshot { server, profile: cluster.client.profile, history: self.history.clone() })
     }
 }
@@ -78,8 +75,8 @@ impl Judge {
                 Replay::Apply(Apply { by, manifests, release }) if !self.is_check => {
                     (installed.stage.apply(by.unwrap_or(tool), manifests, release)?, &**manifests)
                 }
-                Replay::Write(write) if !self.is_check => {
-                    installed.write(write)?;
+                Replay::Write(object, patch) if !self.is_check => {
+                    installed.write(object, patch)?;
                     continue;
                 }
                 step => {
@@ -105,12 +102,12 @@ impl Installed {
         Arc::make_mut(&mut self.history)
     }
 
-    fn write(&mut self, write: &Write) -> Result<(), NoVerdict> {
-        let (act, client) = (self.stage.patch(write.object.clone(), &patch(write))?, self.stage.cluster.client.fresh());
+    fn write(&mut self, object: &ObjectId, write: &Patch) -> Result<(), NoVerdict> {
+        let (act, client) = (self.stage.patch(object.clone(), write)?, self.stage.cluster.client.fresh());
         if let Some(message) = act.outcome.error {
-            let written = self.history.of(&Identity::of(&write.object, &client)).and_then(|past| past.written.last());
+            let written = self.history.of(&Identity::of(object, &client)).and_then(|past| past.written.last());
             let at = written.map_or_else(|| Location::file(&write.manager), |old| old.node.at.clone());
-            return Err(NoVerdict::NotInstalled(Box::new(Rejection { object: write.object.clone(), at, message })));
+            return Err(NoVerdict::NotInstalled(Box::new(Rejection { object: object.clone(), at, message })));
         }
         if write.manager != RESTORER {
             self.history().edited(&act, &client);
@@ -129,8 +126,8 @@ impl Installed {
                 self.history().created(&created, &client);
             }
             Replay::Apply(Apply { by, manifests, .. }) => self.apply(by.unwrap_or(tool), manifests)?,
-            Replay::Write(write) if client.live(&write.object)?.is_none() => {}
-            Replay::Write(write) => match self.write(write) {
+            Replay::Write(object, _) if client.live(object)?.is_none() => {}
+            Replay::Write(object, patch) => match self.write(object, patch) {
                 Err(why @ NoVerdict::NotInstalled(_)) => {
                     self.remarks.push(format!("{why}; it is there without that change"))
                 }
@@ -138,9 +135,7 @@ impl Installed {
             },
             Replay::Delete(id) => {
                 if let Some(live) = client.live(id)? {
-                    Existing::of(&client.endpoint(id)?.collection, &live)
-                        .iter()
-                        .try_for_each(|it| client.delete_at_once(it))?;
+                    client.delete_to_replace(&client.endpoint(id)?, &live)?;
                 }
             }
         }
@@ -153,10 +148,9 @@ impl Installed {
         let mut created = Vec::new();
         for (manifest @ Manifest { id, value, node }, (error, warnings)) in manifests.objects.iter().zip(answers) {
             if let Some(error) = error {
-                let Rejection { at, .. } = *Rejection::of(manifest, &Refusal::from(error.clone()));
+                let Rejection { at, message, .. } = *Rejection::of(manifest, &error.into());
                 self.remarks.push(format!(
-                    "{at}: {id} counts as absent before the upgrade, since no server takes it: {}",
-                    Refusal::from(error)
+                    "{at}: {id} counts as absent before the upgrade, since no server takes it: {message}"
                 ));
                 continue;
             }
@@ -228,17 +222,5 @@ impl Installed {
             self.history().created(&created, &client);
         }
         Ok(())
-    }
-}
-
-fn patch(write: &Write) -> Patch {
-    let object = ObjectName { kind: write.object.kind.to_lowercase(), name: write.object.name.clone() };
-    Patch {
-        target: Target { at: Location::file(&write.manager), object, namespace: write.object.namespace.clone() },
-        format: write.format,
-        body: write.body.clone(),
-        manager: write.manager.clone(),
-        subresource: write.subresource.clone(),
-        force: true,
     }
 }

@@ -21,7 +21,8 @@ pub(crate) enum FindingKind {
     ServerWarning,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Severity {
     /// It does not change the exit status.
     Note,
@@ -66,12 +67,6 @@ impl FindingKind {
     /// The description of a scenario. `place` is a field of `object`, or that itself.
     pub(super) fn wish(self, object: &str, place: &str) -> String {
         KINDS[self as usize].3.replace("{object}", object).replace("{place}", place)
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["note", "warning", "error"][*self as usize])
     }
 }
 

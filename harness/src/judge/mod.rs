@@ -46,7 +46,7 @@ pub(crate) use history::{History, Identity, hook};
 pub(crate) use install::Snapshot;
 pub(crate) use kind::{FindingKind, Severity};
 pub(crate) use trial::{Trial, Verdict};
-pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, Write, defines_any};
+pub(crate) use upgrade::{Move, PREREQUISITES, Upgrade, defines_any};
 
 use crate::input::{Location, Manifest, Manifests, ObjectId};
 use crate::stage::{Cluster, Stage, Stop};
@@ -131,9 +131,9 @@ impl Judge {
         let builder = builder.kubernetes(profile.release().to_string());
         let builder = builder.seed(0).clock(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_750_000_000));
         let origin = quirks.iter().fold(builder, |builder, quirk| builder.quirk(quirk)).start();
-        let stage = Stage::new(Cluster::over(origin.map_err(|error| Stop::CannotRun(error.to_string()))?, profile));
-        fresh::create_all(&stage.cluster.client, &given)?;
-        let origin = stage.cluster.forked_server().ok_or_else(|| Stop::CannotRun("no fake server".to_owned()))?;
+        let origin = origin.map_err(|error| Stop::CannotRun(error.to_string()))?;
+        fresh::create_all(&Cluster::over(origin.clone(), profile).client, &given)?;
+        let origin = origin.fork();
         Ok(Self { profile, quirks: quirks.to_vec(), given, origin, is_check: false, earlier: None })
     }
 

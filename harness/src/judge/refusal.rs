@@ -8,7 +8,6 @@ use reapply_model::status::{Cause, CauseType, Status};
 use reapply_model::value::Value;
 use regex::Regex;
 
-use super::evidence::at;
 use crate::assert::{Path, Segment};
 use crate::client::ApiError;
 use crate::input::ObjectId;
@@ -131,7 +130,7 @@ pub(super) fn locate(mut field: &str, objects: &[&Value]) -> Path {
                 item
             }
         };
-        places = places.into_iter().filter_map(|place| at(&Path(vec![segment.clone()]), place)).collect();
+        places = places.into_iter().filter_map(|place| Path(vec![segment.clone()]).get(place)).collect();
         path.0.push(segment);
         field = rest;
     }

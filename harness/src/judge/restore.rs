@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use reapply_model::Edit;
 use reapply_model::facts::GENERATED_LABELS;
-use reapply_model::schema::{Profile, Resource};
+use reapply_model::schema::Profile;
 use reapply_model::value::{Map, Value, json};
 
 use super::install::Installed;
-use super::{Identity, Judge, NoVerdict, Write, fresh};
-use crate::client::{Client, Endpoint};
+use super::{Identity, Judge, NoVerdict, fresh};
+use crate::client::{Client, Patch};
 use crate::input::{Manifests, ObjectId};
 
 /// The manager of writes that only put things back, and are nobody's edit.
@@ -18,21 +18,17 @@ pub(super) const RESTORER: &str = "reapply-restore";
 const ASSIGNED: [&str; 4] = ["resourceVersion", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds"];
 
 pub(crate) fn make_creatable(id: &ObjectId, value: &mut Value) {
-    if let Some(metadata) = value["metadata"].as_object_mut() {
-        metadata.retain(|key, _| !ASSIGNED.contains(&key.as_str()));
-    }
+    value.remove_all("metadata", &ASSIGNED);
     // A Job's selector is made from its uid, which is another on each server.
     if id.kind == "Job" && id.group() == "batch" && value["spec"]["manualSelector"] != true {
         value.remove_at("spec.selector");
-        for labels in ["metadata.labels", "spec.template.metadata.labels"] {
-            let labels = value.at_mut(labels).and_then(Value::as_object_mut);
-            labels.into_iter().for_each(|labels| labels.retain(|key, _| !GENERATED_LABELS.contains(&key.as_str())));
-        }
+        value.remove_all("metadata.labels", &GENERATED_LABELS);
+        value.remove_all("spec.template.metadata.labels", &GENERATED_LABELS);
     }
 }
 
 /// A create resets the status, and gives every field to its own manager. These put back what an upgrade depends on.
-pub(crate) fn finishing_writes(id: &ObjectId, value: &Value, owners: Option<Value>) -> Vec<Write> {
+pub(crate) fn finishing_writes(id: &ObjectId, value: &Value, owners: Option<Value>) -> Vec<Patch> {
     let kept: &[&str] = match id.kind.as_str() {
         "PersistentVolumeClaim" => &["phase", "capacity"],
         "CustomResourceDefinition" => &["storedVersions"],
@@ -41,8 +37,8 @@ pub(crate) fn finishing_writes(id: &ObjectId, value: &Value, owners: Option<Valu
     };
     let status: Map =
         kept.iter().filter_map(|key| Some(((*key).to_owned(), value["status"].get(key)?.clone()))).collect();
-    let status = (!status.is_empty()).then(|| Write::merge(id, RESTORER, json!({"status": status})));
-    let owners = owners.map(|owners| Write::merge(id, RESTORER, json!({"metadata": {"managedFields": owners}})));
+    let status = (!status.is_empty()).then(|| Patch::merge(RESTORER, json!({"status": status})));
+    let owners = owners.map(|owners| Patch::merge(RESTORER, json!({"metadata": {"managedFields": owners}})));
     status.into_iter().chain(owners).collect()
 }
 
@@ -59,7 +55,8 @@ impl Judge {
             let id = ObjectId::of(&object);
             make_creatable(&id, &mut object);
             let created = fresh::create(to, &id, &object).object.map(drop);
-            let finish = || finishing_writes(&id, &object, owners).iter().try_for_each(|write| write.send(to));
+            let finish =
+                || finishing_writes(&id, &object, owners).iter().try_for_each(|write| write.send(to, &id).map(drop));
             if let Err(error) = created.and_then(|()| finish()) {
                 remarks.push(format!("{id} is not carried over to {} as it was: {error}", self.profile.release()));
             }
@@ -75,7 +72,7 @@ impl Judge {
             return None;
         }
         let api_version = self.profile.resources().iter().find(|it| it.kind == id.kind)?.api_version();
-        let between = fresh::profiles().find(|it| serves(it, &id.api_version) && serves(it, &api_version))?;
+        let between = Profile::all().iter().rev().find(|it| serves(it, &id.api_version) && serves(it, &api_version))?;
         let stage = Self::new(between, &[], Manifests::default()).ok()?.stage();
         let client = &stage.cluster.client;
         if let Some(name) = &id.namespace {
@@ -89,16 +86,13 @@ impl Judge {
 
 /// The objects of `client` that `untouched` lacks or has otherwise, each once, in a version that `next` has if there is one.
 fn written_since(untouched: &Client, client: &Client, next: &'static Profile) -> Result<Vec<Value>, NoVerdict> {
-    let can = |resource: &Resource, verb: &str| resource.verbs.iter().any(|each| each == verb);
     let mut resources = client.profile.resources().to_vec();
-    resources.retain(|resource| can(resource, "list") && can(resource, "create") && resource.kind != "Event");
+    resources.retain(|resource| resource.can("list") && resource.can("create") && resource.kind != "Event");
     resources.sort_by_key(|resource| next.type_of(&resource.api_version(), &resource.kind).is_none());
     resources.extend(client.custom_resources()?.into_iter().map(|typed| typed.resource));
     let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
     for resource in resources {
-        let collection = Endpoint::new(&resource.api_version(), &resource.plural, None, "").collection;
-        let [initial, objects] =
-            [untouched, client].map(|it| it.objects(&collection, &resource.api_version(), &resource.kind));
+        let [initial, objects] = [untouched, client].map(|it| it.all_of(&resource, None));
         let initial = initial?;
         let is_new =
             |object: &Value| !initial.contains(object) && seen.insert(Identity::of_placed(&ObjectId::of(object)));

@@ -52,16 +52,8 @@ impl Judge {
         let mut text = lines(&head).join("\n") + "\nsteps:\n";
         for step in &steps {
             for (index, line) in lines(step).iter().enumerate() {
-                text += &format!(
-                    "{}{line}\n",
-                    if line.is_empty() {
-                        ""
-                    } else if index == 0 {
-                        "  - "
-                    } else {
-                        "    "
-                    }
-                );
+                let indent = if index == 0 { "  - " } else { "    " };
+                text.extend([if line.is_empty() { "" } else { indent }, line, "\n"]);
             }
         }
         text
@@ -113,15 +105,9 @@ fn keys(step: &Replay) -> Keys {
         Replay::Delete(object) => vec![("delete", target(object))],
         Replay::Create(manifests) | Replay::Hold(manifests) => vec![("create", objects(manifests))],
         Replay::Apply(step) => apply(step),
-        Replay::Write(write) => {
-            let mut patch = target(&write.object);
-            let format = match write.format {
-                PatchType::Merge => "merge",
-                PatchType::Json => "json",
-                PatchType::Strategic => "strategic",
-                PatchType::Apply => "apply",
-            };
-            (patch[format], patch["manager"]) = (write.body.clone(), write.manager.as_str().into());
+        Replay::Write(object, write) => {
+            let mut patch = target(object);
+            (patch[write.format.to_string()], patch["manager"]) = (write.body.clone(), write.manager.as_str().into());
             if write.format == PatchType::Apply {
                 patch["force"] = true.into();
             }

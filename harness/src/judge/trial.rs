@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use reapply_model::Edit;
 use reapply_model::schema::Type;
 use reapply_model::value::Value;
 
@@ -99,9 +98,7 @@ impl<'a> Trial<'a> {
         fresh::create_each(client, &prerequisites, drop)?;
         let (created, types) = (fresh::create_each(client, &upgrade.new, |it| it)?, Types::of(client, &upgrade.new)?);
         let crds = [&judge.given, &prerequisites, &upgrade.new].into_iter().flat_map(|it| &it.objects);
-        let defined =
-            |crd: &'_ Manifest| format!("{}/{}", crd.value.text("spec.group"), crd.value.text("spec.names.kind"));
-        let crds: BTreeMap<_, _> = crds.filter(|it| it.id.is_crd()).map(|crd| (defined(crd), crd)).collect();
+        let crds: BTreeMap<_, _> = crds.filter_map(|crd| Some((crd.defined()?, crd))).collect();
         let mut trial = Self { judge, upgrade, expected: HashMap::new(), unfit: Vec::new() };
         for (manifest @ Manifest { id, node, .. }, Created { object, warnings }) in
             upgrade.new.objects.iter().zip(created)
@@ -120,7 +117,7 @@ impl<'a> Trial<'a> {
                     return Err(NoVerdict::Invalid(Rejection::of(manifest, &error.into())));
                 }
                 Err(ApiError::NoSuchKind { .. }) => {
-                    let crd = crds.get(&format!("{}/{}", id.group(), id.kind));
+                    let crd = crds.get(&[id.group(), &id.kind]);
                     let crd = crd.map(|crd| client.live(&crd.id).map(|live| (*crd, live.is_some()))).transpose()?;
                     fresh::unserved(manifest, crd, judge.profile)
                 }
@@ -179,13 +176,8 @@ impl<'a> Trial<'a> {
             (&verdict.failure, verdict.unreached.iter().find_map(|id| self.expected.get(id)))
             && !verdict.findings.iter().any(|it| matches!(it.kind, FindingKind::Refused | FindingKind::Invalid))
         {
-            let place = (expected.manifest, Path::default());
-            verdict.findings.push(Finding::stated(
-                FindingKind::Refused,
-                &STOPS_EARLY,
-                place,
-                ["the upgrade succeeds", failure],
-            ));
+            let (place, words) = ((expected.manifest, Path::default()), ["the upgrade succeeds", failure]);
+            verdict.findings.push(Finding::stated(FindingKind::Refused, &STOPS_EARLY, place, words));
         }
         Ok(verdict)
     }
@@ -256,7 +248,7 @@ impl<'a> Trial<'a> {
         })?;
         helm::review(&mut verdict, [&first, &second], history, client);
         let helm = first.first().and_then(|act| act.outcome.helm.clone());
-        Ok(Verdict { after: stage.cluster.forked_server(), failure, helm, ..verdict })
+        Ok(Verdict { after: stage.cluster.server().map(fake_apiserver::Server::fork), failure, helm, ..verdict })
     }
 
     fn applies<'m>(&self, tool: &dyn Tool, new: &'m Manifests) -> Vec<Apply<'m>> {
@@ -303,9 +295,7 @@ fn withholding<'m>(
     let as_it_was = |id: &ObjectId| {
         let mut old = history.of(&Identity::of_placed(id)).filter(|_| tool.can("prune"))?.written.last()?.clone();
         // What is read from a dump's managedFields does not say which object it is.
-        let ObjectId { api_version, kind, namespace, name } = old.id.clone();
-        old.value.set("apiVersion", api_version).set("kind", kind).set("metadata.name", name);
-        namespace.into_iter().for_each(|namespace| _ = old.value.set("metadata.namespace", namespace));
+        old.id.write_into(&mut old.value);
         Some(old)
     };
     let mut rest = new.without(|it| withheld.contains(&it.id));

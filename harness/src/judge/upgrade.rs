@@ -4,11 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use reapply_model::Edit;
-use reapply_model::value::Value;
-
 use super::{Identity, fresh};
-use crate::client::{ApiError, Client, PatchType};
+use crate::client::Patch;
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::tool::Tool;
 
@@ -36,21 +33,11 @@ pub(crate) enum Move {
     Apply(Manifests),
     /// By another tool.
     ApplyBy(Arc<dyn Tool>, Manifests),
-    Write(Write),
+    Write(ObjectId, Patch),
     /// What the cluster has besides, and no release of the user's does.
     Hold(Manifests),
     /// At once, if it is there.
     Delete(ObjectId),
-}
-
-/// A patch by another manager. An apply patch is forced.
-#[derive(Clone)]
-pub(crate) struct Write {
-    pub object: ObjectId,
-    pub manager: String,
-    pub format: PatchType,
-    pub body: Value,
-    pub subresource: Option<String>,
 }
 
 /// One step of a scenario. The judge plays the very steps that it saves.
@@ -59,7 +46,7 @@ pub(super) enum Replay<'a> {
     Assume(Manifests),
     Create(&'a Manifests),
     Apply(Apply<'a>),
-    Write(&'a Write),
+    Write(&'a ObjectId, &'a Patch),
     Hold(&'a Manifests),
     Delete(&'a ObjectId),
 }
@@ -68,21 +55,6 @@ pub(super) struct Apply<'a> {
     pub by: Option<&'a dyn Tool>,
     pub manifests: Cow<'a, Manifests>,
     pub release: &'static str,
-}
-
-impl Write {
-    /// A body with a status goes to that subresource.
-    pub fn merge(object: &ObjectId, manager: &str, body: Value) -> Self {
-        let subresource = body.get("status").map(|_| "status".to_owned());
-        Self { object: object.clone(), manager: manager.to_owned(), format: PatchType::Merge, body, subresource }
-    }
-
-    pub(super) fn send(&self, client: &Client) -> Result<(), ApiError> {
-        let path = [Some(client.endpoint(&self.object)?.path), self.subresource.clone()].into_iter().flatten();
-        client
-            .patch(&path.collect::<Vec<_>>().join("/"), &[("fieldManager", &self.manager)], self.format, &self.body)
-            .map(drop)
-    }
 }
 
 impl<'a> Apply<'a> {
@@ -97,7 +69,7 @@ impl Move {
             Self::Create(manifests) | Self::Apply(manifests) | Self::ApplyBy(_, manifests) | Self::Hold(manifests) => {
                 Some(manifests)
             }
-            Self::Write(_) | Self::Delete(_) => None,
+            Self::Write(..) | Self::Delete(_) => None,
         }
     }
 }
@@ -125,7 +97,7 @@ impl Upgrade {
                 Move::Create(manifests) => steps.push(Replay::Create(manifests)),
                 Move::Apply(manifests) => steps.extend(applies(None, manifests)),
                 Move::ApplyBy(other, manifests) => steps.extend(applies(Some(&**other), manifests)),
-                Move::Write(write) => steps.push(Replay::Write(write)),
+                Move::Write(object, patch) => steps.push(Replay::Write(object, patch)),
                 Move::Hold(manifests) => steps.push(Replay::Hold(manifests)),
                 Move::Delete(object) => steps.push(Replay::Delete(object)),
             }
@@ -171,11 +143,8 @@ impl Upgrade {
 
 /// Tells whether a manifest is the CRD of any of `objects`.
 pub(crate) fn defines_any<'a>(objects: impl Iterator<Item = &'a Manifest>) -> Box<dyn Fn(&Manifest) -> bool> {
-    let kinds: HashSet<_> = objects.map(|it| format!("{}/{}", it.id.group(), it.id.kind)).collect();
-    Box::new(move |crd| {
-        crd.id.is_crd()
-            && kinds.contains(&format!("{}/{}", crd.value.text("spec.group"), crd.value.text("spec.names.kind")))
-    })
+    let kinds: HashSet<_> = objects.map(|it| [it.id.group(), &it.id.kind].map(str::to_owned)).collect();
+    Box::new(move |crd| crd.defined().is_some_and(|kind| kinds.contains(&kind.map(str::to_owned))))
 }
 
 /// The namespaces that `manifests` name but do not define, and that are not `known` yet.

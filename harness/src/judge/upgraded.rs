@@ -242,11 +242,7 @@ impl DryRuns for Servers<'_> {
     }
 
     fn list(&self, api_version: &str, kind: &str) -> Vec<Value> {
-        let mut resources = self.trial.judge.profile.resources().iter();
-        let Some(resource) = resources.find(|it| it.kind == kind && it.api_version() == api_version) else {
-            return Vec::new();
-        };
-        let collection = crate::client::Endpoint::new(api_version, &resource.plural, None, "").collection;
-        self.clients.iter().flat_map(|client| client.objects(&collection, api_version, kind)).flatten().collect()
+        let Some(resource) = self.trial.judge.profile.resource(api_version, kind) else { return Vec::new() };
+        self.clients.iter().flat_map(|client| client.all_of(resource, None)).flatten().collect()
     }
 }

@@ -5,8 +5,8 @@ use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use reapply_model::codec::yaml;
 use rustix::fs::{Access, access};
 
@@ -79,7 +79,7 @@ impl<'a> ScenarioFolder<'a> {
     /// A file that holds something else is never overwritten: the scenario gets a number.
     pub fn save(&self, name: &str, scenario: &str) -> Result<PathBuf, Error> {
         let scenario = without_secrets(scenario).map_err(|it| cannot_write(self.path)(io::Error::other(it.cause)))?;
-        let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = self.taken.lock();
         let number = taken.entry(name.to_owned()).or_default();
         loop {
             *number += 1;

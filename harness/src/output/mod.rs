@@ -11,7 +11,7 @@ mod text;
 use std::io::{self, IsTerminal, Write};
 
 use self::page::Page;
-pub(crate) use self::text::{json, printable};
+pub(crate) use self::text::{json, listed, printable, shell_word};
 use crate::Error;
 
 /// Writes to standard output, with styles only on a terminal. A reader that has left, such as `head`, is no error.

@@ -1,6 +1,7 @@
 //! Text for a terminal. Styles are always written; the stream that prints them drops them unless it is a terminal.
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 
 use super::printable;
 
@@ -32,7 +33,7 @@ impl Page {
     /// One line, of parts that each have a style.
     pub fn row(&mut self, indent: usize, parts: &[(Style, &str)]) {
         let part = |(style, text): &(Style, &str)| format!("{style}{}{style:#}", printable(text).replace('\n', " "));
-        self.0 += &format!("{:indent$}{}\n", "", parts.iter().map(part).collect::<Vec<_>>().join("  "));
+        self.0 += &format!("{:indent$}{}\n", "", parts.iter().map(part).join("  "));
     }
 
     /// Each line of `text`, indented. The first has `label` before it, and the others line up.

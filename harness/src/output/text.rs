@@ -1,5 +1,8 @@
 //! Making text safe to show.
 
+use std::fmt::Display;
+
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use crate::secrets;
@@ -40,6 +43,18 @@ fn is_unseen(c: char) -> bool {
     c.is_control() && c != '\n' && c != '\t'
         || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{ffff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// `text` as one word of a shell's command line.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-+@:".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// The first `most` of `names`, and how many more there are.
+pub(crate) fn listed(names: &[impl Display], most: usize) -> String {
+    let more = names.len().checked_sub(most).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
+    names.iter().take(most).join(", ") + &more.unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Known results, and how a run may depart from them.
 
-use std::fmt;
 use std::fs::File;
 use std::path::Path;
 
@@ -18,13 +17,15 @@ pub(crate) struct Baseline {
 }
 
 /// What trips the gate.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, strum::Display)]
 pub(crate) enum Surprise {
+    #[strum(to_string = "new failure")]
     NewFailure,
-    /// It fails, but the baseline has this other verdict.
+    #[strum(to_string = "failure at another step, or of another sort (baseline: {0})")]
     OtherFailure(String),
-    /// It passes, but the baseline has this verdict.
+    #[strum(to_string = "unexpected pass (baseline: {0})")]
     UnexpectedPass(String),
+    #[strum(to_string = "now unsupported (baseline: passed)")]
     NoLongerSupported,
 }
 
@@ -72,6 +73,11 @@ impl Baseline {
         }
     }
 
+    /// The results of a run that depart from it.
+    pub fn surprises<'a>(&self, run: &'a Report) -> impl Iterator<Item = (&'a CaseResult, Surprise)> {
+        run.results.iter().filter_map(|result| Some((result, self.surprise(result)?)))
+    }
+
     /// Puts the results of `run` in the file, which need not exist. Its other entries stay, unless they are `stale`.
     /// Gives the number of those that went.
     pub fn update(path: &Path, run: &Report, stale: impl Fn(&CaseResult) -> bool) -> Result<usize, Error> {
@@ -86,16 +92,5 @@ impl Baseline {
         versions.extend(run.versions.clone());
         file::write(path, &Report { versions, ..Report::new(results) }.to_json(false))?;
         Ok(gone)
-    }
-}
-
-impl fmt::Display for Surprise {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NewFailure => f.write_str("new failure"),
-            Self::OtherFailure(known) => write!(f, "failure at another step, or of another sort (baseline: {known})"),
-            Self::UnexpectedPass(known) => write!(f, "unexpected pass (baseline: {known})"),
-            Self::NoLongerSupported => f.write_str("now unsupported (baseline: passed)"),
-        }
     }
 }

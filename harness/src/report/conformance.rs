@@ -14,11 +14,13 @@ static CATALOGUE: LazyLock<BTreeMap<String, Level>> = LazyLock::new(|| {
     baseline.results().iter().filter_map(|result| Some((result.scenario.clone(), result.level?))).collect()
 });
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Verdict {
     Conformant,
     /// Nothing failed, but something is unsupported or was not run.
     Partial,
+    #[strum(to_string = "not conformant")]
     NotConformant,
 }
 
@@ -69,15 +71,5 @@ impl fmt::Display for Conformance {
         write!(f, "{} ({} of {all}", self.verdict(), self.passed)?;
         rest.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, what)| write!(f, "; {count} {what}"))?;
         f.write_str(")")
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Conformant => "conformant",
-            Self::Partial => "partial",
-            Self::NotConformant => "not conformant",
-        })
     }
 }

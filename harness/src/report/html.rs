@@ -6,6 +6,7 @@ use super::conformance::{Conformance, Verdict};
 use super::matrix::{Column, Matrix, Row};
 use super::{Baseline, CaseResult, Details, Report, Status};
 use crate::output::printable;
+use crate::scenario::About;
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let Matrix { columns, rows } = Matrix::of(report);
@@ -99,12 +100,10 @@ fn panel(result: &CaseResult, details: &Details) -> String {
         );
     }
     let diff_line = |line: &str| {
-        let class = if line.starts_with('-') {
-            "wanted"
-        } else if line.starts_with('+') {
-            "found"
-        } else {
-            ""
+        let class = match line.chars().next() {
+            Some('-') => "wanted",
+            Some('+') => "found",
+            _ => "",
         };
         format!("<span class=\"{class}\">{}</span>", escape(line))
     };
@@ -117,13 +116,8 @@ fn panel(result: &CaseResult, details: &Details) -> String {
     for (heading, block) in blocks.iter().filter(|(_, block)| !block.is_empty()) {
         html += &format!("<h3>{heading}</h3><pre>{block}</pre>");
     }
-    let about = &details.about;
-    for (heading, text) in [
-        ("Why tools fail it", &about.why),
-        ("Remedy", &about.remedy),
-        ("Limit", &about.limit),
-        ("Source", &about.source),
-    ] {
+    let About { why, remedy, limit, source, .. } = &details.about;
+    for (heading, text) in [("Why tools fail it", why), ("Remedy", remedy), ("Limit", limit), ("Source", source)] {
         html.extend(text.iter().map(|text| format!("<h3>{heading}</h3><p>{}</p>", prose(text))));
     }
     html

@@ -1,10 +1,26 @@
 //! The matrix as Markdown, for a README or a CI job's summary.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::conformance::Conformance;
 use super::matrix::{Matrix, Row};
 use super::{Baseline, CaseResult, Report, Status};
 use crate::output::printable;
 use crate::scenario::Level;
+
+/// What would end a link, or a table's cell.
+const IN_LINK: &AsciiSet = &CONTROLS
+    .add(b'(')
+    .add(b')')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b']')
+    .add(b'|')
+    .add(b'\\')
+    .add(b'"')
+    .add(b'\'')
+    .add(b'`');
 
 pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let Matrix { columns, rows } = Matrix::of(report);
@@ -21,9 +37,10 @@ pub(super) fn render(report: &Report, baseline: &Baseline) -> String {
     let headings = ["tool", "version"].map(str::to_owned).into_iter().chain(levels.iter().map(Level::to_string));
     page += &table(headings.chain(Status::ALL.map(|status| status.to_string())).collect(), totals);
 
-    let surprises = report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?)));
-    let surprises: String =
-        surprises.map(|(result, surprise)| format!("- {}: {surprise}\n", escape(&result.title()))).collect();
+    let surprises: String = baseline
+        .surprises(report)
+        .map(|(result, surprise)| format!("- {}: {surprise}\n", escape(&result.title())))
+        .collect();
     if !baseline.is_empty() && !surprises.is_empty() {
         page += &format!("\n## Differences from the baseline\n\n{surprises}");
     }
@@ -54,14 +71,7 @@ fn table(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Stri
 
 fn name(row: &Row) -> String {
     let Some(link) = row.link() else { return escape(row.scenario) };
-    let encode = |c: char| {
-        if "()<>[]|\\\"'`".contains(c) || c.is_ascii_control() {
-            format!("%{:02X}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    format!("[{}]({})", escape(row.scenario), link.chars().map(encode).collect::<String>())
+    format!("[{}]({})", escape(row.scenario), utf8_percent_encode(link, IN_LINK))
 }
 
 fn cell(result: &Option<&CaseResult>) -> String {

@@ -1,14 +1,13 @@
 //! What came of one scenario with one tool.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::assert::Mismatch;
 use crate::scenario::{About, Level, Scenario};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Status {
     Passed,
     Failed,
@@ -21,17 +20,6 @@ impl Status {
 
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Failed | Self::Error)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Unsupported => "unsupported",
-            Self::Error => "error",
-        })
     }
 }
 

@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::conformance::{Conformance, Verdict};
 use super::matrix::Matrix;
-use super::{Baseline, CaseResult, Details, Report, Status, Surprise};
+use super::{Baseline, CaseResult, Details, Report, Status};
 use crate::output::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
 /// With more failures than this, known ones get a line each, and new ones are listed again at the end.
@@ -45,14 +45,10 @@ impl Page {
             self.evidence(details, &result.tool);
         }
         let about = &details.about;
-        let notes = [
-            ("why     ", &about.why),
-            ("remedy  ", &about.remedy),
-            ("limit   ", &about.limit),
-            ("source  ", &about.source),
-        ];
+        let notes =
+            [("why", &about.why), ("remedy", &about.remedy), ("limit", &about.limit), ("source", &about.source)];
         for (label, text) in notes {
-            self.labelled(2, label, PLAIN, text.as_deref().unwrap_or_default());
+            self.labelled(2, &format!("{label:8}"), PLAIN, text.as_deref().unwrap_or_default());
         }
     }
 
@@ -95,8 +91,7 @@ impl Page {
     /// How `report` departs from the baseline, if there is one.
     pub fn against(&mut self, baseline: &Baseline, report: &Report, known_failures: usize) {
         if !baseline.is_empty() {
-            let surprises: Vec<(_, Surprise)> =
-                report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?))).collect();
+            let surprises: Vec<_> = baseline.surprises(report).collect();
             self.gap();
             for (result, surprise) in &surprises {
                 self.put(0, RED.bold(), &format!("{}: {surprise}", result.title()));

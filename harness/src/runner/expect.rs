@@ -1,5 +1,7 @@
 //! Holding what a step did, and what its tool said, against `expect` and `reports`.
 
+use itertools::Itertools;
+
 use crate::assert::{Mismatch, diff};
 use crate::client::{Client, ObjectName};
 use crate::input::Location;
@@ -22,7 +24,7 @@ pub(super) fn effects(expect: Option<&Expectation<Effect>>, act: &Act, client: &
         if any_of.iter().any(|effect| holds(effect, &objects, &act.outcome, succeeded, name.is_some())) {
             continue;
         }
-        let wanted = any_of.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
+        let wanted = any_of.iter().join(" or ");
         let found = match &act.outcome.error {
             Some(error) => an_error(error),
             None if any_of.iter().any(|effect| matches!(effect, Effect::Warning(_)))
@@ -120,7 +122,7 @@ pub(super) fn claims(reports: &Expectation<Claim>, act: &Act, client: &Client) -
         if verdict.is_some_and(|verdict| any_of.contains(&verdict)) {
             continue;
         }
-        let wanted = any_of.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
+        let wanted = any_of.iter().join(" or ");
         let lines = said.iter().filter(|(_, claim)| Some(*claim) == verdict).take(5).map(|(line, _)| line.as_str());
         let found = match verdict {
             Some(verdict) => format!("reported {verdict}: {}", lines.collect::<Vec<_>>().join(", ")),

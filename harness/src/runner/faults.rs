@@ -42,12 +42,7 @@ impl Play<'_> {
     }
 
     fn writer(&self, step: Arc<Step>) -> Result<impl Fn(&Server) + Send + Sync + use<>, Stop> {
-        let targets = match &step.action {
-            Action::Patch(patch) => std::slice::from_ref(&patch.target),
-            Action::Delete(targets) => targets,
-            _ => &[],
-        };
-        let ids: Vec<_> = targets.iter().map(|target| self.identify(target)).collect::<Result<_, _>>()?;
+        let ids: Vec<_> = step.action.targets().iter().map(|target| self.identify(target)).collect::<Result<_, _>>()?;
         let Client { profile, namespace, .. } = &self.stage.cluster.client;
         let (profile, namespace, refused) = (*profile, namespace.clone(), self.faults.refused.clone());
         Ok(move |server: &Server| {
@@ -64,7 +59,7 @@ fn write(client: &Client, action: &Action, ids: &[ObjectId]) -> Result<(), ApiEr
     match action {
         Action::Create(all) => all.objects.iter().try_for_each(|each| actors::create(client, each).map(drop)),
         Action::Replace(all) => all.objects.iter().try_for_each(|each| actors::replace(client, each).map(drop)),
-        Action::Patch(patch) => ids.iter().try_for_each(|id| actors::patch(client, id, patch).map(drop)),
+        Action::Patch(_, patch) => ids.iter().try_for_each(|id| patch.send(client, id).map(drop)),
         _ => ids.iter().try_for_each(|id| actors::delete(client, id).map(drop)),
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Freshness<'a> {
                 self.history.created(&manifests.objects, client);
                 self.written.push(Move::Create(manifests.clone()));
             }
-            Action::Patch(_) | Action::Delete(_) => self.history.edited(act, client),
+            Action::Patch(..) | Action::Delete(_) => self.history.edited(act, client),
             Action::Assert(_) | Action::Fault(_) | Action::Render(_) => {}
         }
     }

@@ -1,5 +1,6 @@
 //! Finding the object that a step names, and holding it against an assertion.
 
+use reapply_model::Edit;
 use reapply_model::schema::{Profile, Type};
 use reapply_model::value::Value;
 
@@ -133,26 +134,19 @@ impl Play<'_> {
         };
         let id = &manifest.id;
         let ty = client.type_of(&id.api_version, &id.kind)?.or_else(|| retired_type(id));
-        Ok(Asserted {
-            kind: id.kind.clone(),
-            objects: found.iter().map(|each| Value::clone(&each.value)).collect(),
-            ty,
-        })
+        Ok(Asserted { kind: id.kind.clone(), objects: found.iter().map(|it| it.value.clone()).collect(), ty })
     }
 
     /// The scenario's own CRD for the kind, which makes it no slip though the server lacks it now.
     pub(super) fn definition_of(&self, target: &Target) -> Option<&Manifest> {
         let word = target.object.kind.split('.').next().unwrap_or_default();
         self.written().filter(|manifest| manifest.id.is_crd()).find(|crd| {
-            let (spec, names) = (&crd.value["spec"], &crd.value["spec"]["names"]);
-            let versions = spec["versions"].as_array().into_iter().flatten().map(|version| &version["name"]);
-            let mut versions = versions.chain([&spec["version"]]).filter_map(Value::as_str);
-            if !versions.any(|version| target.object.admits(spec["group"].as_str().unwrap_or_default(), version)) {
-                return false;
-            }
-            let short = names["shortNames"].as_array().into_iter().flatten();
-            let mut all = ["kind", "plural", "singular"].into_iter().map(|key| &names[key]).chain(short);
-            all.any(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case(word)))
+            let spec = &crd.value["spec"];
+            let versions = spec.list("versions").iter().map(|version| &version["name"]).chain([&spec["version"]]);
+            let names =
+                ["names.kind", "names.plural", "names.singular"].into_iter().filter_map(|path| spec.given(path));
+            versions.filter_map(Value::as_str).any(|version| target.object.admits(spec.text("group"), version))
+                && names.chain(spec.texts("names.shortNames")).any(|name| name.eq_ignore_ascii_case(word))
         })
     }
 
@@ -187,8 +181,7 @@ fn miscount(Assertion { target, selection, gone, .. }: &Assertion, objects: &[Va
 
 /// The type of a built-in kind at a version that the server no longer has: from an older release, or else its heir's.
 fn retired_type(id: &ObjectId) -> Option<Type> {
-    let mut profiles = Profile::releases().into_iter().filter_map(|release| Profile::of(&release.to_string()).ok());
-    profiles.find_map(|profile| profile.type_of(&id.api_version, &id.kind)).or_else(|| {
+    Profile::all().iter().find_map(|profile| profile.type_of(&id.api_version, &id.kind)).or_else(|| {
         let is_heir = |group: &str| group == id.group() || id.group() == "extensions";
         let heir = Profile::latest().resources().iter().find(|heir| heir.kind == id.kind && is_heir(&heir.group))?;
         Profile::latest().type_of(&heir.api_version(), &heir.kind)

@@ -131,7 +131,7 @@ impl<'a> Play<'a> {
             Action::Render(overlay) => self.stage.render(tool, overlay),
             Action::Create(manifests) => self.stage.create(manifests),
             Action::Replace(manifests) => self.stage.replace(manifests),
-            Action::Patch(patch) => self.stage.patch(self.identify(&patch.target)?, patch),
+            Action::Patch(target, patch) => self.stage.patch(self.identify(target)?, patch),
             Action::Delete(targets) => {
                 self.stage.delete(targets.iter().map(|target| self.identify(target)).collect::<Result<_, _>>()?)
             }

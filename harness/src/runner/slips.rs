@@ -3,6 +3,7 @@
 //! A wish that something is not there proves nothing unless it could have been there: the scenario writes it, or the
 //! server showed it at some step. Likewise a refusal proves nothing if the server has no such kind or object.
 
+use reapply_model::Edit;
 use reapply_model::schema::{Profile, Type};
 use reapply_model::value::{Value, json};
 
@@ -48,8 +49,7 @@ impl<'a> Play<'a> {
         let vocabulary = &self.seen.vocabulary;
         for check in &assertion.checks {
             for path in check.denied_paths() {
-                if kind == "Secret" && !assertion.rendered && path.0.first() == Some(&Segment::Key("stringData".into()))
-                {
+                if kind == "Secret" && !assertion.rendered && path.0.first() == Some(&"stringData".into()) {
                     return Err(check.at.error("a server never shows `stringData`; its keys are in `data`").into());
                 }
                 let unknown = path.free_words(ty).into_iter().find(|word| self.is_slip(word, &path));
@@ -126,12 +126,7 @@ impl<'a> Play<'a> {
         if self.last.objects.is_empty() && expected.any(|effect| matches!(effect, Effect::Unchanged)) {
             return Err(step.at.error("`expect: unchanged` cannot fail here, since the step has no object").into());
         }
-        let targets = match &step.action {
-            Action::Patch(patch) => std::slice::from_ref(&patch.target),
-            Action::Delete(targets) => targets,
-            _ => &[],
-        };
-        for (target, object) in targets.iter().zip(&self.last.objects) {
+        for (target, object) in step.action.targets().iter().zip(&self.last.objects) {
             if takes_any_error && object.before.is_none() && !self.writes(target)? {
                 let cause = format!("no step writes {}, so any request for it is an error", target.object);
                 return Err(target
@@ -153,24 +148,21 @@ impl<'a> Play<'a> {
     fn refuse_unknown_kind(&self, Manifest { id, node, .. }: &Manifest, names_its_error: bool) -> Result<(), Stop> {
         let has_version = |crd: &&Manifest| {
             let (spec, version) = (&crd.value["spec"], id.api_version.rsplit('/').next().unwrap_or_default());
-            spec["version"] == version
-                || spec["versions"].as_array().into_iter().flatten().any(|it| it["name"] == version)
+            spec["version"] == version || spec.list("versions").iter().any(|it| it["name"] == version)
         };
         match self.stage.cluster.client.endpoint(id) {
             Err(ApiError::NoSuchKind { .. }) if !self.written().filter(has_version).any(|crd| crd.defines(id)) => {}
             Ok(_) | Err(ApiError::NoSuchKind { .. }) => return Ok(()),
             Err(error) => return Err(error.into()),
         }
-        let profiles: Vec<_> = Profile::releases().iter().filter_map(|it| Profile::of(&it.to_string()).ok()).collect();
-        let built_in = || profiles.iter().flat_map(|profile| profile.resources());
+        let built_in = || Profile::all().iter().flat_map(Profile::resources);
         let is_early = id.api_version.contains("alpha") || id.api_version.contains("beta");
         if built_in()
             .any(|it| it.kind == id.kind && (it.api_version() == id.api_version || is_early && it.group == id.group()))
         {
             return Ok(());
         }
-        let crds = || self.written().filter(|crd| crd.id.is_crd()).map(|crd| &crd.value["spec"]);
-        let custom = crds().filter_map(|spec| spec["names"]["kind"].as_str());
+        let custom = self.written().filter_map(Manifest::defined).map(|[_, kind]| kind);
         let meant = closest(&id.kind, built_in().map(|it| it.kind.as_str()).chain(custom));
         let is_built_in_group = built_in().any(|it| it.group == id.group());
         let is_own_kind = self.written().any(|crd| crd.defines(id));

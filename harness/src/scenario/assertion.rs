@@ -1,5 +1,7 @@
 //! The `assert` step.
 
+use std::collections::BTreeSet;
+
 use reapply_model::Selector;
 use reapply_model::schema::{Profile, group_version};
 use reapply_model::value::json;
@@ -113,7 +115,9 @@ impl Assertion {
                             item.error("`same-as-fresh` needs an `object`, or an `apply` of manifests before it")
                         );
                     }
-                    all.extend(applied.iter().map(Self::fresh));
+                    all.extend(
+                        applied.iter().map(|it| Self { same_as_fresh: true, ..Self::about(Target::of_manifest(it)) }),
+                    );
                 }
                 _ => all.push(Self::parse(item, just_rendered)?),
             }
@@ -121,17 +125,9 @@ impl Assertion {
         Ok(all)
     }
 
-    fn fresh(manifest: &Manifest) -> Self {
-        let target = Target::of_manifest(manifest);
-        Self {
-            target,
-            selection: None,
-            rendered: false,
-            gone: false,
-            never: false,
-            same_as_fresh: true,
-            checks: Vec::new(),
-        }
+    fn about(target: Target) -> Self {
+        let (selection, rendered, gone, never, same_as_fresh, checks) = Default::default();
+        Self { target, selection, rendered, gone, never, same_as_fresh, checks }
     }
 
     fn parse(node: &Node, just_rendered: Option<bool>) -> Result<Self, InputError> {
@@ -196,11 +192,8 @@ fn checks(fields: &Fields) -> Result<Vec<PathCheck>, InputError> {
     let by_path: [(&str, Read); 3] =
         [("fields", |node| Ok(Wish::Equals(node.to_value()))), ("count", count), ("owners", owners)];
     let check = |path: &str, node: &Node, wish| {
-        Ok::<_, InputError>(PathCheck {
-            at: node.at.clone(),
-            path: Path::parse(path).map_err(|cause| node.error(cause))?,
-            wish,
-        })
+        let path = Path::parse(path).map_err(|cause| node.error(cause))?;
+        Ok::<_, InputError>(PathCheck { at: node.at.clone(), path, wish })
     };
     for key in ["fields", "count", "owners", "absent", "present", "matches"] {
         let is_empty = |node: &&Node| node.one_or_many().is_empty() || node.entries().is_ok_and(<[_]>::is_empty);
@@ -236,8 +229,5 @@ fn whole_number(node: &Node) -> Result<usize, InputError> {
 
 fn owners(node: &Node) -> Result<Wish, InputError> {
     let names = node.one_or_many().iter().map(|name| name.text().map(str::to_owned));
-    let mut managers = names.collect::<Result<Vec<_>, _>>()?;
-    managers.sort();
-    managers.dedup();
-    Ok(Wish::Owners(managers))
+    Ok(Wish::Owners(names.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect()))
 }

@@ -1,13 +1,14 @@
 //! The levels of conformance.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::input::{InputError, Node};
 
 /// Who is expected to pass a scenario. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum, strum::Display,
+)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     /// Any sound declarative tool
@@ -23,14 +24,5 @@ impl Level {
         let name = node.text()?;
         let level = Self::ALL.into_iter().find(|level| level.to_string() == name);
         level.ok_or_else(|| node.error(format_args!("there is no level `{name}`; write core or careful")))
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Core => "core",
-            Self::Careful => "careful",
-        })
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use find::find;
 pub(crate) use level::Level;
 use mutation::DeclaredMutation;
 pub(crate) use recreation::MayRecreate;
-pub(crate) use step::{Action, Desired, Patch, Step};
+pub(crate) use step::{Action, Desired, Step};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::input::{Fields, InputError, Location, Manifest, Node, Source};

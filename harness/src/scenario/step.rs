@@ -1,9 +1,7 @@
 //! The steps of a scenario.
 
-use reapply_model::value::Value;
-
 use super::{Assertion, Effect, Expectation, FaultStep, Target, fault};
-use crate::client::PatchType;
+use crate::client::{Patch, PatchType};
 use crate::input::{Fields, InputError, Location, Manifests, Node, Source};
 use crate::tool::{Claim, overlay};
 
@@ -36,7 +34,7 @@ pub(crate) enum Action {
     Apply { desired: Desired, release: String },
     Create(Manifests),
     Replace(Manifests),
-    Patch(Patch),
+    Patch(Target, Patch),
     Delete(Vec<Target>),
     Render(Source),
     Assert(Vec<Assertion>),
@@ -48,15 +46,6 @@ pub(crate) enum Desired {
     Written(Manifests),
     /// What the last `render` step gave.
     Rendered,
-}
-
-pub(crate) struct Patch {
-    pub target: Target,
-    pub format: PatchType,
-    pub body: Value,
-    pub manager: String,
-    pub subresource: Option<String>,
-    pub force: bool,
 }
 
 impl Step {
@@ -80,6 +69,15 @@ impl Step {
 }
 
 impl Action {
+    /// The objects that it names, and has no manifests of.
+    pub fn targets(&self) -> &[Target] {
+        match self {
+            Self::Patch(target, _) => std::slice::from_ref(target),
+            Self::Delete(targets) => targets,
+            _ => &[],
+        }
+    }
+
     pub fn manifests(&self) -> Option<&Manifests> {
         match self {
             Self::Apply { desired: Desired::Written(manifests), .. }
@@ -119,7 +117,7 @@ pub(super) fn parse(node: &Node, folder: &Source, earlier: &[Step]) -> Result<St
         },
         "create" => Action::Create(some_manifests(argument, folder)?),
         "replace" => Action::Replace(some_manifests(argument, folder)?),
-        "patch" => Action::Patch(patch(argument)?),
+        "patch" => patch(argument)?,
         "delete" => Action::Delete(deleted(argument, folder)?),
         "fault" => Action::Fault(FaultStep::parse(argument, folder)?),
         "render" => Action::Render(rendered(argument, folder)?),
@@ -152,8 +150,7 @@ fn subject(action: &Action, argument: &Node) -> String {
     let mut names: Vec<String> = match (texts, action) {
         (Some(texts), _) => texts,
         (_, Action::Fault(fault)) => vec![fault.to_string()],
-        (_, Action::Patch(patch)) => vec![patch.target.object.to_string()],
-        (_, Action::Delete(targets)) => targets.iter().map(|target| target.object.to_string()).collect(),
+        (_, Action::Patch(..) | Action::Delete(_)) => action.targets().iter().map(|it| it.object.to_string()).collect(),
         (_, Action::Assert(assertions)) => assertions.iter().map(|each| each.target.object.to_string()).collect(),
         _ => action.manifests().iter().flat_map(|all| &all.objects).map(|object| object.id.to_string()).collect(),
     };
@@ -208,7 +205,7 @@ fn rendered(node: &Node, folder: &Source) -> Result<Source, InputError> {
     if overlay.is_folder() { Ok(overlay) } else { Err(node.error("`render` takes a folder")) }
 }
 
-fn patch(node: &Node) -> Result<Patch, InputError> {
+fn patch(node: &Node) -> Result<Action, InputError> {
     let fields = Fields::of(node, "a patch", PATCH_KEYS)?;
     let (format, body) = match fields.one_of(&["merge", "json", "strategic", "apply"])? {
         ("json", body) => (PatchType::Json, body.items().map(|_| body)?),
@@ -220,14 +217,11 @@ fn patch(node: &Node) -> Result<Patch, InputError> {
     if let Some(force) = fields.get("force").filter(|_| format != PatchType::Apply) {
         return Err(force.error("`force` goes with an `apply` patch alone"));
     }
-    Ok(Patch {
-        target: Target::among(&fields)?,
-        format,
-        body: body.to_value(),
-        manager: fields.text("manager")?.unwrap_or_else(|| "kubectl-patch".to_owned()),
-        subresource: fields.read("subresource", |node| word(node, "a subresource"))?,
-        force: fields.read("force", Node::boolean)?.unwrap_or(false),
-    })
+    let target = Target::among(&fields)?;
+    let manager = fields.text("manager")?.unwrap_or_else(|| "kubectl-patch".to_owned());
+    let subresource = fields.read("subresource", |node| word(node, "a subresource"))?;
+    let force = fields.read("force", Node::boolean)?.unwrap_or(false);
+    Ok(Action::Patch(target, Patch { format, body: body.to_value(), manager, subresource, force }))
 }
 
 fn deleted(node: &Node, folder: &Source) -> Result<Vec<Target>, InputError> {

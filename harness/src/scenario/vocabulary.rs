@@ -26,7 +26,7 @@ impl Vocabulary {
         scenario.mutations.iter().for_each(|mutation| vocabulary.add(&mutation.patch));
         for action in scenario.actions() {
             match action {
-                Action::Patch(patch) => vocabulary.add(&patch.body),
+                Action::Patch(_, patch) => vocabulary.add(&patch.body),
                 Action::Render(overlay) => vocabulary.add_overlay(overlay, &mut seen)?,
                 _ => {}
             }
@@ -35,15 +35,9 @@ impl Vocabulary {
     }
 
     pub fn add(&mut self, value: &Value) {
-        match value {
-            Value::Object(entries) => {
-                self.words.extend(entries.keys().map(ToString::to_string));
-                self.labels.extend(entries.get("labels").cloned());
-                entries.values().for_each(|inner| self.add(inner));
-            }
-            Value::Array(items) => items.iter().for_each(|item| self.add(item)),
-            scalar => self.words.extend(scalar_text(scalar)),
-        }
+        self.words.extend(value.members().map(|(key, _)| key.to_string()).chain(scalar_text(value)));
+        self.labels.extend(value.get("labels").cloned());
+        value.children().for_each(|inner| self.add(inner));
     }
 
     /// Reads text, not YAML, since patches and generators hide their keys in strings. It follows the paths in a

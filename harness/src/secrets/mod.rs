@@ -8,8 +8,9 @@ mod places;
 mod stand_ins;
 
 use std::borrow::Cow;
-use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::LazyLock;
 
+use parking_lot::RwLock;
 use reapply_model::codec::yaml::{Content, Node};
 use reapply_model::value::Value;
 
@@ -26,17 +27,9 @@ const CREDENTIALS: [&str; 3] = ["client-key-data", "password", "token"];
 
 static KNOWN: LazyLock<RwLock<Index>> = LazyLock::new(RwLock::default);
 
-fn known() -> RwLockReadGuard<'static, Index> {
-    KNOWN.read().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn known_mut() -> RwLockWriteGuard<'static, Index> {
-    KNOWN.write().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Notes the Secrets anywhere in a document of a user's file. `text` holds the document.
 pub(crate) fn note_document(document: &Node, text: &str) {
-    let mut index = known_mut();
+    let mut index = KNOWN.write();
     if !note_node(&mut index, document) {
         return;
     }
@@ -51,7 +44,7 @@ pub(crate) fn note_document(document: &Node, text: &str) {
 /// Notes the values of an object from a server, if it is a Secret.
 pub(crate) fn note_object(object: &Value) {
     if holds_secrets(|key| object.get(key).map(|value| value.as_str().unwrap_or_default())) {
-        note_values(&mut known_mut(), object.clone());
+        note_values(&mut KNOWN.write(), object.clone());
     }
 }
 
@@ -102,16 +95,14 @@ fn as_written(node: &Node) -> Value {
 
 /// `text` without any value that has been noted.
 pub(crate) fn redact(text: &str) -> Cow<'_, str> {
-    known().replace(text, |_| HIDDEN.to_owned())
+    KNOWN.read().replace(text, |_| HIDDEN.to_owned())
 }
 
 /// Redacts each text in `value`.
 pub(crate) fn redact_all(value: &mut Value) {
     match value {
         Value::String(text) => *text = redact(text).into(),
-        Value::Array(items) => items.iter_mut().for_each(redact_all),
-        Value::Object(members) => members.values_mut().for_each(redact_all),
-        _ => {}
+        other => other.children_mut().for_each(redact_all),
     }
 }
 

@@ -106,9 +106,9 @@ pub(super) fn each_value(secret: &mut Value, visit: &mut Visit) {
 }
 
 fn in_metadata(metadata: &mut Value, visit: &mut Visit) {
-    for (key, member) in metadata.as_object_mut().into_iter().flatten() {
+    for (key, member) in metadata.members_mut() {
         if key == "annotations" {
-            member.as_object_mut().into_iter().flat_map(|all| all.values_mut()).for_each(|it| in_copy(it, visit));
+            member.members_mut().for_each(|(_, it)| in_copy(it, visit));
         } else if !METADATA.contains(&key.as_str()) && !key.starts_with('$') {
             each_scalar(member, if key == "data" { Form::Base64 } else { Form::Plain }, visit);
         }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reapply_model::value::Value;
 
+use super::KNOWN;
 use super::index::decode;
-use super::known;
 use super::places::{Form, each_value, holds_secrets};
 
 /// The length of a shorter value matters to no limit, and is not given away.
@@ -30,7 +30,7 @@ impl StandIns {
             each_value(value, &mut |value, form| self.replace_secret(value, form));
         }
         match value {
-            Value::String(text) => *text = known().replace(text, |copy| self.plain(copy.as_bytes())).into(),
+            Value::String(text) => *text = KNOWN.read().replace(text, |copy| self.plain(copy.as_bytes())).into(),
             Value::Array(items) => items.iter_mut().for_each(|item| self.replace(item, depth + 1)),
             Value::Object(members) => {
                 // A step is at depth 2, and the user's objects are below it.

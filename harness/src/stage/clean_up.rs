@@ -68,21 +68,15 @@ fn contents(client: &Client, id: &ObjectId) -> Result<Vec<(Existing, Value)>, Ap
     if !id.is_namespace() && !id.is_crd() {
         return Ok(Vec::new());
     }
-    let custom = client.custom_resources()?;
-    let holds = |resource: &&Resource| match id.is_crd() {
+    let holds = |resource: &Resource| match id.is_crd() {
         true => format!("{}.{}", resource.plural, resource.group) == id.name,
-        false => resource.namespaced && resource.verbs.iter().any(|verb| verb == "list"),
+        false => resource.namespaced && resource.can("list"),
     };
     let mut contents: Vec<(Existing, Value)> = Vec::new();
-    for resource in client.profile.resources().iter().chain(custom.iter().map(|it| &it.resource)).filter(holds) {
-        let version = resource.api_version();
-        let collection = |namespace| Endpoint::new(&version, &resource.plural, namespace, "").collection;
-        for live in client.objects(
-            &collection(id.is_namespace().then(|| id.name.clone()).as_deref()),
-            &version,
-            &resource.kind,
-        )? {
-            let place = Endpoint::new(&version, &resource.plural, live["metadata"]["namespace"].as_str(), "");
+    for resource in client.resources()?.into_iter().filter(holds) {
+        for live in client.all_of(&resource, id.is_namespace().then_some(&id.name))? {
+            let place =
+                Endpoint::new(&resource.api_version(), &resource.plural, live["metadata"]["namespace"].as_str(), "");
             // Each version of a resource shows the same objects.
             let new =
                 Existing::of(&place.collection, &live).filter(|_| !contents.iter().any(|(seen, _)| seen.is(&live)));

@@ -7,6 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use fake_apiserver::{Builder, Listener, Server};
+use reapply_model::Edit;
 use reapply_model::schema::{Profile, Release};
 use reapply_model::value::Value;
 
@@ -15,7 +16,6 @@ use super::tenant::Tenant;
 use crate::client::{ApiError, Client, Exchange, Kubeconfig, Remote};
 use crate::input::{InputError, ObjectId, Source};
 use crate::interrupt;
-use crate::tool::Outcome;
 
 /// A disposable real server.
 pub(crate) struct RealServer {
@@ -34,10 +34,8 @@ impl RealServer {
         let version = version.map_err(|error| config.file.error(error))?.unwrap_or_default();
         let minor = version["minor"].as_str().and_then(|minor| minor.trim_end_matches('+').parse::<u16>().ok());
         let minor = minor.ok_or_else(|| config.file.error("its server gives no Kubernetes version"))?;
-        let nearest = Profile::releases().into_iter().min_by_key(|release| release.distance(minor));
-        let profile =
-            nearest.and_then(|release| Profile::of(&release.to_string()).ok()).unwrap_or_else(Profile::latest);
-        Ok(Self { config, remote, release: Release::new(minor), profile })
+        let release = Release::new(minor);
+        Ok(Self { config, remote, release, profile: Profile::nearest(release) })
     }
 }
 
@@ -59,16 +57,16 @@ impl Cluster {
         Ok(Self::over(builder.start().map_err(|error| Stop::CannotRun(error.to_string()))?, profile))
     }
 
+    /// A fake with nothing special about it.
+    pub fn plain(profile: &'static Profile) -> Result<Self, fake_apiserver::Error> {
+        Ok(Self::over(Server::builder().kubernetes(profile.release().to_string()).start()?, profile))
+    }
+
     /// `profile` is that of `server`.
     pub fn over(server: Server, profile: &'static Profile) -> Self {
         let server = Arc::new(server);
         let client = Client::new(server.clone(), profile, "default");
         Self { client, backend: Backend::Fake { server, listener: OnceCell::new() } }
-    }
-
-    /// Another fake with this one's objects. A real server has no such thing.
-    pub fn forked_server(&self) -> Option<Server> {
-        if let Backend::Fake { server, .. } = &self.backend { Some(server.fork()) } else { None }
     }
 
     /// A new namespace on `server`. [`Cluster::clean_up`] removes it.
@@ -114,27 +112,8 @@ impl Cluster {
     }
 
     /// Says that a step is about to write this object. On a real server, one that is someone else's is refused.
-    pub fn claim(&self, id: &ObjectId) -> Result<(), Stop> {
-        match &self.backend {
-            Backend::Real { tenant, .. } => tenant.claim(id),
-            Backend::Fake { .. } => Ok(()),
-        }
-    }
-
-    /// Says that the step has ended, with this outcome if it gave one. On a real server, what it created is noted.
-    pub fn settle(&self, outcome: Option<&Outcome>) -> Result<(), Stop> {
-        match &self.backend {
-            Backend::Real { tenant, .. } => tenant.settle(outcome),
-            Backend::Fake { .. } => Ok(()),
-        }
-    }
-
-    /// Starts a new second on the fake. Some writes change nothing but a timestamp in managedFields, and whether they
-    /// show must not depend on how fast the tool is.
-    pub fn advance_clock(&self) {
-        if let Backend::Fake { server, .. } = &self.backend {
-            server.advance_clock(1);
-        }
+    pub(super) fn tenant(&self) -> Option<&Tenant> {
+        if let Backend::Real { tenant, .. } = &self.backend { Some(tenant) } else { None }
     }
 
     /// Does the same on a real server, by waiting.
@@ -158,35 +137,22 @@ impl Cluster {
     }
 
     fn is_in_effect(&self, crd: &Value) -> bool {
-        let conditions = || crd["status"]["conditions"].as_array().into_iter().flatten();
-        let has = |kind: &str, status: &str| conditions().any(|each| each["type"] == kind && each["status"] == status);
-        if has("NamesAccepted", "False") || has("Terminating", "True") {
-            return true;
-        }
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        for version in
-            crd["spec"]["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true)
-        {
-            let api_version = format!("{}/{}", text(&crd["spec"]["group"]), text(&version["name"]));
-            let id = ObjectId {
-                api_version,
-                kind: text(&crd["spec"]["names"]["kind"]),
-                namespace: None,
-                name: String::new(),
-            };
-            if self.client.endpoint(&id).is_err() {
-                return false;
-            }
-        }
-        has("Established", "True")
+        let has = |kind: &str, status: &str| {
+            crd.list("status.conditions").iter().any(|it| it["type"] == kind && it["status"] == status)
+        };
+        let is_listed = |version: &Value| {
+            let api_version = format!("{}/{}", crd.text("spec.group"), version.text("name"));
+            self.client.endpoint(&ObjectId::new(&api_version, crd.text("spec.names.kind"), None, "")).is_ok()
+        };
+        let mut served = crd.list("spec.versions").iter().filter(|version| version.flag("served"));
+        has("NamesAccepted", "False")
+            || has("Terminating", "True")
+            || served.all(is_listed) && has("Established", "True")
     }
 
     /// Deletes what the scenario made on a real server.
     pub fn clean_up(&self) -> Result<(), Stop> {
-        match &self.backend {
-            Backend::Real { tenant, .. } => tenant.clean_up(),
-            Backend::Fake { .. } => Ok(()),
-        }
+        self.tenant().map_or(Ok(()), Tenant::clean_up)
     }
 }
 

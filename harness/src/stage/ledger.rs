@@ -1,10 +1,11 @@
 //! What a scenario has created on a real server. Its requests pass through here, and may write nothing else.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode};
+use parking_lot::{Mutex, MutexGuard};
 use reapply_model::Edit;
 use reapply_model::codec::json;
 use reapply_model::value::Value;
@@ -48,7 +49,7 @@ impl Ledger {
     }
 
     pub fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock()
     }
 
     /// Whether a write to `place` would touch only what is the scenario's, or nothing that exists.

@@ -10,15 +10,16 @@ mod stop;
 mod tenant;
 mod traces;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use fake_apiserver::Server;
 use reapply_model::value::Value;
 
 pub(crate) use self::cluster::{Cluster, RealServer};
 pub(crate) use self::faults::Faults;
-pub(crate) use self::parallel::side_by_side;
+pub(crate) use self::parallel::{cores, side_by_side};
 pub(crate) use self::stop::Stop;
 pub(crate) use self::traces::Traces;
 use crate::client::{Client, Exchange, Seen};
@@ -109,7 +110,7 @@ impl Stage {
         self.set_up(tool, release)?;
         let task = self.task(tool, manifests, None, release);
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
-        let earlier = tool.can("chart").then(|| self.cluster.forked_server()).flatten();
+        let earlier = self.cluster.server().filter(|_| tool.can("chart")).map(Server::fork);
         let mut act = self.watch_knowing(ids, &task.client, |objects| {
             task.existing.get_or_init(|| objects.iter().filter_map(Transition::existing).collect());
             Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??)
@@ -151,12 +152,13 @@ impl Stage {
         let cluster = &self.cluster;
         let mut objects = Vec::new();
         for id in ids {
-            cluster.claim(&id)?;
+            cluster.tenant().map_or(Ok(()), |tenant| tenant.claim(&id))?;
             objects.push(Transition { before: self.seen(&id)?, after: None, id });
         }
-        cluster.advance_clock();
+        // So that a write that changes only a timestamp shows.
+        cluster.server().inspect(|server| server.advance_clock(1));
         let (outcome, requests) = cluster.logging(client, || act(&objects));
-        let settled = cluster.settle(outcome.as_ref().ok());
+        let settled = cluster.tenant().map_or(Ok(()), |tenant| tenant.settle(outcome.as_ref().ok()));
         let outcome = settled.and(outcome)?;
         objects.iter().filter(|object| object.id.is_crd()).try_for_each(|crd| cluster.await_crd(&crd.id))?;
         for object in &mut objects {
@@ -192,17 +194,8 @@ impl Stage {
         release: &'a str,
     ) -> Task<'a> {
         let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
-        Task {
-            client: cluster.client.fresh(),
-            cluster,
-            workspace,
-            manifests,
-            overlay,
-            release,
-            inherited: &self.inherited,
-            existing: OnceCell::new(),
-            objects: OnceCell::new(),
-        }
+        let plain = Task::new(cluster.client.fresh(), cluster, workspace, manifests);
+        Task { overlay, release, inherited: &self.inherited, ..plain }
     }
 }
 

@@ -33,3 +33,8 @@ pub(crate) fn side_by_side<T: Send>(
         Ok(results.into_iter().map(|(_, result)| result).collect())
     })
 }
+
+/// How many jobs run well at once.
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}

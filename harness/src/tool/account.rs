@@ -1,6 +1,6 @@
 //! An outcome, while a tool that goes object by object writes it.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use super::kubectl::Refusal;
 use super::{Claim, Outcome, ToolError};
@@ -26,13 +26,19 @@ impl Account {
     }
 
     /// What came of a request about `id`, unless it failed.
-    pub fn check<T>(&mut self, id: &ObjectId, result: Result<T, impl Into<Refusal>>) -> Option<T> {
-        match result.map_err(Into::into) {
-            Ok(value) => return Some(value),
-            Err(Refusal::Server(error @ ApiError::Unreachable(_))) => self.silence = Some(error.to_string()),
-            Err(refusal) => self.errors.push(format!("{id}: {refusal}")),
+    pub fn check<T>(&mut self, subject: impl Display, result: Result<T, impl Into<Refusal>>) -> Option<T> {
+        result.map_err(|refusal| self.fail(subject, refusal.into())).ok()
+    }
+
+    pub fn fail(&mut self, subject: impl Display, refusal: Refusal) {
+        match refusal {
+            Refusal::Server(error @ ApiError::Unreachable(_)) => _ = self.silence.get_or_insert(error.to_string()),
+            refusal => self.errors.push(format!("{subject}: {refusal}")),
         }
-        None
+    }
+
+    pub fn warn(&mut self, id: &ObjectId, warning: impl Display) {
+        self.outcome.warnings.push(format!("{id}: {warning}"));
     }
 
     pub fn has_failed(&self) -> bool {

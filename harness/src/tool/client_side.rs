@@ -1,5 +1,6 @@
 //! `client-side`: `kubectl apply`, faults included.
 
+use reapply_model::Edit;
 use reapply_model::codec::json;
 use reapply_model::merge::{merge_patch, strategic};
 use reapply_model::value::Value;
@@ -48,7 +49,7 @@ pub(super) fn apply(
         client.create(&item.endpoint.collection, query, &kubectl::for_creation(without_nulls(modified)))?;
         return Ok(("created", Some(Claim::Created)));
     };
-    if kubectl::last_applied(&live).is_none() {
+    if live.annotation(LAST_APPLIED).is_none() {
         warnings.push(format!("resource {} is missing the {LAST_APPLIED} annotation", item.id));
     }
     warnings.extend(kubectl::deletion_warning(item, &live));
@@ -77,7 +78,8 @@ pub(super) fn three_way(
     live: &Value,
 ) -> Result<(PatchType, Value), Refusal> {
     let failed = |cause: &dyn std::fmt::Display| Refusal::Client(format!("when creating the patch: {cause}"));
-    let original = kubectl::last_applied(live).filter(|text| !text.is_empty()).map(|text| json::parse(text.as_bytes()));
+    let original =
+        live.annotation(LAST_APPLIED).filter(|text| !text.is_empty()).map(|text| json::parse(text.as_bytes()));
     let original = original.transpose().map_err(|error| failed(&error))?;
     match client.profile.type_of(&item.id.api_version, &item.id.kind) {
         Some(ty) => match strategic::three_way(&ty, original.as_ref(), modified, live) {

@@ -31,10 +31,7 @@ const ALL: [Disclaimer; 5] = [
     Disclaimer {
         name: "old-api-versions",
         is_asked_by: |object, step| {
-            let serves = |profile: &Profile| {
-                let mut resources = profile.resources().iter();
-                resources.any(|each| each.kind == object.id.kind && each.api_version() == object.id.api_version)
-            };
+            let serves = |profile: &Profile| profile.resource(&object.id.api_version, &object.id.kind).is_some();
             serves(step.task.client.profile) && !serves(Profile::latest())
         },
     },

@@ -1,6 +1,5 @@
 //! Tool files.
 
-use std::env;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
@@ -79,17 +78,8 @@ fn argv(node: &Node, placeholders: &[&str], folder: Option<&Path>, has_own_path:
         return Ok(Argv { program: name, arguments });
     }
     let beside = folder.map(|folder| folder.join(&name));
-    let on_path = env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
-    let on_path =
-        env::split_paths(&on_path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(&name));
-    match (
-        on_path
-            .chain(beside.clone())
-            .find(|path| process::is_executable(path))
-            .and_then(|path| std::path::absolute(path).ok()),
-        beside,
-    ) {
-        (Some(path), _) => Ok(Argv { program: path.to_string_lossy().into_owned(), arguments }),
+    match (process::find(&name, beside.clone()), beside) {
+        (Some(program), _) => Ok(Argv { program, arguments }),
         (None, Some(path)) if path.is_file() => {
             Err(program.error(format_args!("{} is not executable", path.display())))
         }

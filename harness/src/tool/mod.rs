@@ -27,6 +27,8 @@ mod tuning;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub(crate) use kubectl::{LAST_APPLIED, for_creation};
 pub use outcome::{Claim, Outcome, ToolError};
 pub use task::Task;
@@ -133,10 +135,6 @@ pub(crate) fn load(name_or_file: &Path) -> Result<Arc<dyn Tool>, InputError> {
 
 /// For messages about a name that is none of them.
 pub(crate) fn known_names() -> String {
-    let built_in: Vec<_> = all_built_in().iter().map(|tool| tool.name().to_owned()).collect();
-    format!(
-        "the built-in tools are {}; the presets are {}",
-        built_in.join(", "),
-        PRESETS.map(|(name, _)| name).join(", ")
-    )
+    let (built_in, presets) = (all_built_in().iter().map(|it| it.name()).join(", "), PRESETS.map(|it| it.0).join(", "));
+    format!("the built-in tools are {built_in}; the presets are {presets}")
 }

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
+
+use itertools::Itertools;
 
 use super::environment::Surroundings;
 use super::process::{self, Finished};
 use super::{ToolError, Workspace};
+use crate::output::shell_word;
 
 const TIMEOUT: Duration = Duration::from_secs(300);
 /// Nothing can listen on port 0, so whatever a program would fetch fails at once.
@@ -22,10 +25,7 @@ pub(crate) struct Scratch(Workspace);
 
 impl Program {
     pub fn find(name: &str) -> Option<Self> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty());
-        let found = folders.map(|folder| folder.join(name)).find(|file| process::is_executable(file))?;
-        Some(Self(std::path::absolute(found).ok()?.to_string_lossy().into_owned()))
+        process::find(name, None).map(Self)
     }
 
     /// With no `kubeconfig` it finds no cluster.
@@ -74,15 +74,26 @@ pub(crate) fn argument(path: &Path) -> io::Result<String> {
 pub(crate) fn complaint(finished: &Finished) -> String {
     let lines: Vec<_> = finished.stderr.lines().filter(|line| !line.trim().is_empty()).collect();
     let start = lines.iter().position(|line| line.to_lowercase().starts_with("error:")).unwrap_or(0);
-    let said = lines[start..].iter().filter(|line| !line.starts_with("Use --debug flag"));
-    let said = said.copied().collect::<Vec<_>>().join("\n");
+    let said = lines[start..].iter().filter(|line| !line.starts_with("Use --debug flag")).join("\n");
     if said.is_empty() { format!("it failed with no message ({})", finished.status) } else { said }
 }
 
 /// A path as a word of a command that the user is told to run.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let text = if text.starts_with('-') || text.is_empty() { format!("./{text}") } else { text.into_owned() };
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-+@:".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    shell_word(&if text.starts_with('-') || text.is_empty() { format!("./{text}") } else { text.into_owned() })
+}
+
+/// The start of the command that fetches a chart.
+pub(crate) fn helm_pull(repository: &str, name: &str, version: &str) -> String {
+    let word = |text: &str| shell_word(&text.trim_start_matches('-').replace(char::is_control, " "));
+    let chart = match repository.starts_with("oci://") {
+        true => word(&format!("{}/{name}", repository.trim_end_matches('/'))),
+        false => format!("{} --repo {}", word(name), word(repository)),
+    };
+    if version.is_empty() {
+        format!("helm pull {chart}")
+    } else {
+        format!("helm pull {chart} --version {}", word(version))
+    }
 }

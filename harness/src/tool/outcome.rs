@@ -7,7 +7,8 @@ use super::helm::Applied;
 use crate::input::ObjectId;
 
 /// What a tool says that it did to an object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Claim {
     /// It made the object.
@@ -24,16 +25,6 @@ impl Claim {
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|claim| claim.to_string() == name)
-    }
-}
-
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Created => "created",
-            Self::Changed => "changed",
-            Self::Unchanged => "unchanged",
-        })
     }
 }
 
@@ -64,6 +55,11 @@ impl Outcome {
     /// The tool or the server refused. `expect: {error: REGEX}` is matched against `error`.
     pub fn failed(error: impl fmt::Display) -> Self {
         Self { error: Some(error.to_string()), ..Self::default() }
+    }
+
+    /// A success if there are none.
+    pub(crate) fn of_errors(errors: &[String]) -> Self {
+        Self { error: (!errors.is_empty()).then(|| errors.join("\n")), ..Self::default() }
     }
 
     /// The tool built an overlay into this YAML stream.

@@ -5,20 +5,20 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Child, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
+use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGKILL, SIGSEGV, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::environment::Surroundings;
 use super::{ToolError, strays};
-use crate::interrupt;
 pub(crate) use crate::interrupt::status as interrupted;
+use crate::{Error, interrupt};
 
 /// How many bytes a program may print. No verdict rests on a part of its output, so past this it is stopped.
 const OUTPUT_LIMIT: usize = 64 << 20;
@@ -47,12 +47,12 @@ enum End {
 
 /// From now on, Ctrl-C and the like end every running tool and make [`interrupted`] say so, which lets the run clean
 /// up. A second signal ends this process at once, and so does work that takes too long to stop.
-pub(crate) fn catch_interrupts() -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
-    thread::Builder::new().spawn(move || {
+pub(crate) fn catch_interrupts() -> Result<(), Error> {
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP]).map_err(Error::io("cannot catch signals"))?;
+    let catcher = thread::Builder::new().spawn(move || {
         for signal in &mut signals {
             let is_first = interrupt::record(signal);
-            lock(&GROUPS).iter().copied().for_each(kill_group);
+            GROUPS.lock().iter().copied().for_each(kill_group);
             thread::spawn(move || {
                 if is_first {
                     interrupt::await_grace();
@@ -61,8 +61,8 @@ pub(crate) fn catch_interrupts() -> io::Result<()> {
                 std::process::exit(128 + signal);
             });
         }
-    })?;
-    Ok(())
+    });
+    catcher.map(drop).map_err(Error::io("cannot start a thread"))
 }
 
 /// Runs a program in a process group of its own, and ends the whole group when it exits or its time is up.
@@ -75,7 +75,7 @@ pub(crate) fn run(
     let mut command = surroundings.command(program);
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     // The lock is held from the check to the entry, so that no tool starts unseen by an interrupt.
-    let mut groups = lock(&GROUPS);
+    let mut groups = GROUPS.lock();
     if interrupted().is_some() {
         return Err(ToolError::Unavailable("interrupted".to_owned()));
     }
@@ -89,7 +89,7 @@ pub(crate) fn run(
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let end = follow(&mut child, timeout, &mut stdout, &mut stderr);
     kill_group(group);
-    lock(&GROUPS).remove(&group);
+    GROUPS.lock().remove(&group);
     // It may have moved to another group.
     child.kill()?;
     child.wait()?;
@@ -116,8 +116,13 @@ pub(crate) fn run(
     }
 }
 
-pub(super) fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+/// The absolute path of the program `name`, on PATH or else at `beside`.
+pub(super) fn find(name: &str, beside: Option<PathBuf>) -> Option<String> {
+    let path = env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
+    let on_path =
+        env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.join(name));
+    let runs = |file: &PathBuf| file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+    Some(std::path::absolute(on_path.chain(beside).find(runs)?).ok()?.to_string_lossy().into_owned())
 }
 
 fn has_crashed(status: ExitStatus) -> bool {
@@ -156,8 +161,4 @@ fn drain(pipe: &mut (impl Read + AsFd), into: &mut Vec<u8>) -> io::Result<()> {
 fn kill_group(group: i32) {
     // It fails when the group is gone already.
     let _ = Pid::from_raw(group).map(|group| kill_process_group(group, Signal::KILL));
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

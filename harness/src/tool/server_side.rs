@@ -1,9 +1,10 @@
 //! `server-side`: `kubectl apply --server-side`, faults included.
 
+use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
 use super::kubectl::{self, Item, LAST_APPLIED};
-use super::{Outcome, Task, Tool, ToolError, Tuning, overlay};
+use super::{Outcome, Task, Tool, ToolError, Tuning, overlay, takeover};
 use crate::client::{ApiError, Client, PatchType};
 
 const MANAGER: &str = "kubectl";
@@ -63,8 +64,9 @@ fn send(client: &Client, item: &Item, (manager, force): Applier, object: &Value)
 /// Only a manager that wrote the last-applied annotation counts as client-side apply: `kubectl create` keeps its fields.
 fn migrate(client: &Client, item: &Item, by @ (manager, _): Applier, mut live: Value) -> Result<(), ApiError> {
     // The annotation is kept up only under kubectl's own name.
-    let is_kept = manager != MANAGER || entries(&live).any(|entry| is(entry, KEEPER, "Apply"));
-    if let Some(text) = kubectl::last_applied(&live).filter(|_| !is_kept && !client_side_managers(&live).is_empty()) {
+    let is_kept =
+        manager != MANAGER || live.list("metadata.managedFields").iter().any(|entry| is(entry, KEEPER, "Apply"));
+    if let Some(text) = live.annotation(LAST_APPLIED).filter(|_| !is_kept && !client_side_managers(&live).is_empty()) {
         let metadata = json!({"name": item.id.name, "annotations": {LAST_APPLIED: text}});
         let keeper = json!({"apiVersion": item.id.api_version, "kind": item.id.kind, "metadata": metadata});
         live = send(client, item, (KEEPER, false), &item.endpoint.scoped(&keeper))?;
@@ -86,17 +88,13 @@ fn migrate(client: &Client, item: &Item, by @ (manager, _): Applier, mut live: V
     Ok(())
 }
 
-fn entries(object: &Value) -> impl Iterator<Item = &Value> {
-    object["metadata"]["managedFields"].as_array().into_iter().flatten()
-}
-
 fn is(entry: &Value, manager: &str, operation: &str) -> bool {
     entry["manager"] == manager && entry["operation"] == operation && entry["subresource"].is_null()
 }
 
 fn client_side_managers(object: &Value) -> Vec<&str> {
     let annotation = format!("f:{LAST_APPLIED}");
-    let updaters = entries(object).filter(|entry| entry["operation"] == "Update");
+    let updaters = object.list("metadata.managedFields").iter().filter(|entry| entry["operation"] == "Update");
     let writers = updaters.filter(|entry| entry["fieldsV1"]["f:metadata"]["f:annotations"][&annotation].is_object());
     writers.filter_map(|entry| entry["manager"].as_str()).collect()
 }
@@ -105,7 +103,7 @@ fn client_side_managers(object: &Value) -> Vec<&str> {
 fn taken_over(live: &Value, manager: &str) -> Option<Vec<Value>> {
     let names = client_side_managers(live);
     let is_old = |entry: &Value| names.iter().any(|name| is(entry, name, "Update"));
-    let (old, mut kept): (Vec<_>, Vec<_>) = entries(live).cloned().partition(is_old);
+    let (old, mut kept): (Vec<_>, Vec<_>) = live.list("metadata.managedFields").iter().cloned().partition(is_old);
     let first = old.first()?;
     if !kept.iter().any(|entry| is(entry, manager, "Apply")) {
         let mut renamed = first.clone();
@@ -114,27 +112,7 @@ fn taken_over(live: &Value, manager: &str) -> Option<Vec<Value>> {
     }
     let ours = kept.iter_mut().find(|entry| is(entry, manager, "Apply"))?;
     // Fields written at another API version are not carried over, and end up owned by nobody.
-    for entry in &old {
-        if entry["apiVersion"] == ours["apiVersion"] {
-            unite(&mut ours["fieldsV1"], &entry["fieldsV1"]);
-        }
-    }
+    let alike = old.iter().filter(|entry| entry["apiVersion"] == ours["apiVersion"]);
+    ours["fieldsV1"] = takeover::united(alike.chain([&*ours]));
     Some(kept)
-}
-
-/// The union of two field sets in FieldsV1 form, where `{}` is a member and `"."` marks a member with children.
-fn unite(ours: &mut Value, theirs: &Value) {
-    let (Some(ours), Some(theirs)) = (ours.as_object_mut(), theirs.as_object()) else { return };
-    for (key, their_set) in theirs {
-        let Some(our_set) = ours.get_mut(key) else {
-            ours.insert(key.clone(), their_set.clone());
-            continue;
-        };
-        let is_leaf = |set: &Value| set.as_object().is_some_and(|members| members.is_empty());
-        let needs_mark = is_leaf(our_set) != is_leaf(their_set);
-        unite(our_set, their_set);
-        if let Some(members) = our_set.as_object_mut().filter(|_| needs_mark) {
-            members.insert(".", json!({}));
-        }
-    }
 }

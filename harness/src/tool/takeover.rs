@@ -11,10 +11,15 @@ pub(super) fn taken_over(live: &Value, manager: &str, chosen: impl Fn(&Value) ->
         .partition(|entry| !entry.has("subresource") && (is_ours(entry) || chosen(entry)));
     united.sort_by_key(|entry| !is_ours(entry));
     united.last().filter(|last| !is_ours(last))?;
-    let sets = united.iter().filter_map(|entry| FieldSet::from_value(&entry["fieldsV1"]));
-    let fields = sets.fold(FieldSet::default(), |all, set| all.union(&set));
+    let fields = self::united(&united);
     let mut ours = united.swap_remove(0);
-    ours.set("manager", manager).set("operation", "Apply").set("fieldsV1", fields.to_value());
+    ours.set("manager", manager).set("operation", "Apply").set("fieldsV1", fields);
     kept.push(ours);
     Some(kept)
+}
+
+/// All the fields of some entries of managedFields.
+pub(super) fn united<'a>(entries: impl IntoIterator<Item = &'a Value>) -> Value {
+    let sets = entries.into_iter().filter_map(|entry| FieldSet::from_value(&entry["fieldsV1"]));
+    sets.fold(FieldSet::default(), |all, set| all.union(&set)).to_value()
 }

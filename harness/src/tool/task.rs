@@ -60,7 +60,17 @@ pub struct Task<'a> {
     pub(crate) objects: OnceCell<Vec<Value>>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// An apply of the release `main`.
+    pub(crate) fn new(
+        client: Client,
+        cluster: &'a dyn Reachable,
+        workspace: &'a Workspace,
+        manifests: &'a Manifests,
+    ) -> Self {
+        let (overlay, inherited, existing, objects) = Default::default();
+        Self { client, cluster, workspace, manifests, overlay, release: "main", inherited, existing, objects }
+    }
     /// The objects to apply, in the order written, with Lists taken apart.
     pub fn objects(&self) -> impl Iterator<Item = &Value> {
         self.objects.get_or_init(|| self.manifests.objects.iter().map(|it| (&it.value).into()).collect()).iter()

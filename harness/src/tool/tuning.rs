@@ -8,7 +8,7 @@ use super::argocd::ArgoCd;
 use super::client_side::ClientSide;
 use super::flux::Flux;
 use super::server_side::ServerSide;
-use super::{Claim, Outcome, Task, Tool, ToolError, inventory, kubectl};
+use super::{Claim, LAST_APPLIED, Outcome, Task, Tool, ToolError, inventory};
 use crate::client::ApiError;
 
 /// The server's limit.
@@ -78,7 +78,7 @@ impl Tuning {
 fn prune(task: &Task, outcome: &mut Outcome) -> Result<(), ApiError> {
     for stale in inventory::stale(&task.client, &task.inventory(), &task.ids())? {
         let has_applier = stale.live.list("metadata.managedFields").iter().any(|entry| entry["operation"] == "Apply");
-        if has_applier || kubectl::last_applied(&stale.live).is_some() {
+        if has_applier || stale.live.annotation(LAST_APPLIED).is_some() {
             stale.delete(&task.client)?;
             outcome.output += &format!("{} pruned\n", stale.id);
             outcome.claims.iter_mut().for_each(|claims| claims.push((stale.id.to_string(), Claim::Changed)));

@@ -22,7 +22,7 @@ pub(super) fn of(schema: &Value, prunes: bool, metadata: &Type) -> Type {
 }
 
 fn properties(schema: &Value) -> impl Iterator<Item = (&Key, &Value)> {
-    schema["properties"].as_object().into_iter().flatten()
+    schema["properties"].members()
 }
 
 fn node(schema: &Value, open: bool, metadata: &Type) -> Type {

@@ -155,7 +155,7 @@ mod tests {
 
     /// Whether a type of this name has the field, in some profile.
     fn exists(name: &str, field: &str) -> bool {
-        Profile::releases().iter().map(|release| Profile::of(&release.to_string()).unwrap()).any(|profile| {
+        Profile::all().iter().any(|profile| {
             let definitions = profile.openapi_v2.entries().map(|(definition, _)| definition);
             let mut named = definitions.filter(|definition| definition.rsplit('.').next() == Some(name));
             named.any(|definition| profile.definition(definition).is_some_and(|ty| ty.field(field).is_some()))

@@ -9,7 +9,7 @@ pub(super) fn is_built_in(group: &str) -> bool {
 #[cfg(test)]
 pub(super) fn exists(kind: &str, pattern: &str) -> bool {
     use crate::schema::Profile;
-    Profile::releases().iter().map(|release| Profile::of(&release.to_string()).unwrap()).any(|profile| {
+    Profile::all().iter().any(|profile| {
         let versions = profile.resources().iter().filter(|resource| resource.kind == kind);
         versions.filter_map(|it| profile.type_of(&it.api_version(), kind)).any(|ty| ty.at(pattern).is_some())
     })

@@ -41,15 +41,22 @@ impl From<yaml::Error> for Problem {
 
 /// What kubectl does with a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Reading {
+pub enum Reading<P = Problem> {
     /// It reads the objects.
     Read,
     /// It passes over them, and says nothing.
-    Dropped(Problem),
+    Dropped(P),
     /// It fails, and goes on with the next document.
-    Refused(Problem),
+    Refused(P),
     /// It fails, and reads no more of the file.
-    Stopped(Problem),
+    Stopped(P),
+}
+
+impl<P> Reading<P> {
+    /// Why kubectl does not read the document.
+    pub fn problem(&self) -> Option<&P> {
+        if let Self::Dropped(why) | Self::Refused(why) | Self::Stopped(why) = self { Some(why) } else { None }
+    }
 }
 
 /// One object, or one list of them.
@@ -82,14 +89,6 @@ impl Document {
     fn stop(line: usize, cause: &str) -> Self {
         let (root, reading) = (Node::null(line), Reading::Stopped(Problem::on(line, cause)));
         Self { root, objects: Vec::new(), is_list: false, text: None, reading }
-    }
-
-    /// Why kubectl does not read it.
-    pub fn problem(&self) -> Option<&Problem> {
-        match &self.reading {
-            Reading::Read => None,
-            Reading::Dropped(problem) | Reading::Refused(problem) | Reading::Stopped(problem) => Some(problem),
-        }
     }
 }
 

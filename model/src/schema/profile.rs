@@ -76,13 +76,13 @@ pub struct UnknownRelease {
 }
 
 fn known() -> String {
-    Profile::releases().iter().map(Release::to_string).collect::<Vec<_>>().join(", ")
+    PROFILES.iter().map(|profile| profile.release.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// The embedded releases on either side of one that is well-formed.
 fn nearest(asked: &str) -> String {
     let Some(minor) = minor_of(asked) else { return String::new() };
-    let releases = Profile::releases();
+    let releases: Vec<_> = PROFILES.iter().map(Profile::release).collect();
     let (older, newer) = releases.split_at(releases.partition_point(|release| release.precedes(minor)));
     match (older.last(), newer.first()) {
         (Some(older), Some(newer)) => format!("the nearest are {older} and {newer}, and "),
@@ -113,9 +113,14 @@ impl Profile {
         PROFILES.last().expect("a profile is embedded")
     }
 
-    /// The releases that have a profile, oldest first.
-    pub fn releases() -> Vec<Release> {
-        PROFILES.iter().map(Self::release).collect()
+    /// Every profile, oldest first.
+    pub fn all() -> &'static [Self] {
+        &PROFILES
+    }
+
+    /// The profile of `release`, or else of the nearest release that has one.
+    pub fn nearest(release: Release) -> &'static Self {
+        PROFILES.iter().min_by_key(|profile| profile.release.distance(release)).expect("a profile is embedded")
     }
 
     /// Its release.
@@ -126,6 +131,11 @@ impl Profile {
     /// Every served version of every resource, in discovery order.
     pub fn resources(&self) -> &[Resource] {
         self.resources.get_or_init(|| self.resource_lines.lines().map(parse).collect())
+    }
+
+    /// The resource of a kind at one API version.
+    pub fn resource(&self, api_version: &str, kind: &str) -> Option<&Resource> {
+        self.resources().iter().find(|resource| resource.is(api_version, kind))
     }
 
     /// The type of a kind, be it a resource's, a list's or a subresource's. `Status` and `DeleteOptions` are in every

@@ -29,8 +29,8 @@ impl Release {
     }
 
     /// How many releases lie between it and 1.`minor`, in either direction.
-    pub fn distance(self, minor: u16) -> u16 {
-        self.0.abs_diff(minor)
+    pub(super) fn distance(self, other: Self) -> u16 {
+        self.0.abs_diff(other.0)
     }
 }
 

@@ -63,6 +63,16 @@ impl Resource {
         api_version(&self.group, &self.version)
     }
 
+    /// Whether it is that of `kind` in `api_version`.
+    pub fn is(&self, api_version: &str, kind: &str) -> bool {
+        self.kind == kind && (&*self.group, &*self.version) == group_version(api_version)
+    }
+
+    /// Whether it serves `verb`.
+    pub fn can(&self, verb: &str) -> bool {
+        self.verbs.iter().any(|served| served == verb)
+    }
+
     /// The subresource `name`.
     pub fn subresource(&self, name: &str) -> Option<&Subresource> {
         self.subresources.iter().find(|subresource| subresource.name == name)

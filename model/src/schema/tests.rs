@@ -3,10 +3,6 @@ use std::collections::HashSet;
 use super::*;
 use crate::value::json;
 
-fn profiles() -> impl Iterator<Item = &'static Profile> {
-    Profile::releases().into_iter().map(|release| Profile::of(&release.to_string()).unwrap())
-}
-
 fn core(name: &str) -> Type {
     Profile::of("1.34").unwrap().definition(&format!("io.k8s.api.core.v1.{name}")).unwrap()
 }
@@ -41,7 +37,7 @@ fn load(ty: &Type, seen: &mut HashSet<String>) {
 
 #[test]
 fn every_type_and_object_of_every_release_loads() {
-    for profile in profiles() {
+    for profile in Profile::all().iter() {
         let mut seen = HashSet::new();
         for resource in profile.resources() {
             let api_version = resource.api_version();

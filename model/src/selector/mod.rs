@@ -32,7 +32,7 @@ impl Selector {
 
     /// Reads a `LabelSelector`. A missing one matches nothing, and so does one with an unknown operator.
     pub fn of(selector: &Value) -> Self {
-        let labels = selector["matchLabels"].as_object().into_iter().flatten();
+        let labels = selector["matchLabels"].members();
         let labels = labels.map(|(key, value)| Some(Requirement::new(key, "=", std::slice::from_ref(value))));
         let expressions = selector.list("matchExpressions").iter().map(|expression| {
             let operators = [("In", "in"), ("NotIn", "notin"), ("Exists", ""), ("DoesNotExist", "!")];

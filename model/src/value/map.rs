@@ -215,6 +215,7 @@ macro_rules! iterator {
     ($(#[$attribute:meta])* $name:ident, $map:ty, $value:ty, $method:ident) => {
         /// The members of a [`Map`], by name.
         $(#[$attribute])*
+        #[derive(Default)]
         pub struct $name<'a>(slice::$name<'a, (Key, Value)>, Option<btree_map::$name<'a, Key, Value>>);
 
         impl<'a> $name<'a> {

@@ -92,6 +92,31 @@ impl Value {
         }
     }
 
+    /// An object's members, or none.
+    #[inline]
+    pub fn members(&self) -> map::Iter<'_> {
+        self.as_object().map_or_else(Default::default, Map::iter)
+    }
+
+    /// An object's members, or none.
+    pub fn members_mut(&mut self) -> map::IterMut<'_> {
+        self.as_object_mut().map_or_else(Default::default, Map::iter_mut)
+    }
+
+    /// What lies directly in a list or an object.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.as_array().into_iter().flatten().chain(self.members().map(|(_, member)| member))
+    }
+
+    /// What lies directly in a list or an object.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (items, members) = match self {
+            Self::Array(items) => (items.iter_mut(), Default::default()),
+            other => (Default::default(), other.members_mut()),
+        };
+        items.chain(members.map(|(_, member)| member))
+    }
+
     /// A member or an item.
     pub fn get_mut(&mut self, part: impl Part) -> Option<&mut Self> {
         match part.name_or_index() {
@@ -125,6 +150,11 @@ impl Value {
 /// The names and indexes in a JSON pointer. Whatever precedes the first slash is ignored.
 pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
     pointer.split('/').skip(1).map(pointer_step)
+}
+
+/// A name as a token of a JSON pointer.
+pub fn pointer_token(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
 }
 
 /// What one token of a JSON pointer stands for. A stray `~` stands for itself.

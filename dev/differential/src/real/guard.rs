@@ -1,5 +1,6 @@
 //! What may not be stored on a real server, because it would dial out or change what other runs see.
 
+use reapply_model::Edit;
 use reapply_model::value::json;
 
 use crate::exchange::{NAME, NAMESPACE};
@@ -28,7 +29,7 @@ pub(crate) fn needs_dry_run(request: &Request) -> bool {
 /// Whether it creates a policy that sees only the sequence's namespace, or a binding of the sequence's own policy.
 fn is_confined(request: &Request) -> bool {
     let (spec, here) = (&request.body["spec"], json!({"matchLabels": {"kubernetes.io/metadata.name": NAMESPACE}}));
-    let mut rules = spec["matchConstraints"]["resourceRules"].as_array().into_iter().flatten();
+    let mut rules = spec.list("matchConstraints.resourceRules").iter();
     match (request.method.as_str(), request.plural()) {
         ("POST", "validatingadmissionpolicies") => {
             spec["matchConstraints"]["namespaceSelector"] == here && rules.all(|rule| rule["scope"] == "Namespaced")

@@ -4,6 +4,7 @@ mod grammar;
 
 use std::collections::VecDeque;
 
+use reapply_model::Edit;
 use reapply_model::value::Value;
 use serde::Deserialize;
 
@@ -77,7 +78,7 @@ impl Plan for Script {
         if answer.succeeded() {
             return self.steps.extend(batch.entries.into_iter().map(|(_, probe)| Step::Request(probe)));
         }
-        let causes = answer.body["details"]["causes"].as_array().into_iter().flatten();
+        let causes = answer.body.list("details.causes").iter();
         let index =
             |cause: &Value| cause["field"].as_str()?.split_once("validations[")?.1.split(']').next()?.parse().ok();
         let refused: Vec<usize> = causes.filter_map(index).collect();

@@ -62,7 +62,7 @@ fn nothing_runs_unless_asked_for() {
 
 #[test]
 fn every_release_rolls_out_every_workload() {
-    for release in Profile::releases() {
+    for release in Profile::all().iter().map(Profile::release) {
         let server = Server::builder().kubernetes(release.to_string()).controllers(true).start().unwrap();
         let mut job = workload("batch/v1", "Job", "job");
         job.set("spec.template.spec.restartPolicy", "Never").remove_at("spec.selector");

@@ -102,7 +102,7 @@ impl Rollout<'_> {
     fn bring_up_to_date(&self, set: &mut Value) {
         set.copy_from(&self.deployment.body, "spec.minReadySeconds");
         let annotations = set.place("metadata.annotations");
-        let inherited = self.deployment.body.at("metadata.annotations").as_object().into_iter().flatten();
+        let inherited = self.deployment.body.at("metadata.annotations").members();
         for (key, value) in inherited.filter(|(key, _)| !NOT_INHERITED.contains(&key.as_str())) {
             annotations[key] = value.clone();
         }

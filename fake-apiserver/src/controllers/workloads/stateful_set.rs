@@ -118,7 +118,7 @@ impl Ranks<'_> {
     fn claim_from(&self, template: &Value, name: &str) -> Value {
         let mut claim = json!({"metadata": template["metadata"], "spec": template["spec"]});
         claim.set("metadata.name", name).set("metadata.namespace", self.set.namespace());
-        for (key, value) in self.set.body.at("spec.selector.matchLabels").as_object().into_iter().flatten() {
+        for (key, value) in self.set.body.at("spec.selector.matchLabels").members() {
             claim.place("metadata.labels")[key] = value.clone();
         }
         if self.deletes_claims("whenDeleted") {

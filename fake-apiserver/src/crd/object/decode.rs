@@ -44,7 +44,7 @@ pub(in crate::crd) struct Coercion {
 
 impl Coercion {
     pub(in crate::crd) fn new(release: Release) -> Self {
-        let profile = Profile::of(&release.to_string()).unwrap_or_else(|_| Profile::latest());
+        let profile = Profile::nearest(release);
         Self { ty: metadata_type(profile), release, unknown: Vec::new() }
     }
 

@@ -107,7 +107,7 @@ pub(super) fn encode(document: &Value) -> Vec<u8> {
 
 fn message(layout: &Layout, value: &Value) -> Vec<u8> {
     let mut out = Vec::new();
-    let members = value.as_object().into_iter().flatten();
+    let members = value.members();
     match layout {
         Message(fields, extensions) => {
             for (name, number, layout) in *fields {

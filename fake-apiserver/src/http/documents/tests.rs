@@ -124,7 +124,7 @@ fn every_reference_resolves() {
         let served = Served::by(release);
         let index = served.ask("/openapi/v3", &[]).map(|_| served.json("/openapi/v3")).unwrap_or_default();
         assert_eq!(index.is_object(), release > "1.21");
-        let urls = index["paths"].as_object().into_iter().flatten().map(|(_, entry)| entry.text("serverRelativeURL"));
+        let urls = index["paths"].members().map(|(_, entry)| entry.text("serverRelativeURL"));
         for url in urls.chain(["/openapi/v2"]) {
             let document = served.json(url);
             let text = document.to_string();

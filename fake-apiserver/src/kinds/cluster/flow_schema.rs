@@ -130,12 +130,10 @@ fn url_rule(rule: &Check) {
 /// The server cannot do without `catch-all` and `exempt`. Only the shares of an exempt level may change.
 pub(super) fn mandatory(object: &Check, write: &Write) {
     let (name, resource, spec) = (object.text("metadata.name"), write.api.resource, object.at("spec"));
-    let Some(profile) =
-        Profile::of(&object.release().to_string()).ok().filter(|_| matches!(name, "catch-all" | "exempt"))
-    else {
+    if !matches!(name, "catch-all" | "exempt") {
         return;
-    };
-    let initial = profile.initial_objects(&resource.group, &resource.plural);
+    }
+    let initial = Profile::nearest(object.release()).initial_objects(&resource.group, &resource.plural);
     let mut fixed =
         initial.iter().find(|it| it["metadata"]["name"] == name).map(|it| it["spec"].clone()).unwrap_or_default();
     if resource.version == "v1" && *fixed.copy_from(&spec, "exempt") != *spec {

@@ -148,7 +148,7 @@ fn readiness(node: &Value) -> String {
 }
 
 fn roles(node: &Value) -> String {
-    let labels = node.at("metadata.labels").as_object().into_iter().flatten();
+    let labels = node.at("metadata.labels").members();
     let roles = labels.filter_map(|(key, value)| match key.as_str() {
         "kubernetes.io/role" => value.as_str(),
         _ => key.strip_prefix("node-role.kubernetes.io/"),

@@ -2,7 +2,6 @@
 
 use reapply_model::value::Value;
 
-use crate::kinds::fields::annotation;
 use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
@@ -28,8 +27,8 @@ fn keep_only_names_of_secrets(account: &mut Value, _: &Write) -> Result<(), Stat
 fn warnings(account: &Check, write: &Write) {
     const KEY: &str = "kubernetes.io/enforce-mountable-secrets";
     if account.release().has(Feature::MountableSecretsWarning)
-        && annotation(account, KEY).is_some()
-        && annotation(old(write), KEY).is_none()
+        && account.annotation(KEY).is_some()
+        && old(write).annotation(KEY).is_none()
     {
         let advice = "deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets";
         account.at("metadata.annotations").key(KEY).warn(advice);

@@ -37,7 +37,7 @@ fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
     }
     write.api.drop_disabled_fields(slice);
     slice.each("spec.devices[].capacity", |capacities| {
-        capacities.as_object_mut().into_iter().flatten().for_each(|(_, it)| _ = it.remove_at("requestPolicy"));
+        capacities.members_mut().for_each(|(_, it)| _ = it.remove_at("requestPolicy"));
     });
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::schema::{Profile, Release, Shape, Struct, Type};
 
 /// The type with this definition, in which `io.k8s.` is left out.
 pub(crate) fn definition(release: Release, name: &str) -> Option<Type> {
-    Profile::of(&release.to_string()).ok()?.definition(&format!("io.k8s.{name}"))
+    Profile::nearest(release).definition(&format!("io.k8s.{name}"))
 }
 
 pub(crate) fn int_or_string(field: &Check<'_>) -> Shown {

@@ -3,7 +3,7 @@
 use reapply_model::value::{Map, Value};
 
 use super::address;
-use crate::kinds::fields::{annotation, reference_parts};
+use crate::kinds::fields::reference_parts;
 use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
@@ -76,7 +76,7 @@ fn beta_backend(backend: &mut Value) {
 }
 
 fn class(ingress: &Check, _: &Write) {
-    let Some(annotated) = annotation(ingress, CLASS) else { return };
+    let Some(annotated) = ingress.annotation(CLASS) else { return };
     let field = ingress.at_as("", "annotations.kubernetes.io/ingress.class");
     match (ingress["spec"].get("ingressClassName"), ingress.release().has(Feature::IngressClassBesideAnnotation)) {
         (Some(class), true) if class == annotated => {}

@@ -137,7 +137,7 @@ fn warnings(quota: &Check, _: &Write) {
 }
 
 fn usage(quota: &Value, limits: bool) -> String {
-    let hard = quota.at("status.hard").as_object().into_iter().flatten();
+    let hard = quota.at("status.hard").members();
     let cells = hard.filter(|(name, _)| name.starts_with("limits.") == limits).map(|(name, amount)| {
         format!("{name}: {}/{}", quota["status"]["used"][name].as_str().unwrap_or("0"), amount.text(""))
     });

@@ -4,7 +4,6 @@ use reapply_model::value::Value;
 
 use super::{CLASS_ANNOTATION, VOLUME_MODES, class_of, short_access_modes};
 use crate::codec::Quantity;
-use crate::kinds::fields::annotation;
 use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::pod::warnings;
 use crate::kinds::print::{AGE, Cell, NAME, column};
@@ -140,7 +139,7 @@ fn spec_rules(spec: &Check, takes_any_group: bool) {
 fn change(claim: &Check, write: &Write) {
     let (spec, old, release) = (claim.at("spec"), old(write), claim.release());
     let (class, old_class) = (spec.at("storageClassName"), &old["spec"]["storageClassName"]);
-    let (annotated, was_annotated) = (annotation(claim, CLASS_ANNOTATION), annotation(old, CLASS_ANNOTATION));
+    let (annotated, was_annotated) = (claim.annotation(CLASS_ANNOTATION), old.annotation(CLASS_ANNOTATION));
     let takes_class = old_class.is_null() && class.is_set() && was_annotated.is_none_or(|before| before == class.str());
     let moved_to_field = takes_class && was_annotated.is_some() && (annotated.is_none() || annotated == was_annotated);
     if !moved_to_field && annotated.unwrap_or_default() != was_annotated.unwrap_or_default() {

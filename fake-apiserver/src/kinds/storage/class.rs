@@ -6,7 +6,7 @@ use reapply_model::facts::Mutability;
 use reapply_model::value::Value;
 
 use super::DEFAULT_MARKS;
-use crate::kinds::fields::{annotation, deprecated_node_label};
+use crate::kinds::fields::deprecated_node_label;
 use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
 use crate::kinds::validators::{immutable_fields, listed_as, metadata_update, subdomain_metadata};
@@ -38,7 +38,7 @@ pub(in crate::kinds) const ATTRIBUTES_CLASS: Kind = Kind {
 };
 
 fn marked_name(class: &Value) -> String {
-    let is_default = DEFAULT_MARKS.iter().any(|mark| annotation(class, mark) == Some("true"));
+    let is_default = DEFAULT_MARKS.iter().any(|mark| class.annotation(mark) == Some("true"));
     format!("{}{}", class.text("metadata.name"), if is_default { " (default)" } else { "" })
 }
 

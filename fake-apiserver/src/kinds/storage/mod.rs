@@ -8,7 +8,6 @@ pub(super) mod volume;
 
 use reapply_model::value::Value;
 
-use super::fields::annotation;
 use super::print::commas;
 use crate::rules::{Check, Edit, Feature};
 
@@ -20,11 +19,11 @@ pub(crate) const DEFAULT_MARKS: [&str; 2] =
 const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 
 pub(crate) fn class_of(object: &Value) -> String {
-    annotation(object, CLASS_ANNOTATION).unwrap_or(object.text("spec.storageClassName")).to_owned()
+    object.annotation(CLASS_ANNOTATION).unwrap_or(object.text("spec.storageClassName")).to_owned()
 }
 
 fn warn_of_class_annotation(object: &Check) {
-    if annotation(object, CLASS_ANNOTATION).is_some() && object.release().has(Feature::VolumeWarnings) {
+    if object.annotation(CLASS_ANNOTATION).is_some() && object.release().has(Feature::VolumeWarnings) {
         let advice = "deprecated since v1.8; use \"storageClassName\" attribute instead";
         object.at("metadata.annotations").key(CLASS_ANNOTATION).warn(advice);
     }

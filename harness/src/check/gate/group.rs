@@ -1,10 +1,13 @@
 //! Findings that repeat, put together for a reader. Results keep their own names.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::{Entry, Gate, Standing};
 use crate::judge::{FindingKind, Severity};
+use crate::output::listed;
 
 /// The findings of one application that have one kind, severity, standing and cause. It is never empty.
 pub(super) struct Group<'a> {
@@ -111,15 +114,11 @@ impl<'a> Group<'a> {
 
 fn lines(entry: &Entry) -> Vec<(&'static str, String)> {
     // Of a note, the kind says what was wanted.
-    let wanted = if entry.kind == FindingKind::Orphan || entry.kind == FindingKind::ServerWarning {
-        ""
-    } else {
-        &entry.mismatch.wanted
-    };
+    let is_said = matches!(entry.kind, FindingKind::Orphan | FindingKind::ServerWarning);
     let lines = [
         ("also", if entry.kind == FindingKind::NeverSettles { String::new() } else { listed(&entry.also, 10) }),
         ("at", entry.at.to_string()),
-        ("wanted", wanted.to_owned()),
+        ("wanted", if is_said { String::new() } else { entry.mismatch.wanted.clone() }),
         ("found", entry.mismatch.found.clone()),
         ("cause", entry.why.clone()),
         ("remedy", entry.remedy.clone()),
@@ -131,13 +130,5 @@ fn lines(entry: &Entry) -> Vec<(&'static str, String)> {
 }
 
 fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    names.filter(|name| !name.is_empty() && seen.insert(name.clone())).collect()
-}
-
-pub(super) fn listed(names: &[String], most: usize) -> String {
-    match names.split_at_checked(most).filter(|(_, rest)| !rest.is_empty()) {
-        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
-        None => names.join(", "),
-    }
+    names.filter(|name| !name.is_empty()).unique().collect()
 }

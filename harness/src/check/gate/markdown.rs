@@ -1,5 +1,7 @@
 //! What a check found, as a comment on a pull request.
 
+use itertools::Itertools;
+
 use super::group::Group;
 use super::{Gate, Standing};
 use crate::judge::Severity;
@@ -15,9 +17,8 @@ const LONGEST: usize = 1_500;
 impl Gate {
     /// Errors come first, so that what is cut off at the end matters least.
     pub fn markdown(&self, report: &Report, baseline: &Baseline) -> String {
-        let surprises = report.results.iter().filter_map(|result| Some((result, baseline.surprise(result)?)));
         let mended: Vec<_> =
-            surprises.filter(|(_, surprise)| matches!(surprise, Surprise::UnexpectedPass(_))).collect();
+            baseline.surprises(report).filter(|(_, it)| matches!(it, Surprise::UnexpectedPass(_))).collect();
         let verdict = match self.obstacle() {
             Some(_) => "could not run",
             None if self.fails() || !mended.is_empty() => "failed",
@@ -68,7 +69,7 @@ fn described(group: &Group) -> Vec<String> {
     let application =
         if group.application.is_empty() { String::new() } else { format!(" in {}", code(group.application)) };
     let heading = |names: &[String; 2]| {
-        let names: Vec<_> = names.iter().filter(|name| !name.is_empty()).map(|name| code(name)).collect();
+        let mut names = names.iter().filter(|name| !name.is_empty()).map(|name| code(name));
         format!("**{}** {}{application}", group.first().kind, names.join(" "))
     };
     let line = |(label, text): &(&str, String)| {
@@ -76,7 +77,7 @@ fn described(group: &Group) -> Vec<String> {
         format!("- {label}: {}\n", if is_prose { prose(text) } else { code(text) })
     };
     let blocks = group.blocks(false).into_iter().map(|block| {
-        let headings: Vec<_> = block.headings.iter().map(heading).collect();
+        let mut headings = block.headings.iter().map(heading);
         format!("\n{}\n\n{}", headings.join("  \n"), block.lines.iter().map(line).collect::<String>())
     });
     blocks.collect()

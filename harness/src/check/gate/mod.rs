@@ -10,10 +10,13 @@ mod waivers;
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 pub(crate) use self::entry::{Entry, Standing, object_name};
 pub(crate) use self::waivers::Waiver;
 use super::{Check, Checked};
 use crate::judge::{Severity, Tally};
+use crate::output::listed;
 use crate::output::page::counted;
 use crate::report::Baseline;
 
@@ -101,9 +104,8 @@ impl Gate {
 
     /// Why there is no verdict on all of them, if there is none.
     pub fn obstacle(&self) -> Option<String> {
-        let faults =
-            self.applications.iter().filter_map(|it| Some(format!("{}: {}", it.name, it.outcome.as_ref().err()?)));
-        Some(faults.collect::<Vec<_>>().join("\n")).filter(|faults| !faults.is_empty())
+        let fault = |it: &Application| Some(format!("{}: {}", it.name, it.outcome.as_ref().err()?));
+        Some(self.applications.iter().filter_map(fault).join("\n")).filter(|faults| !faults.is_empty())
     }
 
     fn outcomes(&self) -> impl Iterator<Item = (&str, &Outcome)> {
@@ -126,7 +128,7 @@ impl Gate {
         let is_several = self.applications.len() > 1;
         let of = |(name, it): (&str, &Outcome)| {
             let prefix = results::prefix(name, is_several);
-            let unreached = group::listed(&it.unreached, 5);
+            let unreached = listed(&it.unreached, 5);
             let unreached = (!unreached.is_empty()).then(|| format!("the tool failed before it came to {unreached}"));
             it.remarks.iter().chain(&unreached).map(|remark| format!("{prefix}{remark}")).collect::<Vec<_>>()
         };
@@ -136,15 +138,14 @@ impl Gate {
     /// The one line for the warnings that the change did not bring.
     fn already_there(&self) -> Option<String> {
         let old: Vec<_> = self.entries().filter(|(_, it)| it.standing == Standing::AlreadyThere).collect();
-        let kinds: BTreeSet<_> = old.iter().map(|(_, entry)| entry.kind.to_string()).collect();
-        let kinds = kinds.into_iter().collect::<Vec<_>>().join(", ");
+        let kinds = old.iter().map(|(_, entry)| entry.kind.to_string()).sorted().dedup().join(", ");
         (!old.is_empty()).then(|| format!("Already there in the base: {} ({kinds}).", counted(old.len(), "warning")))
     }
 
     /// Such as `client-side on Kubernetes 1.34: 2 findings (1 error, 1 warning) and 1 note in 3 objects`.
     fn summary(&self) -> String {
         let name = |it: &Outcome| if it.is_model { format!("{} (a model)", it.tool) } else { it.tool.clone() };
-        let tools: Vec<_> = self.outcomes().map(|(_, it)| name(it)).collect::<BTreeSet<_>>().into_iter().collect();
+        let mut tools = self.outcomes().map(|(_, it)| name(it)).sorted().dedup();
         let groups =
             self.groups(|standing| matches!(standing, Standing::Fails | Standing::Tolerated | Standing::Known));
         let count = |severity| groups.iter().filter(|it| it.first().severity == severity).map(|it| it.count()).sum();

@@ -28,7 +28,7 @@ pub(crate) fn predict(chart: &Chart, profile: &'static Profile, cluster: &[Manif
 }
 
 fn asked(chart: &Chart, profile: &'static Profile, cluster: &[Manifest], objects: &[Manifest]) -> Option<Rendered> {
-    let stage = Stage::new(Cluster::fake(fake_apiserver::Server::builder(), profile, &[]).ok()?);
+    let stage = Stage::new(Cluster::plain(profile).ok()?);
     let client = &stage.cluster.client;
     let namespaces = cluster.iter().filter_map(|it| it.id.namespace.as_ref()).chain([&chart.release.namespace]);
     for name in namespaces.collect::<BTreeSet<_>>() {

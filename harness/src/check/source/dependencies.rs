@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use crate::input::{Node, Source};
@@ -28,9 +29,7 @@ pub(super) fn borrow(old: &Path, new: &Path) -> io::Result<Option<TempDir>> {
     if old.join("charts").is_dir() {
         link_entries(&old.join("charts"), &copy.path().join("charts"), "")?;
     }
-    borrowed.sort();
-    borrowed.dedup();
-    for entry in borrowed.iter().map(|entry| Path::new("charts").join(entry)) {
+    for entry in borrowed.iter().unique().map(|entry| Path::new("charts").join(entry)) {
         std::os::unix::fs::symlink(fs::canonicalize(new.join(&entry))?, copy.path().join(&entry))?;
     }
     Ok(Some(copy))
@@ -40,8 +39,8 @@ pub(super) fn borrow(old: &Path, new: &Path) -> io::Result<Option<TempDir>> {
 fn wanted(chart: &Path) -> Vec<[String; 2]> {
     let read = |file: &str| Source::Disk(chart.join(file)).document().ok()?.get("dependencies").cloned();
     let all = read("Chart.lock").or_else(|| read("Chart.yaml"));
-    let text = |item: &Node, key| item.get(key).map_or("", Node::written).to_owned();
-    let all = all.iter().flat_map(Node::one_or_many).map(|item| [text(item, "name"), text(item, "version")]);
+    let all =
+        all.iter().flat_map(Node::one_or_many).map(|it| ["name", "version"].map(|key| it.written_at(key).to_owned()));
     all.filter(|[name, version]| !name.is_empty() && !format!("{name}{version}").contains('/') && name != "..")
         .collect()
 }

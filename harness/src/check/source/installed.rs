@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::schema::Profile;
 
@@ -26,11 +27,9 @@ pub(super) fn release<'a>(
         .filter(is_meant)
         .collect();
     if all.len() > 1 {
-        let all: Vec<_> = all.iter().map(|it| format!("{} in {}", it.name, it.namespace)).collect();
-        return Err(Error::Usage(format!(
-            "the dump has several Helm releases ({}); name one with --release and --namespace",
-            all.join(", ")
-        )));
+        let all = all.iter().map(|it| format!("{} in {}", it.name, it.namespace)).join(", ");
+        let cause = format!("the dump has several Helm releases ({all}); name one with --release and --namespace");
+        return Err(Error::Usage(cause));
     }
     Ok(all.pop_first())
 }
@@ -39,8 +38,8 @@ pub(super) fn release<'a>(
 pub(super) fn rendered_as(objects: &[Manifest]) -> Option<String> {
     let labels = objects.iter().map(|object| object.value.at("metadata.labels"));
     let labels = labels.filter(|labels| labels["app.kubernetes.io/managed-by"] == "Helm");
-    let mut names: BTreeSet<_> = labels.filter_map(|labels| labels["app.kubernetes.io/instance"].as_str()).collect();
-    names.pop_first().filter(|name| names.is_empty() && Release::is_name(name)).map(str::to_owned)
+    let mut names = labels.filter_map(|labels| labels["app.kubernetes.io/instance"].as_str());
+    names.all_equal_value().ok().filter(|name| Release::is_name(name)).map(str::to_owned)
 }
 
 /// The values of the release's last revision, if its Secret is among the objects.
@@ -58,19 +57,14 @@ pub(super) fn inferred_record<'a>(
     profile: &'static Profile,
 ) -> Result<Option<Manifest>, Error> {
     // A controller copies the marks to what it makes.
-    let is_own = |it: &&Manifest| {
-        release.owns(&it.value)
-            && it.value.list("metadata.ownerReferences").iter().all(|owner| owner["controller"] != true)
-    };
+    let is_own = |it: &&Manifest| release.owns(&it.value) && !dump::has_controller(&it.value);
     let own: Vec<_> = objects.clone().filter(|it| dump::is_live(&it.value)).filter(is_own).collect();
     let has_record = objects.into_iter().any(|it| Record::release_of(&it.value).as_ref() == Some(release));
     let Some(first) = own.first().filter(|_| !has_record) else { return Ok(None) };
-    let server = fake_apiserver::Server::builder().kubernetes(profile.release().to_string()).start()?;
-    let client = Cluster::over(server, profile).client;
+    let client = Cluster::plain(profile)?.client;
     let as_installed = |dumped: &&Manifest| {
-        let (mut object, id) = (dump::as_installed(dumped, &client), dumped.id.clone());
-        object.set("apiVersion", id.api_version).set("kind", id.kind).set("metadata.name", id.name);
-        id.namespace.into_iter().for_each(|namespace| _ = object.set("metadata.namespace", namespace));
+        let mut object = dump::as_installed(dumped, &client);
+        dumped.id.write_into(&mut object);
         as_manifest(&mut object);
         object
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use reapply_model::value::Value;
 
-use crate::assert::{Path, Segment};
+use crate::assert::{Path, Segment, parts};
 use crate::input::{InputError, Manifest, ObjectId};
 use crate::judge::{Cause, Finding, FindingKind};
 use crate::tool::helm::{self, Capabilities, Chart, Hook, Rendered};
@@ -52,7 +52,7 @@ pub(crate) fn unstable(
     let differs = |manifest: &Manifest| {
         let path = match second.get(&manifest.id) {
             Some(other) => first_difference(&manifest.value, other)?,
-            None => ["metadata", "name"].map(|key| Segment::Key(key.into())).to_vec(),
+            None => Path::of(["metadata", "name"]).0,
         };
         Some(Unstable { manifest: manifest.clone(), path: Path(path) })
     };
@@ -60,17 +60,8 @@ pub(crate) fn unstable(
 }
 
 fn first_difference(one: &Value, other: &Value) -> Option<Vec<Segment>> {
-    let within = |step: Segment, one, other| Some([vec![step], first_difference(one, other)?].concat());
-    match (one, other) {
-        _ if one == other => None,
-        (Value::Object(ours), Value::Object(theirs)) if ours.keys().eq(theirs.keys()) => {
-            ours.iter().find_map(|(key, inner)| within(Segment::Key(key.clone()), inner, &other[key]))
-        }
-        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => ours
-            .iter()
-            .zip(theirs)
-            .enumerate()
-            .find_map(|(index, (one, other))| within(Segment::Index(index), one, other)),
-        _ => Some(Vec::new()),
-    }
+    let is_aligned = || parts(one).map(|(step, _)| step).eq(parts(other).map(|(step, _)| step));
+    let within = |((step, one), other)| Some([vec![step], first_difference(one, other)?].concat());
+    (one != other)
+        .then(|| is_aligned().then(|| parts(one).zip(other.children()).find_map(within)).flatten().unwrap_or_default())
 }

@@ -51,9 +51,6 @@ impl Check {
         let (base, mut commands) = (Base::export(reference, &self.paths[0])?, BTreeSet::new());
         for new in &self.paths {
             let old = base.old(new)?;
-            if !old.exists() && !new.exists() {
-                return Err(Error::Usage(format!("{} is neither in the work tree nor in the base", new.display())));
-            }
             let sides = Sides { old: &old, new, base: Some(&base), is_base_alone: false };
             let pulls = self.with_root(sides, new, |root| root.pulls());
             commands.extend(pulls.map_err(|error| Error::Usage(base.shown(&error.to_string())))?.into_iter().flatten());

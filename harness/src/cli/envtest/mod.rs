@@ -19,7 +19,7 @@ use self::flags::Flags;
 use super::profile;
 use crate::Error;
 use crate::output::page::Page;
-use crate::output::{file, print};
+use crate::output::{file, print, shell_word};
 
 const EXAMPLES: &str = "\
 Example:
@@ -59,8 +59,8 @@ enum Program {
 impl Envtest {
     pub fn run(self) -> Result<ExitCode, Error> {
         let own = std::env::current_exe().map_err(Error::io("cannot find this program's own path"))?;
-        let own = own.to_str().ok_or_else(|| Error::Usage(format!("the path {} is not UTF-8", own.display())))?;
-        let own = format!("'{}'", own.replace('\'', r"'\''"));
+        let own =
+            shell_word(own.to_str().ok_or_else(|| Error::Usage(format!("the path {} is not UTF-8", own.display())))?);
         let release = self.kubernetes.unwrap_or_else(Profile::latest).release();
         let folder = std::path::absolute(&self.folder).map_err(file::cannot_write(&self.folder))?;
         let programs = ["kube-apiserver", "etcd"];

@@ -31,7 +31,7 @@ pub(super) fn add(
         variables.iter().fold(text.to_owned(), put)
     };
     let (mut values, mut flags) = (Vec::new(), Vec::new());
-    for path in helm.list("valueFiles").iter().filter_map(Value::as_str) {
+    for path in helm.texts("valueFiles") {
         let file = file(reader, &with_environment(path), (folder, sources), helm.flag("ignoreMissingValueFiles"))?;
         values.extend(file.map(|file| chart::value_of(reader, &file)).transpose()?);
     }
@@ -56,7 +56,7 @@ pub(super) fn add(
     flags.extend(helm.flag("skipSchemaValidation").then(|| "--skip-schema-validation".to_owned()));
     flags.extend(helm["kubeVersion"].as_str().map(|version| format!("--kube-version={version}")));
     flags.extend(helm.list("apiVersions").iter().map(|version| format!("--api-versions={}", version.text(""))));
-    let setting = |key, usual: &str| Some(helm.text(key)).filter(|it| !it.is_empty()).unwrap_or(usual).to_owned();
+    let setting = |key, usual: &str| helm.given(key).unwrap_or(usual).to_owned();
     let release = Release { name: setting("releaseName", &application), namespace: setting("namespace", namespace) };
     let templating =
         |package| Part::Chart(Templating { package, release, values, flags, skips_crds: helm.flag("skipCrds") });

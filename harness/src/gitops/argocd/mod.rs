@@ -24,9 +24,9 @@ pub(super) fn engine(object: &Value, namespace: &str) -> Engine {
     let (spec, policy) = (&object["spec"], object.at("spec.syncPolicy"));
     let application = Application {
         name: object.text("metadata.name").to_owned(),
-        namespace: Some(spec.text("destination.namespace")).filter(|it| !it.is_empty()).unwrap_or(namespace).to_owned(),
+        namespace: spec.given("destination.namespace").unwrap_or(namespace).to_owned(),
         prune: policy.flag("automated.prune") && *policy.at("automated.enabled") != false,
-        options: policy.list("syncOptions").iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        options: policy.texts("syncOptions").map(str::to_owned).collect(),
         ignored: spec.list("ignoreDifferences").iter().map(|rule| Ignored::new(rule).0).collect(),
         ..Application::default()
     };

@@ -63,7 +63,7 @@ fn copied(repository: &Tree, from: &str, copy: &Value) -> Option<Vec<(PathBuf, P
     let is_glob = tree::fixed_part(from) != from;
     let base = if is_glob { &start } else { start.parent().unwrap_or(top) };
     let is_excluded = |file: &Path| {
-        let mut patterns = copy.list("exclude").iter().filter_map(Value::as_str);
+        let mut patterns = copy.texts("exclude");
         patterns.any(|pattern| tree::matches(&format!("**/{pattern}"), file))
     };
     let mut files = repository.under(&start).ok()?;

@@ -25,7 +25,7 @@ const FLAGS: [(&str, &str); 4] = [
 ];
 
 fn release(name: &Name, spec: &Value) -> Release {
-    let target = spec["targetNamespace"].as_str().filter(|it| !it.is_empty());
+    let target = spec.given("targetNamespace");
     let composed = target.map_or_else(|| name.name.clone(), |target| format!("{target}-{}", name.name));
     let shortened: String = spec["releaseName"].as_str().unwrap_or(&composed).chars().take(LONGEST_NAME).collect();
     Release {
@@ -158,7 +158,7 @@ fn pulled(reader: &mut Reader, wanted: Wanted) -> Option<(Package, String)> {
 }
 
 fn values_files(template: &Value) -> impl Iterator<Item = &str> {
-    template["valuesFile"].as_str().into_iter().chain(template.list("valuesFiles").iter().filter_map(Value::as_str))
+    template["valuesFile"].as_str().into_iter().chain(template.texts("valuesFiles"))
 }
 
 fn local(reader: &mut Reader, source: &Name, template: &Value) -> Result<Option<(Package, String)>, InputError> {

@@ -33,7 +33,7 @@ impl Variables {
             is_optional: reference.flag("optional"),
         };
         let mut layers: Vec<_> = post_build.list("substituteFrom").iter().map(layer).collect();
-        let inline = post_build["substitute"].as_object().into_iter().flatten();
+        let inline = post_build["substitute"].members();
         let data = inline.map(|(key, value)| (key.to_string(), Datum::Plain(chart::scalar(value)))).collect();
         layers.push(Layer { name: reader.name.clone(), data: Some(data), is_optional: false });
         let is_name = |key: &str| {

@@ -7,7 +7,7 @@ use reapply_model::value::Value;
 
 use super::{Cause, UNKNOWN, complains};
 use crate::assert::Path;
-use crate::input::ObjectId;
+use crate::input::{Manifest, ObjectId};
 use crate::judge::Severity;
 use crate::judge::advice::{Advice, kubectl};
 use crate::judge::differences::Difference;
@@ -33,9 +33,10 @@ pub(super) const CAUSES: &[Cause] = &[
     blocker!("managed-fields-hold-dropped-version", dropped_version),
 ];
 
-fn id(api_version: &str, kind: &str, namespace: Option<&str>, name: &str) -> ObjectId {
-    let namespace = namespace.map(str::to_owned);
-    ObjectId { api_version: api_version.to_owned(), kind: kind.to_owned(), namespace, name: name.to_owned() }
+/// The object's CRD, before the upgrade and after it.
+fn crds_of(Evidence { manifest: Manifest { id, .. }, server, .. }: &Evidence) -> impl Iterator<Item = Value> {
+    let crds = server.list("apiextensions.k8s.io/v1", "CustomResourceDefinition").into_iter();
+    crds.filter(|crd| crd.text("spec.group") == id.group() && crd.text("spec.names.kind") == id.kind)
 }
 
 fn because_of(other: ObjectId, why: String, remedy: String) -> Option<Advice> {
@@ -48,20 +49,17 @@ fn missing(difference: &Difference, evidence @ Evidence { manifest, server, .. }
     let code = refusal.status.as_ref().map(|status| status.code);
     let of_pod = |api_version, kind, namespace, path| {
         let name = Some(manifest.value.text(path)).filter(|name| !name.is_empty() && manifest.id.kind == "Pod")?;
-        (code == Some(403)).then(|| id(api_version, kind, namespace, name))
+        (code == Some(403)).then(|| ObjectId::new(api_version, kind, namespace, name))
     };
     let needs = [
-        namespace.filter(|_| code == Some(404)).map(|name| id("v1", "Namespace", None, name)),
+        namespace.filter(|_| code == Some(404)).map(|name| ObjectId::new("v1", "Namespace", None, name)),
         of_pod("scheduling.k8s.io/v1", "PriorityClass", None, "spec.priorityClassName"),
         of_pod("node.k8s.io/v1", "RuntimeClass", None, "spec.runtimeClassName"),
         of_pod("v1", "ServiceAccount", namespace, "spec.serviceAccountName"),
     ];
     let absent = needs.into_iter().flatten().find(|other| server.get(other)[0].is_none());
     let crd = || {
-        let is_its = |crd: &Value| {
-            crd["spec"]["group"] == manifest.id.group() && crd["spec"]["names"]["kind"] == *manifest.id.kind
-        };
-        let crd = server.list("apiextensions.k8s.io/v1", "CustomResourceDefinition").into_iter().find(is_its)?;
+        let crd = crds_of(evidence).next()?;
         let [before, after] = server.get(&ObjectId::of(&crd)).map(|it| it.map(|mut it| it["spec"].take()));
         (before != after).then(|| ObjectId::of(&crd))
     };
@@ -128,12 +126,12 @@ fn policy(difference: &Difference, Evidence { manifest, server, .. }: &Evidence)
         let mut all = is_limited.then(|| server.list("v1", "LimitRange"))?.into_iter();
         all.find(|it| it.text("metadata.namespace") == namespace).map(|it| ObjectId::of(&it))
     };
-    let own_namespace = id("v1", "Namespace", None, namespace);
+    let own_namespace = ObjectId::new("v1", "Namespace", None, namespace);
     let (other, what, remedy) = if let Some(name) = after("ValidatingAdmissionPolicy '", '\'') {
-        let other = id("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", None, name);
+        let other = ObjectId::new("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", None, name);
         (other, "denies it", "Change the object as the policy's message says, or exempt it in the policy's binding.")
     } else if let Some(name) = after("exceeded quota: ", ',').or_else(|| after("failed quota: ", ':')) {
-        let other = id("v1", "ResourceQuota", Some(namespace), name);
+        let other = ObjectId::new("v1", "ResourceQuota", Some(namespace), name);
         (other, "has no room for it", "Ask for what the quota allows, or raise the quota before the upgrade.")
     } else if refusal.only_says("violates PodSecurity") {
         let remedy = "Set the fields that the message names, or lower the label pod-security.kubernetes.io/enforce.";
@@ -151,7 +149,7 @@ fn storage_class(difference: &Difference, evidence @ Evidence { manifest, .. }: 
         .refusal()
         .filter(|it| manifest.id.kind == "PersistentVolumeClaim" && it.only_says("must support resize"))?;
     let class = evidence.before?.at("spec.storageClassName").as_str();
-    let other = id("storage.k8s.io/v1", "StorageClass", None, class.unwrap_or_default());
+    let other = ObjectId::new("storage.k8s.io/v1", "StorageClass", None, class.unwrap_or_default());
     let is_known = class.is_some_and(|name| name.is_empty() || evidence.server.get(&other).iter().any(Option::is_some));
     let advice = match class {
         Some("") => Advice::why("A claim with no StorageClass cannot grow.")
@@ -174,10 +172,7 @@ fn storage_class(difference: &Difference, evidence @ Evidence { manifest, .. }: 
 /// To find conflicts, the server converts the object to the version of each entry of managedFields.
 fn dropped_version(difference: &Difference, evidence @ Evidence { manifest, .. }: &Evidence) -> Option<Advice> {
     difference.refusal().filter(|it| evidence.is_custom() && it.causes().iter().all(|cause| cause.field.is_empty()))?;
-    let is_its =
-        |crd: &&Value| crd["spec"]["group"] == manifest.id.group() && crd["spec"]["names"]["kind"] == *manifest.id.kind;
-    let crds = evidence.server.list("apiextensions.k8s.io/v1", "CustomResourceDefinition");
-    let crd = crds.iter().rfind(is_its)?;
+    let crd = &crds_of(evidence).last()?;
     let entries = evidence.before?.list("metadata.managedFields").iter().enumerate();
     let is_defined = |version: &str| crd.list("spec.versions").iter().any(|it| it["name"] == version);
     let stale: Vec<_> = entries

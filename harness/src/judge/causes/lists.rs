@@ -8,7 +8,7 @@ use crate::assert::{Path, Segment};
 use crate::judge::FindingKind::Lost;
 use crate::judge::advice::{Advice, patch};
 use crate::judge::differences::{Ambiguity, Difference, Observed, Views};
-use crate::judge::evidence::{Evidence, at};
+use crate::judge::evidence::Evidence;
 use crate::judge::keys::{Keys, items};
 
 const REPLACE: &str = "Write the object whole, once, with `kubectl replace -f`.";
@@ -50,7 +50,7 @@ pub(super) const CAUSES: &[Cause] = &[
             let Path(field) = it.refused_fields(evidence).into_iter().next().unwrap_or_default();
             let item = field.iter().rposition(|segment| !matches!(segment, Segment::Key(_)));
             let command = item.map(|item| Path(field[..item].to_vec())).and_then(|list| {
-                let wanted = at(&list, &evidence.manifest.value)?.clone();
+                let wanted = list.get(&evidence.manifest.value)?.clone();
                 patch(&evidence.manifest.id, evidence.before, &[(list, Some(wanted))])
             });
             Advice::default().remedy(command.map(|command| format!("Before the upgrade, run {command}.")))
@@ -60,7 +60,7 @@ pub(super) const CAUSES: &[Cause] = &[
 
 fn has_duplicates(difference: &Difference, evidence: &Evidence) -> bool {
     let has_repeats = |set: &[Value]| (1..set.len()).any(|at| set[..at].contains(&set[at]));
-    let was_repeated = || evidence.past.written.iter().any(|old| has_repeats(items(at(&difference.path, &old.value))));
+    let was_repeated = || evidence.past.written.iter().any(|old| has_repeats(items(difference.path.get(&old.value))));
     // A merge that gives up, on the server or in the tool, gives no structured cause.
     let gave_up = |words| difference.refusal().is_some_and(|refusal| refusal.only_says(words));
     difference.ambiguity == Some(Ambiguity::DuplicateKey)

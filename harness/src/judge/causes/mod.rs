@@ -78,11 +78,8 @@ const UNEXPLAINED: Cause = Cause {
                 ("The tool passes over this object, or deletes it.", "Apply it in a step of its own.")
             }
             _ => {
-                let command = super::advice::patch(
-                    &evidence.manifest.id,
-                    evidence.found,
-                    &[(it.path.clone(), it.wanted.clone())],
-                );
+                let edit = (it.path.clone(), it.wanted.clone());
+                let command = super::advice::patch(&evidence.manifest.id, evidence.found, &[edit]);
                 let remedy = command
                     .filter(|_| !evidence.manifest.id.is_secret())
                     .map_or("Set it by hand".to_owned(), |it| format!("Run {it}"));

@@ -1,5 +1,6 @@
 //! Who owns a field or an object, and what record there is of that.
 
+use reapply_model::Edit;
 use reapply_model::status::CauseType;
 use reapply_model::value::Value;
 
@@ -9,7 +10,7 @@ use crate::judge::FindingKind::LeftBehind;
 use crate::judge::advice::{Advice, Change, kubectl, patch, shown};
 use crate::judge::differences::{Difference, Observed, alike};
 use crate::judge::dump;
-use crate::judge::evidence::{Evidence, at};
+use crate::judge::evidence::Evidence;
 use crate::judge::refusal::locate;
 use crate::tool::LAST_APPLIED;
 
@@ -75,13 +76,11 @@ pub(super) const CAUSES: &[Cause] = &[
         remedy: "Apply OLD once before NEW, or set the field to null in NEW.",
         scenario: "args-survive-create",
         explains: |it, evidence| it.kind == LeftBehind && is_unrecorded(it, evidence),
-        advise: |it, evidence| match Advice::default().remedy(removal(it, evidence)) {
-            advice if it.key().is_empty() || !it.is_exact => advice,
-            advice => advice.edit(
-                evidence,
-                vec![(it.path.clone(), Some(Value::Null))],
-                "Set the field to null in NEW, for one release.",
-            ),
+        advise: |it, evidence| {
+            let words = "Set the field to null in NEW, for one release.";
+            let nulled = (it.is_exact && !it.key().is_empty())
+                .then(|| Advice::set(evidence, &it.path, Some(Value::Null), words));
+            nulled.unwrap_or_default().remedy(removal(it, evidence))
         },
     },
     HAND_OVER,
@@ -131,7 +130,7 @@ fn conflicts(difference: &Difference, evidence: &Evidence) -> Vec<Conflict> {
 fn advise_on_conflicts(difference: &Difference, evidence: &Evidence) -> Advice {
     let (all, id) = (conflicts(difference, evidence), &evidence.manifest.id);
     let Some(Conflict { field, manager, is_own }) = all.first() else { return Advice::default() };
-    let (old, new) = (evidence.before.and_then(|it| at(field, it)), at(field, evidence.wanted));
+    let (old, new) = (evidence.before.and_then(|it| field.get(it)), field.get(evidence.wanted));
     let values = match shown(id, old).zip(shown(id, new)) {
         _ if alike(old, new) => {
             "The values are the same, but for the defaults or the spelling that the server gave the old one.".to_owned()
@@ -155,7 +154,7 @@ fn advise_on_conflicts(difference: &Difference, evidence: &Evidence) -> Advice {
 
 /// Whether the object was created without an apply, and its last-applied record lacks the field.
 pub(super) fn is_unrecorded(difference: &Difference, evidence: &Evidence) -> bool {
-    let record = evidence.before.and_then(|before| before["metadata"]["annotations"][LAST_APPLIED].as_str());
+    let record = evidence.before.and_then(|before| before.annotation(LAST_APPLIED));
     let record = record.and_then(|text| serde_json::from_str(text).ok());
-    evidence.past.created && record.is_none_or(|record| at(&difference.path, &record).is_none())
+    evidence.past.created && record.is_none_or(|record| difference.path.get(&record).is_none())
 }

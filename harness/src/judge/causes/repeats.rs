@@ -23,13 +23,7 @@ pub(super) const CAUSES: &[Cause] = &[
         why: "The manifest has a status, which the server ignores, so the tool sends it again each time.",
         remedy: "",
         scenario: "status-in-manifest-is-harmless",
-        advise: |_, evidence| {
-            Advice::default().edit(
-                evidence,
-                vec![(Path(vec![Segment::Key("status".into())]), None)],
-                "Leave status out of the manifest.",
-            )
-        },
+        advise: |_, evidence| Advice::set(evidence, &Path::of(["status"]), None, "Leave status out of the manifest."),
         explains: |it, _| is_sent_in_vain(it) && it.path.0[0] == Segment::Key("status".into()),
     },
     Cause {
@@ -82,18 +76,14 @@ pub(super) const CAUSES: &[Cause] = &[
 ];
 
 fn leave_out(difference: &Difference, evidence: &Evidence) -> Advice {
-    Advice::default().edit(
-        evidence,
-        vec![(difference.path.clone(), None)],
-        "Leave each such field out of the manifest.",
-    )
+    Advice::set(evidence, &difference.path, None, "Leave each such field out of the manifest.")
 }
 
 fn write_as_stored(difference @ Difference { path, found, .. }: &Difference, evidence: &Evidence) -> Advice {
     let example =
         shown(&evidence.manifest.id, found.as_ref()).map(|it| format!(", such as `{}: {it}`", difference.key()));
     let words = format!("Write each value as the server stores it{}.", example.unwrap_or_default());
-    Advice::default().edit(evidence, vec![(path.clone(), found.clone())], words)
+    Advice::set(evidence, path, found.clone(), words)
 }
 
 /// Whether it is a field of a patch that changes nothing.

@@ -1,5 +1,6 @@
 //! What the server does to a field, whichever tool writes it.
 
+use reapply_model::Edit;
 use reapply_model::facts::{self, Fact};
 
 use super::{Cause, UNKNOWN};
@@ -24,9 +25,7 @@ pub(super) const OF_A_KIND: &[Cause] = &[
         explains: |it, _| it.kind == ScaledDown,
         advise: |it, Evidence { manifest, before, .. }| {
             let (id, replicas) = (&manifest.id, it.wanted.clone().unwrap_or_default());
-            let remedy = if before
-                .is_some_and(|it| it["metadata"]["annotations"][crate::tool::LAST_APPLIED].is_string())
-            {
+            let remedy = if before.is_some_and(|it| it.annotation(crate::tool::LAST_APPLIED).is_some()) {
                 format!(
                     "Before the upgrade, take spec.replicas out of the record, with `{}`.",
                     kubectl("apply edit-last-applied", id)
@@ -65,7 +64,7 @@ pub(super) const CAUSES: &[Cause] = &[
         advise: |it, evidence| {
             let name = it.wanted.clone().unwrap_or_else(|| "default".into());
             let words = format!("Write `serviceAccountName: {name}` into NEW.");
-            Advice::default().edit(evidence, vec![(it.path.clone(), Some(name))], words)
+            Advice::set(evidence, &it.path, Some(name), words)
         },
     },
     Cause {
@@ -79,7 +78,7 @@ pub(super) const CAUSES: &[Cause] = &[
         advise: |it, evidence| match it.wanted.as_ref().and_then(|value| shown(&evidence.manifest.id, Some(value))) {
             Some(value) => {
                 let words = format!("Write `{}: {value}` into NEW.", it.key());
-                Advice::default().edit(evidence, vec![(it.path.clone(), it.wanted.clone())], words)
+                Advice::set(evidence, &it.path, it.wanted.clone(), words)
             }
             None => Advice::default(),
         },

@@ -83,17 +83,16 @@ fn closed_gate(difference: &Difference, Evidence { manifest, release, .. }: &Evi
     let hiding = |path: &Path| facts::gate_hiding(id.group(), &id.kind, &path.to_string(), *release);
     let is_invalid = difference.kind == Invalid;
     let elsewhere = || {
-        let mut all = Vec::new();
-        leaves(&manifest.value, &Path::default(), &mut all);
+        let all = Path::default().leaves(&manifest.value).into_iter().filter(|(_, value)| !value.is_null());
         // Some gates take more with them, as that of an image volume takes its mounts.
         let takes_more =
             |gate| facts::gated_fields(id.group(), &id.kind).iter().any(|it| it.gate == gate && !it.is_simply_dropped);
-        let mut gated = all.into_iter().filter_map(|path| hiding(&path).map(|gate| (path, gate)));
+        let mut gated = all.filter_map(|(path, _)| hiding(&path).map(|gate| (path, gate)));
         gated.find(|(path, gate)| is_invalid || takes_more(*gate) || path.0.starts_with(&difference.path.0))
     };
     let own = || hiding(&difference.path).map(|gate| (difference.path.clone(), gate)).or_else(elsewhere);
     let (path, gate) = (is_invalid || difference.is_dropped()).then(own)??;
-    let later = Profile::releases().into_iter().find(|release| release.has(gate));
+    let later = Profile::all().iter().map(Profile::release).find(|release| release.has(gate));
     let later = later.map(|later| format!(" It is on in {later}: if your cluster has it, pass --kubernetes {later}."));
     let also = if difference.kind == Invalid { "The server refuses this object even on a fresh install. " } else { "" };
     let mend = if is_invalid { "Mend what the server's message names. " } else { "" };
@@ -102,19 +101,6 @@ fn closed_gate(difference: &Difference, Evidence { manifest, release, .. }: &Evi
         Advice::why(why)
             .remedy(format!("{mend}Do without the gated field until the gate is on.{}", later.unwrap_or_default())),
     )
-}
-
-fn leaves(value: &Value, path: &Path, all: &mut Vec<Path>) {
-    match value {
-        Value::Object(members) => {
-            members.iter().for_each(|(key, it)| leaves(it, &path.child(Segment::Key(key.clone())), all))
-        }
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(at, it)| leaves(it, &path.child(Segment::Index(at)), all))
-        }
-        Value::Null => {}
-        _ => all.push(path.clone()),
-    }
 }
 
 fn unknown_fields(difference: &Difference, evidence: &Evidence) -> Vec<Path> {

@@ -5,8 +5,9 @@
 
 mod schema;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::crd::{deeper, to_v1};
 use reapply_model::schema::group_version;
@@ -14,7 +15,7 @@ use reapply_model::value::Value;
 
 use self::schema::{Change, Narrowing};
 use super::{Cause, Finding, FindingKind, Identity, NoVerdict, Severity, Snapshot, Trial, Verdict};
-use crate::assert::{Path, Segment};
+use crate::assert::{Path, Segment, parts};
 use crate::client::{ApiError, Client};
 use crate::input::{Manifest, ObjectId};
 use crate::stage::Cluster;
@@ -65,8 +66,7 @@ fn crd_breaks(
 ) -> Result<Vec<Finding>, ApiError> {
     let mut findings = Vec::new();
     let mut seen: BTreeSet<_> = new.iter().map(|object| Identity::of_placed(&object.id)).collect();
-    let mut by_kind = HashMap::<_, Vec<_>>::new();
-    in_sight.iter().rev().for_each(|it| by_kind.entry((it.id.group(), it.id.kind.as_str())).or_default().push(it));
+    let by_kind = in_sight.iter().rev().into_group_map_by(|it| [it.id.group(), &it.id.kind]);
     for crd in new.iter().filter(|object| object.id.is_crd()) {
         let (Some(old), Some(now)) = (definition(before, &crd.id)?, definition(after, &crd.id)?) else { continue };
         if old["spec"] == now["spec"] {
@@ -75,7 +75,7 @@ fn crd_breaks(
         let mut warnings = of_definitions(crd, &old, &now);
         let mut errors = Vec::new();
         // An object of NEW is applied, and judged as any other.
-        let instances = by_kind.get(&(crd.value.text("spec.group"), crd.value.text("spec.names.kind")));
+        let instances = crd.defined().and_then(|kind| by_kind.get(&kind));
         for object in instances.into_iter().flatten().filter(|it| seen.insert(Identity::of_placed(&it.id))) {
             errors.extend(of_object([before, after], object, &now)?);
         }
@@ -114,11 +114,11 @@ fn of_definitions(crd: &Manifest, old: &Value, new: &Value) -> Vec<Finding> {
             Some(_) if !version.flag("served") => {}
             Some(now) if !now.flag("served") => warn(&STRANDS, [place.clone(), place], ["it is served", "it is not"]),
             Some(now) => {
-                let root = place.child(key("schema")).child(key("openAPIV3Schema"));
+                let root = place.child("schema").child("openAPIV3Schema");
                 let [was, is] = [version, now].map(|it| it.at("schema.openAPIV3Schema"));
                 // A status is its controller's, which comes with the definition.
                 let is_status =
-                    |it: &Narrowing| now.has("subresources.status") && it.field.0.first() == Some(&key("status"));
+                    |it: &Narrowing| now.has("subresources.status") && it.field.0.first() == Some(&"status".into());
                 let is_kept = |it: &Narrowing| it.change == Change::Dropped && new.flag("spec.preserveUnknownFields");
                 for it in schema::narrowings(was, is, &root).into_iter().filter(|it| !is_status(it) && !is_kept(it)) {
                     let cause = if it.change == Change::Dropped { &PRUNES } else { &REFUSES };
@@ -145,13 +145,13 @@ fn of_object([before, after]: [&Client; 2], object: &Manifest, crd: &Value) -> R
         // One that cannot be converted is there all the same.
         let is_gone = other.is_some_and(|other| matches!(after.live(&other), Ok(None)));
         let words = [&*format!("{version} is served"), "it is not"];
-        return Ok(Vec::from_iter((!is_gone).then(|| finding(&STRANDS, Path(vec![key("apiVersion")]), words))));
+        return Ok(Vec::from_iter((!is_gone).then(|| finding(&STRANDS, Path::of(["apiVersion"]), words))));
     }
     let Some(is) = after.live(&object.id)? else { return Ok(Vec::new()) };
     let mut findings = Vec::new();
-    let written = was.as_object().into_iter().flatten().filter(|(name, _)| *name != "metadata");
+    let written = was.members().filter(|(name, _)| *name != "metadata");
     for (name, value) in written.filter(|(name, _)| *name != "status" || !has_own_status(crd, version)) {
-        pruned(value, is.get(name), Path(vec![key(name)]), &mut |path, value| {
+        pruned(value, is.get(name), Path::of([name]), &mut |path, value| {
             findings.push(finding(&PRUNES, path, [&value.to_string(), "absent"]));
         });
     }
@@ -168,17 +168,13 @@ fn has_own_status(crd: &Value, version: &str) -> bool {
 
 /// Reports each outermost part of `was` that `is` lacks.
 fn pruned(was: &Value, is: Option<&Value>, path: Path, report: &mut dyn FnMut(Path, &Value)) {
-    let inner: Vec<_> = match (was, is) {
-        (Value::Null, _) => return,
-        (_, None) => return report(path, was),
-        (Value::Object(map), Some(is)) => map.iter().map(|(name, was)| (key(name), was, is.get(name))).collect(),
-        (Value::Array(items), Some(is)) => {
-            items.iter().zip(0..).map(|(was, at)| (Segment::Index(at), was, is.get(at))).collect()
-        }
-        _ => return,
+    let Some(is) = is else {
+        return if !was.is_null() {
+            report(path, was)
+        };
     };
-    for (segment, was, is) in inner {
-        deeper(|| pruned(was, is, path.child(segment), report));
+    for (segment, was) in parts(was) {
+        deeper(|| pruned(was, Path(vec![segment.clone()]).get(is), path.child(segment), report));
     }
 }
 
@@ -186,8 +182,7 @@ fn pruned(was: &Value, is: Option<&Value>, path: Path, report: &mut dyn FnMut(Pa
 /// since it forgives what it does not change.
 fn complaints(client: &Client, id: &ObjectId, live: &Value) -> Result<Vec<(String, String)>, ApiError> {
     let mut again = live.clone();
-    again.remove_at("metadata.resourceVersion");
-    again.remove_at("metadata.managedFields");
+    again.remove_all("metadata", &["resourceVersion", "managedFields"]);
     match client.create(&client.endpoint(id)?.collection, &[("dryRun", "All")], &again) {
         Err(ApiError::Refused(status)) if status.code == 422 => {
             // One with no field only says that some rules were not run.
@@ -207,13 +202,9 @@ fn is_alike(warning: &Finding, error: &Finding) -> bool {
     let fields: Vec<_> = error.path.0.iter().filter(|segment| !matches!(segment, Segment::Index(_))).collect();
     warning.cause == error.cause
         && warning.path.0.len() == fields.len()
-        && warning.path.0.iter().zip(fields).all(|(ours, theirs)| ours == theirs || *ours == key("*"))
+        && warning.path.0.iter().zip(fields).all(|(ours, theirs)| ours == theirs || *ours == "*".into())
 }
 
 fn version_path(name: &str) -> Path {
-    Path(vec![key("spec"), key("versions"), Segment::Select(vec![("name".to_owned(), name.to_owned())])])
-}
-
-fn key(name: &str) -> Segment {
-    Segment::Key(name.into())
+    Path::of(["spec", "versions"]).child(Segment::Select(vec![("name".to_owned(), name.to_owned())]))
 }

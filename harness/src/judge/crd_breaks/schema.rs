@@ -6,7 +6,7 @@ use reapply_model::Edit;
 use reapply_model::crd::deeper;
 use reapply_model::value::Value;
 
-use crate::assert::{Path, Segment};
+use crate::assert::Path;
 
 const LOWER_BOUNDS: [&str; 4] = ["minimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 4] = ["maximum", "maxLength", "maxItems", "maxProperties"];
@@ -38,30 +38,36 @@ pub(super) fn narrowings(old: &Value, new: &Value, place: &Path) -> Vec<Narrowin
 }
 
 fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec<Narrowing>) {
-    let key = |path: &Path, name: &str| path.child(Segment::Key(name.into()));
-    let mut add = |change, field: &Path, keyword: &str, old: String, new: String| {
-        found.push(Narrowing { change, field: field.clone(), place: key(place, keyword), old, new });
+    let key = |path: &Path, name: &str| path.child(name);
+    let mut add = |change, field: &Path, keyword: &str, old: &str, new: &str| {
+        found.push(Narrowing {
+            change,
+            field: field.clone(),
+            place: key(place, keyword),
+            old: old.into(),
+            new: new.into(),
+        });
     };
     let (was, is) = (types(old), types(new));
     if !was.iter().all(|it| is.contains(it)) {
         let name =
             |schema: &Value| format!("type {}", types(schema).join(" or ").replace("integer or number", "number"));
-        return add(Change::Retyped, field, "type", name(old), name(new));
+        return add(Change::Retyped, field, "type", &name(old), &name(new));
     }
     for keyword in tightened(old, new) {
         let shown =
             |schema: &Value| schema.get(keyword).map_or(format!("no {keyword}"), |it| format!("{keyword} {it}"));
-        add(Change::Tightened, field, keyword, shown(old), shown(new));
+        add(Change::Tightened, field, keyword, &shown(old), &shown(new));
     }
     for name in
         new.list("required").iter().filter(|name| !old.list("required").contains(name)).filter_map(Value::as_str)
     {
         // A default is filled in on every read, and an old one is in every object.
         if [old, new].iter().all(|schema| schema["properties"][name].get("default").is_none()) {
-            add(Change::Required, &key(field, name), "required", "optional".to_owned(), "required".to_owned());
+            add(Change::Required, &key(field, name), "required", "optional", "required");
         }
     }
-    let (open, members) = (keeps_unknown(new), old["properties"].as_object().into_iter().flatten());
+    let (open, members) = (keeps_unknown(new), old["properties"].members());
     let is_servers_own = |name: &str| {
         (field.0.is_empty() || new.flag("x-kubernetes-embedded-resource"))
             && ["apiVersion", "kind", "metadata"].contains(&name)
@@ -76,17 +82,11 @@ fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec
                 inner.push((member, now, key(field, name), key(place, "additionalProperties")))
             }
             _ if open => {}
-            _ => add(
-                Change::Dropped,
-                &key(field, name),
-                "properties",
-                "the field".to_owned(),
-                "no such field".to_owned(),
-            ),
+            _ => add(Change::Dropped, &key(field, name), "properties", "the field", "no such field"),
         }
     }
     if keeps_unknown(old) && !open && is.contains(&"object") {
-        add(Change::Dropped, &key(field, "*"), "properties", "any field".to_owned(), "only those it lists".to_owned());
+        add(Change::Dropped, &key(field, "*"), "properties", "any field", "only those it lists");
     }
     for (keyword, field) in [("items", field.clone()), ("additionalProperties", key(field, "*"))] {
         if old[keyword].is_object() && new[keyword].is_object() {

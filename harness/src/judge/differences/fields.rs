@@ -38,7 +38,7 @@ pub(in crate::judge) fn scaled_down<'a>(evidence: &'a Evidence<'a>) -> Option<Di
     let views = Views::of(evidence).member("spec").member("replicas");
     let is_fewer = solid(views.written).is_none() && views.found?.as_i64()? < views.before?.as_i64()?;
     is_fewer.then(|| Difference {
-        path: Path(["spec", "replicas"].map(|key| Segment::Key(key.into())).into()),
+        path: Path::of(["spec", "replicas"]),
         wanted: views.before.cloned(),
         found: views.found.cloned(),
         ..Difference::new(FindingKind::ScaledDown, Observed::Unwritten)

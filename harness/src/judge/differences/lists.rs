@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::facts::{self, Fact};
 use reapply_model::value::Value;
 
@@ -35,22 +36,18 @@ impl<'a> Walk<'a> {
     }
 
     fn set(&mut self, views: &Views<'a>) {
-        let (start, mut seen) = (self.differences.len(), Vec::new());
-        for member in views.live().flat_map(|list| items(Some(list))) {
-            if !seen.contains(&member) {
-                seen.push(member);
-                self.whole(&views.inner(None, |list| items(Some(list)).iter().find(|other| *other == member)));
-            }
+        let start = self.differences.len();
+        for member in views.live().flat_map(|list| items(Some(list))).unique() {
+            self.whole(&views.inner(None, |list| items(Some(list)).iter().find(|other| *other == member)));
         }
         self.differences[start..].iter_mut().for_each(|it| it.set = Some(views.found.unwrap_or(&Value::Null)));
     }
 
     fn keyed(&mut self, views: &Views<'a>, keyed: &Keyed) {
-        let mut seen = BTreeSet::new();
         let keys = views.live().flat_map(|list| items(Some(list))).map(|item| keyed.key(item));
         let name = if let Some(Segment::Key(name)) = self.path.last() { name.clone() } else { "".into() };
         let lists = || views.live().chain(views.earlier.iter().copied());
-        for key in &keys.filter(|key| seen.insert(key.clone())).collect::<Vec<_>>() {
+        for key in &keys.unique().collect_vec() {
             // Of two items with one key, the last wins.
             let mut item = views.item(|list| keyed.copies(Some(list), key).pop());
             // Nothing says which of NEW's copies another manager's write would belong to.
@@ -141,10 +138,7 @@ pub(in crate::judge) fn fold<'a>(differences: &[Difference<'a>]) -> Vec<Differen
         let is_left = |member| run.iter().any(|it| it.kind == FindingKind::LeftBehind && it.found.as_ref() == member);
         let kept = items(Some(set)).iter().filter(|member| !is_left(Some(*member)));
         let wanted: Value = kept.chain(run.iter().filter_map(|it| it.wanted.as_ref())).cloned().collect();
-        let mut each_kind = run.to_vec();
-        each_kind.sort_by_key(|difference| difference.kind);
-        each_kind.dedup_by_key(|difference| difference.kind);
-        for member in each_kind {
+        for member in run.iter().unique_by(|it| it.kind).sorted_by_key(|it| it.kind).cloned() {
             let (wanted, found) = (Some(wanted.clone()), solid(Some(set)).cloned());
             folded.push(Difference { wanted, found, is_exact: false, set: None, ..member });
         }

@@ -58,10 +58,8 @@ pub(in crate::judge) fn of_second_apply<'a>(
         },
         Some(after) => {
             let patch = traces.last_write(&object.id).and_then(|write| serde_json::from_slice(&write.body).ok());
-            (
-                SecondApply::Claims,
-                patch.filter(Value::is_object).map_or(Vec::new(), |patch| in_vain(&patch, after, *ty)),
-            )
+            let gaps = patch.filter(Value::is_object).map(|patch| in_vain(&patch, after, *ty));
+            (SecondApply::Claims, gaps.unwrap_or_default())
         }
     };
     gaps.extend(gaps.is_empty().then(Gap::default));

@@ -7,7 +7,7 @@ use crate::assert::{Lookup, Path, same};
 use crate::judge::FindingKind;
 use crate::judge::advice::put;
 use crate::judge::differences::{Difference, Observed};
-use crate::judge::evidence::{Evidence, at};
+use crate::judge::evidence::Evidence;
 
 pub(super) const RULES: &[Rule] = &[
     (
@@ -46,7 +46,7 @@ fn is_ours(Difference { observed, views, path, wanted, .. }: &Difference, eviden
     // A null is the value of a custom resource's nullable field, and of all below it.
     let is_nulled = |depth: usize| {
         let path = Path(path.0[..depth].to_vec());
-        [&evidence.manifest.value, evidence.wanted].iter().all(|object| at(&path, object) == Some(&Value::Null))
+        [&evidence.manifest.value, evidence.wanted].iter().all(|object| path.get(object) == Some(&Value::Null))
     };
     let is_turned_off = || {
         views.written.is_some_and(Value::is_boolean)
@@ -99,10 +99,10 @@ fn is_theirs(left: &Difference, _: &[Difference], evidence @ Evidence { past, ..
 fn is_default_by_now(left: &Difference, _: &[Difference], evidence: &Evidence) -> bool {
     let [_, .., last] = evidence.past.written.as_slice() else { return false };
     left.kind == FindingKind::LeftBehind
-        && at(&left.path, &last.value).is_none()
+        && left.path.get(&last.value).is_none()
         && is_created_with(&last.value, left, evidence)
 }
 
 fn is_created_with(object: &Value, Difference { path, found, .. }: &Difference, evidence: &Evidence) -> bool {
-    evidence.server.create(object).is_some_and(|stored| found.is_some() && at(path, &stored) == found.as_ref())
+    evidence.server.create(object).is_some_and(|stored| found.is_some() && path.get(&stored) == found.as_ref())
 }

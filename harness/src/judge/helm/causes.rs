@@ -8,11 +8,10 @@ use reapply_model::status::{CauseType, Status};
 use reapply_model::value::{Value, json};
 
 use super::Case;
-use crate::assert::{self, Segment};
+use crate::assert::{self};
 use crate::input::{Manifest, ObjectId};
 use crate::judge::advice::{self, kubectl};
 use crate::judge::destroyed::holds_data;
-use crate::judge::evidence::at;
 use crate::judge::{Cause, Change, Finding, FindingKind, Observed};
 use crate::tool::helm::{Obstacle, Release};
 use crate::tool::offline::quoted;
@@ -142,11 +141,11 @@ fn becomes_hook(case: &Case) -> Option<Remedy> {
     if !hook.runs_on_upgrade() {
         return Some(keep(&case.finding.object));
     }
-    let path = ["metadata", "annotations", POLICY].map(|key| Segment::Key(key.into()));
+    let path = assert::Path::of(["metadata", "annotations", POLICY]);
     // No annotation spares the data of a hook that is made anew.
     (case.finding.kind != FindingKind::Destroyed).then(|| Remedy {
         words: format!("Give the hook the annotation `{POLICY}: keep`."),
-        change: Some(Change::Edit(vec![(assert::Path(path.into()), Some("keep".into()))])),
+        change: Some(Change::Edit(vec![(path, Some("keep".into()))])),
     })
 }
 
@@ -195,12 +194,12 @@ fn delete(case: &Case) -> Option<Remedy> {
 fn drift(case: &Case) -> Option<Remedy> {
     let (Finding { object, path, observed, wanted, .. }, manifest) = (case.finding, case.manifest()?);
     let is_same =
-        at(path, &manifest.value).is_some_and(|new| case.earlier().and_then(|old| at(path, old)) == Some(new));
+        path.get(&manifest.value).is_some_and(|new| case.earlier().and_then(|old| path.get(old)) == Some(new));
     let [_, live] = case.transition(object)?.values();
     let is_drift = *observed == Observed::Written && is_same && !case.finding.is_explained() && object.is_custom();
     let command =
-        advice::patch(object, live.as_ref(), &[(path.clone(), wanted.clone())]).unwrap_or("kubectl edit".to_owned());
-    is_drift.then(|| say(format!("Set the field with `{command}`.")))
+        advice::patch(object, live.as_ref(), &[(path.clone(), wanted.clone())]).unwrap_or("`kubectl edit`".to_owned());
+    is_drift.then(|| say(format!("Set the field with {command}.")))
 }
 
 fn keep(id: &ObjectId) -> Remedy {

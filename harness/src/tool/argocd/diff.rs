@@ -70,17 +70,8 @@ fn with_record(item: &Item, written: &Value) -> Value {
 }
 
 fn compared(mut object: Value) -> Value {
-    for path in [
-        "status",
-        "metadata.managedFields",
-        "metadata.generation",
-        "metadata.resourceVersion",
-        "metadata.creationTimestamp",
-    ] {
-        object.remove_at(path);
-    }
-    if let Some(Value::Object(annotations)) = object.at_mut("metadata.annotations") {
-        annotations.remove(LAST_APPLIED);
-    }
+    object.remove_at("status");
+    object.remove_all("metadata", &["managedFields", "generation", "resourceVersion", "creationTimestamp"]);
+    object.remove_all("metadata.annotations", &[LAST_APPLIED]);
     object
 }

@@ -22,7 +22,7 @@ enum Part {
 impl Ignored {
     /// With the jq expressions that are more than a path, and are therefore left out.
     pub fn new(rule: &Value) -> (Self, Vec<String>) {
-        let texts = |key| rule.list(key).iter().filter_map(Value::as_str);
+        let texts = |key| rule.texts(key);
         let pointers = texts("jsonPointers").map(|pointer| pointer_steps(pointer).map(Part::One).collect());
         let paths = pointers.chain(texts("jqPathExpressions").filter_map(jq_path)).collect();
         let unread = texts("jqPathExpressions").filter(|it| jq_path(it).is_none()).map(str::to_owned).collect();

@@ -1,5 +1,7 @@
 //! The annotations that Argo CD reads and writes, and those of Helm's that it translates.
 
+use itertools::Itertools;
+use reapply_model::Edit;
 use reapply_model::value::Value;
 
 use crate::input::ObjectId;
@@ -33,9 +35,7 @@ impl Role {
             "PostSync" | "post-install" | "post-upgrade" => Some(Phase::After),
             _ => None,
         };
-        let mut phases: Vec<_> = events.iter().filter_map(phase).collect();
-        phases.sort();
-        phases.dedup();
+        let phases = events.iter().filter_map(phase).sorted().dedup().collect_vec();
         match (events.is_empty(), phases.is_empty()) {
             (true, _) => Self::Resource,
             (_, true) => Self::Skipped,
@@ -44,18 +44,14 @@ impl Role {
     }
 }
 
-pub(super) fn annotation<'a>(object: &'a Value, key: &str) -> &'a str {
-    object["metadata"]["annotations"][key].as_str().unwrap_or_default()
-}
-
 /// The items of an annotation that lists them with commas.
 pub(super) fn list<'a>(object: &'a Value, key: &'static str) -> impl Iterator<Item = &'a str> {
-    annotation(object, key).split(',').map(str::trim).filter(|item| !item.is_empty())
+    object.annotation(key).unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 pub(super) fn wave(object: &Value) -> i64 {
     let keys = ["argocd.argoproj.io/sync-wave", "helm.sh/hook-weight"];
-    keys.iter().find_map(|key| annotation(object, key).parse().ok()).unwrap_or(0)
+    keys.iter().find_map(|key| object.annotation(key)?.parse().ok()).unwrap_or(0)
 }
 
 /// Whether a hook is deleted before it runs, and whether after it has succeeded.
@@ -82,7 +78,7 @@ pub(super) fn track(object: &mut Value, application: &str, namespace: &str) {
 /// The Application that applied it last. A mark that was copied from another object does not count.
 pub(super) fn tracker(live: &Value) -> Option<&str> {
     let id = ObjectId::of(live);
-    let (application, rest) = annotation(live, TRACKING_ID).split_once(':')?;
+    let (application, rest) = live.annotation(TRACKING_ID)?.split_once(':')?;
     let (namespace, name) = rest.strip_prefix(&format!("{}/{}:", id.group(), id.kind))?.split_once('/')?;
     (name == id.name && id.namespace.is_none_or(|own| own == namespace)).then_some(application)
 }

@@ -8,6 +8,7 @@ mod write;
 
 use std::time::Duration;
 
+use reapply_model::Edit;
 use reapply_model::value::Value;
 
 pub(crate) use self::ignore::Ignored;
@@ -40,7 +41,7 @@ impl Tool for ArgoCd {
             prune: true,
             // Only its server-side apply has conflicts, and forces them.
             options: self.0.force_conflicts.then(|| "ServerSideApply=true".to_owned()).into_iter().collect(),
-            inherited: task.inherited.iter().map(|id| inventory::placed(id, task.namespace())).collect(),
+            inherited: task.inherited.iter().map(|id| id.placed(task.namespace())).collect(),
             ..Application::default()
         };
         let outcome = application.sync(&task.client, &task.manifests.objects, &task.inventory());
@@ -114,7 +115,7 @@ impl Application {
 
     pub fn spares_on_deletion(&self, live: &Value) -> bool {
         matches!(self.option(live, "Delete"), Some("false" | "confirm"))
-            || marks::annotation(live, "helm.sh/resource-policy") == "keep"
+            || live.annotation("helm.sh/resource-policy") == Some("keep")
     }
 
     fn plan<'a>(
@@ -124,7 +125,7 @@ impl Application {
         tracked: &[ObjectId],
         account: &mut Account,
     ) -> Vec<(Slot, Step<'a>)> {
-        let now: Vec<_> = objects.iter().map(|object| inventory::placed(&object.id, &self.namespace)).collect();
+        let now: Vec<_> = objects.iter().map(|object| object.id.placed(&self.namespace)).collect();
         let mut steps = Vec::new();
         for (index, object @ Manifest { id, value, .. }) in objects.iter().enumerate() {
             // Of two manifests for one object, the last counts.
@@ -204,7 +205,7 @@ impl Application {
 
     /// The object as it is sent: in its namespace, and with the Application's mark.
     fn item<'a>(&self, client: &Client, Manifest { id, value, .. }: &'a Manifest) -> Result<Item<'a>, ApiError> {
-        let endpoint = client.endpoint(&inventory::placed(id, &self.namespace))?;
+        let endpoint = client.endpoint(&id.placed(&self.namespace))?;
         let mut object = endpoint.scoped(value);
         if !id.is_crd() {
             marks::track(&mut object, &self.name, &self.namespace);

@@ -1,5 +1,6 @@
 //! The order of a sync: by phase, then wave, then prunes before applies, then kind and name.
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::Step;
@@ -54,9 +55,7 @@ pub(super) fn pull_ahead(steps: &mut [(Slot, Step)], namespace: &str) {
 
 /// The waves of prunes are mirrored, so that what was made last goes first.
 pub(super) fn of_prunes(stale: &[Stale], is_last: impl Fn(&Value) -> bool) -> Vec<Slot> {
-    let mut waves: Vec<_> = stale.iter().map(|stale| marks::wave(&stale.live)).collect();
-    waves.sort_unstable();
-    waves.dedup();
+    let waves = stale.iter().map(|stale| marks::wave(&stale.live)).sorted().dedup().collect_vec();
     let slot = |Stale { live, .. }: &Stale| {
         let mirrored = waves.iter().zip(waves.iter().rev()).find(|(own, _)| **own == marks::wave(live));
         let wave = mirrored.filter(|_| !is_last(live)).map_or(i64::MAX, |(_, wave)| *wave);

@@ -7,7 +7,7 @@ use super::{Application, marks};
 use crate::client::{Client, PatchType};
 use crate::tool::kubectl::{self, Item, Refusal};
 use crate::tool::takeover::taken_over;
-use crate::tool::{Claim, client_side, inventory, server_side};
+use crate::tool::{Claim, client_side, server_side};
 
 impl Application {
     pub(super) fn is_server_side(&self, object: &Value) -> bool {
@@ -23,7 +23,7 @@ impl Application {
         };
         let [force, replace] = ["Force", "Replace"].map(|name| self.is_set(&item.object, name));
         let recreate = || {
-            inventory::replace(client, &item.endpoint, &live)?;
+            client.delete_to_replace(&item.endpoint, &live)?;
             self.send(client, item, None)
         };
         // Roles and bindings go through `kubectl auth reconcile` first.
@@ -55,7 +55,7 @@ impl Application {
             return Ok(client.create(&item.endpoint.collection, &query, &item.object).map(drop)?);
         }
         let delete = || match client.get(&item.endpoint.path)? {
-            Some(live) => inventory::replace(client, &item.endpoint, &live),
+            Some(live) => client.delete_to_replace(&item.endpoint, &live),
             None => Ok(()),
         };
         if goes_before {

@@ -48,7 +48,7 @@ impl Tool for Flux {
             manager: self.0.manager.clone(),
             force: false,
             prune: true,
-            inherited: task.inherited.iter().map(|id| inventory::placed(id, task.namespace())).collect(),
+            inherited: task.inherited.iter().map(|id| id.placed(task.namespace())).collect(),
         };
         // It cannot look up an object whose kind has gone since, and so never gets it out of its inventory.
         let (inventory, now) = (task.inventory(), task.ids());
@@ -123,7 +123,7 @@ impl Kustomization {
     }
 
     fn attempt(&self, client: &Client, objects: &[Manifest], inventory: &[ObjectId], account: &mut Account) {
-        let now: Vec<_> = objects.iter().map(|object| inventory::placed(&object.id, &self.namespace)).collect();
+        let now: Vec<_> = objects.iter().map(|object| object.id.placed(&self.namespace)).collect();
         let mut seen = BTreeSet::new();
         for id in &now {
             let fault = match (id.name.is_empty(), seen.insert(id)) {
@@ -131,7 +131,7 @@ impl Kustomization {
                 (_, false) => "kustomize takes each object once, and this one is there twice",
                 _ => continue,
             };
-            account.check(id, Err::<(), _>(Refusal::Client(fault.to_owned())));
+            account.fail(id, Refusal::Client(fault.to_owned()));
         }
         for objects in order::stages(objects) {
             if account.has_failed() {

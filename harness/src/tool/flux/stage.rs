@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reapply_model::Edit;
-use reapply_model::value::{Value, json};
+use reapply_model::value::{Value, json, pointer_token};
 
 use super::Kustomization;
 use super::marks::{self, Mark};
@@ -12,7 +12,7 @@ use crate::client::{ApiError, Client, Endpoint, PatchType};
 use crate::input::{Manifest, ObjectId};
 use crate::tool::account::Account;
 use crate::tool::takeover::taken_over;
-use crate::tool::{Claim, LAST_APPLIED, inventory};
+use crate::tool::{Claim, LAST_APPLIED};
 
 /// What other tools, and Flux 1, left on an object.
 const LEFT_OVERS: [(&str, &str); 4] = [
@@ -32,7 +32,7 @@ struct Write<'a> {
 pub(super) fn apply(of: &Kustomization, client: &Client, objects: &[&Manifest], account: &mut Account) {
     let mut planned = Vec::new();
     for Manifest { id, value, .. } in objects.iter().copied() {
-        let Some(endpoint) = account.check(id, client.endpoint(&inventory::placed(id, &of.namespace))) else {
+        let Some(endpoint) = account.check(id, client.endpoint(&id.placed(&of.namespace))) else {
             continue;
         };
         let mut object = endpoint.scoped(value);
@@ -78,7 +78,7 @@ impl Write<'_> {
         let predicted = match self.send(true) {
             Err(error) if (self.of.force || has(Mark::FORCE)) && passes_for_immutable(&error) => {
                 if !only_look {
-                    inventory::replace(self.client, &self.endpoint, live)?;
+                    self.client.delete_to_replace(&self.endpoint, live)?;
                     self.send(true)?;
                 }
                 return Ok(Some(Claim::Created));
@@ -94,7 +94,7 @@ impl Write<'_> {
     fn clean_up(&self, live: &Value) -> Result<Option<Value>, ApiError> {
         let manager = self.of.manager();
         let present = LEFT_OVERS.iter().filter(|(map, key)| live["metadata"][map].get(key).is_some());
-        let remove = |(map, key): &(&str, &str)| json!({"op": "remove", "path": format!("/metadata/{map}/{}", key.replace('/', "~1"))});
+        let remove = |(map, key): &(&str, &str)| json!({"op": "remove", "path": format!("/metadata/{map}/{}", pointer_token(key))});
         let is_taken = |entry: &Value| {
             let is = |prefix| entry.text("manager").starts_with(prefix);
             is("kubectl") || entry["operation"] == "Update" && (is("before-first-apply") || is(manager))

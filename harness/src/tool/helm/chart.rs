@@ -110,12 +110,7 @@ impl Chart {
         let template = || {
             let found = TEMPLATE.as_ref()?.captures(message)?;
             let file = self.file(&found[1])?.location();
-            Some(
-                found
-                    .get(2)
-                    .and_then(|line| line.as_str().parse().ok())
-                    .map_or_else(|| file.clone(), |line| file.on_line(line)),
-            )
+            Some(Location { line: found.get(2).and_then(|line| line.as_str().parse().ok()), ..file })
         };
         template().unwrap_or_else(|| self.location())
     }

@@ -162,7 +162,7 @@ impl Helm {
 /// Whether the two differ in nothing but that one spells out its namespace.
 fn is_unchanged(rendered: &Value, given: &Value) -> bool {
     fn members<'a>(map: &'a Value, but: &'a str) -> impl Iterator<Item = (&'a Key, &'a Value)> {
-        map.as_object().into_iter().flatten().filter(move |(key, _)| *key != but)
+        map.members().filter(move |(key, _)| *key != but)
     }
     members(rendered, "metadata").eq(members(given, "metadata"))
         && members(&rendered["metadata"], "namespace").eq(members(&given["metadata"], "namespace"))

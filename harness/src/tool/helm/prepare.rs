@@ -5,7 +5,7 @@ use reapply_model::schema::group_version;
 use reapply_model::value::json;
 
 use super::{Release, Rendered};
-use crate::client::{ApiError, Client, PatchType};
+use crate::client::{ApiError, Client};
 use crate::input::{Manifest, ObjectId};
 
 /// Marks a CRD that stands in for the cluster's own. The server asks for it of groups under `k8s.io`.
@@ -36,10 +36,9 @@ pub(super) fn crds(release: &Release, chart: &Rendered, client: &Client) -> Resu
 
 /// Writes an object as Helm 4 does. Helm 3 does not mind who wrote it.
 fn adopt(object: &Manifest, release: &Release, client: &Client) -> Result<(), ApiError> {
-    let endpoint = client.endpoint(&object.id)?;
-    let mut marked = endpoint.scoped(&object.value);
+    let mut marked = client.endpoint(&object.id)?.scoped(&object.value);
     release.mark(&mut marked);
-    client.patch(&endpoint.path, &[("fieldManager", "helm"), ("force", "true")], PatchType::Apply, &marked).map(drop)
+    client.force("helm", &marked)
 }
 
 /// Has the server take any resource of this kind, whose CRD is not known. Gives whether it now does.
@@ -64,12 +63,7 @@ pub(crate) fn stand_in(id: &ObjectId, client: &Client) -> Result<bool, ApiError>
         let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
         versions.push(json!({"name": version, "served": true, "storage": versions.is_empty(), "schema": schema}));
         crd["spec"]["versions"] = versions.into();
-        client.patch(
-            &client.endpoint(&ObjectId::of(&crd))?.path,
-            &[("fieldManager", "reapply")],
-            PatchType::Apply,
-            &crd,
-        )?;
+        client.force("reapply", &crd)?;
     }
     Ok(true)
 }

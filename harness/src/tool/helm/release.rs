@@ -1,5 +1,6 @@
 //! A release's name, and the marks by which Helm knows its objects.
 
+use reapply_model::Edit;
 use reapply_model::value::Value;
 
 use crate::client::Client;
@@ -19,7 +20,7 @@ pub(crate) struct Release {
 impl Release {
     /// The release that an object on a server says that it belongs to.
     pub fn of(live: &Value) -> Option<Self> {
-        let annotation = |key: &str| live["metadata"]["annotations"][key].as_str().map(str::to_owned);
+        let annotation = |key: &str| live.annotation(key).map(str::to_owned);
         Some(Self { name: annotation(NAME)?, namespace: annotation(NAMESPACE)? })
     }
 
@@ -38,11 +39,10 @@ impl Release {
     }
 
     pub(super) fn mark(&self, object: &mut Value) {
-        for (map, key, value) in [
-            ("labels", MANAGED_BY, "Helm"),
-            ("annotations", NAME, &self.name),
-            ("annotations", NAMESPACE, &self.namespace),
-        ] {
+        let Self { name, namespace } = self;
+        for (map, key, value) in
+            [("labels", MANAGED_BY, "Helm"), ("annotations", NAME, name), ("annotations", NAMESPACE, namespace)]
+        {
             let marks = &mut object["metadata"][map];
             if marks.is_object() || marks.is_null() {
                 marks[key] = value.into();
@@ -52,7 +52,7 @@ impl Release {
 
     /// `id` with the namespace that Helm puts it in, or with none if its kind has none.
     pub(super) fn placed(&self, id: &ObjectId, client: &Client) -> ObjectId {
-        let id = ObjectId { namespace: id.namespace.clone().or_else(|| Some(self.namespace.clone())), ..id.clone() };
+        let id = id.placed(&self.namespace);
         ObjectId { namespace: client.endpoint(&id).map_or(id.namespace.clone(), |endpoint| endpoint.namespace), ..id }
     }
 

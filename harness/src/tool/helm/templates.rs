@@ -78,7 +78,7 @@ impl Template {
     fn document_of(&self, Manifest { id, .. }: &Manifest) -> Option<&Node> {
         let likeness = |document: &Node| {
             let kind = document.get("kind")?.written();
-            let name = document.get("metadata").and_then(|metadata| metadata.get("name")).map_or("", Node::written);
+            let name = document.get("metadata").map_or("", |metadata| metadata.written_at("name"));
             let fits = name.split(VALUE).all(|piece| id.name.contains(piece));
             (kind == id.kind || kind == VALUE).then_some((fits, kind == id.kind, name.len()))
         };

@@ -32,8 +32,7 @@ fn reading(document: &Document, client: &Client) -> Result<Reading, ApiError> {
     let (api_version, kind) = (text("apiVersion"), text("kind"));
     let item_kind = kind.strip_suffix("List").filter(|_| (api_version, kind) != ("v1", "List"));
     if let Some(item_kind) = item_kind {
-        let (api_version, kind) = (api_version.to_owned(), item_kind.to_owned());
-        match client.endpoint(&ObjectId { api_version, kind, namespace: None, name: String::new() }) {
+        match client.endpoint(&ObjectId::new(api_version, item_kind, None, "")) {
             Err(ApiError::NoSuchKind { api_version, kind }) => {
                 return Ok(Reading::Refused(list.error(ApiError::NoSuchKind { api_version, kind: kind + "List" })));
             }

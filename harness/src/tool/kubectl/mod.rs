@@ -6,6 +6,7 @@ mod tests;
 
 use std::fmt::Write;
 
+use reapply_model::Edit;
 use reapply_model::codec::json;
 use reapply_model::value::{Key, Map, Value};
 
@@ -79,7 +80,7 @@ pub(super) fn apply_each(
 /// kubectl refuses these itself, before it sends anything.
 fn check_text_maps(object: &Value) -> Result<(), Refusal> {
     for map in ["labels", "annotations"] {
-        for (key, value) in object["metadata"][map].as_object().into_iter().flatten() {
+        for (key, value) in object["metadata"][map].members() {
             let found = match value {
                 Value::Null | Value::String(_) => continue,
                 Value::Bool(_) => "bool",
@@ -99,7 +100,7 @@ fn check_text_maps(object: &Value) -> Result<(), Refusal> {
 ///
 /// kubectl reads annotations as a map of strings, so a null one becomes empty text.
 pub(super) fn with_last_applied(object: &Value) -> Value {
-    let written = object["metadata"]["annotations"].as_object().into_iter().flatten();
+    let written = object["metadata"]["annotations"].members();
     let as_text = |(key, value): (&Key, &Value)| (key.clone(), Value::from(value.as_str().unwrap_or_default()));
     let annotations: Map = written.filter(|(key, _)| *key != LAST_APPLIED).map(as_text).collect();
     let mut object = object.clone();
@@ -110,15 +111,8 @@ pub(super) fn with_last_applied(object: &Value) -> Value {
 
 /// kubectl takes the resourceVersion off an object that it creates, so that an export can be installed.
 pub(crate) fn for_creation(mut object: Value) -> Value {
-    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-        metadata.remove("resourceVersion");
-    }
+    object.remove_at("metadata.resourceVersion");
     object
-}
-
-/// The text of an object's last-applied annotation.
-pub(super) fn last_applied(object: &Value) -> Option<&str> {
-    object["metadata"]["annotations"][LAST_APPLIED].as_str()
 }
 
 /// What kubectl says, in either mode, of an object that is on its way out.

@@ -47,17 +47,7 @@ fn data_by_name<'a>(objects: impl IntoIterator<Item = &'a Value>) -> BTreeMap<&'
 fn apply(tool: &str, manifests: &Manifests) -> (Value, bool) {
     let server = Arc::new(fake_apiserver::Server::builder().start().unwrap());
     let (client, workspace) = (Client::new(server, Profile::latest(), "default"), &Workspace::default());
-    let task = Task {
-        client,
-        cluster: &InProcess,
-        workspace,
-        manifests,
-        overlay: None,
-        release: "main",
-        inherited: &[],
-        existing: Default::default(),
-        objects: Default::default(),
-    };
+    let task = Task::new(client, &InProcess, workspace, manifests);
     let outcome = named(tool).unwrap().unwrap().apply(&task).unwrap();
     let stored = task.client.list("/api/v1/namespaces/default/configmaps", &[]).unwrap();
     (data_by_name(&stored).into_iter().collect(), outcome.error.is_some())

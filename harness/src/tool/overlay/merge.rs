@@ -13,9 +13,7 @@ const DIRECTIVE: &str = "$patch";
 /// other kind or version, and so replaces their lists whole.
 fn known_type(id: &ObjectId) -> Option<Type> {
     let profile = Profile::of("1.21").unwrap_or_else(|_| Profile::latest());
-    let is_served =
-        profile.resources().iter().any(|known| known.kind == id.kind && known.api_version() == id.api_version);
-    profile.type_of(&id.api_version, &id.kind).filter(|_| is_served)
+    profile.resource(&id.api_version, &id.kind).and_then(|_| profile.type_of(&id.api_version, &id.kind))
 }
 
 /// Fails on whatever is not modelled.
@@ -30,11 +28,7 @@ fn lacks<T>(what: &str) -> Result<T, String> {
 
 /// Whether `value` has something in it that means more than it says.
 fn instructs(value: &Value) -> bool {
-    match value {
-        Value::Object(map) => map.iter().any(|(key, inner)| key.starts_with('$') || instructs(inner)),
-        Value::Array(items) => items.iter().any(instructs),
-        scalar => scalar.is_null(),
-    }
+    value.is_null() || value.members().any(|(key, _)| key.starts_with('$')) || value.children().any(instructs)
 }
 
 fn replacement(whole: Value) -> Result<Value, String> {

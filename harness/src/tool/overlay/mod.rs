@@ -11,6 +11,7 @@ mod subset;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
 use reapply_model::codec::yaml;
 use reapply_model::value::Value;
 
@@ -18,7 +19,7 @@ use self::subset::only;
 use super::{Outcome, Task, ToolError};
 use crate::input::{InputError, Manifests, Node, ObjectId, Source};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const LISTS: [&str; 6] = ["resources", "bases", "patchesStrategicMerge", "patches", "patchesJson6902", "images"];
 const HEADER: [(&str, &str); 2] = [("apiVersion", "kustomize.config.k8s.io/v1beta1"), ("kind", "Kustomization")];
 /// How many files one overlay may name, with its bases. Bases that each name the next twice would never end.
@@ -52,7 +53,7 @@ pub(crate) fn render(task: &Task) -> Result<Outcome, ToolError> {
 pub(crate) fn render_with(task: &Task, merger: Merger) -> Result<Outcome, ToolError> {
     let overlay = task.overlay.ok_or_else(|| ToolError::Unsupported("this step has no overlay".to_owned()))?;
     match build(overlay, merger) {
-        Ok(objects) => Ok(Outcome::rendered(objects.iter().map(yaml::to_string).collect::<Vec<_>>().join("---\n"))),
+        Ok(objects) => Ok(Outcome::rendered(objects.iter().map(yaml::to_string).join("---\n"))),
         Err(Failure::Refused(error)) => Ok(Outcome::failed(error)),
         Err(Failure::Unsupported(error)) => Err(ToolError::Unsupported(error.to_string())),
     }

@@ -5,37 +5,14 @@ use reapply_model::schema::group_version;
 use crate::input::ObjectId;
 
 /// `*` stands for every other kind.
-const KINDS: [&str; 25] = [
-    "Namespace",
-    "ResourceQuota",
-    "StorageClass",
-    "CustomResourceDefinition",
-    "ServiceAccount",
-    "PodSecurityPolicy",
-    "Role",
-    "ClusterRole",
-    "RoleBinding",
-    "ClusterRoleBinding",
-    "ConfigMap",
-    "Secret",
-    "Endpoints",
-    "Service",
-    "LimitRange",
-    "PriorityClass",
-    "PersistentVolume",
-    "PersistentVolumeClaim",
-    "Deployment",
-    "StatefulSet",
-    "CronJob",
-    "PodDisruptionBudget",
-    "*",
-    "MutatingWebhookConfiguration",
-    "ValidatingWebhookConfiguration",
-];
+const KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDefinition ServiceAccount PodSecurityPolicy Role \
+    ClusterRole RoleBinding ClusterRoleBinding ConfigMap Secret Endpoints Service LimitRange PriorityClass \
+    PersistentVolume PersistentVolumeClaim Deployment StatefulSet CronJob PodDisruptionBudget * \
+    MutatingWebhookConfiguration ValidatingWebhookConfiguration";
 
 /// Within a rank, the core group and objects with no namespace come last.
 pub(super) fn key(id: &ObjectId) -> (Option<usize>, String, String) {
-    let rank = |kind: &str| KINDS.iter().position(|known| *known == kind);
+    let rank = |kind: &str| KINDS.split(' ').position(|known| known == kind);
     let (group, version) = group_version(&id.api_version);
     (
         rank(&id.kind).or(rank("*")),

@@ -95,7 +95,7 @@ pub(super) fn check_object(object: &mut Value, at: &Node) -> Result<(), InputErr
     if !maps.into_iter().all(|map| map.as_object().is_some_and(|map| !map.is_empty() && map.iter().all(is_plain))) {
         return Err(lacks(at, "labels and annotations that are empty, are not text, or are kustomize's own"));
     }
-    let profiles = || Profile::releases().into_iter().filter_map(|release| Profile::of(&release.to_string()).ok());
+    let profiles = || Profile::all().iter();
     let is_cluster_scoped = || profiles().flat_map(Profile::resources).any(|it| it.kind == id.kind && !it.namespaced);
     if metadata.contains_key("namespace") && (id.namespace.is_none() || is_cluster_scoped()) {
         return Err(lacks(at, "empty namespaces, or namespaces on cluster-scoped objects"));

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use reapply_model::Edit;
 use reapply_model::schema::Resource;
 use reapply_model::value::Value;
 
 use super::inventory::Member;
 use super::references;
-use crate::client::{ApiError, Client, Endpoint};
+use crate::client::{ApiError, Client};
 use crate::input::ObjectId;
 
 /// The kinds that run Pods, or will. A ReplicaSet or a Job may be history, so only its Pods count.
@@ -72,9 +73,8 @@ impl<'a> Dependents<'a> {
     }
 
     fn inhabitant(&self, namespace: &str) -> Result<Option<ObjectId>, ApiError> {
-        let custom = self.client.custom_resources()?;
-        let resources = self.client.profile.resources().iter().chain(custom.iter().map(|typed| &typed.resource));
-        let objects = self.list(resources.filter(|resource| resource.namespaced), Some(namespace))?;
+        let objects =
+            self.list(self.client.resources()?.iter().filter(|resource| resource.namespaced), Some(namespace))?;
         self.first_to_stay(objects.iter().filter(|object| !is_fixture(object)))
     }
 
@@ -107,14 +107,8 @@ impl<'a> Dependents<'a> {
         namespace: Option<&str>,
     ) -> Result<Vec<Value>, ApiError> {
         // A warning that some kind is deprecated is none of the user's business.
-        let (client, mut seen, mut objects) = (self.client.fresh(), HashSet::new(), Vec::new());
-        let is_listed = |resource: &&Resource| resource.verbs.iter().any(|verb| verb == "list");
-        for resource in resources.filter(is_listed).filter(|it| seen.insert((&it.group, &it.kind))) {
-            let api_version = resource.api_version();
-            let collection = Endpoint::new(&api_version, &resource.plural, namespace, "").collection;
-            objects.extend(client.objects(&collection, &api_version, &resource.kind)?);
-        }
-        Ok(objects)
+        let (client, resources) = (self.client.fresh(), resources.filter(|resource| resource.can("list")));
+        resources.unique_by(|it| (&it.group, &it.kind)).map(|it| client.all_of(it, namespace)).flatten_ok().collect()
     }
 
     fn first_to_stay<'v>(&self, objects: impl Iterator<Item = &'v Value>) -> Result<Option<ObjectId>, ApiError> {

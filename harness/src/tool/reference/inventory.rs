@@ -34,28 +34,14 @@ impl Member {
     }
 
     pub fn id(&self) -> ObjectId {
-        let Self { api_version, kind, namespace, name, .. } = self.clone();
-        ObjectId { api_version, kind, namespace, name }
+        ObjectId::new(&self.api_version, &self.kind, self.namespace.as_deref(), &self.name)
     }
 
     /// Its URL and its state. `None` if it is gone, or another object has its name by now.
     pub fn find(&self, client: &Client) -> Result<Option<(Endpoint, Value)>, ApiError> {
-        let Some(endpoint) = self.endpoint(client)? else { return Ok(None) };
+        let Some(endpoint) = client.served(&self.id())? else { return Ok(None) };
         let live = client.get(&endpoint.path)?.filter(|live| live.text("metadata.uid") == self.uid);
         Ok(live.map(|live| (endpoint, live)))
-    }
-
-    /// At another version if its own is no longer served.
-    fn endpoint(&self, client: &Client) -> Result<Option<Endpoint>, ApiError> {
-        let id = self.id();
-        match client.endpoint(&id) {
-            Err(ApiError::NoSuchKind { .. }) => {
-                let mut served = client.custom_resources()?.into_iter().map(|typed| typed.resource);
-                let other = served.find(|resource| resource.group == id.group() && resource.kind == id.kind);
-                Ok(other.map(|it| Endpoint::new(&it.api_version(), &it.plural, id.namespace.as_deref(), &id.name)))
-            }
-            endpoint => endpoint.map(Some),
-        }
     }
 }
 

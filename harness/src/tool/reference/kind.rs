@@ -36,8 +36,9 @@ impl Kinds {
 }
 
 fn look_up(client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<Kind, ApiError> {
+    let plain = |ty| Kind { ty, schema: None, has_status: true, versions: Vec::new() };
     if let Some(ty) = client.profile.type_of(&id.api_version, &id.kind) {
-        return Ok(Kind { ty, schema: None, has_status: true, versions: Vec::new() });
+        return Ok(plain(ty));
     }
     let name = format!("{}.{}", endpoint.collection.rsplit('/').next().unwrap_or_default(), id.group());
     let api = if client.profile.release().has(Feature::CrdV1) { "v1" } else { "v1beta1" };
@@ -45,12 +46,7 @@ fn look_up(client: &Client, id: &ObjectId, endpoint: &Endpoint) -> Result<Kind, 
     let crd = client.get(&crd.path)?.unwrap_or_default();
     let version = group_version(&id.api_version).1;
     let Some(typed) = Definition::compile(&crd, client.profile).version(version).map(|it| it.typed.clone()) else {
-        return Ok(Kind {
-            ty: Type::of(Shape::Any),
-            schema: Some(Value::Null),
-            has_status: true,
-            versions: Vec::new(),
-        });
+        return Ok(Kind { schema: Some(Value::Null), ..plain(Type::of(Shape::Any)) });
     };
     let own = crd.list("spec.versions").iter().find(|each| each["name"] == version);
     let schema = own.and_then(|own| own.get("schema")).unwrap_or(crd.at("spec.validation"));

@@ -11,7 +11,7 @@ use super::MANAGER;
 use super::inventory::Inventory;
 use super::kind::Kind;
 use super::shapes::has_untrackable_set;
-use crate::tool::{LAST_APPLIED, kubectl};
+use crate::tool::LAST_APPLIED;
 
 /// Managers that put a whole manifest on the server and then leave. Their fields become the tool's.
 const INSTALLERS: [&str; 6] =
@@ -93,7 +93,7 @@ impl Ownership {
         let is_untracked = managers.is_empty()
             || has_untrackable_set(ty, live)
             || adopted.iter().any(|entry| entry.manager == BEFORE_TRACKING);
-        let recorded = kubectl::last_applied(live).and_then(|text| json::parse(text.as_bytes()).ok());
+        let recorded = live.annotation(LAST_APPLIED).and_then(|text| json::parse(text.as_bytes()).ok());
         let recorded = recorded.filter(|_| is_untracked);
         if let Some(manifest) = &recorded {
             let annotation = FieldSet::of_fields(["metadata", "annotations", LAST_APPLIED]);
@@ -115,8 +115,7 @@ impl Ownership {
     /// default on the next run, and go.
     pub fn credit_unknown(&mut self, ty: &Type, live: &Value, fields: &FieldSet) {
         let mut content = live.clone();
-        content.remove_at("metadata");
-        content.remove_at("status");
+        content.remove_all("", &["metadata", "status"]);
         let strays = claimed_by(ty, &content).difference(fields);
         if ty.go_name.is_empty() && !strays.is_empty() {
             self.theirs = self.theirs.union(&strays);

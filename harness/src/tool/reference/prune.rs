@@ -7,7 +7,7 @@ use super::dependents::Dependents;
 use super::inventory::{Inventory, Member};
 use super::write::retrying;
 use super::{MANAGER, ownership, service};
-use crate::client::{ApiError, Client, Existing, none_if_missing};
+use crate::client::{ApiError, Client};
 use crate::input::{Manifest, ObjectId};
 use crate::tool::kubectl::Refusal;
 
@@ -62,8 +62,7 @@ impl<'a> Pruner<'a> {
         if let Some(why) = self.dependents.of(&live)? {
             return Ok(Fate::Deferred(why));
         }
-        let Some(existing) = Existing::of(&endpoint.collection, &live) else { return Ok(Fate::Gone) };
-        none_if_missing(self.client.delete(&existing))?;
+        self.client.delete_if_there(&endpoint, &live)?;
         self.dependents.deleted(&member.uid);
         Ok(Fate::Pruned)
     }

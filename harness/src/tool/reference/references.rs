@@ -36,9 +36,6 @@ pub(super) fn needs(workload: &Value, id: &ObjectId) -> bool {
 fn refers(value: &Value, field: &str, id: &ObjectId) -> bool {
     let names = |member: &str| *value.get(member).unwrap_or(value) == id.name.as_str() && !value.flag("optional");
     REFERENCES.iter().any(|&(kind, name, member)| kind == id.kind && name == field && names(member))
-        || match value {
-            Value::Array(items) => items.iter().any(|item| refers(item, field, id)),
-            Value::Object(members) => members.iter().any(|(field, member)| refers(member, field, id)),
-            _ => false,
-        }
+        || value.list("").iter().any(|item| refers(item, field, id))
+        || value.members().any(|(field, member)| refers(member, field, id))
 }

@@ -30,7 +30,7 @@ fn find_type(client: &Client, id: &ObjectId, definitions: &[Value]) -> Result<Op
     if let Some(ty) = client.type_of(&id.api_version, &id.kind).map_err(|error| error.to_string())? {
         return Ok(Some(ty));
     }
-    let profiles = || Profile::releases().into_iter().rev().filter_map(|it| Profile::of(&it.to_string()).ok());
+    let profiles = || Profile::all().iter().rev();
     let namesake = |profile: &'static Profile| {
         let is_built_in = profiles().flat_map(Profile::resources).any(|resource| resource.group == id.group());
         let resource = profile.resources().iter().find(|resource| is_built_in && resource.kind == id.kind)?;

@@ -1,6 +1,5 @@
 //! One apply of a release: its objects in order, then what has left it.
 
-use std::fmt::{Display, Write};
 use std::time::Duration;
 
 use reapply_model::Edit;
@@ -14,6 +13,7 @@ use super::write::{self, Written, retrying};
 use super::{intent, migration, normalise, references};
 use crate::client::{ApiError, Endpoint};
 use crate::input::{Manifest, ObjectId};
+use crate::tool::account::Account;
 use crate::tool::kubectl::Refusal;
 use crate::tool::{Claim, Outcome, Task, ToolError};
 
@@ -22,36 +22,20 @@ const PAUSE: Duration = Duration::from_millis(250);
 const PAUSES: usize = 20;
 
 pub(super) fn run(task: &Task) -> Result<Outcome, ToolError> {
-    let inventory = match Inventory::read(&task.client) {
-        Ok(inventory) => inventory,
-        Err(refusal) => return Ok(Outcome::failed(error("the inventory", refusal)?)),
+    let mut account = Account::default();
+    let Some(inventory) = account.check("the inventory", Inventory::read(&task.client)) else {
+        return account.close(&task.client);
     };
-    let outcome = Outcome { claims: Some(Vec::new()), ..Outcome::succeeded() };
     let mut run =
-        Run { task, inventory: &inventory, kinds: Kinds::default(), applied: Vec::new(), failed: Vec::new(), outcome };
+        Run { task, inventory: &inventory, kinds: Kinds::default(), applied: Vec::new(), failed: Vec::new(), account };
     let (manifests, outvoted) = order::in_order(task);
-    for id in outvoted {
-        run.outcome.warnings.push(format!("{id}: defined more than once, and the last manifest counts"));
-    }
-    for manifest in manifests {
-        run.apply(manifest);
-    }
-    let made_room = run.make_room();
-    let is_whole = run.failed.is_empty();
-    let mut errors = Vec::new();
-    for (manifest, refusal) in std::mem::take(&mut run.failed) {
-        errors.push(error(&manifest.id, refusal)?);
-    }
-    errors.extend(made_room.err().map(|refusal| error("pruning", refusal)).transpose()?);
-    errors.extend(run.settle(is_whole)?);
-    let mut outcome = run.outcome;
-    for warning in task.client.take_warnings() {
-        if !outcome.warnings.contains(&warning) {
-            outcome.warnings.push(warning);
-        }
-    }
-    outcome.error = (!errors.is_empty()).then(|| errors.join("\n"));
-    Ok(outcome)
+    outvoted.into_iter().for_each(|id| run.account.warn(id, "defined more than once, and the last manifest counts"));
+    manifests.into_iter().for_each(|manifest| run.apply(manifest));
+    let (made_room, is_whole) = (run.make_room(), run.failed.is_empty());
+    run.failed.drain(..).for_each(|(manifest, refusal)| run.account.fail(&manifest.id, refusal));
+    run.account.check("pruning", made_room);
+    run.settle(is_whole);
+    run.account.close(&task.client)
 }
 
 struct Run<'a> {
@@ -61,7 +45,7 @@ struct Run<'a> {
     kinds: Kinds,
     applied: Vec<Member>,
     failed: Vec<(&'a Manifest, Refusal)>,
-    outcome: Outcome,
+    account: Account,
 }
 
 impl<'a> Run<'a> {
@@ -72,9 +56,9 @@ impl<'a> Run<'a> {
                 let member = Member::of(&live);
                 let sharers = self.inventory.others_with(self.task.release, &member.uid);
                 let shared = sharers.map(|release| format!("the release {release} has it too"));
-                self.outcome.warnings.extend(warnings.into_iter().chain(shared).map(|text| format!("{id}: {text}")));
+                warnings.into_iter().chain(shared).for_each(|text| self.account.warn(id, text));
                 self.applied.push(member);
-                self.say(id, claim, claim);
+                self.account.did(id, claim, &claim.to_string());
             }
             Err(refusal) => self.failed.push((manifest, refusal)),
         }
@@ -147,7 +131,7 @@ impl<'a> Run<'a> {
             }
         }
         if !pruned.is_empty() {
-            pruned.iter().for_each(|id| self.say(id, Claim::Changed, "pruned"));
+            pruned.iter().for_each(|id| self.account.did(id, Claim::Changed, "pruned"));
             client.wait(PAUSE);
             self.failed.clear();
             refused.into_iter().for_each(|manifest| self.apply(manifest));
@@ -156,36 +140,24 @@ impl<'a> Run<'a> {
     }
 
     /// Prunes, if the whole release was applied, and records what the release now has. Gives the errors.
-    fn settle(&mut self, is_whole: bool) -> Result<Vec<String>, ToolError> {
+    fn settle(&mut self, is_whole: bool) {
         let (Task { client, release, .. }, applied) = (self.task, std::mem::take(&mut self.applied));
         let mut pruner = Pruner::new(client, release, self.inventory, &applied);
-        let (mut members, mut errors) = (applied.clone(), Vec::new());
+        let mut members = applied.clone();
         for member in self.inventory.dropped(release, &applied) {
             let id = member.id();
-            match is_whole.then(|| pruner.prune(member)) {
-                Some(Ok(Fate::Gone)) => {}
-                Some(Ok(Fate::Pruned)) => self.say(&id, Claim::Changed, "pruned"),
-                Some(Ok(Fate::GivenUp(why))) => self.outcome.warnings.push(format!("{id}: not pruned, since {why}")),
-                Some(Ok(Fate::Deferred(why))) => {
-                    self.outcome.warnings.push(format!("{id}: not pruned yet, since {why}"));
-                    members.push(member.clone());
-                }
-                Some(Err(refusal)) => {
-                    errors.push(error(&id, refusal)?);
+            match is_whole.then(|| self.account.check(&id, pruner.prune(member))).flatten() {
+                Some(Fate::Gone) => {}
+                Some(Fate::Pruned) => self.account.did(&id, Claim::Changed, "pruned"),
+                Some(Fate::GivenUp(why)) => self.account.warn(&id, format_args!("not pruned, since {why}")),
+                Some(Fate::Deferred(why)) => {
+                    self.account.warn(&id, format_args!("not pruned yet, since {why}"));
                     members.push(member.clone());
                 }
                 None => members.push(member.clone()),
             }
         }
-        if let Err(refusal) = self.inventory.record(client, release, members) {
-            errors.push(error("the inventory", refusal)?);
-        }
-        Ok(errors)
-    }
-
-    fn say(&mut self, id: &ObjectId, claim: Claim, word: impl Display) {
-        let _ = writeln!(self.outcome.output, "{id} {word}");
-        self.outcome = std::mem::take(&mut self.outcome).claim(id, claim);
+        self.account.check("the inventory", self.inventory.record(client, release, members));
     }
 }
 
@@ -210,12 +182,4 @@ fn await_deletion(task: &Task, endpoint: &Endpoint) -> Result<(), Refusal> {
         task.client.wait(PAUSE);
     }
     Err(Refusal::Client("it is being deleted; apply again once it has gone".to_owned()))
-}
-
-/// A line of the tool's error. A server that does not answer gives no verdict on the tool.
-fn error(subject: impl Display, refusal: Refusal) -> Result<String, ToolError> {
-    match refusal {
-        Refusal::Server(error @ ApiError::Unreachable(_)) => Err(ToolError::Unavailable(error.to_string())),
-        refusal => Ok(format!("{subject}: {refusal}")),
-    }
 }

@@ -1,22 +1,22 @@
 //! Shapes of a value that field sets record badly.
 
+use itertools::Itertools;
+use reapply_model::Edit;
 use reapply_model::merge::{Element, path_to};
 use reapply_model::schema::{ListRelation, Shape, Type};
-use reapply_model::value::Value;
+use reapply_model::value::{Map, Value};
 
 /// Whether a keyed list has two items of one key. The server stores those, but server-side apply refuses them.
 pub(super) fn has_repeats(ty: &Type, value: &Value) -> bool {
-    match (&ty.shape, value) {
-        (Shape::List(list), Value::Array(items)) => {
-            let keys = if list.relation == ListRelation::Atomic { Vec::new() } else { keys(ty, value) };
-            (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
-                || items.iter().any(|item| has_repeats(&list.items, item))
-        }
-        (_, Value::Object(members)) => {
-            members.iter().any(|(key, member)| ty.member(key).is_some_and(|ty| has_repeats(ty, member)))
-        }
-        _ => false,
-    }
+    let is_keyed = |ty: &Type| matches!(&ty.shape, Shape::List(list) if list.relation != ListRelation::Atomic);
+    anywhere(ty, value, &|ty, list| is_keyed(ty) && keys(ty, list).iter().tuple_combinations().any(|(a, b)| a == b))
+}
+
+/// Whether `test` holds of `value`, or of anything in it that has a type.
+fn anywhere(ty: &Type, value: &Value, test: &dyn Fn(&Type, &Value) -> bool) -> bool {
+    test(ty, value)
+        || ty.items().is_some_and(|ty| value.list("").iter().any(|item| anywhere(ty, item, test)))
+        || value.members().any(|(key, member)| ty.member(key).is_some_and(|ty| anywhere(ty, member, test)))
 }
 
 /// What identifies each item of a keyed list or a set.
@@ -31,26 +31,11 @@ pub(super) fn holds_empty_list(value: &Value) -> bool {
 }
 
 pub(super) fn has_empty_struct(ty: &Type, value: &Value) -> bool {
-    match value {
-        Value::Array(items) => ty.items().is_some_and(|ty| items.iter().any(|item| has_empty_struct(ty, item))),
-        Value::Object(members) if members.is_empty() => matches!(ty.shape, Shape::Struct(_)),
-        Value::Object(members) => {
-            members.iter().any(|(key, it)| ty.member(key).is_some_and(|ty| has_empty_struct(ty, it)))
-        }
-        _ => false,
-    }
+    anywhere(ty, value, &|ty, it| matches!(ty.shape, Shape::Struct(_)) && it.as_object().is_some_and(Map::is_empty))
 }
 
 /// Whether a set holds objects or lists. A CRD may declare that, but the server cannot then track the object's owners.
 pub(super) fn has_untrackable_set(ty: &Type, value: &Value) -> bool {
-    match (&ty.shape, value) {
-        (Shape::List(list), Value::Array(items)) => items.iter().any(|item| {
-            list.relation == ListRelation::Set && (item.is_object() || item.is_array())
-                || has_untrackable_set(&list.items, item)
-        }),
-        (_, Value::Object(members)) => {
-            members.iter().any(|(key, member)| ty.member(key).is_some_and(|ty| has_untrackable_set(ty, member)))
-        }
-        _ => false,
-    }
+    let is_set = |ty: &Type| matches!(&ty.shape, Shape::List(list) if list.relation == ListRelation::Set);
+    anywhere(ty, value, &|ty, set| is_set(ty) && set.list("").iter().any(|item| item.is_object() || item.is_array()))
 }

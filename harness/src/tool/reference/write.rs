@@ -14,8 +14,8 @@ use super::merge::{Leeway, Merged, merge};
 use super::ownership::{Applier, Ownership, claimed_by};
 use super::shapes::{has_empty_struct, has_repeats, has_untrackable_set};
 use crate::client::{ApiError, Client, Endpoint, PatchType, Query};
-use crate::tool::Claim;
-use crate::tool::kubectl::{Refusal, last_applied, with_last_applied};
+use crate::tool::kubectl::{Refusal, with_last_applied};
+use crate::tool::{Claim, LAST_APPLIED};
 
 const DRY_RUN: Query = &[("dryRun", "All")];
 const ATTEMPTS: u32 = 5;
@@ -138,8 +138,10 @@ impl Write<'_> {
         let is_forgotten = self.client.profile.release().lacks(Feature::DuplicateKeysTolerated)
             && has_repeats(self.ty, &live)
             || has_untrackable_set(self.ty, &live);
-        let was_empty =
-            self.is_tracked && !is_forgotten && !live.has("metadata.managedFields") && last_applied(&live).is_none();
+        let was_empty = self.is_tracked
+            && !is_forgotten
+            && !live.has("metadata.managedFields")
+            && live.annotation(LAST_APPLIED).is_none();
         if was_empty {
             ownership.credit_unknown(self.ty, &live, &self.fields);
         }
@@ -263,13 +265,9 @@ impl Write<'_> {
             let after = match self.client.patch(&self.endpoint.path, self.query, PatchType::Merge, &patch) {
                 // The storage version may lack a field that this version requires.
                 Err(error) if error.code() == Some(422) => {
-                    let mut whole =
-                        merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default()).object;
-                    self.client.replace(
-                        &self.endpoint.path,
-                        self.query,
-                        whole.copy_from(&patch, "metadata.managedFields"),
-                    )
+                    let mut whole = merge(self.ty, &live, &self.wanted, &Ownership::default(), Leeway::default());
+                    whole.object.copy_from(&patch, "metadata.managedFields");
+                    self.client.replace(&self.endpoint.path, self.query, &whole.object)
                 }
                 answer => answer,
             }?;

@@ -57,7 +57,7 @@ fn occurrences(number: u32, ty: &Type, value: &Value) -> usize {
             return value.as_array().into_iter().flatten().map(|item| occurrences(number, &list.items, item)).sum();
         }
         Shape::Map(map) => {
-            let entries = value.as_object().into_iter().flatten();
+            let entries = value.members();
             return entries.map(|(key, member)| tagged(number, delimited(entry(key, &map.values, member)))).sum();
         }
         Shape::String | Shape::Formatted => text(value).len(),

@@ -49,7 +49,7 @@ pub(super) fn rewritten(form: Form<'_>, new: &Value, unwritten: &Value) -> Field
 }
 
 fn lies_in_list(value: &Value, unwritten: &Value) -> bool {
-    let mut members = unwritten.as_object().into_iter().flatten();
+    let mut members = unwritten.members();
     value.is_array() && Unwritten::holds(unwritten, value)
         || members.any(|(name, part)| lies_in_list(&value[name], part))
 }

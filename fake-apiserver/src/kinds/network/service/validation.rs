@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use reapply_model::value::{Value, json};
 
 use super::{Spec, addresses};
-use crate::kinds::fields::{PROTOCOL, annotation};
+use crate::kinds::fields::PROTOCOL;
 use crate::kinds::go::shown;
 use crate::kinds::network::address;
 use crate::kinds::{Write, old};
@@ -41,7 +41,7 @@ pub(super) fn change(service: &Check, write: &Write) {
 
 pub(super) fn spec(service: &Check, _: &Write) {
     let (spec, annotations) = (service.at("spec"), service.at("metadata.annotations"));
-    if let Some((hints, mode)) = annotation(service, TOPOLOGY_HINTS).zip(annotation(service, TOPOLOGY_MODE)) {
+    if let Some((hints, mode)) = service.annotation(TOPOLOGY_HINTS).zip(service.annotation(TOPOLOGY_MODE)) {
         let detail = format!("must match annotations[{TOPOLOGY_HINTS}] when both are specified");
         annotations
             .key(TOPOLOGY_MODE)
@@ -218,7 +218,7 @@ pub(super) fn warnings(service: &Check, _: &Write) {
         }
     };
     let deprecation = format!("annotation {TOPOLOGY_HINTS} is deprecated, please use {TOPOLOGY_MODE} instead");
-    warn_if(annotation(service, TOPOLOGY_HINTS).is_some(), Feature::TopologyModeAnnotation, &deprecation);
+    warn_if(service.annotation(TOPOLOGY_HINTS).is_some(), Feature::TopologyModeAnnotation, &deprecation);
     spec.at("clusterIPs").items().for_each(|address| address::warn_of_ip(&address));
     let ignored = [
         ("loadBalancerIP", spec.has("loadBalancerIP")),

@@ -8,12 +8,11 @@ use self::parts::Parts;
 use crate::input::{InputError, Location, Manifests, Source};
 use crate::tool::ToolError;
 use crate::tool::offline::{self, Program, Scratch, complaint};
-
-const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+use crate::tool::overlay::FILE_NAMES;
 
 /// The kustomization in `folder`, if it has one.
 pub(crate) fn kustomization(folder: &Path) -> Option<Source> {
-    NAMES.iter().map(|name| Source::Disk(folder.to_owned()).join(name)).find(Source::is_regular)
+    FILE_NAMES.iter().map(|name| Source::Disk(folder.to_owned()).join(name)).find(Source::is_regular)
 }
 
 /// `kustomize build` with `flags`, or else `kubectl kustomize`. Each object has the lines of its base and patches.

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::kustomization;
 use crate::input::{InputError, Location, Manifest, Node, ObjectId, Source};
-use crate::tool::offline::quoted;
+use crate::tool::offline::{helm_pull, quoted};
 
 /// The lists whose items are files, folders or repositories.
 const INCLUDES: [&str; 6] = ["components", "resources", "bases", "generators", "transformers", "validators"];
@@ -87,8 +87,8 @@ impl Parts {
         // An overlay may add to a name at both ends.
         let fits = |name: Option<&Node>| name.map(Node::written).filter(|name| id.name.contains(name)).map(str::len);
         let likeness = |document: &Node| {
-            let metadata = document.get("metadata").filter(|_| text(document, "kind") == id.kind)?;
-            Some((fits(metadata.get("name"))?, Some(text(metadata, "namespace")) == id.namespace.as_deref()))
+            let metadata = document.get("metadata").filter(|_| document.written_at("kind") == id.kind)?;
+            Some((fits(metadata.get("name"))?, Some(metadata.written_at("namespace")) == id.namespace.as_deref()))
         };
         let base =
             self.resources.iter().filter_map(|it| Some((likeness(it)?, it))).max_by_key(|(likeness, _)| *likeness);
@@ -118,10 +118,6 @@ impl Parts {
     }
 }
 
-fn text<'a>(map: &'a Node, key: &str) -> &'a str {
-    map.get(key).map_or("", Node::written)
-}
-
 /// Every scalar, with the key that it or its list is under.
 fn keyed(node: &Node) -> Vec<(String, &Node)> {
     let entries = node.entries().unwrap_or_default().iter();
@@ -131,8 +127,8 @@ fn keyed(node: &Node) -> Vec<(String, &Node)> {
 
 /// A target's name is a pattern, of which only a plain one is told from others.
 fn aims_at(target: &Node, id: &ObjectId) -> bool {
-    let name = text(target, "name");
-    ["", id.kind.as_str()].contains(&text(target, "kind"))
+    let name = target.written_at("name");
+    ["", id.kind.as_str()].contains(&target.written_at("kind"))
         && (id.name.contains(name) || name.contains(['*', '|', '[', '(']))
 }
 
@@ -180,8 +176,8 @@ fn remote(entry: &Node) -> InputError {
 
 /// Whether kustomize finds a chart of `helmCharts` on disk. If not, it would pull it into the work tree.
 fn is_pulled(chart: &Node, root: &Node, folder: &Source) -> Result<(), InputError> {
-    let [name, version, repository] = ["name", "version", "repo"].map(|key| text(chart, key));
-    let home = root.get("helmGlobals").map(|globals| text(globals, "chartHome")).filter(|home| !home.is_empty());
+    let [name, version, repository] = ["name", "version", "repo"].map(|key| chart.written_at(key));
+    let home = root.get("helmGlobals").map(|globals| globals.written_at("chartHome")).filter(|home| !home.is_empty());
     let mut home = within(folder, home.unwrap_or("charts"));
     if !version.is_empty() && !repository.is_empty() {
         home = home.join(&format!("{name}-{version}"));
@@ -189,12 +185,6 @@ fn is_pulled(chart: &Node, root: &Node, folder: &Source) -> Result<(), InputErro
     if home.join(name).is_folder() || repository.is_empty() {
         return Ok(());
     }
-    let word = |text: &str| quoted(Path::new(text));
-    let chart_at = match repository.starts_with("oci://") {
-        true => word(&format!("{}/{name}", repository.trim_end_matches('/'))),
-        false => format!("{} --repo {}", word(name), word(repository)),
-    };
-    let version = if version.is_empty() { String::new() } else { format!(" --version {}", word(version)) };
-    let command = format!("helm pull {chart_at}{version} --untar --untardir {}", quoted(home.path()));
+    let command = format!("{} --untar --untardir {}", helm_pull(repository, name, version), quoted(home.path()));
     Err(chart.error(format_args!("the chart {name} is not on disk, and nothing is downloaded; run `{command}`")))
 }
