@@ -58,6 +58,36 @@ pub trait Edit {
         self.at("metadata.annotations")[key].as_str()
     }
 
+    /// An object's condition of this type.
+    fn condition(&self, kind: &str) -> Option<&Value> {
+        self.list("status.conditions").iter().find(|condition| condition["type"] == kind)
+    }
+
+    /// Whether an object has the condition of this type, and it is true.
+    fn holds(&self, kind: &str) -> bool {
+        self.list("status.conditions").iter().any(|it| it["type"] == kind && it["status"] == "True")
+    }
+
+    /// Adds `item` to the end of the list at `path`, which is made if it is missing.
+    fn append(&mut self, path: &str, item: impl Into<Value>) -> &mut Self {
+        self.set(path, [self.list(path), &[item.into()]].concat())
+    }
+
+    /// Puts `item` in the list at `path`, in place of the first one with the same `key`, or else at the end.
+    fn put(&mut self, path: &str, key: &str, item: Value) {
+        match self.list_mut(path).iter_mut().find(|held| held[key] == item[key]) {
+            Some(held) => *held = item,
+            None => _ = self.append(path, item),
+        }
+    }
+
+    /// Keeps those items of the list at `path` that are `wanted`.
+    fn keep(&mut self, path: &str, wanted: impl FnMut(&Value) -> bool) {
+        if let Some(Value::Array(items)) = self.at_mut(path) {
+            items.retain(wanted);
+        }
+    }
+
     /// Takes out of the map at `path` each member whose name is among `names`.
     fn remove_all(&mut self, path: &str, names: &[&str]) {
         if let Some(Value::Object(members)) = self.at_mut(path) {

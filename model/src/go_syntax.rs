@@ -1,6 +1,10 @@
 //! JSON values as Go's `fmt` prints them, which the real error messages quote.
 
 use std::fmt::Write;
+use std::num::{IntErrorKind, ParseIntError};
+use std::str::FromStr;
+
+use itertools::Itertools;
 
 use crate::crd::deeper;
 use crate::value::{Number, Value};
@@ -34,6 +38,15 @@ pub(crate) fn escape(c: char, quote: char, out: &mut String) {
     };
 }
 
+/// Reads an integer, or gives the words in which this function of `strconv` refuses it.
+pub fn parse_int<T: FromStr<Err = ParseIntError>>(function: &str, text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: ParseIntError| {
+        let overflows = matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow);
+        let why = if overflows { "value out of range" } else { "invalid syntax" };
+        format!("strconv.{function}: parsing {}: {why}", quote(text))
+    })
+}
+
 /// `%v`.
 pub fn plain(value: &Value) -> String {
     match value {
@@ -57,11 +70,13 @@ pub(crate) fn plain_number(number: &Number) -> String {
 }
 
 /// `%g`: `1.5`, `1e+06`, `1e-05`.
-pub fn float(number: f64) -> String {
-    let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
-        _ => number.to_string(),
+pub fn float(float: impl std::fmt::LowerExp + std::fmt::Display) -> String {
+    let scientific = format!("{float:e}");
+    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>().unwrap_or(0))) {
+        Some((_, -4..6)) => float.to_string(),
+        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
+        None if scientific == "inf" => "+Inf".to_owned(),
+        None => scientific.replace("inf", "Inf"),
     }
 }
 
@@ -105,6 +120,6 @@ pub fn type_name(value: &Value) -> &'static str {
     }
 }
 
-pub(crate) fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
-    deeper(|| parts.collect::<Vec<_>>().join(separator))
+pub(crate) fn joined(mut parts: impl Iterator<Item = String>, separator: &str) -> String {
+    deeper(|| parts.join(separator))
 }

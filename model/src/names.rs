@@ -41,12 +41,14 @@ pub fn explain(rule: &str, pattern: &str, examples: &[&str]) -> String {
     format!("{rule} ({lead}{}regex used for validation is '{pattern}')", examples.join(" or "))
 }
 
-fn complaints(text: &str, limit: usize, fits: bool, explanation: impl FnOnce() -> String) -> Vec<String> {
+/// That `text` is longer than `limit`, and the `explanation` unless it `fits`.
+pub fn complaints(text: &str, limit: usize, fits: bool, explanation: impl FnOnce() -> String) -> Vec<String> {
     let length = (text.len() > limit).then(|| format!("must be no more than {limit} characters"));
     length.into_iter().chain((!fits).then(explanation)).collect()
 }
 
-fn is_word(text: &str, letter: fn(&u8) -> bool, inner: &[u8]) -> bool {
+/// Whether `text` is of `letter`s and digits, with the signs `inner` only between them.
+pub fn is_word(text: &str, letter: fn(&u8) -> bool, inner: &[u8]) -> bool {
     let bytes = text.as_bytes();
     let edge = |byte: &u8| letter(byte) || byte.is_ascii_digit();
     bytes.first().is_some_and(edge)
@@ -67,7 +69,7 @@ fn is_qualified(text: &str) -> bool {
 }
 
 fn rfc_1123(release: Release) -> &'static str {
-    if release.has(Feature::Rfc1123InErrors) { "a lowercase RFC 1123" } else { "a DNS-1123" }
+    release.pick(Feature::Rfc1123InErrors, "a lowercase RFC 1123", "a DNS-1123")
 }
 
 /// One part of a host name.
@@ -207,7 +209,7 @@ pub fn path_segment(text: &str, _: Release) -> Vec<String> {
 /// An IPv4 or IPv6 address.
 pub fn ip(text: &str, release: Release) -> Vec<String> {
     complaints(text, usize::MAX, parse_ip(text).is_some(), || {
-        let more = if release.has(Feature::Ipv6InErrors) { " or 2001:db8::ffff" } else { "" };
+        let more = release.pick(Feature::Ipv6InErrors, " or 2001:db8::ffff", "");
         format!("must be a valid IP address, (e.g. 10.9.8.7{more})")
     })
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use reapply_model::value::Value;
+use reapply_model::Edit;
+use reapply_model::value::{Value, pointer_token};
 
 use crate::compare::{Comparison, Difference};
 use crate::real::needs_dry_run;
@@ -135,7 +136,7 @@ impl Shrinker<'_> {
                 }
             }
             let children = self.children(&parent).into_iter().chain((parent.is_empty()).then(|| "metadata".to_owned()));
-            pending.extend(children.map(|key| format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))));
+            pending.extend(children.map(|key| format!("{parent}/{}", pointer_token(&key))));
         }
         Ok(())
     }
@@ -174,7 +175,7 @@ fn remove(body: &mut Value, parent: &str, key: &str) {
 
 /// Drops the other properties of `spec` and `status`, from an object or from the schemas of a definition.
 fn keep_properties(value: &mut Value, kept: &BTreeSet<&str>, is_schema: bool) {
-    for version in value.pointer_mut("/spec/versions").and_then(Value::as_array_mut).into_iter().flatten() {
+    for version in value.list_mut("spec.versions") {
         if let Some(properties) = version.pointer_mut("/schema/openAPIV3Schema/properties") {
             keep_properties(properties, kept, true);
         }

@@ -39,7 +39,7 @@ fn may(verb: &str, request: &Value, write: &Write) -> Result<(), Status> {
 fn no_masters(request: &Value, write: &Write) -> Result<(), Status> {
     const SIGNER: &str = "kubernetes.io/kube-apiserver-client";
     let is_for_masters =
-        || pem::organizations(request.text("spec.request")).iter().any(|name| name == b"system:masters");
+        || pem::organizations(request.text("spec.request")).iter().any(|name| name == "system:masters");
     if request.text("spec.signerName") == SIGNER && is_for_masters() {
         return Err(forbidden(
             request,

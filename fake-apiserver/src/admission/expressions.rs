@@ -70,7 +70,7 @@ impl Expressions {
     }
 
     /// Whether every match condition holds. One that is false outweighs the errors of others.
-    pub(super) fn conditions_hold(&self, view: &View<'_>, params: &Value) -> Result<bool, String> {
+    pub(super) fn conditions_hold(&self, view: &View, params: &Value) -> Result<bool, String> {
         let run = |inputs: Inputs<'_>| self.compiler.run(&self.conditions, inputs, &mut { CONDITIONS_BUDGET });
         let results = view.with_inputs(params, &Value::Null, run)?;
         if results.contains(&Ok(Value::Bool(false))) {

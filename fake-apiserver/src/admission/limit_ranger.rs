@@ -21,7 +21,7 @@ fn ranges<'a>(object: &Value, write: &Write<'a>) -> Vec<&'a Value> {
     write.cluster.list("", "limitranges", object.text("metadata.namespace"))
 }
 
-fn default(pod: &mut Value, write: &Write<'_>) -> Result<(), Status> {
+fn default(pod: &mut Value, write: &Write) -> Result<(), Status> {
     for range in ranges(pod, write) {
         let mut notes = Vec::new();
         for (list, called) in [("containers", "container"), ("initContainers", "init container")] {
@@ -59,7 +59,7 @@ fn fill<'a>(resources: &mut Value, target: &str, range: &'a Value, source: &str)
 }
 
 /// Holds the object against each item of each range. One that is being deleted is let go.
-fn enforce(object: &Value, write: &Write<'_>, breaches: fn(&Value, &Value) -> Vec<String>) -> Result<(), Status> {
+fn enforce(object: &Value, write: &Write, breaches: fn(&Value, &Value) -> Vec<String>) -> Result<(), Status> {
     for range in ranges(object, write).into_iter().filter(|_| !old(write).has("metadata.deletionTimestamp")) {
         let found: Vec<_> = range.list("spec.limits").iter().flat_map(|item| breaches(item, &object["spec"])).collect();
         if !found.is_empty() {

@@ -5,7 +5,7 @@ use reapply_model::value::Value;
 use super::attributes::Attributes;
 use crate::kinds::old;
 use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status, Subject, texts};
+use crate::rules::{Edit, Status, Subject};
 use crate::schema::Resource;
 
 /// The version in which one of `rules` takes the request: its own, or else another of the same objects.
@@ -26,20 +26,20 @@ pub(super) fn version<'a>(request: Attributes<'a>, rules: &[Value], holder: &Val
     candidates.find_map(|rule| request.write.cluster.resources().filter(serves_it).find(|it| takes(rule, request, it)))
 }
 
-fn takes(rule: &Value, request: Attributes<'_>, resource: &Resource) -> bool {
-    let covers = |field: &str, wanted: &str| texts(&rule[field]).any(|each| each == "*" || each == wanted);
+fn takes(rule: &Value, request: Attributes, resource: &Resource) -> bool {
+    let covers = |field: &str, wanted: &str| rule.texts(field).any(|each| each == "*" || each == wanted);
     let scope = if resource.namespaced { "Namespaced" } else { "Cluster" };
     covers("operations", request.operation())
         && covers("apiGroups", &resource.group)
         && covers("apiVersions", &resource.version)
         && names_resource(rule, request, resource)
         && ["", "*", scope].contains(&rule.text("scope"))
-        && (rule.list("resourceNames").is_empty() || texts(&rule["resourceNames"]).any(|name| name == request.name()))
+        && (rule.list("resourceNames").is_empty() || rule.texts("resourceNames").any(|name| name == request.name()))
 }
 
 /// `pods/*` takes Pods themselves too.
-fn names_resource(rule: &Value, request: Attributes<'_>, resource: &Resource) -> bool {
-    texts(&rule["resources"]).any(|entry| {
+fn names_resource(rule: &Value, request: Attributes, resource: &Resource) -> bool {
+    rule.texts("resources").any(|entry| {
         let (plural, subresource) = entry.split_once('/').unwrap_or((entry, ""));
         ["*", &resource.plural].contains(&plural) && ["*", request.subresource()].contains(&subresource)
     })
@@ -47,7 +47,7 @@ fn names_resource(rule: &Value, request: Attributes<'_>, resource: &Resource) ->
 
 /// Whether the `objectSelector` and the `namespaceSelector` in `holder` pick the request. The error is that its
 /// namespace is missing.
-pub(super) fn is_selected(request: Attributes<'_>, holder: &Value) -> Result<bool, Status> {
+pub(super) fn is_selected(request: Attributes, holder: &Value) -> Result<bool, Status> {
     let selector = |field: &str| holder.get(field).map(Selector::of).filter(|selector| !selector.is_empty());
     let picks =
         |selector: &Selector, object: &Value| !object.is_null() && selector.matches(object.at("metadata.labels"));

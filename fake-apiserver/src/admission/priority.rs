@@ -27,7 +27,7 @@ fn keep(pod: &mut Value, write: &Write) -> Result<(), Status> {
     Ok(())
 }
 
-fn resolve(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
+fn resolve(spec: &mut Value, write: &Write) -> Result<(), String> {
     let class = match spec["priorityClassName"].as_str() {
         Some(name) => Some(
             write

@@ -29,7 +29,7 @@ fn class<'a>(spec: &Value, write: &Write<'a>) -> Result<&'a Value, String> {
     found.ok_or_else(|| format!("pod rejected: RuntimeClass {} not found", quote(name)))
 }
 
-fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
+fn apply(spec: &mut Value, write: &Write) -> Result<(), String> {
     let class = class(spec, write)?;
     if class.has("overhead") {
         let fixed = class.at("overhead.podFixed");
@@ -58,7 +58,7 @@ fn apply(spec: &mut Value, write: &Write<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn verify(spec: &Value, write: &Write<'_>) -> Result<(), String> {
+fn verify(spec: &Value, write: &Write) -> Result<(), String> {
     if (spec.has("overhead") || write.unwritten.has("spec.overhead")) && !class(spec, write)?.has("overhead") {
         return Err("pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead".to_owned());
     }

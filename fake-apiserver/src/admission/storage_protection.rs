@@ -14,6 +14,6 @@ pub(super) const HOOKS: &[Hook] = &[
 ];
 
 fn protect(object: &mut Value, short_name: &str) -> Result<(), Status> {
-    include(object, "metadata.finalizers", &format!("kubernetes.io/{short_name}-protection"));
+    include(object, "metadata.finalizers", format!("kubernetes.io/{short_name}-protection"));
     Ok(())
 }

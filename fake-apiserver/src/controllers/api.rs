@@ -135,8 +135,10 @@ impl<'a> Api<'a> {
             .object)
     }
 
-    pub(super) fn set_status(&mut self, object: &Object, status: Value) -> Result<(), Status> {
-        self.edit(object, Some(Subresource::Status), |body| _ = body.set("status", status)).map(drop)
+    /// Sets one field. One that is in the status is written there.
+    pub(super) fn set(&mut self, object: &Object, path: &str, value: impl Into<Value>) -> Result<(), Status> {
+        self.edit(object, path.starts_with("status").then_some(Subresource::Status), |body| _ = body.set(path, value))
+            .map(drop)
     }
 
     /// Keeps the items of the list at `path` that are `wanted`.

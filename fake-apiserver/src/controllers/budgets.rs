@@ -12,14 +12,11 @@ use crate::rules::{Edit, Status};
 use crate::store::Object;
 
 /// An evicted Pod is gone by now, so none is left in `disruptedPods`.
-pub(super) fn sync(api: &mut Api<'_>, budget: &Object) -> Result<(), Status> {
+pub(super) fn sync(api: &mut Api, budget: &Object) -> Result<(), Status> {
     let (spec, selector) = (&budget.body["spec"], Selector::of(budget.body.at("spec.selector")));
     let pods = api.list(api::PODS, budget.namespace()).filter(|pod| selector.matches(pod.body.at("metadata.labels")));
     let pods: Vec<&Object> = pods.map(|pod| &**pod).collect();
-    let is_ready = |it: &Value| it["type"] == "Ready" && it["status"] == "True";
-    let healthy =
-        pods.iter().filter(|pod| !pod.is_deleting() && pod.body.list("status.conditions").iter().any(is_ready));
-    let healthy = healthy.count() as i64;
+    let healthy = pods.iter().filter(|pod| !pod.is_deleting() && pod.body.holds("Ready")).count() as i64;
 
     let (least, most) = (&spec["minAvailable"], &spec["maxUnavailable"]);
     let expected = match least.is_i64() {
@@ -39,11 +36,11 @@ pub(super) fn sync(api: &mut Api<'_>, budget: &Object) -> Result<(), Status> {
     let condition =
         json!({"type": "DisruptionAllowed", "status": status, "reason": reason, "observedGeneration": generation});
     set_condition(&mut object, condition, &api.now());
-    api.set_status(budget, object["status"].take())
+    api.set(budget, "status", object["status"].take())
 }
 
 /// How many Pods their controllers want. A Deployment speaks for its ReplicaSets.
-fn replicas(api: &Api<'_>, pods: &[&Object]) -> i64 {
+fn replicas(api: &Api, pods: &[&Object]) -> i64 {
     let controller = |object: &Object| api.find(&api.owner_id(object, index::controller(object)?)?);
     let owners = pods.iter().filter_map(|pod| controller(pod));
     let owners = owners.map(|owner| controller(&owner).filter(|it| it.body["kind"] == "Deployment").unwrap_or(owner));

@@ -13,7 +13,7 @@ pub(super) fn is_aggregated(role: &Object) -> bool {
     role.body.has("aggregationRule")
 }
 
-pub(super) fn aggregate(api: &mut Api<'_>, role: &Object) -> Result<(), Status> {
+pub(super) fn aggregate(api: &mut Api, role: &Object) -> Result<(), Status> {
     if !is_aggregated(role) {
         return Ok(());
     }
@@ -29,6 +29,6 @@ pub(super) fn aggregate(api: &mut Api<'_>, role: &Object) -> Result<(), Status> 
         let fields = if rules.is_empty() { json!({}) } else { json!({"rules": rules}) };
         api.by("clusterrole-aggregation-controller").apply(role, fields)
     } else {
-        api.edit(role, None, |body| _ = body.set("rules", rules)).map(drop)
+        api.set(role, "rules", rules)
     }
 }

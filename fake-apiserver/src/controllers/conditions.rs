@@ -26,16 +26,9 @@ pub(super) fn set(status: &mut Value, [kind, truth, reason, message]: [&str; 4],
         "type": kind, "status": truth, "reason": reason, "message": message,
         "lastTransitionTime": since, "lastUpdateTime": now, "lastProbeTime": now,
     });
-    let mut conditions = status.list("conditions").to_vec();
-    match conditions.iter_mut().find(|condition| condition["type"] == kind) {
-        Some(condition) => *condition = new,
-        None => conditions.push(new),
-    }
-    status.set("conditions", conditions);
+    status.put("conditions", "type", new);
 }
 
 pub(super) fn remove(status: &mut Value, kind: &str) {
-    if let Some(Value::Array(conditions)) = status.at_mut("conditions") {
-        conditions.retain(|condition| condition["type"] != kind);
-    }
+    status.keep("conditions", |condition| condition["type"] != kind);
 }

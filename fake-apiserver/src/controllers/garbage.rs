@@ -23,11 +23,11 @@ enum Owner {
     Gone,
 }
 
-pub(super) fn collect(api: &mut Api<'_>, object: &Object) -> Result<(), Status> {
+pub(super) fn collect(api: &mut Api, object: &Object) -> Result<(), Status> {
     if object.is_deleting() { finish_deleting(api, object) } else { follow_owners(api, object) }
 }
 
-fn finish_deleting(api: &mut Api<'_>, owner: &Object) -> Result<(), Status> {
+fn finish_deleting(api: &mut Api, owner: &Object) -> Result<(), Status> {
     let is_owner = |reference: &Value| reference["uid"] == uid(owner);
     let blocks = |dependent: Arc<Object>| {
         owners(&dependent).iter().any(|each| is_owner(each) && each.flag("blockOwnerDeletion"))
@@ -43,7 +43,7 @@ fn finish_deleting(api: &mut Api<'_>, owner: &Object) -> Result<(), Status> {
     Ok(())
 }
 
-fn follow_owners(api: &mut Api<'_>, object: &Object) -> Result<(), Status> {
+fn follow_owners(api: &mut Api, object: &Object) -> Result<(), Status> {
     let states = owners(object).iter().map(|reference| Ok((reference, state_of(api, object, reference)?)));
     let states = states.collect::<Result<Vec<_>, Status>>()?;
     let any = |wanted| states.iter().any(|(_, state)| *state == wanted);
@@ -69,7 +69,7 @@ fn follow_owners(api: &mut Api<'_>, object: &Object) -> Result<(), Status> {
 }
 
 /// An owner that cannot be looked up is an error, so its dependent is left alone.
-fn state_of(api: &Api<'_>, dependent: &Object, reference: &Value) -> Result<Owner, Status> {
+fn state_of(api: &Api, dependent: &Object, reference: &Value) -> Result<Owner, Status> {
     let Some(id) = api.owner_id(dependent, reference) else {
         let departed = api.index.has_departed(reference.text("uid"));
         return departed.then_some(Owner::Gone).ok_or_else(|| Status::bad_request("the owner cannot be looked up"));
@@ -85,6 +85,6 @@ fn is_waiting(object: &Object) -> bool {
     object.is_deleting() && has_finalizer(object, FOREGROUND)
 }
 
-fn dependents(api: &Api<'_>, owner: &Object) -> impl Iterator<Item = Arc<Object>> {
+fn dependents(api: &Api, owner: &Object) -> impl Iterator<Item = Arc<Object>> {
     api.index.dependents(owner).filter_map(|id| api.find(id))
 }

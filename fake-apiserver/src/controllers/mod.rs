@@ -33,7 +33,7 @@ use crate::store::Object;
 const MAX_TURNS: usize = 10 * workloads::MAX_PODS;
 
 /// An error is a refused write, which is tried again when something changes that could let it through.
-type Controller = fn(&mut Api<'_>, &Object) -> Result<(), Status>;
+type Controller = fn(&mut Api, &Object) -> Result<(), Status>;
 
 const CONTROLLERS: &[(Resource, Controller)] = &[
     (api::NAMESPACES, namespaces::sync),
@@ -150,7 +150,7 @@ impl Controllers {
 }
 
 /// Each controller sees what the one before it left.
-fn take_turn(api: &mut Api<'_>, id: &Id) -> Result<(), Status> {
+fn take_turn(api: &mut Api, id: &Id) -> Result<(), Status> {
     let collected = api.find(id).map_or(Ok(()), |object| garbage::collect(api, &object));
     for (resource, controller) in CONTROLLERS {
         if let Some(object) = api.holds(id.collection_id, *resource).then(|| api.find(id)).flatten() {

@@ -1,8 +1,8 @@
 //! A namespace's default ServiceAccount, and emptying one that is deleted.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use reapply_model::value::json;
 
 use super::api::{self, Api};
@@ -32,7 +32,7 @@ const UNTROUBLED: [[&str; 4]; 5] = [
     ["NamespaceFinalizersRemaining", "False", "ContentHasNoFinalizers", "All content-preserving finalizers finished"],
 ];
 
-pub(super) fn sync(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> {
+pub(super) fn sync(api: &mut Api, namespace: &Object) -> Result<(), Status> {
     if namespace.is_deleting() {
         return empty(api, namespace);
     }
@@ -42,7 +42,7 @@ pub(super) fn sync(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> 
     Ok(())
 }
 
-fn empty(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> {
+fn empty(api: &mut Api, namespace: &Object) -> Result<(), Status> {
     if !namespace.body.list("spec.finalizers").contains(&FINALIZER.into()) {
         return Ok(());
     }
@@ -77,7 +77,7 @@ fn empty(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> {
             None => conditions::set(&mut status, condition, &now),
         }
     }
-    api.set_status(namespace, status)?;
+    api.set(namespace, "status", status)?;
     if content.is_empty() {
         let others: Vec<_> =
             namespace.body.list("spec.finalizers").iter().filter(|name| *name != FINALIZER).cloned().collect();
@@ -87,7 +87,7 @@ fn empty(api: &mut Api<'_>, namespace: &Object) -> Result<(), Status> {
 }
 
 /// Each object in the namespace, with its `PLURAL.GROUP`.
-fn content(api: &Api<'_>, namespace: &str) -> Vec<(String, Arc<Object>)> {
+fn content(api: &Api, namespace: &str) -> Vec<(String, Arc<Object>)> {
     let families = api.registry.catalog.families().filter(|family| family.storage().resource.namespaced);
     let objects = families.flat_map(|family| {
         let resource = &family.storage().resource;
@@ -98,11 +98,9 @@ fn content(api: &Api<'_>, namespace: &str) -> Vec<(String, Arc<Object>)> {
 }
 
 fn tally<'a>(names: impl Iterator<Item = &'a str>, word: &str) -> String {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
-    counts
-        .iter()
-        .map(|(name, count)| format!("{name} {word} {count} resource instances"))
-        .collect::<Vec<_>>()
+    names
+        .sorted()
+        .dedup_with_count()
+        .map(|(count, name)| format!("{name} {word} {count} resource instances"))
         .join(", ")
 }

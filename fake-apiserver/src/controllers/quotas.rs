@@ -7,7 +7,7 @@ use crate::admission::quota_used;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
-pub(super) fn sync(api: &mut Api<'_>, quota: &Object) -> Result<(), Status> {
+pub(super) fn sync(api: &mut Api, quota: &Object) -> Result<(), Status> {
     let used = quota_used(&quota.body, &*api.registry, api.release());
-    api.set_status(quota, json!({"hard": quota.body.at("spec.hard"), "used": used}))
+    api.set(quota, "status", json!({"hard": quota.body.at("spec.hard"), "used": used}))
 }

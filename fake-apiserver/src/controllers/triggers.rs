@@ -29,12 +29,12 @@ const ADOPTERS: [Resource; 6] = [
     api::JOBS,
 ];
 
-pub(super) fn may_lift_refusals(api: &Api<'_>, collection_id: CollectionId) -> bool {
+pub(super) fn may_lift_refusals(api: &Api, collection_id: CollectionId) -> bool {
     PREREQUISITES.iter().any(|resource| api.holds(collection_id, *resource))
 }
 
 pub(super) fn enqueue(
-    api: &Api<'_>,
+    api: &Api,
     collection_id: CollectionId,
     Change { before, after, .. }: &Change,
     queue: &mut Queue,
@@ -75,7 +75,7 @@ pub(super) fn enqueue(
 }
 
 /// What depends on an object without being owned by it, or owning it.
-fn neighbours(api: &Api<'_>, object: &Object, removed: bool) -> Vec<Id> {
+fn neighbours(api: &Api, object: &Object, removed: bool) -> Vec<Id> {
     match object.body.text("kind") {
         "ClusterRole" => api.ids(api::CLUSTER_ROLES, "", cluster_roles::is_aggregated),
         "Node" => api.ids(api::DAEMON_SETS, "", |_| true),

@@ -3,7 +3,7 @@
 use crate::rules::{Check, FieldError, Findings};
 
 /// Runs `check` on the same value and path, and returns its errors unreported. Its warnings are passed on.
-pub(super) fn errors_of(value: &Check<'_>, check: impl FnOnce(&Check<'_>)) -> Vec<FieldError> {
+pub(super) fn errors_of(value: &Check, check: impl FnOnce(&Check)) -> Vec<FieldError> {
     let findings = Findings::new(value.release());
     check(&findings.on(value).rooted(&value.path()));
     let (errors, warnings) = findings.finish();
@@ -11,6 +11,6 @@ pub(super) fn errors_of(value: &Check<'_>, check: impl FnOnce(&Check<'_>)) -> Ve
     errors
 }
 
-pub(super) fn report(value: &Check<'_>, errors: Vec<FieldError>) {
+pub(super) fn report(value: &Check, errors: Vec<FieldError>) {
     errors.into_iter().for_each(|error| value.rooted(&error.field).report(error.reason, error.value, error.detail));
 }

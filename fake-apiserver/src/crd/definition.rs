@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use reapply_model::crd::{self as declared, condition, metadata_type, to_v1};
+use reapply_model::crd::{self as declared, metadata_type, to_v1};
 use reapply_model::value::Value;
 
 use super::schema::Schema;
@@ -69,12 +69,12 @@ impl Definition {
 
     /// Whether the real server has begun to delete its objects and not finished, so that it takes no new ones.
     pub(crate) fn is_terminating(&self) -> bool {
-        condition(&self.source, "Terminating").text("status") == "True"
+        self.source.holds("Terminating")
     }
 
     /// Whether its names were accepted, so that its served versions are answered and listed in discovery.
     pub(crate) fn is_established(&self) -> bool {
-        condition(&self.source, "Established").text("status") == "True"
+        self.source.holds("Established")
     }
 
     /// Whether the real server would call a webhook to convert between its versions.

@@ -73,35 +73,7 @@ fn is_date_time(text: &str) -> bool {
 
 /// A duration as Go writes it: `1h30m`, `-1.5s`, `0`.
 pub(super) fn go_duration(text: &str) -> Option<TimeDelta> {
-    const UNITS: [(&str, i128); 8] = [
-        ("ns", 1),
-        ("us", MICRO),
-        ("µs", MICRO),
-        ("μs", MICRO),
-        ("ms", MILLI),
-        ("s", SECOND),
-        ("m", MINUTE),
-        ("h", HOUR),
-    ];
-    let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if rest == "0" {
-        return Some(TimeDelta::zero());
-    }
-    let in_number = |next: char| next.is_ascii_digit() || next == '.';
-    let mut total: i128 = 0;
-    loop {
-        let (number, tail) = rest.split_at(rest.find(|next| !in_number(next))?);
-        let (unit, tail) = tail.split_at(tail.find(in_number).unwrap_or(tail.len()));
-        let (_, unit) = UNITS.iter().find(|(name, _)| *name == unit)?;
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let fraction = fraction.get(..18).unwrap_or(fraction);
-        let scaled = [whole, fraction].concat().parse::<i128>().ok()?.checked_mul(*unit)?;
-        total = total.checked_add(scaled / 10_i128.pow(fraction.len() as u32))?;
-        rest = tail;
-        if rest.is_empty() {
-            return i64::try_from(if text.starts_with('-') { -total } else { total }).ok().map(TimeDelta::nanoseconds);
-        }
-    }
+    crate::codec::typed::parse_duration(text).ok().map(TimeDelta::nanoseconds)
 }
 
 const MICRO: i128 = 1000;

@@ -16,4 +16,4 @@ pub(crate) use definition::{Definition, Version};
 pub(crate) use kind::{claims, set_condition, settle, validate, wants_names};
 pub(crate) use object::store_numbers;
 use reapply_model::crd::deeper;
-pub(crate) use reapply_model::crd::{condition, version_priority};
+pub(crate) use reapply_model::crd::version_priority;

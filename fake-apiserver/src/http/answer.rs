@@ -64,7 +64,7 @@ fn in_form(mut json: Vec<u8>, form: Form) -> Vec<u8> {
     if form.yaml {
         yaml::to_string(&json::parse(&json).unwrap_or_default()).into_bytes()
     } else if form.pretty {
-        indent(&json)
+        json::indent(&String::from_utf8_lossy(&json), 2).into_bytes()
     } else {
         json.push(b'\n');
         json
@@ -106,49 +106,5 @@ pub(super) fn add_warnings(response: &mut Response<Body>, mut warnings: Vec<Stri
         written += text.chars().count();
         let header = format!("299 - \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
         response.headers_mut().extend(HeaderValue::from_bytes(header.as_bytes()).map(|value| (WARNING, value)));
-    }
-}
-
-/// Indents compact JSON, and keeps the order of its keys.
-fn indent(json: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(json.len() * 2);
-    let new_line = |out: &mut Vec<u8>, depth: usize| {
-        out.extend(std::iter::once(b'\n').chain(std::iter::repeat_n(b' ', 2 * depth)))
-    };
-    let (mut depth, mut in_text, mut escaped, mut just_opened) = (0, false, false, false);
-    for &byte in json {
-        if in_text {
-            out.push(byte);
-            in_text = escaped || byte != b'"';
-            escaped = byte == b'\\' && !escaped;
-            continue;
-        }
-        let closes = matches!(byte, b'}' | b']');
-        depth -= usize::from(closes);
-        if closes != just_opened {
-            new_line(&mut out, depth);
-        }
-        out.push(byte);
-        just_opened = matches!(byte, b'{' | b'[');
-        match byte {
-            b'{' | b'[' => depth += 1,
-            b',' => new_line(&mut out, depth),
-            b':' => out.push(b' '),
-            b'"' => in_text = true,
-            _ => {}
-        }
-    }
-    out
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn indenting_leaves_text_and_empty_containers_alone() {
-        let indented = super::indent(br#"{"b":[1,{}],"a":"x\",{\\"}"#);
-        assert_eq!(
-            String::from_utf8(indented).unwrap(),
-            "{\n  \"b\": [\n    1,\n    {}\n  ],\n  \"a\": \"x\\\",{\\\\\"\n}"
-        );
     }
 }

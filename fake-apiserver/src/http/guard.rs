@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, Request, Response};
+use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 
 use super::negotiate::{self, header};
@@ -104,7 +105,7 @@ fn without_user(request: &Request<Bytes>, wanted: &User) -> Response<Body> {
         .iter()
         .flat_map(|(key, values)| values.iter().map(move |value| format!("{{UserExtra  {value}  {VERSION}  {key}}}")));
     let uid = (!wanted.uid.is_empty()).then(|| format!("{{UID  {}  {VERSION}  }}", wanted.uid));
-    let asked = groups.chain(extra).chain(uid).collect::<Vec<_>>().join(" ");
+    let asked = groups.chain(extra).chain(uid).join(" ");
     let uri = quote(request.uri().path_and_query().map_or("", |uri| uri.as_str()));
     let text = format!("Internal Server Error: {uri}: requested [{asked}] without impersonating a user\n");
     answer::respond(500, "text/plain; charset=utf-8", Body::from_bytes(text))

@@ -223,7 +223,7 @@ impl Handler {
         registry: &mut Registry,
         epoch: u64,
         request: &Request<Bytes>,
-        query: &Query<'_>,
+        query: &Query,
         (verb, target): (Verb, Target),
     ) -> Response<Body> {
         if verb == Verb::Watch
@@ -266,7 +266,7 @@ impl Handler {
         registry: &Registry,
         faults: Option<&Faults>,
         request: &Request<Bytes>,
-        query: &Query<'_>,
+        query: &Query,
         unrouted: Routed,
     ) -> Response<Body> {
         let path = request.uri().path();

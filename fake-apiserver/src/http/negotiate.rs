@@ -2,12 +2,13 @@
 
 use http::HeaderMap;
 use http::header::{ACCEPT, CONTENT_TYPE, HeaderName, USER_AGENT};
+use itertools::Itertools;
 
 use super::query::Query;
 use crate::registry::{Format, Version};
 use crate::rules::{Details, Reason, Status};
 
-const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
+pub(super) const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
 
 /// What an answer shows of its objects.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -56,16 +57,14 @@ pub(super) fn unsupported(accepted: &[&str]) -> Status {
 }
 
 /// The first form in `Accept` that we can write. Protobuf is passed over: clients list JSON after it.
-pub(super) fn form(headers: &HeaderMap, query: &Query<'_>, version: Option<&Version>) -> Result<Form, Status> {
+pub(super) fn form(headers: &HeaderMap, query: &Query, version: Option<&Version>) -> Result<Form, Status> {
     let agent = header(headers, &USER_AGENT);
     let pretty = match query.get("pretty") {
         "" => ["curl", "Wget", "Mozilla"].iter().any(|reader| agent.starts_with(reader)),
         wanted => ["1", "t", "T", "true", "True", "TRUE"].contains(&wanted),
     };
     let accept = header(headers, &ACCEPT);
-    let mut offers: Vec<&str> = accept.split(',').collect();
-    offers.sort_by(|a, b| quality(b).total_cmp(&quality(a)));
-    if let Some(form) = offers.into_iter().find_map(offered) {
+    if let Some(form) = Range::all(headers).into_iter().find_map(offered) {
         return Ok(Form { pretty, ..form });
     }
     let available = format!("application/json, application/yaml, {PROTOBUF}");
@@ -80,28 +79,47 @@ pub(super) fn form(headers: &HeaderMap, query: &Query<'_>, version: Option<&Vers
     })
 }
 
-fn parameter<'a>(offer: &'a str, name: &str) -> Option<&'a str> {
-    offer.split(';').skip(1).find_map(|parameter| parameter.trim().strip_prefix(name)?.strip_prefix('='))
+/// One alternative of an `Accept` header.
+pub(super) struct Range<'a>(&'a str);
+
+impl<'a> Range<'a> {
+    /// The most wanted first.
+    pub(super) fn all(headers: &'a HeaderMap) -> Vec<Self> {
+        let accept = Some(header(headers, &ACCEPT)).filter(|accept| !accept.is_empty()).unwrap_or("*/*");
+        accept.split(',').map(Range).sorted_by(|a, b| b.quality().total_cmp(&a.quality())).collect()
+    }
+
+    pub(super) fn media_type(&self) -> &'a str {
+        self.0.split(';').next().unwrap_or_default().trim()
+    }
+
+    pub(super) fn parameter(&self, name: &str) -> Option<&'a str> {
+        self.0.split(';').skip(1).find_map(|part| part.trim().strip_prefix(name)?.strip_prefix('='))
+    }
+
+    pub(super) fn quality(&self) -> f32 {
+        self.parameter("q").and_then(|quality| quality.parse().ok()).unwrap_or(1.0)
+    }
+
+    pub(super) fn takes_json(&self) -> bool {
+        matches!(self.media_type(), "application/json" | "application/*" | "*/*")
+    }
 }
 
-fn quality(offer: &str) -> f32 {
-    parameter(offer, "q").and_then(|quality| quality.parse().ok()).unwrap_or(1.0)
-}
-
-fn offered(offer: &str) -> Option<Form> {
-    let yaml = match offer.split(';').next()?.trim() {
+fn offered(offer: Range) -> Option<Form> {
+    let yaml = match offer.media_type() {
         "" | "*/*" | "application/*" | "application/json" => false,
         "application/yaml" => true,
         _ => return None,
     };
-    let view = match parameter(offer, "as") {
+    let view = match offer.parameter("as") {
         None => return Some(Form { yaml, ..Form::default() }),
         Some("Table") => View::Table,
         Some("PartialObjectMetadata") => View::Metadata,
         Some("PartialObjectMetadataList") => View::MetadataList,
         Some(_) => return None,
     };
-    let meta_version = match (parameter(offer, "g")?, parameter(offer, "v")?) {
+    let meta_version = match (offer.parameter("g")?, offer.parameter("v")?) {
         ("meta.k8s.io", "v1") => "meta.k8s.io/v1",
         ("meta.k8s.io", "v1beta1") => "meta.k8s.io/v1beta1",
         _ => return None,

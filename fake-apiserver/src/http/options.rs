@@ -7,22 +7,17 @@ use super::negotiate::{body_format, header};
 use super::verbs::Call;
 use crate::codec::{protobuf, typed, yaml};
 use crate::registry::{DeleteOptions, FieldValidation, Format, ListOptions, Propagation, Registry, WriteOptions};
-use crate::rules::{Check, Edit, Feature, Findings, Status, Subject, is_zero};
+use crate::rules::{Check, Edit, Feature, Status, Subject, is_zero, vet};
 use crate::schema::Release;
 
 const MAX_MANAGER: usize = 128;
 
 /// Refuses the options of `kind` if `check` reports anything.
-fn checked(kind: &str, release: Release, check: impl FnOnce(&Check<'_>)) -> Result<(), Status> {
-    let findings = Findings::new(release);
-    check(&findings.on(&Value::Null));
-    match findings.finish() {
-        (errors, _) if errors.is_empty() => Ok(()),
-        (errors, _) => Err(Subject { group: "meta.k8s.io", kind, name: "" }.invalid(&errors, release)),
-    }
+fn checked(kind: &str, release: Release, check: impl FnOnce(&Check)) -> Result<(), Status> {
+    vet(Subject { group: "meta.k8s.io", kind, name: "" }, &Value::Null, release, check)
 }
 
-fn check_dry_run(options: &Check<'_>, values: &[&str]) {
+fn check_dry_run(options: &Check, values: &[&str]) {
     if values.iter().any(|value| *value != "All") {
         options.at("dryRun").unsupported(values, &["All"]);
     }

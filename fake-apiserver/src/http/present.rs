@@ -144,10 +144,7 @@ impl Presenter<'_> {
     fn shown<'a>(&self, object: &'a Object) -> Cow<'a, Value> {
         let mut body = Cow::Borrowed(&object.body);
         if self.has_self_links() && !object.name().is_empty() {
-            let resource = &self.served.resource;
-            let root = if resource.group.is_empty() { "api" } else { "apis" };
-            let scope = if resource.namespaced { format!("namespaces/{}/", object.namespace()) } else { String::new() };
-            let link = format!("/{root}/{}/{scope}{}/{}", self.served.api_version, resource.plural, object.name());
+            let link = format!("{}/{}", self.served.resource.collection_path(object.namespace()), object.name());
             body.to_mut().set("metadata.selfLink", if self.of_subresource { self.path } else { &link });
         }
         if let Some(path) = (self.served.kind.hidden)(&object.body).filter(|_| !self.of_subresource) {
@@ -211,12 +208,6 @@ fn managed_fields(object: &Object) -> Option<Vec<u8>> {
 
 /// A further member of an open JSON object: a list with an item for each object.
 fn items(name: &str, page: &Page, out: &mut Vec<u8>, mut write: impl FnMut(&Object, &mut Vec<u8>)) {
-    out.extend(format!(",\"{name}\":[").bytes());
-    for (index, object) in page.items.iter().enumerate() {
-        if index > 0 {
-            out.push(b',');
-        }
-        write(object, out);
-    }
-    out.push(b']');
+    out.extend(format!(",\"{name}\":").bytes());
+    json::write_list(&page.items, out, |object, out| write(object, out));
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::rules::{Status, quote};
+use crate::rules::{Status, parse_int};
 
 pub(super) struct Query<'a>(Vec<(Cow<'a, str>, Cow<'a, str>)>);
 
@@ -26,11 +26,6 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn number(&self, name: &'static str) -> Result<Option<i64>, Status> {
-        let parse = |value: &str| {
-            value
-                .parse()
-                .map_err(|_| Status::bad_request(format!("strconv.ParseInt: parsing {}: invalid syntax", quote(value))))
-        };
-        self.all(name).next().map(parse).transpose()
+        self.all(name).next().map(|value| parse_int("ParseInt", value).map_err(Status::bad_request)).transpose()
     }
 }

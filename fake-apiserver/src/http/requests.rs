@@ -109,7 +109,7 @@ fn decode(body: &[u8], profile: &'static Profile) -> Option<Value> {
 
 impl fmt::Display for Requests {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verbs: Vec<_> = self.verbs.iter().map(|verb| format!("{verb:?}").to_lowercase()).collect();
+        let verbs: Vec<_> = self.verbs.iter().map(Verb::as_ref).collect();
         write!(f, "{}requests", if verbs.is_empty() { String::new() } else { verbs.join("|") + " " })?;
         let parts = [("for", &self.resource), ("named", &self.name), ("in", &self.namespace)];
         parts.iter().try_for_each(|(word, part)| part.iter().try_for_each(|part| write!(f, " {word} {part}")))

@@ -3,12 +3,12 @@
 use http::Method;
 use percent_encoding::percent_decode_str;
 
-use crate::kinds::Subresource;
 use crate::registry::{Catalog, Target};
 use crate::rules::{Details, Reason, Status, quote};
 
 /// What a request does to a resource.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verb {
     /// `GET` of one object.
@@ -27,21 +27,6 @@ pub enum Verb {
     Delete,
     /// `DELETE` of a collection.
     DeleteCollection,
-}
-
-impl Verb {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Get => "get",
-            Self::List => "list",
-            Self::Watch => "watch",
-            Self::Create => "create",
-            Self::Update => "update",
-            Self::Patch => "patch",
-            Self::Delete => "delete",
-            Self::DeleteCollection => "deletecollection",
-        }
-    }
 }
 
 /// `None` for a path that no part of the real server claims: it answers those in plain text.
@@ -80,7 +65,7 @@ pub(super) fn route(
     if misplaced {
         return unknown();
     }
-    let target = Target::new(served.clone(), namespace, name).with_subresource(Subresource::named(subresource));
+    let target = Target::new(served.clone(), namespace, name).with_subresource(subresource.parse().ok());
     if served.custom().is_some() {
         let listed = resource.namespaced && namespace.is_empty();
         return (!listed || method == Method::GET)
@@ -124,7 +109,7 @@ fn verb(method: &Method, target: &Target, verbs: &[String], watch: bool) -> Resu
         ("DELETE", false) if scoped => Some(Verb::DeleteCollection),
         _ => None,
     };
-    verb.filter(|verb| verbs.iter().any(|served| served == verb.name())).ok_or_else(method_not_allowed)
+    verb.filter(|verb| verbs.iter().any(|served| served == verb.as_ref())).ok_or_else(method_not_allowed)
 }
 
 /// Custom resources go through a router of their own, which looks less closely at the path.
@@ -166,7 +151,7 @@ fn not_found() -> Status {
         .with_details(Details::default())
 }
 
-fn method_not_allowed() -> Status {
+pub(super) fn method_not_allowed() -> Status {
     Status::new(405, Reason::MethodNotAllowed, "the server does not allow this method on the requested resource")
         .with_details(Details::default())
 }

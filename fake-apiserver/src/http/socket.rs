@@ -21,7 +21,7 @@ use tokio::sync::oneshot;
 use super::guard::Connection;
 use super::handler::Sender;
 use super::negotiate::Form;
-use super::tls::{Tls, hex};
+use super::tls::Tls;
 use super::verbs::MAX_BODY;
 use super::{Body, Endpoint, Handler};
 use crate::kinds::User;
@@ -56,7 +56,7 @@ impl Socket {
         let secret: [u8; 24] = ring::rand::generate(&SystemRandom::new())
             .map_err(|_| io::Error::other("no source of randomness"))?
             .expose();
-        let (token, authority) = (hex(&secret), tls.authority.clone());
+        let (token, authority) = (data_encoding::HEXLOWER.encode(&secret), tls.authority.clone());
         endpoint.tokens.push((token.clone(), User::administrator()));
 
         let Endpoint { tokens, serves_anonymous, .. } = endpoint;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use data_encoding::HEXLOWER;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
     KeyUsagePurpose,
@@ -18,6 +19,7 @@ use tokio_rustls::TlsAcceptor;
 use super::Endpoint;
 use crate::kinds::User;
 use crate::rules::Feature;
+use crate::rules::pem::{Attribute, ORGANIZATION, read_name};
 use crate::schema::Release;
 
 type Fault = Box<dyn std::error::Error + Send + Sync>;
@@ -51,23 +53,18 @@ impl Tls {
     /// The user of a client's `chain`, if the clients' authority has signed it.
     pub(super) fn user(&self, chain: &[CertificateDer], release: Release) -> Option<User> {
         const COMMON_NAME: [u64; 4] = [2, 5, 4, 3];
-        const ORGANIZATION: [u64; 4] = [2, 5, 4, 10];
         let (own, intermediates) = chain.split_first()?;
         self.clients.as_ref()?.verify_client_cert(own, intermediates, UnixTime::now()).ok()?;
         let subject = subject(own)?;
         let all = |wanted: [u64; 4]| subject.iter().filter(move |(id, _)| *id == wanted).map(|(_, text)| text.as_str());
         let mut user = User::new(all(COMMON_NAME).next_back().filter(|name| !name.is_empty())?, all(ORGANIZATION));
         if release.has(Feature::CertificateCredentialId) {
-            let hash = hex(ring::digest::digest(&ring::digest::SHA256, own).as_ref());
+            let hash = HEXLOWER.encode(ring::digest::digest(&ring::digest::SHA256, own).as_ref());
             user.extra
                 .insert("authentication.kubernetes.io/credential-id".to_owned(), vec![format!("X509SHA256={hash}")]);
         }
         Some(user.with_implied_group())
     }
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a test server on loopback can do without")]
@@ -89,21 +86,11 @@ fn client_verifier(authority: &str) -> Result<Arc<dyn ClientCertVerifier>, Fault
 }
 
 /// The attributes of a certificate's subject, by their object identifiers.
-fn subject(certificate: &CertificateDer) -> Option<Vec<(Vec<u64>, String)>> {
+fn subject(certificate: &CertificateDer) -> Option<Vec<Attribute>> {
     let parsed = webpki::EndEntityCert::try_from(certificate).ok()?;
-    let name = yasna::construct_der(|writer| {
-        writer.write_sequence(|parts| parts.next().write_der(parsed.subject()));
-    });
+    let name = yasna::construct_der(|writer| writer.write_sequence(|parts| parts.next().write_der(parsed.subject())));
     let mut attributes = Vec::new();
-    let mut read_attribute = |attribute: yasna::BERReader| {
-        attribute.read_sequence(|fields| {
-            let (id, value) = (fields.next().read_oid()?, fields.next().read_tagged_der()?);
-            attributes.push((id.components().clone(), String::from_utf8_lossy(value.value()).into_owned()));
-            Ok(())
-        })
-    };
-    yasna::parse_ber(&name, |name| name.read_sequence_of(|part| part.read_set_of(&mut read_attribute))).ok()?;
-    Some(attributes)
+    yasna::parse_ber(&name, |name| read_name(name, &mut attributes)).ok().map(|()| attributes)
 }
 
 /// A chain and its key for loopback, and the new authority that has signed it, in PEM.

@@ -41,12 +41,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn start(
-        handler: &Arc<Handler>,
-        epoch: u64,
-        registry: &Registry,
-        call: &Call<'_>,
-    ) -> Result<Self, Status> {
+    pub(super) fn start(handler: &Arc<Handler>, epoch: u64, registry: &Registry, call: &Call) -> Result<Self, Status> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let query = &call.query;
         let options = ListOptions { filter: call.list_options(registry, true)?.filter, ..ListOptions::default() };

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use reapply_model::value::{Value, json};
 
 use super::rbac::{GROUP, Held, bound_role};
@@ -117,5 +118,5 @@ fn explain(lacking: &BTreeSet<String>, held: &Held, write: &Write) -> String {
 
 /// As Go's `%q` prints a list.
 pub(super) fn quoted<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    format!("[{}]", texts.into_iter().map(quote).collect::<Vec<_>>().join(" "))
+    format!("[{}]", texts.into_iter().map(quote).join(" "))
 }

@@ -5,7 +5,7 @@ use reapply_model::value::{Value, json};
 use super::rbac::Held;
 use super::{Access, Authenticator, authorize};
 use crate::kinds::{User, Write};
-use crate::rules::{Check, Edit, Findings, Status, Subject, is_zero, members};
+use crate::rules::{Check, Edit, Status, Subject, is_zero, members, vet};
 
 /// Writes the answer into `object`, if it is of such a kind.
 pub(crate) fn review(object: &mut Value, write: &Write, tokens: Authenticator) -> Option<Result<(), Status>> {
@@ -35,20 +35,17 @@ fn token(review: &Value, tokens: Authenticator) -> Result<Value, Status> {
 }
 
 fn access(review: &Value, write: &Write) -> Result<Value, Status> {
-    let (resource, findings) = (write.api.resource, Findings::new(write.api.release));
+    let resource = write.api.resource;
     let groups = review.list(if resource.version == "v1" { "spec.groups" } else { "spec.group" });
     let named = User::new(review.text("spec.user"), groups.iter().filter_map(Value::as_str));
     let about_self = resource.kind == "SelfSubjectAccessReview";
-    let root = findings.on(review);
-    question(&root.at("spec"));
-    if !about_self && named == User::default() {
-        root.at("spec.user").invalid_as("", "at least one of user or group must be specified");
-    }
-    scope(&root, resource.namespaced);
-    let (errors, _) = findings.finish();
-    if !errors.is_empty() {
-        return Err(Subject { group: &resource.group, ..Subject::default() }.invalid(&errors, write.api.release));
-    }
+    vet(Subject { group: &resource.group, ..Subject::default() }, review, write.api.release, |root| {
+        question(&root.at("spec"));
+        if !about_self && named == User::default() {
+            root.at("spec.user").invalid_as("", "at least one of user or group must be specified");
+        }
+        scope(root, resource.namespaced);
+    })?;
     let (asked, other) = (review.at("spec.resourceAttributes"), review.at("spec.nonResourceAttributes"));
     let [verb, group, resource, subresource, namespace, name] =
         ["verb", "group", "resource", "subresource", "namespace", "name"].map(|field| asked.text(field));

@@ -37,7 +37,7 @@ pub(super) fn conditions(conditions: &Check) {
         condition.at("status").one_of(&["False", "True", "Unknown"]);
         let generation = condition.at("observedGeneration");
         generation.invalid_if(generation.number() < 0, "must be greater than or equal to zero");
-        let must_be_set = if conditions.release().has(Feature::TerseRequiredErrors) { "" } else { "must be set" };
+        let must_be_set = conditions.release().pick(Feature::TerseRequiredErrors, "", "must be set");
         condition.at("lastTransitionTime").require_as(must_be_set);
         let reason = condition.at("reason");
         if reason.require_as(must_be_set) {
@@ -60,9 +60,10 @@ pub(super) fn conditions(conditions: &Check) {
 }
 
 /// Appends `item` to the list at `path`, unless it is there.
-pub(crate) fn include(object: &mut Value, path: &str, item: &str) {
-    if !object.list(path).iter().any(|held| held == item) {
-        object.set(path, [object.list(path), &[item.into()]].concat());
+pub(crate) fn include(object: &mut Value, path: &str, item: impl Into<Value>) {
+    let item = item.into();
+    if !object.list(path).contains(&item) {
+        object.append(path, item);
     }
 }
 
@@ -95,4 +96,18 @@ pub(super) fn deprecated_node_label(key: &str, release: Release) -> Option<Strin
         return Some("deprecated since v1.9".to_owned());
     }
     stable_node_label(key).map(|(since, successor)| format!("deprecated since {since}; use \"{successor}\" instead"))
+}
+
+/// A name such as `acme.io/foo`.
+pub(super) fn domain_prefixed_path(field: &Check) {
+    match field.str().split_once('/').filter(|(domain, path)| !domain.is_empty() && !path.is_empty()) {
+        _ if !field.require() => {}
+        None => field.invalid(r#"must be a domain-prefixed path (such as "acme.io/foo")"#),
+        Some((domain, path)) => {
+            field.holding(&domain.into()).conforms(names::dns_subdomain);
+            if !path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte)) {
+                field.invalid_as(path, names::explain("Invalid path", r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+", &[]));
+            }
+        }
+    }
 }

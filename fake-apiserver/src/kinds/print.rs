@@ -1,5 +1,6 @@
 //! A column of `kubectl get` together with the way to fill it.
 
+use itertools::Itertools;
 use reapply_model::value::{Map, Value};
 
 use crate::crd;
@@ -123,11 +124,6 @@ impl Api<'_> {
     }
 }
 
-/// Whether the object has the condition `name`, and it is true.
-pub(super) fn holds(object: &Value, name: &str) -> bool {
-    object.list("status.conditions").iter().any(|held| held["type"] == name && held["status"] == "True")
-}
-
 pub(super) fn count(collection: &Value) -> usize {
     collection.as_object().map_or(collection.list("").len(), Map::len)
 }
@@ -141,8 +137,8 @@ pub(super) fn or(text: String, otherwise: &str) -> String {
     if text.is_empty() { otherwise.to_owned() } else { text }
 }
 
-pub(super) fn commas<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(",")
+pub(super) fn commas(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
+    items.into_iter().join(",")
 }
 
 /// The first three items, and how many more there are.
@@ -155,11 +151,6 @@ pub(super) fn first_few(items: &[String]) -> String {
 
 pub(super) fn selector(selector: &Value) -> String {
     or(Selector::of(selector).to_string(), NONE)
-}
-
-/// The condition of type `name`.
-pub(super) fn condition<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
-    object.list("status.conditions").iter().find(|condition| condition["type"] == name)
 }
 
 /// `a=b,c=d`.

@@ -22,7 +22,8 @@ impl Quirk {
 }
 
 /// The subresources that are modelled. A request for any other is answered with "not implemented".
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Subresource {
     Approval,
     Binding,
@@ -38,32 +39,7 @@ pub(crate) enum Subresource {
 impl Subresource {
     /// The last segment of its URL.
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Approval => "approval",
-            Self::EphemeralContainers => "ephemeralcontainers",
-            Self::Binding => "binding",
-            Self::Eviction => "eviction",
-            Self::Finalize => "finalize",
-            Self::Resize => "resize",
-            Self::Scale => "scale",
-            Self::Status => "status",
-            Self::Token => "token",
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        let all = [
-            Self::Approval,
-            Self::Binding,
-            Self::EphemeralContainers,
-            Self::Eviction,
-            Self::Finalize,
-            Self::Resize,
-            Self::Scale,
-            Self::Status,
-            Self::Token,
-        ];
-        all.into_iter().find(|subresource| subresource.name() == name)
+        self.into()
     }
 
     pub(crate) fn is_of(self, resource: &Resource) -> bool {

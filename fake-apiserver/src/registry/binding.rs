@@ -2,13 +2,13 @@
 
 use reapply_model::value::{Value, json};
 
-use super::persist::etcd_key;
 use super::proposal::place_in_namespace;
 use super::{Registry, Target, WriteOptions};
 use crate::admission::{self, Operation};
 use crate::codec::typed;
 use crate::kinds::Cluster;
-use crate::rules::{Edit, Findings, Status, Subject, aggregate, members, quote};
+use crate::registry::persist::failed_precondition;
+use crate::rules::{Edit, Status, Subject, aggregate, errors_in, members, quote};
 use crate::store::Object;
 
 impl Registry {
@@ -20,17 +20,15 @@ impl Registry {
         options: &WriteOptions,
     ) -> Result<(), Status> {
         self.admit_about_pod(target, &mut binding, options, |binding| {
-            let findings = Findings::new(self.release());
-            let root = findings.on(binding);
-            let (kind, name) = (root.at("target.kind"), root.at("target.name"));
-            if !["", "Node"].contains(&kind.str()) {
-                kind.unsupported(kind.str(), &["Node", "<empty>"]);
-            }
-            name.require();
-            match findings.finish().0 {
-                errors if errors.is_empty() => Ok(()),
-                errors => Err(Status::unexplained(aggregate(errors.iter().map(|error| error.message(self.release()))))),
-            }
+            let errors = errors_in(binding, self.release(), |root| {
+                let kind = root.at("target.kind");
+                if !["", "Node"].contains(&kind.str()) {
+                    kind.unsupported(kind.str(), &["Node", "<empty>"]);
+                }
+                root.at("target.name").require();
+            });
+            let messages = errors.iter().map(|error| error.message(self.release()));
+            if errors.is_empty() { Ok(()) } else { Err(Status::unexplained(aggregate(messages))) }
         })?;
         let pods = self.catalog.served("", "v1", "pods").ok_or_else(|| Status::not_implemented("pods"))?;
         let pod = Target::new(pods, &target.namespace, binding.text("metadata.name"));
@@ -93,28 +91,18 @@ fn assign(pod: &mut Value, node: &str, now: &str) {
 
 /// Replaces the condition of the same type, or adds one. Its time moves only with its status.
 pub(crate) fn set_condition(object: &mut Value, mut condition: Value, now: &str) {
-    let mut conditions = object.list("status.conditions").to_vec();
-    let place = conditions.iter().position(|other| other["type"] == condition["type"]);
-    match place.map(|place| &conditions[place]).filter(|before| before["status"] == condition["status"]) {
+    match object.condition(condition.text("type")).filter(|before| before["status"] == condition["status"]) {
         Some(before) => condition.copy_from(before, "lastTransitionTime"),
         None => condition.set("lastTransitionTime", now),
     };
-    match place {
-        Some(place) => conditions[place] = condition,
-        None => conditions.push(condition),
-    }
-    object.set("status.conditions", conditions);
+    object.put("status.conditions", "type", condition);
 }
 
 fn check_bindable(target: &Target, pod: &Value, binding: &Value) -> Result<(), Status> {
     for (name, path) in [("UID", "metadata.uid"), ("ResourceVersion", "metadata.resourceVersion")] {
         let (wanted, found) = (binding.text(path), pod.text(path));
         if !wanted.is_empty() && wanted != found {
-            return Err(target.subject().conflict(&format!(
-                "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
-                 Precondition failed: {name} in precondition: {wanted}, {name} in object meta: {found}",
-                etcd_key(target)
-            )));
+            return Err(failed_precondition(target, name, wanted, found));
         }
     }
     let why = match pod.text("spec.nodeName") {

@@ -40,7 +40,7 @@ impl Registry {
         {
             return answered.map(|()| Written { object: Arc::new(object), created: true });
         }
-        if !target.served.resource.verbs.iter().any(|verb| verb == "get") {
+        if !target.served.resource.can("get") {
             return Err(Status::not_implemented(format_args!("creating {}", target.subject().qualified_kind())));
         }
         let object = self.prepare_new(target, Proposed { object, unwritten }, options, sent_labels)?;
@@ -96,7 +96,7 @@ impl Registry {
     }
 
     /// The kind's validation and the checks that every kind gets, then validating admission.
-    pub(super) fn validate(&self, target: &Target, body: &Value, write: &Write<'_>) -> Result<(), Status> {
+    pub(super) fn validate(&self, target: &Target, body: &Value, write: &Write) -> Result<(), Status> {
         let findings = Findings::new(self.release());
         let object = findings.on(body).with_unwritten(write.unwritten);
         if write.old.is_some() {
@@ -190,7 +190,7 @@ impl Registry {
 }
 
 /// The empty lists and maps that validation will see: those that no default fills and no closed gate drops.
-pub(super) fn past_gates(target: &Target, body: &Value, write: &Write<'_>) -> Value {
+pub(super) fn past_gates(target: &Target, body: &Value, write: &Write) -> Value {
     if write.unwritten.is_null() {
         return Value::Null;
     }

@@ -196,19 +196,9 @@ pub(super) fn yaml_errors(repeated: &[String]) -> String {
 
 /// Go's complaint about a value that should be an object.
 pub(super) fn not_a_map(value: &Value) -> Option<String> {
-    (!value.is_object() && !value.is_null())
-        .then(|| format!("json: cannot unmarshal {} into Go value of type map[string]interface {{}}", json_kind(value)))
-}
-
-fn json_kind(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "bool",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
+    (!value.is_object() && !value.is_null()).then(|| {
+        format!("json: cannot unmarshal {} into Go value of type map[string]interface {{}}", json::noun(value))
+    })
 }
 
 /// The start of a body, as text if it looks like JSON and else in hexadecimal.
@@ -217,7 +207,7 @@ fn summary(body: &[u8]) -> String {
     let shown = match start.first() {
         None => return "<empty>".to_owned(),
         Some(b'{') => String::from_utf8_lossy(start).into_owned(),
-        Some(_) => start.iter().map(|byte| format!("{byte:02x}")).collect(),
+        Some(_) => data_encoding::HEXLOWER.encode(start),
     };
     if body.len() > start.len() { shown + " ..." } else { shown }
 }

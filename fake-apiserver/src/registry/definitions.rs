@@ -63,7 +63,7 @@ impl Registry {
 
     fn register(&mut self, group: &str, plural: &str, name: &str) {
         let stored = self.catalog.family(GROUP, PLURAL).and_then(|family| self.collection(family).borrowed(name));
-        let stored = stored.filter(|crd| crd::condition(&crd.body, "Established").text("status") == "True");
+        let stored = stored.filter(|crd| crd.body.holds("Established"));
         let known = self
             .catalog
             .family(group, plural)
@@ -144,17 +144,13 @@ impl Registry {
         }
         if let Some((target, mut body)) = self.definition(name) {
             // The condition outlasts the clean-up only where another finalizer keeps the definition.
-            if body.list("metadata.finalizers").len() > 1
-                && crd::condition(&body, "Terminating").text("status") == "True"
-            {
+            if body.list("metadata.finalizers").len() > 1 && body.holds("Terminating") {
                 let done = ["Terminating", "False", "InstanceDeletionCompleted", "removed all instances"];
                 crd::set_condition(&mut body, done, &self.now());
                 // That write comes back here.
                 return self.write_definition(target.with_subresource(Subresource::Status), body);
             }
-            if let Some(Value::Array(finalizers)) = body.at_mut("metadata.finalizers") {
-                finalizers.retain(|finalizer| finalizer != CLEANUP);
-            }
+            body.keep("metadata.finalizers", |finalizer| finalizer != CLEANUP);
             self.write_definition(target, body);
         }
     }
@@ -162,7 +158,6 @@ impl Registry {
 
 /// Whether a write has left alone all that a definition is compiled from.
 fn serves_the_same(new: &Value, old: &Value) -> bool {
-    let is_terminating = |definition| crd::condition(definition, "Terminating").text("status") == "True";
     ["metadata.uid", "metadata.generation", "status.acceptedNames"].iter().all(|path| new.at(path) == old.at(path))
-        && is_terminating(new) == is_terminating(old)
+        && new.holds("Terminating") == old.holds("Terminating")
 }

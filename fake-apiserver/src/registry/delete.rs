@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use reapply_model::value::Value;
 
-use super::{DeleteOptions, Propagation, Registry, Target, WriteOptions, namespaces, timestamp};
+use super::{DeleteOptions, Family, Propagation, Registry, Target, WriteOptions, timestamp};
 use crate::admission::{self, Operation};
 use crate::kinds::{Cluster, Write};
 use crate::rules::{Edit, Feature, Status, Subject};
@@ -35,7 +35,7 @@ impl Registry {
     ) -> Result<Deleted, Status> {
         let family = &target.served.family;
         let is_definition = Self::holds_definitions(family);
-        let in_two_phases = is_definition || namespaces::holds_namespaces(family);
+        let in_two_phases = is_definition || family.is("", "namespaces");
 
         if let (None, Some((feature, warning))) = (options.propagation, target.served.kind.strategy.orphan_warning)
             && self.release().has(feature)
@@ -51,7 +51,7 @@ impl Registry {
         } else if in_two_phases && !live.is_deleting() {
             set_collector_finalizers(&mut object.body, options.propagation, false);
             object.body.set("metadata.deletionTimestamp", timestamp(self.seconds())).set("status.phase", "Terminating");
-        } else if namespaces::is_held(family, &live.body) {
+        } else if is_held_namespace(family, &live.body) {
             if self.release().lacks(Feature::RepeatedNamespaceDeletion) {
                 return Err(target.subject().conflict(
                     "The system is ensuring all content is removed from this namespace.  Upon completion, this \
@@ -135,12 +135,17 @@ impl Registry {
         old.has("metadata.deletionTimestamp")
             && body.list("metadata.finalizers").is_empty()
             && old.int(GRACE_PERIOD).unwrap_or_default() == 0
-            && !namespaces::is_held(&target.served.family, body)
+            && !is_held_namespace(&target.served.family, body)
     }
 }
 
+/// A namespace has finalizers of its own, which keep it.
+fn is_held_namespace(family: &Family, body: &Value) -> bool {
+    family.is("", "namespaces") && !body.list("spec.finalizers").is_empty()
+}
+
 fn deadline(body: &Value) -> i64 {
-    chrono::DateTime::parse_from_rfc3339(body.text("metadata.deletionTimestamp")).map_or(0, |time| time.timestamp())
+    crate::rules::table::unix_seconds(body.text("metadata.deletionTimestamp")).unwrap_or_default()
 }
 
 /// Leaves the one finalizer, if any, that tells the garbage collector what to do with dependents.

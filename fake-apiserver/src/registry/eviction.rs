@@ -63,7 +63,7 @@ impl Registry {
                 return Err(Status::unexplained(why));
             }
         };
-        let is_ready = pod.list("status.conditions").iter().any(|it| it["type"] == "Ready" && it["status"] == "True");
+        let is_ready = pod.holds("Ready");
         let is_met = (1..=count(budget, "currentHealthy")).contains(&count(budget, "desiredHealthy"));
         let may_drop_unready = is_met || budget.text("spec.unhealthyPodEvictionPolicy") == "AlwaysAllow";
         Ok((is_ready || !may_drop_unready || release.lacks(Feature::EvictionOfUnreadyPods)).then(|| budget.clone()))

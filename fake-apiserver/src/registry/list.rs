@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Filter, Registry, Target};
 use crate::codec::json;
-use crate::rules::{Cause, CauseType, Details, Feature, Reason, Status, quote};
+use crate::rules::{Cause, CauseType, Details, Feature, Reason, Status, parse_int, quote};
 use crate::store::{self, Object};
 
 #[derive(Default)]
@@ -114,12 +114,8 @@ pub(crate) fn parse_revision(text: &str) -> Result<u64, Status> {
     if text.is_empty() {
         return Ok(0);
     }
-    text.parse().map_err(|_| {
-        let text = quote(text);
-        Status::unexplained(format!(
-            "resourceVersion: Invalid value: {text}: strconv.ParseUint: parsing {text}: invalid syntax"
-        ))
-    })
+    let refuse = |why| Status::unexplained(format!("resourceVersion: Invalid value: {}: {why}", quote(text)));
+    parse_int("ParseUint", text).map_err(refuse)
 }
 
 fn parse_token(text: &str) -> Result<Token, String> {

@@ -14,14 +14,12 @@ mod eviction;
 mod filter;
 mod list;
 mod mutated;
-mod namespaces;
 mod ownership;
 mod patched;
 mod persist;
 mod proposal;
 mod quotas;
 mod request;
-mod restored;
 mod scale;
 mod stack;
 mod token;
@@ -146,6 +144,11 @@ impl Registry {
     /// The clock, in Unix seconds.
     pub(crate) fn seconds(&self) -> i64 {
         self.stopped_at.unwrap_or_else(|| Utc::now().timestamp()) + self.skipped
+    }
+
+    /// Takes the place of a `later` state, whose revisions are not used again.
+    pub(crate) fn succeed(&mut self, later: &Self) {
+        self.store.skip_past(later.revision());
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {

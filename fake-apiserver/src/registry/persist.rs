@@ -139,3 +139,12 @@ pub(super) fn etcd_key(target: &Target) -> String {
     };
     format!("/registry/{folder}/{}", target.key())
 }
+
+/// The refusal of a write that wants another uid or revision than the stored one.
+pub(super) fn failed_precondition(target: &Target, name: &str, wanted: &str, found: &str) -> Status {
+    target.subject().conflict(&format!(
+        "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
+         Precondition failed: {name} in precondition: {wanted}, {name} in object meta: {found}",
+        etcd_key(target)
+    ))
+}

@@ -34,7 +34,7 @@ impl Registry {
         &self,
         target: &Target,
         live: Option<&Object>,
-        proposal: Proposal<'_>,
+        proposal: Proposal,
         options: &WriteOptions,
     ) -> Result<Proposed, Status> {
         let whole = || live.map(Object::to_value).unwrap_or_default();

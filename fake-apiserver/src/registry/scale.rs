@@ -9,7 +9,7 @@ use super::{Proposal, Registry, Served, Target, Version, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::kinds::{self, Subresource, Write};
 use crate::merge::{Managers, scale};
-use crate::rules::{Edit, Feature, Findings, Status, Subject};
+use crate::rules::{Edit, Feature, Status, Subject, vet};
 use crate::schema::{Resource, group_version};
 use crate::store::Object;
 
@@ -58,7 +58,7 @@ impl Registry {
         &mut self,
         target: &Target,
         parent: &Object,
-        proposal: Proposal<'_>,
+        proposal: Proposal,
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let served = &target.served;
@@ -95,13 +95,8 @@ impl Registry {
         admission::admit(Operation::of(&write), &mut new.body, &write)?;
         let count = new.body.int("spec.replicas").unwrap_or_default();
         if served.custom().is_none() {
-            let findings = Findings::new(self.release());
-            self.write(&of_scale, None, options).validate(&findings.on(&new.body));
-            let (errors, _) = findings.finish();
-            if !errors.is_empty() {
-                return Err(Subject { group: "autoscaling", kind: "Scale", name: &target.name }
-                    .invalid(&errors, self.release()));
-            }
+            let subject = Subject { group: "autoscaling", kind: "Scale", name: &target.name };
+            vet(subject, &new.body, self.release(), |scale| self.write(&of_scale, None, options).validate(scale))?;
         } else if count == NO_COUNT {
             return Err(Status::bad_request(format!("the spec replicas field \".{path}\" cannot be empty")));
         }

@@ -9,7 +9,7 @@ use super::{Registry, Target, WriteOptions, Written, timestamp};
 use crate::admission::{self, Operation};
 use crate::identity::Authenticator;
 use crate::kinds::{Cluster, User};
-use crate::rules::{Edit, Feature, Findings, Status, Subject, quote};
+use crate::rules::{Edit, Feature, Status, Subject, quote, vet};
 
 const LIFETIME: &str = "spec.expirationSeconds";
 
@@ -31,7 +31,7 @@ impl Registry {
         let of_request = Target { served: self.body_version(target), ..target.clone() };
         let mut request = self.own(&of_request, None, (body, &Default::default()), &options.manager);
         let body = &mut request.body;
-        self.refuse_token_request(&target.name, body, |request| {
+        vet(request_subject(&target.name), body, self.release(), |request| {
             let name = request.at("metadata.name");
             name.invalid_if(
                 name.is_set() && name.str() != target.name,
@@ -52,7 +52,7 @@ impl Registry {
             );
             return Err(request_subject(&target.name).conflict(&why));
         }
-        self.refuse_token_request("", body, |request| {
+        vet(request_subject(""), body, self.release(), |request| {
             let lifetime = request.at(LIFETIME);
             lifetime.invalid_if(lifetime.number() < 600, "may not specify a duration less than 10 minutes");
             lifetime.invalid_if(lifetime.number() > 1 << 32, "may not specify a duration larger than 2^32 seconds");
@@ -85,20 +85,6 @@ impl Registry {
         let token = self.settings.issuer.sign(&claims)?;
         body.set("status", json!({"token": token, "expirationTimestamp": timestamp(expiry)}));
         Ok(Written { object: Arc::new(request), created: true })
-    }
-
-    fn refuse_token_request(
-        &self,
-        name: &str,
-        body: &Value,
-        check: impl Fn(&crate::rules::Check),
-    ) -> Result<(), Status> {
-        let findings = Findings::new(self.release());
-        check(&findings.on(body));
-        match findings.finish() {
-            (errors, _) if errors.is_empty() => Ok(()),
-            (errors, _) => Err(request_subject(name).invalid(&errors, self.release())),
-        }
     }
 
     /// Adds the object that the token lasts no longer than to its `private` claims.

@@ -10,7 +10,7 @@ use super::{Proposal, Registry, Target, WriteOptions, Written};
 use crate::admission::{self, Operation};
 use crate::identity;
 use crate::kinds::{Subresource, Write};
-use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, is_zero, quote};
+use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, is_zero, parse_int};
 use crate::store::Object;
 
 const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
@@ -19,7 +19,7 @@ impl Registry {
     pub(crate) fn update(
         &mut self,
         target: &Target,
-        proposal: Proposal<'_>,
+        proposal: Proposal,
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let live = self.live(target)?;
@@ -42,7 +42,7 @@ impl Registry {
     fn create_by_update(
         &mut self,
         target: &Target,
-        proposal: Proposal<'_>,
+        proposal: Proposal,
         options: &WriteOptions,
     ) -> Result<Written, Status> {
         let applies = matches!(proposal, Proposal::Apply(_));
@@ -108,18 +108,13 @@ impl Registry {
         if sent == old.text("metadata.resourceVersion") {
             return Ok(());
         }
-        match if sent.is_empty() { Ok(0) } else { sent.parse::<u64>() } {
-            Err(_) => Err(Status::unexplained(format!("strconv.ParseUint: parsing {}: invalid syntax", quote(sent)))),
+        match if sent.is_empty() { Ok(0) } else { parse_int::<u64>("ParseUint", sent) } {
+            Err(why) => Err(Status::unexplained(why)),
             Ok(0) if target.served.kind.strategy.unconditional_update => Ok(()),
             Ok(0) => {
-                let zero =
-                    Shown::Verbatim(if self.release().has(Feature::JsonInErrors) { "0" } else { "0x0" }.to_owned());
-                let error = FieldError::new(
-                    CauseType::Invalid,
-                    "metadata.resourceVersion",
-                    zero,
-                    "must be specified for an update",
-                );
+                let zero = Shown::Verbatim(self.release().pick(Feature::JsonInErrors, "0", "0x0").to_owned());
+                let why = "must be specified for an update";
+                let error = FieldError::new(CauseType::Invalid, "metadata.resourceVersion", zero, why);
                 Err(target.subject().invalid(&[error], self.release()))
             }
             Ok(_) => Err(target.subject().conflict(MODIFIED)),
@@ -140,7 +135,7 @@ fn is_same_in_go(new: &Value, old: &Value) -> bool {
 }
 
 /// Keeps what this request cannot change, and runs the kind's update rules.
-fn prepare(body: &mut Value, old: &Value, write: &Write<'_>) -> Result<(), Status> {
+fn prepare(body: &mut Value, old: &Value, write: &Write) -> Result<(), Status> {
     let strategy = write.api.kind.strategy;
     body.copy_from(old, "metadata.resourceVersion")
         .copy_from(old, "metadata.generation")
@@ -172,9 +167,5 @@ fn check_uid(target: &Target, body: &Value, live: Option<&Object>) -> Result<(),
     if wanted.is_empty() || wanted == found {
         return Ok(());
     }
-    Err(target.subject().conflict(&format!(
-        "StorageError: invalid object, Code: 4, Key: {}, ResourceVersion: 0, AdditionalErrorMsg: \
-             Precondition failed: UID in precondition: {wanted}, UID in object meta: {found}",
-        super::persist::etcd_key(target)
-    )))
+    Err(super::persist::failed_precondition(target, "UID", wanted, found))
 }

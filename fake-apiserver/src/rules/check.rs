@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use itertools::Itertools;
+use reapply_model::status::{Status, Subject};
 use reapply_model::value::Value;
 
 use super::{CauseType, Edit, FieldError, Shown, is_zero, quote};
@@ -30,6 +32,19 @@ impl Findings {
     pub(crate) fn finish(self) -> (Vec<FieldError>, Vec<String>) {
         (self.errors.into_inner(), self.warnings.into_inner())
     }
+}
+
+/// The errors that `check` finds in `value`.
+pub(crate) fn errors_in(value: &Value, release: Release, check: impl FnOnce(&Check)) -> Vec<FieldError> {
+    let findings = Findings::new(release);
+    check(&findings.on(value));
+    findings.finish().0
+}
+
+/// Refuses `subject` as invalid, if `check` finds errors in `value`.
+pub(crate) fn vet(subject: Subject, value: &Value, release: Release, check: impl FnOnce(&Check)) -> Result<(), Status> {
+    let errors = errors_in(value, release, check);
+    if errors.is_empty() { Ok(()) } else { Err(subject.invalid(&errors, release)) }
 }
 
 #[derive(Clone, Copy)]
@@ -135,10 +150,6 @@ impl<'a> Check<'a> {
         Check { value, ..*self }
     }
 
-    pub(crate) fn errors_so_far(&self) -> usize {
-        self.findings.errors.borrow().len()
-    }
-
     /// Another value under this path.
     pub(crate) fn holding<'b>(&'b self, value: &'b Value) -> Check<'b> {
         Check { value, unwritten: &Value::Null, ..*self }
@@ -240,7 +251,7 @@ impl Check<'_> {
     }
 
     pub(crate) fn unsupported(&self, value: impl Into<Shown>, supported: &[&str]) {
-        let supported = supported.iter().map(|choice| quote(choice)).collect::<Vec<_>>().join(", ");
+        let supported = supported.iter().map(|choice| quote(choice)).join(", ");
         let detail = if supported.is_empty() { supported } else { format!("supported values: {supported}") };
         self.report(CauseType::NotSupported, value, detail);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::{Check, Edit, NameRule, Shown, names, quote};
@@ -160,5 +161,5 @@ fn show_owner(owner: &Value, release: Release) -> String {
     let texts = ["apiVersion", "kind", "name", "uid"].map(|field| (field, Value::from(owner.text(field))));
     let flags = ["controller", "blockOwnerDeletion"].map(|field| (field, owner[field].clone()));
     let present = texts.into_iter().chain(flags).filter(|(_, value)| !value.is_null());
-    format!("{{{}}}", present.map(|(field, value)| format!("\"{field}\":{value}")).collect::<Vec<_>>().join(","))
+    format!("{{{}}}", present.map(|(field, value)| format!("\"{field}\":{value}")).join(","))
 }

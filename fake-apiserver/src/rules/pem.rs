@@ -82,24 +82,29 @@ fn public_key(content: &[u8]) -> ASN1Result<Vec<u8>> {
 }
 
 /// The organizations in the subject of a request, which become the groups of whoever holds its certificate.
-pub(crate) fn organizations(base64: &str) -> Vec<Vec<u8>> {
+pub(crate) fn organizations(base64: &str) -> Vec<String> {
     let mut found = Vec::new();
-    let Some(Ok((content, ..))) = blocks(base64).first().map(|request| signed(request.contents())) else {
-        return found;
-    };
-    let mut attribute = |attribute: BERReader<'_, '_>| {
-        attribute.read_sequence(|parts| {
-            let (name, value) = (parts.next().read_oid()?, parts.next().read_tagged_der()?);
-            found.extend((name.components()[..] == [2, 5, 4, 10]).then(|| value.value().to_vec()));
+    if let Some(Ok((content, ..))) = blocks(base64).first().map(|request| signed(request.contents())) {
+        // Validation has read the rest, and nothing after the subject matters here.
+        _ = yasna::parse_der(&content, |whole| {
+            whole.read_sequence(|parts| parts.next().read_der().and_then(|_| read_name(parts.next(), &mut found)))
+        });
+    }
+    found.into_iter().filter(|(id, _)| *id == ORGANIZATION).map(|(_, text)| text).collect()
+}
+
+/// A part of a distinguished name: its identifier and its text.
+pub(crate) type Attribute = (Vec<u64>, String);
+
+pub(crate) const ORGANIZATION: [u64; 4] = [2, 5, 4, 10];
+
+pub(crate) fn read_name(name: BERReader, found: &mut Vec<Attribute>) -> ASN1Result<()> {
+    let mut attribute = |attribute: BERReader| {
+        attribute.read_sequence(|fields| {
+            let (id, value) = (fields.next().read_oid()?, fields.next().read_tagged_der()?);
+            found.push((id.components().clone(), String::from_utf8_lossy(value.value()).into_owned()));
             Ok(())
         })
     };
-    // Validation has read the rest, and nothing after the subject matters here.
-    _ = yasna::parse_der(&content, |whole| {
-        whole.read_sequence(|parts| {
-            parts.next().read_der()?;
-            parts.next().read_sequence_of(|names| names.read_set_of(&mut attribute))
-        })
-    });
-    found
+    name.read_sequence_of(|part| part.read_set_of(&mut attribute))
 }

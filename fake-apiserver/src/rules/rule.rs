@@ -40,17 +40,17 @@ pub(crate) enum Rule<'a> {
     Fields(Table<'a>),
     /// Rules for each item of a list.
     Each(&'a [Rule<'a>]),
-    With(fn(&Check<'_>)),
+    With(fn(&Check)),
 }
 
 impl Check<'_> {
-    pub(crate) fn follow(&self, table: Table<'_>) {
+    pub(crate) fn follow(&self, table: Table) {
         for (path, rules) in table {
             self.at(path).obey(rules);
         }
     }
 
-    pub(crate) fn obey(&self, rules: &[Rule<'_>]) {
+    pub(crate) fn obey(&self, rules: &[Rule]) {
         for (position, rule) in rules.iter().enumerate() {
             match *rule {
                 Rule::IfSet if !self.is_set() => return,
@@ -82,15 +82,10 @@ impl Check<'_> {
     }
 }
 
-fn renamed(field: &Check<'_>, name: &str, rules: &[Rule<'_>]) {
+fn renamed(field: &Check, name: &str, rules: &[Rule]) {
     let path = field.path();
     let parent = path.rsplit_once('.').map_or("", |(parent, _)| parent);
     field.rooted(parent).at_as("", name).obey(rules);
-}
-
-/// The texts in a list.
-pub(crate) fn texts(list: &Value) -> impl Iterator<Item = &str> + Clone {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// The members of a map.

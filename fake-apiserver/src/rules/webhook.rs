@@ -42,15 +42,11 @@ fn service(service: &Check) {
         service.at(field).required(detail);
     }
     let (port, path) = (service.at("port"), service.at("path"));
-    if !(1..=65535).contains(&port.number()) {
-        port.invalid("port is not valid: must be between 1 and 65535, inclusive");
-    }
+    port.invalid_if(!(1..=65535).contains(&port.number()), "port is not valid: must be between 1 and 65535, inclusive");
     if matches!(path.str(), "" | "/") {
         return;
     }
-    if !path.str().starts_with('/') {
-        path.invalid("must start with a '/'");
-    }
+    path.invalid_if(!path.str().starts_with('/'), "must start with a '/'");
     // The first character is skipped, whatever it is.
     let segments = path.str().get(1..).unwrap_or_default();
     for (index, segment) in segments.strip_suffix('/').unwrap_or(segments).split('/').enumerate() {

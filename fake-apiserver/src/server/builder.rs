@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::{Error, Server};
@@ -137,7 +138,7 @@ impl Builder {
         if let Some((name, _)) =
             self.plugins.iter().find(|(name, _)| Self::admission_plugins().all(|known| known != name))
         {
-            let known = Self::admission_plugins().collect::<Vec<_>>().join(", ");
+            let known = Self::admission_plugins().join(", ");
             return Err(Error::Unknown(format!("unknown admission plugin {name:?}; the known ones are {known}")));
         }
         self.mutations

@@ -48,10 +48,8 @@ impl Server {
             if name.is_empty() {
                 return Err(Error::Manifest { line, message: "metadata.name is missing".to_owned() });
             }
-            let root = if served.resource.group.is_empty() { "api" } else { "apis" };
-            let scope = if namespace.is_empty() { String::new() } else { format!("namespaces/{}/", escape(namespace)) };
-            let (version, plural, manager) = (&served.api_version, &served.resource.plural, escape(manager));
-            let path = format!("/{root}/{version}/{scope}{plural}/{name}?fieldManager={manager}");
+            let collection = served.resource.collection_path(&escape(namespace));
+            let path = format!("{collection}/{name}?fieldManager={}", escape(manager));
             self.call("PATCH", &path, "application/apply-patch+yaml", object.to_string())
         };
         objects(manifests)?.into_iter().map(apply).collect()

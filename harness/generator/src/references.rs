@@ -1,5 +1,6 @@
 //! Mends the references within a pod spec, which no table can state.
 
+use reapply_model::Edit;
 use reapply_model::value::Value;
 
 /// Points each mount, device and claim in `value` at something that its pod declares, or drops it.
@@ -28,7 +29,7 @@ fn pod(spec: &mut Value, claim_templates: &[Value]) {
     let blocks = [&names(&spec["volumes"], "/name", is_block), claim_templates].concat();
     let claims = names(&spec["resourceClaims"], "/name", |_| true);
     for key in ["containers", "initContainers"] {
-        for container in spec.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten() {
+        for container in spec.list_mut(key) {
             point(container, "volumeDevices", &blocks);
             let devices = names(&container["volumeDevices"], "/name", |_| true);
             let mountable: Vec<_> = volumes.iter().filter(|name| !devices.contains(name)).cloned().collect();
@@ -41,13 +42,7 @@ fn pod(spec: &mut Value, claim_templates: &[Value]) {
 }
 
 fn names(list: &Value, pointer: &str, wanted: impl Fn(&Value) -> bool) -> Vec<Value> {
-    list.as_array()
-        .into_iter()
-        .flatten()
-        .filter(|item| wanted(item))
-        .filter_map(|it| it.pointer(pointer))
-        .cloned()
-        .collect()
+    list.list("").iter().filter(|item| wanted(item)).filter_map(|it| it.pointer(pointer)).cloned().collect()
 }
 
 fn point(owner: &mut Value, key: &str, targets: &[Value]) {
@@ -60,9 +55,7 @@ fn point(owner: &mut Value, key: &str, targets: &[Value]) {
         Some(name) if !targets.contains(name) => free.next().map(|target| *name = target.clone()).is_some(),
         _ => true,
     });
-    if items.is_empty()
-        && let Some(owner) = owner.as_object_mut()
-    {
-        owner.remove(key);
+    if items.is_empty() {
+        owner.remove_at(key);
     }
 }

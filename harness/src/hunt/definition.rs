@@ -25,10 +25,8 @@ pub(super) const CUTS: [Cut; 6] = [
 
 fn only_its_version(crd: &mut Value, story: &Story) {
     let name = story.new.text("apiVersion").rsplit('/').next().unwrap_or_default();
-    if let Some(Value::Array(versions)) = crd.at_mut("spec.versions") {
-        versions.retain(|version| version["name"] == name);
-        versions.iter_mut().for_each(|version| _ = version.set("storage", true));
-    }
+    crd.keep("spec.versions", |version| version["name"] == name);
+    crd.each("spec.versions[]", |version| _ = version.set("storage", true));
 }
 
 /// Visits each schema, outer ones first, with the story's values that it describes.

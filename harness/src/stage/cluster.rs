@@ -137,9 +137,7 @@ impl Cluster {
     }
 
     fn is_in_effect(&self, crd: &Value) -> bool {
-        let has = |kind: &str, status: &str| {
-            crd.list("status.conditions").iter().any(|it| it["type"] == kind && it["status"] == status)
-        };
+        let has = |kind: &str, status: &str| crd.condition(kind).is_some_and(|it| it["status"] == status);
         let is_listed = |version: &Value| {
             let api_version = format!("{}/{}", crd.text("spec.group"), version.text("name"));
             self.client.endpoint(&ObjectId::new(&api_version, crd.text("spec.names.kind"), None, "")).is_ok()

@@ -78,11 +78,6 @@ fn applied_type(crd: &Value, entry: &Value, profile: &'static Profile) -> Type {
     apply_type::of(entry.at("schema.openAPIV3Schema"), !crd.flag("spec.preserveUnknownFields"), &metadata_type(profile))
 }
 
-/// The condition of this type, or null.
-pub fn condition<'a>(crd: &'a Value, kind: &str) -> &'a Value {
-    crd.list("status.conditions").iter().find(|condition| condition.text("type") == kind).unwrap_or(&Value::Null)
-}
-
 /// Runs one level of a walk over a schema, an object or a rule, any of which may nest thousands deep.
 pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
@@ -109,7 +104,7 @@ fn resource(crd: &Value, entry: &Value) -> Resource {
         plural: crd.text("spec.names.plural").to_owned(),
         singular: names.text("singular").to_owned(),
         namespaced: crd.text("spec.scope") == "Namespaced",
-        verbs: owned(if condition(crd, "Terminating").text("status") == "True" { &TERMINATING_VERBS } else { &VERBS }),
+        verbs: owned(if crd.holds("Terminating") { &TERMINATING_VERBS } else { &VERBS }),
         short_names: strings(names.list("shortNames")),
         categories: strings(names.list("categories")),
         subresources: subresources

@@ -34,14 +34,7 @@ fn decode(patch: &[u8], strictly: bool) -> Result<Vec<Value>, String> {
         ("", "jsonpatch.Patch", "jsonpatch.Operation")
     };
     let mismatch = |value: &Value, place: &str, go_type: &str| {
-        let found = match value {
-            Value::Object(_) => "object",
-            Value::Array(_) => "array",
-            Value::String(_) => "string",
-            Value::Number(_) => "number",
-            _ => "bool",
-        };
-        Err(format!("{prefix}json: cannot unmarshal {found} into Go {place} of type {go_type}"))
+        Err(format!("{prefix}json: cannot unmarshal {} into Go {place} of type {go_type}", json::noun(value)))
     };
     let operations = match json::parse(patch).map_err(|error| format!("{prefix}{error}"))? {
         Value::Null => Vec::new(),
@@ -143,9 +136,5 @@ fn index(token: &str, places: usize) -> Option<usize> {
 }
 
 fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
+    usize::from(value.is_array() || value.is_object()) + value.children().map(depth).max().unwrap_or(0)
 }

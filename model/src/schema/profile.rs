@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
+use itertools::Itertools;
+
 use super::catalogue::Catalogue;
 use super::table::{Table, parse};
 use super::{Release, Resource, Type};
@@ -76,7 +78,7 @@ pub struct UnknownRelease {
 }
 
 fn known() -> String {
-    PROFILES.iter().map(|profile| profile.release.to_string()).collect::<Vec<_>>().join(", ")
+    PROFILES.iter().map(|profile| profile.release.to_string()).join(", ")
 }
 
 /// The embedded releases on either side of one that is well-formed.

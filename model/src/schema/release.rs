@@ -19,6 +19,11 @@ impl Release {
         feature.is_in(self.0)
     }
 
+    /// `with` if it has the feature, and else `without`.
+    pub fn pick<T>(self, feature: Feature, with: T, without: T) -> T {
+        if self.has(feature) { with } else { without }
+    }
+
     /// The opposite of [`Self::has`].
     pub fn lacks(self, feature: Feature) -> bool {
         !self.has(feature)

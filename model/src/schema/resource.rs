@@ -63,6 +63,17 @@ impl Resource {
         api_version(&self.group, &self.version)
     }
 
+    /// Where its group's version is served, such as `/apis/apps/v1`.
+    pub fn root_path(&self) -> String {
+        format!("/{}/{}", if self.group.is_empty() { "api" } else { "apis" }, self.api_version())
+    }
+
+    /// Where its objects are served. `namespace` counts only if it has them, and is not escaped.
+    pub fn collection_path(&self, namespace: &str) -> String {
+        let scope = if self.namespaced { format!("/namespaces/{namespace}") } else { String::new() };
+        format!("{}{scope}/{}", self.root_path(), self.plural)
+    }
+
     /// Whether it is that of `kind` in `api_version`.
     pub fn is(&self, api_version: &str, kind: &str) -> bool {
         self.kind == kind && (&*self.group, &*self.version) == group_version(api_version)

@@ -4,6 +4,8 @@ mod syntax;
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::Edit;
 use crate::schema::Release;
 use crate::value::Value;
@@ -85,7 +87,7 @@ impl Requirement {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = self.requirements.iter().map(|Requirement { key, operator, values }| {
+        let mut parts = self.requirements.iter().map(|Requirement { key, operator, values }| {
             let values = values.join(",");
             match *operator {
                 "!" => format!("!{key}"),
@@ -93,6 +95,6 @@ impl fmt::Display for Selector {
                 _ => format!("{key}{operator}{values}"),
             }
         });
-        f.write_str(&parts.collect::<Vec<_>>().join(","))
+        f.write_str(&parts.join(","))
     }
 }

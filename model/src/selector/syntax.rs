@@ -80,11 +80,11 @@ impl<'a> Parser<'a> {
         let token = self.take();
         let Some(operator) = ["in", "notin", "=", "==", "!=", ">", "<"].into_iter().find(|known| *known == token)
         else {
-            let known = if self.release.has(Feature::GtAndLtInSelectorErrors) {
-                "in, notin, =, ==, !=, gt, lt"
-            } else {
-                "'=', '!=', '==', 'in', notin'"
-            };
+            let known = self.release.pick(
+                Feature::GtAndLtInSelectorErrors,
+                "in, notin, =, ==, !=, gt, lt",
+                "'=', '!=', '==', 'in', notin'",
+            );
             return Err(expected(token, known));
         };
         let values = match (operator, self.peek()) {

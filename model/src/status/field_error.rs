@@ -1,5 +1,7 @@
 //! One cause of an `Invalid` answer.
 
+use itertools::Itertools;
+
 use super::CauseType;
 use crate::go_syntax::quote;
 use crate::schema::{Feature, Release};
@@ -54,7 +56,7 @@ impl FieldError {
             Shown::Value(value) => Some(show(value, release)),
         };
         let words = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
-        [words(self.reason.wording()), shown, words(&self.detail)].into_iter().flatten().collect::<Vec<_>>().join(": ")
+        [words(self.reason.wording()), shown, words(&self.detail)].into_iter().flatten().join(": ")
     }
 
     /// The message with the field's name.
@@ -69,11 +71,11 @@ fn show(value: &Value, release: Release) -> String {
         Value::String(text) => quote(text),
         Value::Null if release.lacks(Feature::JsonInErrors) => quote("null"),
         Value::Array(items) if release.lacks(Feature::JsonInErrors) && items.iter().all(Value::is_string) => {
-            format!("[]string{{{}}}", items.iter().map(|item| show(item, release)).collect::<Vec<_>>().join(", "))
+            format!("[]string{{{}}}", items.iter().map(|item| show(item, release)).join(", "))
         }
         Value::Object(members) if release.lacks(Feature::JsonInErrors) && members.values().all(Value::is_string) => {
-            let members = members.iter().map(|(key, value)| format!("{}:{}", quote(key), show(value, release)));
-            format!("map[string]string{{{}}}", members.collect::<Vec<_>>().join(", "))
+            let mut members = members.iter().map(|(key, value)| format!("{}:{}", quote(key), show(value, release)));
+            format!("map[string]string{{{}}}", members.join(", "))
         }
         _ => value.to_string(),
     }

@@ -3,6 +3,7 @@
 mod field_error;
 mod reason;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use self::field_error::{FieldError, Shown};
@@ -133,8 +134,7 @@ impl std::fmt::Display for Subject<'_> {
 
 /// Several messages as one, with repeats left out.
 pub fn aggregate(messages: impl IntoIterator<Item = String>) -> String {
-    let mut seen = std::collections::HashSet::new();
-    let distinct: Vec<String> = messages.into_iter().filter(|message| seen.insert(message.clone())).collect();
+    let distinct: Vec<String> = messages.into_iter().unique().collect();
     if distinct.len() == 1 { distinct.concat() } else { format!("[{}]", distinct.join(", ")) }
 }
 

@@ -156,10 +156,7 @@ impl Sequence {
 }
 
 fn collection(served: &TypedResource) -> String {
-    let resource = &served.resource;
-    let root = if resource.group.is_empty() { "api" } else { "apis" };
-    let scope = if resource.namespaced { format!("/namespaces/{NAMESPACE}") } else { String::new() };
-    format!("/{root}/{}{scope}/{}", resource.api_version(), resource.plural)
+    served.resource.collection_path(NAMESPACE)
 }
 
 fn object(served: &TypedResource) -> String {

@@ -1,7 +1,7 @@
 //! Patch bodies made from two manifests.
 
 use fastrand::Rng;
-use reapply_model::value::{Key, Value, json};
+use reapply_model::value::{Key, Value, json, pointer_token};
 
 /// The merge patch from `old` to `new`.
 pub(super) fn merge(old: &Value, new: &Value) -> Value {
@@ -19,7 +19,7 @@ pub(super) fn json(old: &Value, new: &Value) -> Value {
 }
 
 fn differences(path: &str, old: &Value, new: &Value, operations: &mut Vec<Value>) {
-    let child = |key: &str| format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
+    let child = |key: &str| format!("{path}/{}", pointer_token(key));
     match (old, new) {
         _ if old == new => {}
         (Value::Object(old), Value::Object(new)) => {
@@ -70,12 +70,10 @@ pub(super) fn with_directive(mut patch: Value, rng: &mut Rng) -> Value {
 
 fn plant(value: &mut Value, rng: &mut Rng, is_top: bool) {
     let directive = rng.choice(["replace", "replace", "delete", "delete", "merge"]);
-    let holds_more = |inner: &&mut Value| inner.is_object() || inner[0].is_object();
-    let inner: Vec<_> = match value {
-        Value::Object(entries) => entries.values_mut().filter(holds_more).collect(),
-        Value::Array(items) => items.iter_mut().filter(holds_more).collect(),
-        _ => return,
-    };
+    if !value.is_object() && !value.is_array() {
+        return;
+    }
+    let inner: Vec<_> = value.children_mut().filter(|inner| inner.is_object() || inner[0].is_object()).collect();
     if let Some(inner) = rng.choice(inner).filter(|_| is_top || rng.u8(..5) > 0) {
         return plant(inner, rng, false);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::baseline::{added_capabilities, unconfined_seccomp};
 use super::subject::{Check, Pod, Violation, counted, uses};
-use crate::rules::{Edit, members, texts};
+use crate::rules::{Edit, members};
 
 /// In the order in which a refusal lists them.
 pub(super) const CHECKS: &[Check] = &[escalation, capabilities, volumes, non_root, root_user, seccomp];
@@ -21,8 +21,7 @@ fn escalation(pod: &Pod<'_>) -> Option<Violation> {
 }
 
 fn capabilities(pod: &Pod<'_>) -> Option<Violation> {
-    let keepers =
-        pod.containers_that(|it| !texts(it.at("securityContext.capabilities.drop")).any(|name| name == "ALL"));
+    let keepers = pod.containers_that(|it| !it.texts("securityContext.capabilities.drop").any(|name| name == "ALL"));
     let kept = keepers.map(|who| format!("{who} must set securityContext.capabilities.drop=[\"ALL\"]"));
     let details: Vec<_> = kept.into_iter().chain(added_capabilities(pod, &["NET_BIND_SERVICE"])).collect();
     (is_due(pod, 22) && !details.is_empty()).then(|| ("unrestricted capabilities", details.join("; ")))

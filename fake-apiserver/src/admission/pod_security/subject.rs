@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::labels::{Level, Standard};
@@ -97,7 +98,7 @@ pub(super) fn other_than<'a>(allowed: &[&str], texts: impl IntoIterator<Item = &
 
 /// `"a", "b"`.
 pub(super) fn quoted(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    items.into_iter().map(|item| format!("\"{}\"", item.as_ref())).collect::<Vec<_>>().join(", ")
+    items.into_iter().map(|item| format!("\"{}\"", item.as_ref())).join(", ")
 }
 
 pub(super) fn plural(noun: &str, count: usize) -> String {

@@ -33,7 +33,7 @@ pub(super) struct Decided {
 pub(super) fn decide(
     spec: &Value,
     expressions: &Expressions,
-    view: &View<'_>,
+    view: &View,
     params: &Value,
     namespace: &Value,
 ) -> Decided {

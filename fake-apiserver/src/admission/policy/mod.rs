@@ -10,7 +10,7 @@ use super::attributes::Attributes;
 use super::expressions::{Expressions, View};
 use super::{ALWAYS, ANY, Hook, forbidden, matching};
 use crate::kinds::Write;
-use crate::rules::{Cause, Edit, Reason, Status, texts};
+use crate::rules::{Cause, Edit, Reason, Status};
 use crate::schema::Resource;
 use decisions::Failure;
 
@@ -112,7 +112,7 @@ impl Evaluation<'_, '_> {
 
     /// `Audit` shows only in an audit log, and there is none.
     fn act(&mut self, binding: &Value, failure: Failure) {
-        let has = |action: &str| texts(binding.at("spec.validationActions")).any(|each| each == action);
+        let has = |action: &str| binding.texts("spec.validationActions").any(|each| each == action);
         if has("Warn") {
             let warning = format!("Validation failed for {}: {}", self.title(Some(binding)), failure.message);
             self.request.write.cluster.warn(warning);

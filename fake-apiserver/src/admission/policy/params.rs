@@ -20,11 +20,7 @@ pub(super) fn kind<'a>(spec: &Value, write: &Write<'a>) -> Result<Option<&'a Res
 }
 
 /// The policy is evaluated once with each. Without a kind or a reference, that is once with null.
-pub(super) fn collect(
-    kind: Option<&Resource>,
-    reference: &Value,
-    request: Attributes<'_>,
-) -> Result<Vec<Value>, String> {
+pub(super) fn collect(kind: Option<&Resource>, reference: &Value, request: Attributes) -> Result<Vec<Value>, String> {
     let Some(kind) = kind.filter(|_| !reference.is_null()) else { return Ok(vec![Value::Null]) };
     let namespace = match (kind.namespaced, reference.text("namespace"), request.namespace()) {
         (false, "", _) => "",

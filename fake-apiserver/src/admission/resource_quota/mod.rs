@@ -5,6 +5,7 @@
 mod scopes;
 mod usage;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::Operation::{Create, Update, UpdateOf};
@@ -74,7 +75,7 @@ fn charged(quota: &Value, object: &Value, write: &Write) -> Result<Option<Value>
     // A status reports what has happened already.
     if !exceeded.is_empty() && !write.is_to_status() {
         let list = |amount: &dyn Fn(&str) -> Quantity| {
-            exceeded.iter().map(|name| format!("{name}={}", amount(name))).collect::<Vec<_>>().join(",")
+            exceeded.iter().map(|name| format!("{name}={}", amount(name))).join(",")
         };
         return Err(format!(
             "exceeded quota: {}, requested: {}, used: {}, limited: {}",

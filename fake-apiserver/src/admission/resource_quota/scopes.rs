@@ -3,12 +3,12 @@
 use reapply_model::value::Value;
 
 use super::usage;
-use crate::rules::{Edit, texts};
+use crate::rules::Edit;
 use crate::schema::Resource;
 
 /// A quota with a scope includes only objects of the kind that the scope is about.
 pub(super) fn include(quota: &Value, resource: &Resource, object: &Value) -> bool {
-    let plain = texts(quota.at("spec.scopes")).map(|scope| (scope, "Exists", &Value::Null));
+    let plain = quota.texts("spec.scopes").map(|scope| (scope, "Exists", &Value::Null));
     let selected = quota.list("spec.scopeSelector.matchExpressions").iter();
     let selected = selected.map(|it| (it.text("scopeName"), it.text("operator"), &it["values"]));
     plain.chain(selected).all(|(scope, operator, values)| {
@@ -33,7 +33,7 @@ pub(super) fn include(quota: &Value, resource: &Resource, object: &Value) -> boo
 /// Whether any of an object's classes, or its having none, meets a requirement.
 fn selects<'a>(operator: &str, values: &Value, classes: impl Iterator<Item = &'a str>) -> bool {
     let classes: Vec<_> = classes.filter(|class| !class.is_empty()).collect();
-    let is_listed = |class: &&str| texts(values).any(|value| value == *class);
+    let is_listed = |class: &&str| values.texts("").any(|value| value == *class);
     match operator {
         "Exists" => !classes.is_empty(),
         "In" => classes.iter().any(is_listed),

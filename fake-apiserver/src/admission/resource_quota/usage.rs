@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use crate::codec::Quantity;
@@ -128,12 +129,12 @@ pub(super) fn unspecified(resource: &Resource, pod: &Value, limited: &[&str]) ->
     let given = |it: &'_ Value| compute(amounts(it.at("resources.requests")), amounts(it.at("resources.limits")));
     let required =
         limited.iter().filter(|name| ["cpu", "memory"].contains(&name.rsplit('.').next().unwrap_or_default()));
-    let missing = required.filter_map(|name| {
+    let mut missing = required.filter_map(|name| {
         let lacking = containers.clone().filter(|container| !given(container).contains_key(*name));
         let lacking = Vec::from_iter(lacking.map(|container| container.text("name")).collect::<BTreeSet<_>>());
         (!lacking.is_empty()).then(|| format!("{name} for: {}", lacking.join(",")))
     });
-    Some(missing.collect::<Vec<_>>().join("; ")).filter(|missing| !missing.is_empty())
+    Some(missing.join("; ")).filter(|missing| !missing.is_empty())
 }
 
 fn service(spec: &Value) -> Usage {

@@ -7,7 +7,7 @@ use reapply_model::value::{Value, json};
 use crate::admission::attributes::Attributes;
 use crate::admission::expressions::{Expressions, View};
 use crate::admission::{forbidden, matching};
-use crate::rules::{Edit, Status, quote, texts};
+use crate::rules::{Edit, Status, quote};
 use crate::schema::{Resource, group_version};
 use crate::webhooks::{Address, Answer, Call, Calls};
 
@@ -43,7 +43,7 @@ impl<'a> Webhook<'a> {
     }
 
     /// `None` if it is not called.
-    pub(super) fn hear(self, request: Attributes<'_>) -> Result<Option<Heard>, Status> {
+    pub(super) fn hear(self, request: Attributes) -> Result<Option<Heard>, Status> {
         let cluster = request.write.cluster;
         let Some(version) = matching::version(request, self.spec.list("rules"), self.spec) else { return Ok(None) };
         let view = self.view(request, version);
@@ -72,7 +72,7 @@ impl<'a> Webhook<'a> {
             Err(_) if self.may_be_ignored() => return Ok(Some(Heard::default())),
             Err(why) => return Err(Status::internal(format!("failed calling webhook {}: {why}", quote(self.name())))),
         };
-        texts(&response["warnings"]).filter(|text| !text.is_empty()).for_each(|text| cluster.warn(text.to_owned()));
+        response.texts("warnings").filter(|text| !text.is_empty()).for_each(|text| cluster.warn(text.to_owned()));
         if response.flag("allowed") { Ok(Some(heard)) } else { Err(self.denial(response.at("status").clone())) }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Webhook<'a> {
         }
     }
 
-    fn note_uncalled(self, request: Attributes<'_>) {
+    fn note_uncalled(self, request: Attributes) {
         let names = [self.configuration.text("kind"), self.configuration.text("metadata.name"), self.name()];
         request.write.cluster.admission().uncalled.note(names, || {
             let subject = crate::rules::Subject { name: request.name(), ..request.write.subject(request.object) };
@@ -102,14 +102,8 @@ impl<'a> Webhook<'a> {
     }
 
     /// The `response`, or why there is none that counts.
-    fn call(
-        self,
-        calls: &Calls,
-        address: &Address,
-        request: Attributes<'_>,
-        view: View<'_>,
-    ) -> Result<(Value, Heard), String> {
-        let version = texts(&self.spec["admissionReviewVersions"]).find(|version| ["v1", "v1beta1"].contains(version));
+    fn call(self, calls: &Calls, address: &Address, request: Attributes, view: View) -> Result<(Value, Heard), String> {
+        let version = self.spec.texts("admissionReviewVersions").find(|version| ["v1", "v1beta1"].contains(version));
         let api_version = format!("admission.k8s.io/{}", version.unwrap_or("v1beta1"));
         let View { objects, request: mut asked, .. } = view;
         for ((field, object), managers) in ["object", "oldObject"].into_iter().zip(objects).zip(request.write.managers)

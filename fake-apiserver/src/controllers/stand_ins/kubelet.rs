@@ -16,7 +16,7 @@ const NODE_ADDRESS: &str = "192.0.2.1";
 /// The annotation by which a Pod says how far it gets: `Pending`, `Running`, `Succeeded` or `Failed`.
 const PHASE: &str = "fake-apiserver/phase";
 
-pub(in crate::controllers) fn register_node(api: &mut Api<'_>) -> Result<(), Status> {
+pub(in crate::controllers) fn register_node(api: &mut Api) -> Result<(), Status> {
     let (mut api, labels) = (
         api.by(MANAGER),
         json!({"kubernetes.io/hostname": NODE, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}),
@@ -30,11 +30,11 @@ pub(in crate::controllers) fn register_node(api: &mut Api<'_>) -> Result<(), Sta
     });
     let addresses = json!([{"type": "InternalIP", "address": NODE_ADDRESS}, {"type": "Hostname", "address": NODE}]);
     let info = json!({"kubeletVersion": version, "operatingSystem": "linux", "architecture": "amd64"});
-    api.set_status(&node, json!({"conditions": [ready], "addresses": addresses, "nodeInfo": info}))
+    api.set(&node, "status", json!({"conditions": [ready], "addresses": addresses, "nodeInfo": info}))
 }
 
 /// Takes a Pod one step on. One that has started is left as it is, so that a test can give it any status.
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, pod: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, pod: &Object) -> Result<(), Status> {
     let next = match (pod.body.text("status.phase"), destiny(pod)) {
         _ if pod.is_deleting() => return stop(api, pod),
         _ if pod.body.has("spec.schedulingGates") => return Ok(()),
@@ -44,15 +44,15 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, pod: &Object) -> Result<()
         _ => return Ok(()),
     };
     let status = status(pod, next, &api.now());
-    api.by(MANAGER).set_status(pod, status)
+    api.by(MANAGER).set(pod, "status", status)
 }
 
 fn destiny(pod: &Object) -> &str {
     let is_a_jobs = index::controller(pod).is_some_and(|owner| owner["kind"] == "Job");
-    pod.body.at("metadata.annotations")[PHASE].as_str().unwrap_or(if is_a_jobs { "Succeeded" } else { "Running" })
+    pod.body.annotation(PHASE).unwrap_or(if is_a_jobs { "Succeeded" } else { "Running" })
 }
 
-fn stop(api: &mut Api<'_>, pod: &Object) -> Result<(), Status> {
+fn stop(api: &mut Api, pod: &Object) -> Result<(), Status> {
     if pod.body.int("metadata.deletionGracePeriodSeconds") == Some(0) {
         return Ok(());
     }
@@ -60,7 +60,7 @@ fn stop(api: &mut Api<'_>, pod: &Object) -> Result<(), Status> {
 }
 
 /// Any node will do if none fits, because a test's manifests are written for some other cluster's nodes.
-fn schedule(api: &mut Api<'_>, pod: &Object) -> Result<(), Status> {
+fn schedule(api: &mut Api, pod: &Object) -> Result<(), Status> {
     let nodes = || api.list(api::NODES, "");
     let fitting = || nodes().find(|node| daemon_set::fits(&pod.body["spec"], node)).or_else(|| nodes().next());
     let node = daemon_set::node_of(pod).or_else(|| fitting().map(|node| node.name()));

@@ -3,11 +3,10 @@
 use reapply_model::value::json;
 
 use crate::controllers::api::Api;
-use crate::kinds::Subresource;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
-pub(in crate::controllers) fn assign(api: &mut Api<'_>, service: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn assign(api: &mut Api, service: &Object) -> Result<(), Status> {
     let body = &service.body;
     // One with a class belongs to some other controller, which may be the one under test.
     if body.text("spec.type") != "LoadBalancer"
@@ -18,7 +17,5 @@ pub(in crate::controllers) fn assign(api: &mut Api<'_>, service: &Object) -> Res
     }
     // The range is set aside for tests, and routes nowhere.
     let ingress = json!([{"ip": super::address([198, 18, 0, 0], 17, service)}]);
-    api.by("cloud-controller-manager")
-        .edit(service, Some(Subresource::Status), |body| _ = body.set("status.loadBalancer.ingress", ingress))
-        .map(drop)
+    api.by("cloud-controller-manager").set(service, "status.loadBalancer.ingress", ingress)
 }

@@ -7,7 +7,6 @@ use reapply_model::value::json;
 use crate::codec::Quantity;
 use crate::controllers::api::{self, Api};
 use crate::controllers::uid;
-use crate::kinds::Subresource;
 use crate::rules::selector::Selector;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
@@ -15,7 +14,7 @@ use crate::store::Object;
 const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
 const PROVISIONER: &str = "fake-apiserver";
 
-pub(in crate::controllers) fn bind(api: &mut Api<'_>, claim: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn bind(api: &mut Api, claim: &Object) -> Result<(), Status> {
     if claim.is_deleting() || claim.body.text("status.phase") != "Pending" {
         return Ok(());
     }
@@ -25,14 +24,18 @@ pub(in crate::controllers) fn bind(api: &mut Api<'_>, claim: &Object) -> Result<
         "apiVersion": "v1", "kind": "PersistentVolumeClaim",
         "namespace": claim.namespace(), "name": claim.name(), "uid": uid(claim),
     });
-    api.edit(&volume, None, |body| _ = body.set("spec.claimRef", reference))?;
-    api.edit(&volume, Some(Subresource::Status), |body| _ = body.set("status.phase", "Bound"))?;
+    api.set(&volume, "spec.claimRef", reference)?;
+    api.set(&volume, "status.phase", "Bound")?;
     api.edit(claim, None, |body| {
         body.set("spec.volumeName", volume.name()).place("metadata.annotations")["pv.kubernetes.io/bind-completed"] =
             "yes".into();
     })?;
     let spec = &volume.body["spec"];
-    api.set_status(claim, json!({"phase": "Bound", "accessModes": spec["accessModes"], "capacity": spec["capacity"]}))
+    api.set(
+        claim,
+        "status",
+        json!({"phase": "Bound", "accessModes": spec["accessModes"], "capacity": spec["capacity"]}),
+    )
 }
 
 fn suits(volume: &Object, claim: &Object) -> bool {
@@ -51,7 +54,7 @@ fn suits(volume: &Object, claim: &Object) -> bool {
         && (!wants.has("selector") || Selector::of(&wants["selector"]).matches(volume.body.at("metadata.labels")))
 }
 
-fn provision(api: &mut Api<'_>, claim: &Object) -> Result<Arc<Object>, Status> {
+fn provision(api: &mut Api, claim: &Object) -> Result<Arc<Object>, Status> {
     let wants = &claim.body["spec"];
     if wants["storageClassName"] == "" || wants.has("volumeName") || wants.has("selector") {
         return Err(Status::bad_request("the claim waits for a volume that someone else makes"));
@@ -70,7 +73,7 @@ fn provision(api: &mut Api<'_>, claim: &Object) -> Result<Arc<Object>, Status> {
 }
 
 /// Keeps a volume's phase true, and deletes one that was made for a claim that has gone.
-pub(in crate::controllers) fn reclaim(api: &mut Api<'_>, volume: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn reclaim(api: &mut Api, volume: &Object) -> Result<(), Status> {
     let holder = volume.body.at("spec.claimRef");
     let claim = api.get(api::CLAIMS, holder.text("namespace"), holder.text("name"));
     let phase = match holder.text("uid") {
@@ -78,7 +81,7 @@ pub(in crate::controllers) fn reclaim(api: &mut Api<'_>, volume: &Object) -> Res
         held if claim.is_some_and(|claim| uid(&claim) == held) => "Bound",
         _ => "Released",
     };
-    api.edit(volume, Some(Subresource::Status), |body| _ = body.set("status.phase", phase))?;
+    api.set(volume, "status.phase", phase)?;
     let is_ours = volume.body.at("metadata.annotations")[PROVISIONED_BY] == PROVISIONER;
     if phase == "Released"
         && is_ours

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use http::Request;
+use itertools::Itertools;
 use reapply_model::value::Value;
 use regex::Regex;
 
@@ -55,7 +56,7 @@ fn play(story: &str, recording: &str) {
         real.extend(step.list("changed").iter().map(|each| (each.text("metadata.uid").to_owned(), each.clone())));
         ours = objects(&server, story);
         let (wanted, found) = (facts(real.values(), &mut real_hashes), facts(&ours, &mut our_hashes));
-        let only = |left: &BTreeSet<String>, right| left.difference(right).cloned().collect::<Vec<_>>().join("\n");
+        let only = |left: &BTreeSet<String>, right| left.difference(right).cloned().join("\n");
         assert!(
             wanted == found,
             "line {number}\nreal alone:\n{}\nours alone:\n{}",

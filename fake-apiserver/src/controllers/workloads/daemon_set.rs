@@ -7,6 +7,7 @@ use reapply_model::value::{Value, json};
 use super::revisions::History;
 use super::{members, pods, rollout};
 use crate::controllers::api::{self, Api};
+use crate::kinds::fields::include;
 use crate::rules::selector::Selector;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
@@ -22,7 +23,7 @@ const TOLERATED: [(&str, &str); 6] = [
     ("unschedulable", "NoSchedule"),
 ];
 
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, set: &Object) -> Result<(), Status> {
     if set.is_deleting() {
         return Ok(());
     }
@@ -57,7 +58,7 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<()
         "updatedNumberScheduled": placed.len() - outdated.len(), "numberMisscheduled": misplaced,
         "numberReady": ready, "numberAvailable": ready, "numberUnavailable": nodes.len() - ready,
     });
-    api.set_status(set, status)?;
+    api.set(set, "status", status)?;
     history
         .trim(api, set, |revision| placed.iter().any(|pod| pods::label(pod, HASH) == pods::label(revision, HASH)))
         .and(created)
@@ -92,15 +93,11 @@ fn pod_for(set: &Object, node: &str, hash: &str) -> Value {
     }
     let spec = pod.place("spec");
     spec.set(NODE_TERMS, json!([{"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}]));
-    let mut tolerations = spec.list("tolerations").to_vec();
     for (taint, effect) in
         TOLERATED.into_iter().chain(spec.flag("hostNetwork").then_some(("network-unavailable", "NoSchedule")))
     {
         let toleration = json!({"key": format!("node.kubernetes.io/{taint}"), "operator": "Exists", "effect": effect});
-        if !tolerations.contains(&toleration) {
-            tolerations.push(toleration);
-        }
+        include(spec, "tolerations", toleration);
     }
-    spec.set("tolerations", tolerations);
     pod
 }

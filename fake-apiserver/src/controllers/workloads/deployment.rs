@@ -30,7 +30,7 @@ struct Rollout<'a> {
     old: Vec<Arc<Object>>,
 }
 
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, deployment: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, deployment: &Object) -> Result<(), Status> {
     let mut old = members::claim(api, deployment, api::REPLICA_SETS)?;
     old.sort_by_key(|set| revision(set));
     let template = without_hash(deployment);
@@ -41,7 +41,7 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, deployment: &Object) -> Re
 }
 
 impl Rollout<'_> {
-    fn step(&mut self, api: &mut Api<'_>) -> Result<(), Status> {
+    fn step(&mut self, api: &mut Api) -> Result<(), Status> {
         if let Some(new) = &self.new {
             self.new = Some(api.edit(new, None, |body| self.bring_up_to_date(body))?);
         }
@@ -78,13 +78,13 @@ impl Rollout<'_> {
     }
 
     /// While paused, only a change of size goes through, and only if there is no doubt which set it is for.
-    fn follow_scale(&self, api: &mut Api<'_>) -> Result<(), Status> {
+    fn follow_scale(&self, api: &mut Api) -> Result<(), Status> {
         let active: Vec<_> = self.sets().filter(|set| count(set, "spec.replicas") > 0).collect();
         let only = if active.len() > 1 { None } else { active.first().copied().or(self.sets().last()) };
         only.map_or(Ok(()), |set| self.resize(api, set, self.bounds.wanted))
     }
 
-    fn create(&self, api: &mut Api<'_>, replicas: usize) -> Result<Arc<Object>, Status> {
+    fn create(&self, api: &mut Api, replicas: usize) -> Result<Arc<Object>, Status> {
         let (hash, name) = revisions::fresh_name(api, self.deployment, api::REPLICA_SETS);
         let spec = &self.deployment.body["spec"];
         let metadata = members::metadata(self.deployment, &spec["template"]);
@@ -115,7 +115,7 @@ impl Rollout<'_> {
         annotations[REVISION] = had.unwrap_or_default().max(next).to_string().into();
     }
 
-    fn resize(&self, api: &mut Api<'_>, set: &Object, replicas: usize) -> Result<(), Status> {
+    fn resize(&self, api: &mut Api, set: &Object, replicas: usize) -> Result<(), Status> {
         if replicas + count(set, "spec.replicas") == 0 {
             return Ok(());
         }
@@ -145,7 +145,7 @@ impl Rollout<'_> {
             == [self.bounds.wanted; 3]
     }
 
-    fn report(&self, api: &mut Api<'_>) -> Result<(), Status> {
+    fn report(&self, api: &mut Api) -> Result<(), Status> {
         let (body, available, now) = (&self.deployment.body, self.total("status.availableReplicas"), api.now());
         let mut status = json!({
             "observedGeneration": body.at("metadata.generation"),
@@ -221,7 +221,7 @@ fn without_hash(workload: &Object) -> Value {
     template
 }
 
-fn has_running_pods(api: &Api<'_>, set: &Object) -> bool {
+fn has_running_pods(api: &Api, set: &Object) -> bool {
     let ids = api.index.dependents(set).filter(|id| api.holds(id.collection_id, api::PODS));
     ids.filter_map(|id| api.find(id)).any(|pod| !pods::has_ended(&pod))
 }

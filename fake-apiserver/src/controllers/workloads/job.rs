@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use reapply_model::value::{Value, json};
 
 use super::{MAX_PODS, count, members, pods};
@@ -31,7 +32,7 @@ struct Run<'a> {
     active: Vec<Arc<Object>>,
 }
 
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, job: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, job: &Object) -> Result<(), Status> {
     if !["", "kubernetes.io/job-controller"].contains(&job.body.text("spec.managedBy")) || job.is_deleting() {
         return Ok(());
     }
@@ -39,7 +40,7 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, job: &Object) -> Result<()
         members::claim(api, job, api::PODS)?.into_iter().partition(|pod| pods::is_active(pod));
     let uncounted: Vec<_> = over.iter().filter(|pod| has_finalizer(pod, TRACKING)).collect();
     uncounted.iter().try_for_each(|pod| api.drop_finalizer(pod, TRACKING))?;
-    if [COMPLETE, FAILED].iter().any(|[_, kind, ..]| conditions::is_true(&job.body["status"], kind)) {
+    if [COMPLETE, FAILED].iter().any(|[_, kind, ..]| job.body.holds(kind)) {
         return Ok(());
     }
     let done = (job.body.text("spec.completionMode") == "Indexed")
@@ -48,11 +49,11 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, job: &Object) -> Result<()
         Run { job, succeeded: count(job, "status.succeeded"), failed: count(job, "status.failed"), done, active };
     uncounted.iter().for_each(|pod| run.tally(pod));
     let scaled = run.scale(api);
-    api.set_status(job, run.status(api)).and(scaled)
+    api.set(job, "status", run.status(api)).and(scaled)
 }
 
 /// Lets go of a Pod that no Job is going to count.
-pub(in crate::controllers) fn release_stray(api: &mut Api<'_>, pod: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn release_stray(api: &mut Api, pod: &Object) -> Result<(), Status> {
     let job =
         |owner: &Value| api.get(api::JOBS, pod.namespace(), owner.text("name")).filter(|job| owner["uid"] == uid(job));
     if has_finalizer(pod, TRACKING) && index::controller(pod).and_then(job).is_none_or(|job| job.is_deleting()) {
@@ -85,7 +86,7 @@ impl Run<'_> {
         (self.succeeded >= self.completions().unwrap_or(1) && self.active.is_empty()).then_some(COMPLETE)
     }
 
-    fn scale(&mut self, api: &mut Api<'_>) -> Result<(), Status> {
+    fn scale(&mut self, api: &mut Api) -> Result<(), Status> {
         let parallelism = count(self.job, "spec.parallelism");
         let wanted = match self.completions() {
             _ if self.ending().is_some() || self.job.body.flag("spec.suspend") => 0,
@@ -113,7 +114,7 @@ impl Run<'_> {
 
     fn pod(&self, index: usize, labelled: bool) -> Value {
         let mut pod = pods::from_template(self.job, self.job.body.at("spec.template"));
-        pod.set("metadata.finalizers", [pod.list("metadata.finalizers"), &[TRACKING.into()]].concat());
+        pod.append("metadata.finalizers", TRACKING);
         if self.done.is_none() {
             return pod;
         }
@@ -127,14 +128,14 @@ impl Run<'_> {
         for containers in ["spec.initContainers[]", "spec.containers[]"] {
             pod.each(containers, |container| {
                 if container.list("env").iter().all(|other| other["name"] != variable["name"]) {
-                    container.set("env", [container.list("env"), std::slice::from_ref(&variable)].concat());
+                    container.append("env", variable.clone());
                 }
             });
         }
         pod
     }
 
-    fn status(&self, api: &Api<'_>) -> Value {
+    fn status(&self, api: &Api) -> Value {
         let (mut status, now) = (self.job.body["status"].clone(), api.now());
         status
             .set("active", self.active.len())
@@ -170,7 +171,7 @@ impl Run<'_> {
 }
 
 fn index_of(pod: &Object) -> Option<usize> {
-    pod.body.at("metadata.annotations")[INDEX].as_str()?.parse().ok()
+    pod.body.annotation(INDEX)?.parse().ok()
 }
 
 /// Reads `0-2,5`. No index past the bound on Pods can have run.
@@ -184,9 +185,9 @@ fn parse_indexes(text: &str) -> BTreeSet<usize> {
 
 fn write_indexes(indexes: &BTreeSet<usize>) -> String {
     let indexes: Vec<_> = indexes.iter().copied().collect();
-    let runs = indexes.chunk_by(|left, right| left + 1 == *right).map(|run| match run {
+    let mut runs = indexes.chunk_by(|left, right| left + 1 == *right).map(|run| match run {
         [first, _, .., last] => format!("{first}-{last}"),
-        short => short.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+        short => short.iter().map(usize::to_string).join(","),
     });
-    runs.collect::<Vec<_>>().join(",")
+    runs.join(",")
 }

@@ -12,7 +12,7 @@ use crate::rules::{Edit, Status};
 use crate::store::Object;
 
 /// What `owner` controls of `resource`, by name, once it has adopted what its selector matches and let go of the rest.
-pub(super) fn claim(api: &mut Api<'_>, owner: &Object, resource: Resource) -> Result<Vec<Arc<Object>>, Status> {
+pub(super) fn claim(api: &mut Api, owner: &Object, resource: Resource) -> Result<Vec<Arc<Object>>, Status> {
     let (Some(collection_id), index, namespace) = (api.collection_id(resource), api.index, owner.namespace()) else {
         return Ok(Vec::new());
     };

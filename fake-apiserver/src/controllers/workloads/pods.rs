@@ -6,7 +6,6 @@ use reapply_model::value::{Value, json};
 
 use super::members;
 use crate::controllers::api::{self, Api};
-use crate::controllers::conditions;
 use crate::rules::{Edit, Status};
 use crate::store::Object;
 
@@ -22,7 +21,7 @@ pub(super) fn from_template(owner: &Object, template: &Value) -> Value {
 }
 
 /// Creates `pod` for a workload that has these `members`, and adds it to them.
-pub(super) fn create(api: &mut Api<'_>, members: &mut Vec<Arc<Object>>, pod: Value) -> Result<(), Status> {
+pub(super) fn create(api: &mut Api, members: &mut Vec<Arc<Object>>, pod: Value) -> Result<(), Status> {
     if members.len() >= MAX_PODS || api.index.pods >= MAX_PODS_IN_ALL {
         return Err(too_many());
     }
@@ -43,7 +42,7 @@ pub(super) fn is_active(pod: &Object) -> bool {
 }
 
 pub(super) fn is_ready(pod: &Object) -> bool {
-    is_active(pod) && conditions::is_true(&pod.body["status"], "Ready")
+    is_active(pod) && pod.body.holds("Ready")
 }
 
 pub(super) fn label<'a>(object: &'a Object, key: &str) -> &'a str {
@@ -51,7 +50,7 @@ pub(super) fn label<'a>(object: &'a Object, key: &str) -> &'a str {
 }
 
 /// Deletes active Pods until `wanted` are left: those that are not ready first, then the youngest.
-pub(super) fn cut_down(api: &mut Api<'_>, active: &mut Vec<Arc<Object>>, wanted: usize) -> Result<(), Status> {
+pub(super) fn cut_down(api: &mut Api, active: &mut Vec<Arc<Object>>, wanted: usize) -> Result<(), Status> {
     if active.len() > wanted {
         active.sort_by_cached_key(|pod| (!is_ready(pod), pod.body.text("metadata.creationTimestamp").to_owned()));
         active.drain(wanted..).try_for_each(|pod| api.delete(&pod))?;

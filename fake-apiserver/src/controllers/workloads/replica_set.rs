@@ -11,7 +11,7 @@ use crate::store::Object;
 
 pub(super) const FAILURE: &str = "ReplicaFailure";
 
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, set: &Object) -> Result<(), Status> {
     let (template, wanted) = (set.body.at("spec.template"), count(set, "spec.replicas"));
     let mut active = members::claim(api, set, api::PODS)?;
     active.retain(|pod| pods::is_active(pod));
@@ -38,5 +38,5 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<()
         Err(_) if conditions::is_true(&status, FAILURE) => {}
         Err(refusal) => conditions::set(&mut status, [FAILURE, "True", "FailedCreate", &refusal.message], &api.now()),
     }
-    api.set_status(set, status).and(scaled)
+    api.set(set, "status", status).and(scaled)
 }

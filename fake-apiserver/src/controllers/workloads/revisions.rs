@@ -12,7 +12,7 @@ use crate::store::Object;
 /// A hash of `owner`'s template, and a name made of it that no object of `resource` has.
 ///
 /// It has the real hash's look but not its value, which depends on how Go prints its structs.
-pub(super) fn fresh_name(api: &Api<'_>, owner: &Object, resource: Resource) -> (String, String) {
+pub(super) fn fresh_name(api: &Api, owner: &Object, resource: Resource) -> (String, String) {
     const LETTERS: &[u8; 10] = b"456789bcdf";
     let fold = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let mut number = owner.body.at("spec.template").to_string().bytes().fold(0x811c_9dc5, fold);
@@ -38,7 +38,7 @@ pub(super) struct History {
 
 impl History {
     /// Records the present template, or makes it the latest again. `label` is where a revision has its hash.
-    pub(super) fn record(api: &mut Api<'_>, owner: &Object, label: &str) -> Result<Self, Status> {
+    pub(super) fn record(api: &mut Api, owner: &Object, label: &str) -> Result<Self, Status> {
         let mut past = members::claim(api, owner, api::REVISIONS)?;
         past.sort_by_key(|revision| count(revision, "revision"));
         let template = owner.body.at("spec.template");
@@ -66,12 +66,7 @@ impl History {
     }
 
     /// Deletes the oldest of those that are not `in_use`, down to `owner`'s limit.
-    pub(super) fn trim(
-        &self,
-        api: &mut Api<'_>,
-        owner: &Object,
-        in_use: impl Fn(&Object) -> bool,
-    ) -> Result<(), Status> {
+    pub(super) fn trim(&self, api: &mut Api, owner: &Object, in_use: impl Fn(&Object) -> bool) -> Result<(), Status> {
         let idle = self.past.iter().rev().filter(|revision| !revision.is_deleting() && !in_use(revision));
         idle.skip(count(owner, "spec.revisionHistoryLimit")).try_for_each(|revision| api.delete(revision))
     }

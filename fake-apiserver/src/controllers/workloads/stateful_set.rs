@@ -24,7 +24,7 @@ struct Ranks<'a> {
     members: Vec<Arc<Object>>,
 }
 
-pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<(), Status> {
+pub(in crate::controllers) fn sync(api: &mut Api, set: &Object) -> Result<(), Status> {
     if set.is_deleting() {
         return Ok(());
     }
@@ -39,12 +39,12 @@ pub(in crate::controllers) fn sync(api: &mut Api<'_>, set: &Object) -> Result<()
         members: members::claim(api, set, api::PODS)?,
     };
     let stepped = ranks.step(api);
-    api.set_status(set, ranks.status())?;
+    api.set(set, "status", ranks.status())?;
     history.trim(api, set, |revision| revision.name() == ranks.current.name() || ranks.at(revision) > 0).and(stepped)
 }
 
 impl Ranks<'_> {
-    fn step(&mut self, api: &mut Api<'_>) -> Result<(), Status> {
+    fn step(&mut self, api: &mut Api) -> Result<(), Status> {
         let in_order = self.set.body.text("spec.podManagementPolicy") != "Parallel";
         let number = |pod: &Object| pod.name().strip_prefix(self.set.name())?.strip_prefix('-')?.parse::<usize>().ok();
         let numbered: BTreeMap<_, _> =
@@ -81,7 +81,7 @@ impl Ranks<'_> {
         Ok(())
     }
 
-    fn create(&mut self, api: &mut Api<'_>, number: usize) -> Result<(), Status> {
+    fn create(&mut self, api: &mut Api, number: usize) -> Result<(), Status> {
         let (set, revision) = (self.set, if number < self.partition { self.current } else { self.latest });
         let name = format!("{}-{number}", set.name());
         let mut pod = pods::from_template(set, &revisions::template_of(revision));
@@ -127,7 +127,7 @@ impl Ranks<'_> {
         claim
     }
 
-    fn retire(&self, api: &mut Api<'_>, number: usize, pod: &Object) -> Result<(), Status> {
+    fn retire(&self, api: &mut Api, number: usize, pod: &Object) -> Result<(), Status> {
         for (_, name) in self.claims(number).filter(|_| self.deletes_claims("whenScaled")) {
             api.get(api::CLAIMS, self.set.namespace(), &name).map_or(Ok(()), |claim| api.delete(&claim))?;
         }

@@ -1,5 +1,7 @@
 //! Type checking.
 
+use itertools::Itertools;
+
 use super::functions::{Library, Overload};
 use super::inference::Inference;
 use super::source::{self, Complaint, MAX_COMPLAINTS};
@@ -241,7 +243,7 @@ impl<'s, 'p> Checker<'s, 'p> {
         let ty = result.unwrap_or_else(|| {
             let mut names = args.iter().map(|ty| self.inference.settled(ty).to_string());
             let receiver = if is_method { names.next().unwrap_or_default() + "." } else { String::new() };
-            let arguments = names.collect::<Vec<_>>().join(", ");
+            let arguments = names.join(", ");
             self.complain(at, format!("found no matching overload for '{name}' applied to '{receiver}({arguments})'"))
         });
         (ty, fitting)

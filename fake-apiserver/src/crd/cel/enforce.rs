@@ -17,13 +17,13 @@ const NO_FURTHER: &str = "no further validation rules will be run";
 
 /// Runs the rules of `schema` and of everything under it. A rule that fails on a value which has not changed gives a
 /// warning and no error, unless it looks at `oldSelf`.
-pub(in crate::crd) fn enforce(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
+pub(in crate::crd) fn enforce(value: &Check, schema: &Schema, prior: Option<Prior<'_>>) {
     let nearest = prior.map(|prior| (prior, value.value));
     Enforcer { budget: Some(BUDGET) }.visit(Place { value, schema, prior, nearest });
 }
 
 /// Holds a default to the rules, and lets no failure through.
-pub(in crate::crd) fn enforce_on_default(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
+pub(in crate::crd) fn enforce_on_default(value: &Check, schema: &Schema, prior: Option<Prior<'_>>) {
     Enforcer { budget: Some(BUDGET) }.visit(Place { value, schema, prior, nearest: None });
 }
 

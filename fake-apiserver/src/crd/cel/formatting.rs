@@ -104,7 +104,7 @@ impl Clause {
             return Ok(self.double(name.parse().unwrap_or(f64::NAN)));
         }
         self.complaint(&value.type_name()).map_or(Ok(()), fail)?;
-        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let hex = |bytes: &[u8]| data_encoding::HEXLOWER.encode(bytes);
         let text = match (self.verb, value) {
             ('s', _) if value.is_list() || value.is_map() => member(value, meter)?,
             ('s', _) => scalar(value)?,

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use chrono::TimeDelta;
+use itertools::Itertools;
 
 use super::evaluator::Meter;
 use super::operators::{arithmetic, compare, contains, equal};
@@ -57,7 +58,7 @@ pub(super) fn call<'a>(call: &Call, args: &[Val<'a>], meter: &mut Meter) -> Outc
             let separator = if let [Val::Text(separator)] = rest { separator } else { "" };
             let bytes = parts.iter().map(|part| part.len() + separator.len()).sum::<usize>();
             meter.spend(bytes as u64 / 5)?;
-            parts.iter().map(|part| &**part).collect::<Vec<_>>().join(separator).into()
+            parts.iter().map(|part| &**part).join(separator).into()
         }
         ("sets.contains" | "sets.equivalent" | "sets.intersects", [other]) if other.is_list() => {
             let mut held = |holder, items: &Val<'a>| -> Result<Vec<bool>, Halt> {

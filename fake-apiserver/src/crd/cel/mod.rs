@@ -57,7 +57,7 @@ pub(crate) enum Refusal {
 
 impl Refusal {
     /// Reports it as the built-in kinds do, about `source` in `field`.
-    pub(crate) fn report(&self, field: &Check<'_>, source: &str) {
+    pub(crate) fn report(&self, field: &Check, source: &str) {
         match self {
             Self::Instantiation(_) => field.report(CauseType::Internal, Shown::Nothing, self.to_string()),
             _ => field.invalid_as(source, self.to_string()),

@@ -1,6 +1,7 @@
 //! Complaints about an expression, each with its line and a pointer into it.
 
 use cel::parser::Parser;
+use itertools::Itertools;
 
 /// An offset in bytes, and what is wrong there.
 pub(super) type Complaint = (usize, String);
@@ -16,7 +17,7 @@ pub(super) fn report(source: &str, mut complaints: Vec<Complaint>) -> String {
         let column = before.chars().rev().take_while(|&previous| previous != '\n').count() + 1;
         excerpt(source, before.matches('\n').count() + 1, column, text)
     };
-    complaints.iter().map(describe).collect::<Vec<_>>().join("\n")
+    complaints.iter().map(describe).join("\n")
 }
 
 /// What is wrong with a text that leaves the grammar at the offset `at`.

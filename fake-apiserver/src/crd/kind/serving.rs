@@ -6,10 +6,11 @@ use reapply_model::value::Value;
 
 use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;
+use crate::rules::Rule::*;
 use crate::rules::{Check, Edit, Feature, names};
 
 /// `holder` is a version, or `spec` for what all versions share. Selectable fields need a schema in the same place.
-pub(super) fn validate(holder: &Check<'_>, schema: &Value, missing_schema: &str) {
+pub(super) fn validate(holder: &Check, schema: &Value, missing_schema: &str) {
     if let Some(scale) = holder.present("subresources.scale") {
         scale_path(&scale.at("specReplicasPath"), &[".spec."], ".spec");
         scale_path(&scale.at("statusReplicasPath"), &[".status."], ".status");
@@ -27,20 +28,18 @@ pub(super) fn validate(holder: &Check<'_>, schema: &Value, missing_schema: &str)
 }
 
 /// Says whether it is there and starts with a dot.
-fn simple_path(path: &Check<'_>) -> bool {
-    if path.require() && !path.str().starts_with('.') {
-        path.invalid("must be a simple json path starting with .");
-    }
+fn simple_path(path: &Check) -> bool {
+    path.invalid_if(path.require() && !path.str().starts_with('.'), "must be a simple json path starting with .");
     path.str().starts_with('.')
 }
 
-fn scale_path(path: &Check<'_>, prefixes: &[&str], place: &str) {
+fn scale_path(path: &Check, prefixes: &[&str], place: &str) {
     if simple_path(path) && !prefixes.iter().any(|prefix| path.str().starts_with(prefix)) {
         path.invalid(format!("should be a json path under {place}"));
     }
 }
 
-fn column(column: &Check<'_>) {
+fn column(column: &Check) {
     const TYPES: &str = "boolean,date,integer,number,string";
     const FORMATS: &str = "byte,date,date-time,double,float,int32,int64,password";
     column.at("name").require();
@@ -55,7 +54,7 @@ fn column(column: &Check<'_>) {
     simple_path(&column.at("JSONPath"));
 }
 
-fn selectable_fields(fields: &Check<'_>, schema: &Schema) {
+fn selectable_fields(fields: &Check, schema: &Schema) {
     const MOST: usize = 8;
     let mut seen = HashSet::new();
     for field in fields.items() {
@@ -83,27 +82,21 @@ fn selectable_fields(fields: &Check<'_>, schema: &Schema) {
     }
 }
 
-pub(super) fn validate_conversion(spec: &Check<'_>) {
+pub(super) fn validate_conversion(spec: &Check) {
     let conversion = spec.at("conversion");
     let [strategy, client, versions] =
         ["strategy", "webhookClientConfig", "conversionReviewVersions"].map(|field| conversion.at(field));
     if strategy.str() != "None" && spec.flag("preserveUnknownFields") {
         strategy.invalid_as(strategy.str(), "must be None if spec.preserveUnknownFields is true");
     }
-    if strategy.require() {
-        strategy.one_of(&["None", "Webhook"]);
-    }
+    strategy.obey(&[Required, OneOf(&["None", "Webhook"])]);
     if strategy.str() != "Webhook" {
         for field in [client, versions].iter().filter(|field| field.is_set()) {
             field.forbidden("should not be set when strategy is not set to Webhook");
         }
         return;
     }
-    if client.is_set() {
-        crate::rules::webhook::client(&client);
-    } else {
-        client.required("required when strategy is set to Webhook");
-    }
+    client.obey(&[Present("required when strategy is set to Webhook"), With(crate::rules::webhook::client)]);
     let mut seen = HashSet::new();
     for version in versions.items() {
         if seen.insert(version.str()) {

@@ -1,6 +1,6 @@
 //! What the real server's own controllers write into a definition's status.
 
-use reapply_model::crd::{condition, to_v1};
+use reapply_model::crd::to_v1;
 use reapply_model::value::{Value, json};
 
 use super::schema;
@@ -58,16 +58,11 @@ pub(crate) fn settle(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, now: &str, 
 
 /// Sets a condition from its type, status, reason and message. Its time moves only when its status does.
 pub(crate) fn set_condition(crd: &mut Value, [kind, status, reason, message]: [&str; 4], now: &str) {
-    let old = condition(crd, kind);
-    let since = if old.text("status") == status { old["lastTransitionTime"].clone() } else { now.into() };
+    let old = crd.condition(kind).filter(|old| old["status"] == status);
+    let since = old.map_or(now.into(), |old| old["lastTransitionTime"].clone());
     let new =
         json!({"type": kind, "status": status, "reason": reason, "message": message, "lastTransitionTime": since});
-    let mut conditions = crd.list("status.conditions").to_vec();
-    match conditions.iter_mut().find(|condition| condition.text("type") == kind) {
-        Some(condition) => *condition = new,
-        None => conditions.push(new),
-    }
-    crd.set("status.conditions", conditions);
+    crd.put("status.conditions", "type", new);
 }
 
 fn accept_names(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, next: &mut Value, now: &str) {
@@ -91,7 +86,7 @@ fn accept_names(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, next: &mut Value
         Some((reason, message)) => set_condition(next, ["NamesAccepted", "False", reason, message], now),
         None => set_condition(next, ["NamesAccepted", "True", "NoConflicts", "no conflicts found"], now),
     }
-    match (condition(crd, "Established").text("status"), conflict) {
+    match (crd.condition("Established").map_or("", |it| it.text("status")), conflict) {
         ("True", _) => {}
         (_, None) => set_condition(next, ["Established", "False", "Installing", NAMES_ACCEPTED], now),
         ("", _) => set_condition(next, ["Established", "False", "NotAccepted", "not all names are accepted"], now),
@@ -102,8 +97,7 @@ fn accept_names(crd: &Value, is_claimed: &dyn Fn(&str) -> bool, next: &mut Value
 const NAMES_ACCEPTED: &str = "the initial names have been accepted";
 
 fn establish(crd: &Value, next: &mut Value, now: &str, release: Release) {
-    let holds = |kind| condition(next, kind).text("status") == "True";
-    if holds("NamesAccepted") && !holds("Established") {
+    if next.holds("NamesAccepted") && !next.holds("Established") {
         let bundle = crd.text("spec.conversion.webhook.clientConfig.caBundle");
         let established = match pem::bundle_fault(bundle).filter(|_| release.has(Feature::CaBundleValidation)) {
             Some(_) => ["Established", "False", "InvalidCABundle", "The conversion webhook CABundle is invalid"],
@@ -128,15 +122,15 @@ fn judge_structure(crd: &Value, next: &mut Value, now: &str, release: Release) {
     if crd.flag("spec.preserveUnknownFields") && release.has(Feature::PreservedFieldsNotStructural) {
         violations.push("spec.preserveUnknownFields: Invalid value: true: must be false".to_owned());
     }
-    let mut judge = |root: Option<crate::rules::Check<'_>>| {
+    let mut judge = |root: Option<crate::rules::Check>| {
         violations.extend(root.iter().flat_map(schema::violations).map(|error| error.message(release)));
     };
     judge(crd.present("spec.validation.openAPIV3Schema"));
     crd.at("spec.versions").items().for_each(|version| judge(version.present("schema.openAPIV3Schema")));
     if !violations.is_empty() {
         set_condition(next, ["NonStructuralSchema", "True", "Violations", &aggregate(violations)], now);
-    } else if let Some(Value::Array(conditions)) = next.at_mut("status.conditions") {
-        conditions.retain(|condition| condition.text("type") != "NonStructuralSchema");
+    } else {
+        next.keep("status.conditions", |condition| condition.text("type") != "NonStructuralSchema");
     }
 }
 

@@ -1,8 +1,7 @@
 //! The checks of a definition, in the real server's order and under the paths of its internal form.
 
-use std::collections::HashSet;
-
-use reapply_model::crd::{condition, to_v1beta1};
+use itertools::Itertools;
+use reapply_model::crd::to_v1beta1;
 use reapply_model::value::Value;
 
 use super::schema::{self, Demands};
@@ -10,9 +9,10 @@ use super::serving;
 use super::settle::{APPROVAL, Approval};
 use crate::codec::json;
 use crate::crd::object::structure::validate_kind;
+use crate::rules::Rule::*;
 use crate::rules::{Check, Edit, Feature, Shown, metadata, names, pem};
 
-pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
+pub(crate) fn validate(crd: &Check, old: Option<&Value>, is_status: bool) {
     match old {
         Some(old) => metadata::validate_custom_update(&crd.at("metadata"), &old["metadata"]),
         None => validate_metadata(crd),
@@ -32,7 +32,7 @@ pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
     let (crd, old) = (crd.holding(&new), old.as_ref());
     validate_spec(&crd.at("spec"), Demands::new(&crd["spec"], old.map(|old| &old["spec"]), is_v1, crd.release()));
     if let Some(old) = old {
-        let is_established = condition(old, "Established").text("status") == "True";
+        let is_established = old.holds("Established");
         let fixed = ["spec.scope", "spec.names.kind", "spec.group", "spec.names.plural"];
         fixed.iter().skip(if is_established { 0 } else { 2 }).for_each(|path| crd.at(path).immutable(old.at(path)));
         // Until it is established, a definition may wait for its bundle to be injected.
@@ -54,7 +54,7 @@ pub(crate) fn validate(crd: &Check<'_>, old: Option<&Value>, is_status: bool) {
     schema::warn_of_formats(&crd.at("spec"), old.map(|old| &old["spec"]));
 }
 
-fn validate_metadata(crd: &Check<'_>) {
+fn validate_metadata(crd: &Check) {
     let errors = crate::crd::apart::errors_of(&crd.at("metadata"), |meta| {
         metadata::validate_custom(meta, false, names::DNS_SUBDOMAIN)
     });
@@ -64,22 +64,20 @@ fn validate_metadata(crd: &Check<'_>) {
     crate::crd::apart::report(crd, of_name);
     let wanted = format!("{}.{}", crd.text("spec.names.plural"), crd.text("spec.group"));
     for name in [crd.at("metadata.generateName"), crd.at("metadata.name")] {
-        if !name.is_zero() && name.str() != wanted {
-            name.invalid("must be spec.names.plural+\".\"+spec.group");
-        }
+        name.invalid_if(!name.is_zero() && name.str() != wanted, "must be spec.names.plural+\".\"+spec.group");
     }
     crate::crd::apart::report(crd, of_rest);
 }
 
 /// Unlike elsewhere, several complaints about one name make one error.
-pub(super) fn validate_label(label: &Check<'_>) {
+pub(super) fn validate_label(label: &Check) {
     let complaints = names::dns_1035_label(label.str(), label.release());
     if !complaints.is_empty() {
         label.invalid_as(label.str(), complaints.join(","));
     }
 }
 
-fn validate_spec(spec: &Check<'_>, demands: Demands) {
+fn validate_spec(spec: &Check, demands: Demands) {
     let (group, scope, versions) = (spec.at("group"), spec.at("scope"), spec.at("versions"));
     let complaints = names::dns_subdomain(group.str(), spec.release());
     match group.require() {
@@ -87,9 +85,7 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
         true if !group.str().contains('.') => group.invalid("should be a domain with at least one dot"),
         _ => {}
     }
-    if scope.require() {
-        scope.one_of(&["Cluster", "Namespaced"]);
-    }
+    scope.obey(&[Required, OneOf(&["Cluster", "Namespaced"])]);
     schema::validate_presence(spec, demands);
     let shares_status = spec.has("subresources.status");
     for version in versions.items() {
@@ -118,7 +114,7 @@ fn validate_spec(spec: &Check<'_>, demands: Demands) {
     serving::validate_conversion(spec);
 }
 
-fn validate_deprecation(version: &Check<'_>) {
+fn validate_deprecation(version: &Check) {
     let Some(warning) = version.present("deprecationWarning") else { return };
     if !version.flag("deprecated") {
         return warning.invalid("can only be set for deprecated versions");
@@ -135,16 +131,16 @@ fn validate_deprecation(version: &Check<'_>) {
     }
 }
 
-fn validate_version_list(spec: &Check<'_>) {
+fn validate_version_list(spec: &Check) {
     let (list, versions) = (spec.at("versions"), spec.list("versions"));
     let refuse = |why: &str| list.invalid_as(show_versions(&list), why);
-    let shared = [("validation", "schema", "schemas"), ("subresources", "subresources", "subresources")];
-    let shared = shared.into_iter().chain([(
-        "additionalPrinterColumns",
-        "additionalPrinterColumns",
-        "additionalPrinterColumns",
-    )]);
-    for (top, own, words) in shared.clone() {
+    let columns = "additionalPrinterColumns";
+    let shared = [
+        ("validation", "schema", "schemas"),
+        ("subresources", "subresources", "subresources"),
+        (columns, columns, columns),
+    ];
+    for (top, own, words) in shared {
         if spec.has(top) && versions.iter().any(|version| version.has(own)) {
             spec.at(top).forbidden(format!("top-level and per-version {words} are mutually exclusive"));
         }
@@ -159,7 +155,7 @@ fn validate_version_list(spec: &Check<'_>) {
             ));
         }
     }
-    if versions.iter().map(|version| version.text("name")).collect::<HashSet<_>>().len() != versions.len() {
+    if !versions.iter().map(|version| version.text("name")).all_unique() {
         refuse("must contain unique version names");
     }
     if versions.iter().filter(|version| version.flag("storage")).count() != 1 {
@@ -183,7 +179,7 @@ fn show_versions(versions: &Value) -> Shown {
         go_struct(fields.chain(rest.map(|field| (field, version[field].clone()))))
     };
     Shown::Verbatim(match versions.as_array() {
-        Some(versions) => format!("[{}]", versions.iter().map(show).collect::<Vec<_>>().join(",")),
+        Some(versions) => format!("[{}]", versions.iter().map(show).join(",")),
         None => "null".to_owned(),
     })
 }
@@ -194,10 +190,10 @@ pub(super) fn go_struct<'a>(fields: impl Iterator<Item = (&'a str, Value)>) -> S
         let (initial, rest) = name.split_at(1);
         format!("\"{}{rest}\":{}", initial.to_uppercase(), json::to_string(&value))
     };
-    format!("{{{}}}", fields.map(show).collect::<Vec<_>>().join(","))
+    format!("{{{}}}", fields.map(show).join(","))
 }
 
-fn validate_names(names: &Check<'_>) {
+fn validate_names(names: &Check) {
     let given =
         |fields: [&'static str; 2]| fields.into_iter().map(|field| names.at(field)).filter(|name| !name.is_zero());
     given(["plural", "singular"]).for_each(|name| validate_label(&name));
@@ -209,7 +205,7 @@ fn validate_names(names: &Check<'_>) {
     names.at("categories").items().for_each(|name| validate_label(&name));
 }
 
-fn validate_stored_versions(stored: &Check<'_>, versions: &[Value]) {
+fn validate_stored_versions(stored: &Check, versions: &[Value]) {
     if stored.is_zero() {
         return stored.invalid("must have at least one stored version");
     }
@@ -229,7 +225,7 @@ fn validate_stored_versions(stored: &Check<'_>, versions: &[Value]) {
     }
 }
 
-fn validate_approval(crd: &Check<'_>, old: Option<&Value>) {
+fn validate_approval(crd: &Check, old: Option<&Value>) {
     let annotations = crd.at("metadata.annotations");
     match Approval::of(crd).filter(|approval| old.and_then(Approval::of).as_ref() != Some(approval)) {
         Some(approval @ Approval::Missing) => annotations.key(APPROVAL).required(approval.complaint()),

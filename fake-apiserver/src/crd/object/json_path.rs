@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 /// A parsed path.
@@ -118,15 +119,15 @@ impl Segment {
         let mut found = Vec::new();
         match self {
             Self::Member(name) => found.extend(values.iter().filter_map(|value| value.get(name))),
-            Self::Wildcard => found.extend(values.into_iter().flat_map(children)),
+            Self::Wildcard => found.extend(values.into_iter().flat_map(Value::children)),
             Self::Descend => {
                 // Starting from each value once keeps `....` from multiplying its results.
                 let mut seen = std::collections::HashSet::new();
                 values.reverse();
                 while let Some(value) = values.pop() {
-                    if children(value).next().is_some() && seen.insert(std::ptr::from_ref(value)) {
+                    if value.children().next().is_some() && seen.insert(std::ptr::from_ref(value)) {
                         found.push(value);
-                        values.extend(children(value).rev());
+                        values.extend(value.children().collect_vec().into_iter().rev());
                     }
                 }
             }
@@ -182,10 +183,6 @@ impl Operand {
             Self::Path(path) => path.find(item)?.first().copied(),
         }
     }
-}
-
-fn children(value: &Value) -> impl DoubleEndedIterator<Item = &Value> {
-    value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|members| members.values()))
 }
 
 fn compare(left: &Value, right: &Value) -> Option<Ordering> {

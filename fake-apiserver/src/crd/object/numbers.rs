@@ -57,8 +57,7 @@ pub(crate) fn store_numbers(value: &mut Value) {
                 *number = integer.into();
             }
         }
-        Value::Array(items) => deeper(|| items.iter_mut().for_each(store_numbers)),
-        Value::Object(members) => deeper(|| members.values_mut().for_each(store_numbers)),
+        Value::Array(_) | Value::Object(_) => deeper(|| value.children_mut().for_each(store_numbers)),
         _ => {}
     }
 }

@@ -10,7 +10,7 @@ use crate::crd::show::shown;
 use crate::rules::{Check, Edit, Feature, metadata, names};
 
 /// Visits each value that has a schema, parents first, but for the parts whose schema holds nothing `wanted`.
-fn walk(value: &Check<'_>, schema: &Schema, wanted: fn(Holds) -> bool, visit: fn(&Check<'_>, &Schema)) {
+fn walk(value: &Check, schema: &Schema, wanted: fn(Holds) -> bool, visit: fn(&Check, &Schema)) {
     if !wanted(schema.holds) {
         return;
     }
@@ -29,26 +29,18 @@ fn walk(value: &Check<'_>, schema: &Schema, wanted: fn(Holds) -> bool, visit: fn
     });
 }
 
-pub(in crate::crd) fn validate_embedded(value: &Check<'_>, schema: &Schema) {
-    walk(
-        value,
-        schema,
-        |holds| holds.embedded,
-        |value, schema| {
-            if schema.embedded && value.is_object() {
-                validate_resource(value);
-            }
-        },
-    );
+pub(in crate::crd) fn validate_embedded(value: &Check, schema: &Schema) {
+    let visit = |value: &Check, schema: &Schema| {
+        if schema.embedded && value.is_object() {
+            validate_resource(value);
+        }
+    };
+    walk(value, schema, |holds| holds.embedded, visit);
 }
 
-pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
+pub(in crate::crd) fn validate_resource(resource: &Check) {
     for field in ["apiVersion", "kind"].into_iter().filter(|field| resource.get(field).is_none()) {
-        resource.at(field).required(if resource.release().has(Feature::TerseRequiredErrors) {
-            ""
-        } else {
-            "must not be empty"
-        });
+        resource.at(field).required(resource.release().pick(Feature::TerseRequiredErrors, "", "must not be empty"));
     }
     for name in ["apiVersion", "kind"].into_iter().filter(|field| resource.get(field).is_some()) {
         let field = resource.at(name);
@@ -71,17 +63,15 @@ pub(in crate::crd) fn validate_resource(resource: &Check<'_>) {
     }
 }
 
-fn validate_managed_fields(entry: &Check<'_>) {
+fn validate_managed_fields(entry: &Check) {
     let [operation, fields_type] = ["operation", "fieldsType"].map(|field| entry.at(field));
     if !["Apply", "Update"].contains(&operation.str()) {
         operation.invalid_as(operation.str(), "must be `Apply` or `Update`");
     }
-    if !["", "FieldsV1"].contains(&fields_type.str()) {
-        fields_type.invalid("must be `FieldsV1`");
-    }
+    fields_type.invalid_if(!["", "FieldsV1"].contains(&fields_type.str()), "must be `FieldsV1`");
 }
 
-pub(in crate::crd) fn validate_kind(kind: &Check<'_>) {
+pub(in crate::crd) fn validate_kind(kind: &Check) {
     let complaints = names::dns_1035_label(&kind.str().to_lowercase(), kind.release());
     if !complaints.is_empty() {
         kind.invalid(format!("may have mixed case, but should otherwise match: {}", complaints.join(",")));
@@ -89,38 +79,31 @@ pub(in crate::crd) fn validate_kind(kind: &Check<'_>) {
 }
 
 /// An item that is there three times is reported once, where it first repeats.
-pub(super) fn validate_unique_items(value: &Check<'_>, schema: &Schema) {
-    walk(
-        value,
-        schema,
-        |holds| holds.unique_lists,
-        |list, schema| {
-            let identity = |item: &Value| match &schema.list_type {
-                ListType::Map(keys) => {
-                    keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect()
-                }
-                _ => item.clone(),
-            };
-            match schema.list_type {
-                ListType::Atomic => return,
-                ListType::Map(_) => {
-                    if let Some(item) = list.items().find(|item| item.is_set() && !item.is_object()) {
-                        return item.invalid_as(
-                            shown(&item, item.release()),
-                            "must be an object for an array of list-type map",
-                        );
-                    }
-                }
-                ListType::Set => {}
+pub(super) fn validate_unique_items(value: &Check, schema: &Schema) {
+    walk(value, schema, |holds| holds.unique_lists, unique_items);
+}
+
+fn unique_items(list: &Check, schema: &Schema) {
+    let identity = |item: &Value| match &schema.list_type {
+        ListType::Map(keys) => keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect(),
+        _ => item.clone(),
+    };
+    match schema.list_type {
+        ListType::Atomic => return,
+        ListType::Map(_) => {
+            if let Some(item) = list.items().find(|item| item.is_set() && !item.is_object()) {
+                return item
+                    .invalid_as(shown(&item, item.release()), "must be an object for an array of list-type map");
             }
-            let mut counts = HashMap::<Value, usize>::new();
-            for item in list.items() {
-                let count = counts.entry(identity(&item)).or_default();
-                *count += 1;
-                if *count == 2 {
-                    item.duplicate(shown(&identity(&item), item.release()));
-                }
-            }
-        },
-    );
+        }
+        ListType::Set => {}
+    }
+    let mut counts = HashMap::<Value, usize>::new();
+    for item in list.items() {
+        let count = counts.entry(identity(&item)).or_default();
+        *count += 1;
+        if *count == 2 {
+            item.duplicate(shown(&identity(&item), item.release()));
+        }
+    }
 }

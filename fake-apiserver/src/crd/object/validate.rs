@@ -9,7 +9,7 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::Schema;
 use crate::crd::show::{go_type, plain};
 use crate::crd::{Version, apart, cel};
-use crate::rules::{CauseType, Check, Edit, Feature, Findings, metadata, names, quote};
+use crate::rules::{CauseType, Check, Edit, Feature, errors_in, metadata, names, quote};
 
 /// The errors after which CEL rules are not run, as they could meet values of the wrong type or size.
 const BLOCKING: [CauseType; 5] =
@@ -17,7 +17,7 @@ const BLOCKING: [CauseType; 5] =
 const RULES_SKIPPED: &str = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
 
 impl Version {
-    pub(crate) fn check(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
+    pub(crate) fn check(&self, object: &Check, old: Option<&Value>, is_status: bool) {
         let errors = apart::errors_of(object, |object| self.check_but_for_rules(object, old, is_status));
         let is_blocked = errors.iter().any(|error| BLOCKING.contains(&error.reason));
         apart::report(object, errors);
@@ -29,7 +29,7 @@ impl Version {
         warn_of_finalizers(object, old);
     }
 
-    fn check_but_for_rules(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
+    fn check_but_for_rules(&self, object: &Check, old: Option<&Value>, is_status: bool) {
         if self.check_type_meta(object) {
             match old {
                 Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
@@ -56,7 +56,7 @@ impl Version {
         }
     }
 
-    fn check_type_meta(&self, object: &Check<'_>) -> bool {
+    fn check_type_meta(&self, object: &Check) -> bool {
         let resource = &self.typed.resource;
         let before = object.error_count();
         for (field, wanted) in [("kind", &resource.kind), ("apiVersion", &resource.api_version())] {
@@ -67,7 +67,7 @@ impl Version {
         object.error_count() == before
     }
 
-    fn check_values(&self, object: &Check<'_>, old: Option<&Value>, is_status: bool) {
+    fn check_values(&self, object: &Check, old: Option<&Value>, is_status: bool) {
         let Some(schema) = self.schema() else { return };
         let prior =
             old.filter(|_| self.release.has(Feature::CRDValidationRatcheting)).map(|value| Prior { value, schema });
@@ -76,18 +76,16 @@ impl Version {
         } else if let (Some(_), Some(schema)) = (object.get("status"), schema.properties.get("status")) {
             let prior =
                 prior.filter(|_| self.release.has(Feature::StatusRatcheting)).and_then(|prior| prior.member("status"));
-            let name = if self.release.has(Feature::StatusInSchemaErrors) { "status" } else { "" };
+            let name = self.release.pick(Feature::StatusInSchemaErrors, "status", "");
             values::validate(&object.at_as("status", name), schema, prior);
         }
     }
 
     fn has_repeats(&self, object: &Value, schema: &Schema) -> bool {
-        let findings = Findings::new(self.release);
-        structure::validate_unique_items(&findings.on(object), schema);
-        !findings.finish().0.is_empty()
+        !errors_in(object, self.release, |object| structure::validate_unique_items(object, schema)).is_empty()
     }
 
-    fn check_scale_path(&self, object: &Check<'_>, name: &str) {
+    fn check_scale_path(&self, object: &Check, name: &str) {
         let path = self.scale_path(name);
         let field = object.rooted(path);
         let (wanted, zero) =
@@ -120,7 +118,7 @@ pub(super) fn nested<'a>(object: &'a Value, path: &str, wanted: &str) -> Result<
     if go_type(value) == wanted { Ok(value) } else { Err(mismatch(&walked, value, wanted)) }
 }
 
-fn warn_of_finalizers(object: &Check<'_>, old: Option<&Value>) {
+fn warn_of_finalizers(object: &Check, old: Option<&Value>) {
     let held = old.map_or(&[][..], |old| old.list("metadata.finalizers"));
     let added = object.list("metadata.finalizers").iter().filter(|name| !held.contains(name));
     for name in added.map(|name| name.text("")).collect::<BTreeSet<_>>() {

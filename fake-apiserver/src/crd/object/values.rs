@@ -1,8 +1,8 @@
 //! OpenAPI value validation: types, formats, limits and the logical keywords.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::numbers;
@@ -15,21 +15,18 @@ use crate::rules::{CauseType, Check, Feature, FieldError, Shown, quote};
 use crate::schema::Release;
 
 /// Reports what `schema` refuses in a value. With a `prior`, errors in unchanged parts are dropped.
-pub(in crate::crd) fn validate(value: &Check<'_>, schema: &Schema, prior: Option<Prior<'_>>) {
+pub(in crate::crd) fn validate(value: &Check, schema: &Schema, prior: Option<Prior<'_>>) {
     report(value, Place { value, path: Path::Root, prior, release: value.release(), in_default: false }, schema);
 }
 
 /// In a default, `x-kubernetes-int-or-string` asks nothing of a value's type.
-pub(in crate::crd) fn validate_default(value: &Check<'_>, schema: &Schema) {
+pub(in crate::crd) fn validate_default(value: &Check, schema: &Schema) {
     report(value, Place { value, path: Path::Root, prior: None, release: value.release(), in_default: true }, schema);
 }
 
-fn report(value: &Check<'_>, place: Place<'_>, schema: &Schema) {
-    let mut seen = HashSet::new();
-    for error in place.against(schema).errors {
-        if seen.insert(error.message(value.release())) {
-            value.at_as("", &error.field).report(error.reason, error.value, error.detail);
-        }
+fn report(value: &Check, place: Place<'_>, schema: &Schema) {
+    for error in place.against(schema).errors.into_iter().unique_by(|error| error.message(value.release())) {
+        value.at_as("", &error.field).report(error.reason, error.value, error.detail);
     }
 }
 
@@ -278,7 +275,7 @@ impl Place<'_> {
             return None;
         }
         let spell = |choice: &Value| quote(&choice.as_str().map_or_else(|| json::to_string(choice), str::to_owned));
-        let supported = choices.iter().map(spell).collect::<Vec<_>>().join(", ");
+        let supported = choices.iter().map(spell).join(", ");
         Some(self.error(
             CauseType::NotSupported,
             shown(self.value, self.release),

@@ -2,47 +2,26 @@
 
 use bytes::Bytes;
 use http::Request;
-use http::header::ACCEPT;
 use reapply_model::value::Value;
 use serde::Serialize;
 
 use super::JSON;
 use crate::codec::yaml;
+use crate::http::negotiate::{PROTOBUF, Range};
 use crate::rules::{Feature, Reason, Status};
 use crate::schema::Release;
 
-const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
 const V2_PROTOBUF: &str = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf";
 /// Not a valid media type, but the one that clients ask for.
 const V2_PROTOBUF_WITH_AT: &str = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf";
 const V3_PROTOBUF_START: &str = "application/com.github.proto-openapi.spec.v3";
 
-/// One alternative of an `Accept` header.
-struct Range<'a>(&'a str);
-
-impl<'a> Range<'a> {
-    /// The most wanted first.
-    fn all(request: &'a Request<Bytes>) -> Vec<Self> {
-        let header = request.headers().get(ACCEPT).and_then(|header| header.to_str().ok());
-        let header = header.filter(|header| !header.is_empty()).unwrap_or("*/*");
-        let mut ranges: Vec<_> = header.split(',').map(Range).collect();
-        let quality = |range: &Self| range.parameter("q").and_then(|q| q.parse().ok()).unwrap_or(1.0_f32);
-        let stars = |range: &Self| range.media_type().matches('*').count();
-        ranges.sort_by(|a, b| quality(b).total_cmp(&quality(a)).then(stars(a).cmp(&stars(b))));
-        ranges
-    }
-
-    fn media_type(&self) -> &'a str {
-        self.0.split(';').next().unwrap_or_default().trim()
-    }
-
-    fn parameter(&self, name: &str) -> Option<&'a str> {
-        self.0.split(';').find_map(|part| part.trim().strip_prefix(name)?.strip_prefix('='))
-    }
-
-    fn takes_json(&self) -> bool {
-        matches!(self.media_type(), JSON | "application/*" | "*/*")
-    }
+/// The most wanted first. Of two that are wanted alike, that is the one with fewer wildcards.
+fn ranges(request: &Request<Bytes>) -> Vec<Range<'_>> {
+    let mut ranges = Range::all(request.headers());
+    let stars = |range: &Range| range.media_type().matches('*').count();
+    ranges.sort_by(|a, b| b.quality().total_cmp(&a.quality()).then(stars(a).cmp(&stars(b))));
+    ranges
 }
 
 #[derive(Clone, Copy)]
@@ -79,7 +58,7 @@ impl<'a> Accepted<'a> {
     /// `serves` tells which versions of aggregated discovery the path has.
     pub(super) fn discovery(request: &'a Request<Bytes>, serves: impl Fn(&str) -> bool) -> Result<Self, Status> {
         let mut takes_protobuf = false;
-        for range in Range::all(request) {
+        for range in ranges(request) {
             let aggregated = match ["as", "g", "v"].map(|name| range.parameter(name)) {
                 [None, None, None] => None,
                 [Some("APIGroupDiscoveryList"), Some("apidiscovery.k8s.io"), Some(v)] if serves(v) => Some(v),
@@ -110,7 +89,7 @@ impl<'a> Accepted<'a> {
 /// Whether to answer in protobuf, and under which content type. Old releases set none, and Go guesses one.
 pub(super) fn openapi_v2(request: &Request<Bytes>, release: Release) -> Option<(bool, &'static str)> {
     let labelled = release.has(Feature::OpenApiContentType);
-    Range::all(request).iter().find_map(|range| match range.media_type() {
+    ranges(request).iter().find_map(|range| match range.media_type() {
         _ if range.takes_json() => Some((false, if labelled { JSON } else { "text/plain; charset=utf-8" })),
         V2_PROTOBUF | V2_PROTOBUF_WITH_AT if labelled => Some((true, V2_PROTOBUF)),
         V2_PROTOBUF_WITH_AT => Some((true, "application/octet-stream")),
@@ -120,7 +99,7 @@ pub(super) fn openapi_v2(request: &Request<Bytes>, release: Release) -> Option<(
 
 /// Whether the request takes JSON.
 pub(super) fn openapi_v3(request: &Request<Bytes>) -> Result<bool, Status> {
-    let ranges = Range::all(request);
+    let ranges = ranges(request);
     let takes_json = ranges.iter().any(Range::takes_json);
     if !takes_json && ranges.iter().any(|range| range.media_type().starts_with(V3_PROTOBUF_START)) {
         return Err(Status::not_implemented("OpenAPI v3 in protobuf"));

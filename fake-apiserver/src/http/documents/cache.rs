@@ -24,7 +24,7 @@ impl Document {
 
 /// In the real server's form: SHA-512 in upper-case hex.
 pub(super) fn hash(bytes: &[u8]) -> String {
-    digest(&SHA512, bytes).as_ref().iter().map(|byte| format!("{byte:02X}")).collect()
+    data_encoding::HEXUPPER.encode(digest(&SHA512, bytes).as_ref())
 }
 
 #[derive(Default)]

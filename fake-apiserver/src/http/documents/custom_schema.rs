@@ -1,5 +1,6 @@
 //! A custom resource's schema, as the real server publishes it.
 
+use itertools::Itertools;
 use reapply_model::value::{Map, Value, json};
 
 use super::openapi::Dialect;
@@ -14,7 +15,7 @@ type Schema = Map;
 
 /// `com.example.v1.Widget`.
 pub(super) fn definition_name(resource: &Resource, kind: &str) -> String {
-    resource.group.rsplit('.').chain([resource.version.as_str(), kind]).collect::<Vec<_>>().join(".")
+    resource.group.rsplit('.').chain([resource.version.as_str(), kind]).join(".")
 }
 
 /// The definitions of the kind and of its list.
@@ -88,7 +89,7 @@ impl Publisher {
                 _ => continue,
             };
             for child in children.into_iter().filter_map(Value::as_object_mut) {
-                stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, || self.rewrite(child));
+                reapply_model::crd::deeper(|| self.rewrite(child));
             }
         }
         // Old releases write a schema that says nothing as its opposite.

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
-use super::{root_path, served};
+use super::served;
 use crate::crd::{Definition, version_priority};
 use crate::schema::{Profile, Resource, api_version, group_version};
 
@@ -127,7 +127,7 @@ pub(super) fn group(profile: &Profile, name: &str, custom: &[Arc<Definition>]) -
 pub(super) fn resources(profile: &Profile, path: &str, custom: &[Arc<Definition>]) -> Option<Resources> {
     profile.discovery.parse(path).or_else(|| {
         let resources = served(custom).map(|(_, resource)| resource);
-        let mut resources: Vec<_> = resources.filter(|resource| root_path(resource) == path).collect();
+        let mut resources: Vec<_> = resources.filter(|resource| resource.root_path() == path).collect();
         resources.retain(|resource| profile.resources().iter().all(|built_in| built_in.group != resource.group));
         resources.sort_by_key(|resource| &resource.plural);
         Some(Resources {

@@ -141,7 +141,7 @@ fn field(number: u32, layout: &Layout, value: &Value, out: &mut Vec<u8>) {
             varint((number << 3 | VARINT).into(), out);
             varint(value.as_i64().unwrap_or((*value == true).into()).cast_unsigned(), out);
         }
-        _ => counted(number, &stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, || message(layout, value)), out),
+        _ => counted(number, &reapply_model::crd::deeper(|| message(layout, value)), out),
     }
 }
 

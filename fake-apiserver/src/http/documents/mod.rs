@@ -22,9 +22,10 @@ use serde::Serialize;
 
 use self::accept::{Accepted, Encoding};
 use self::cache::{Cache, Document};
+use super::route::method_not_allowed;
 use crate::codec::json;
 use crate::crd::Definition;
-use crate::rules::{Reason, Status};
+use crate::rules::Status;
 use crate::schema::{Profile, Resource};
 
 const JSON: &str = "application/json";
@@ -107,7 +108,7 @@ impl Documents {
         let document = self.cache.get("v3", custom, || {
             let resources = self.profile.resources().iter().chain(served(custom).map(|(_, resource)| resource));
             let mut paths = Map::new();
-            for path in resources.map(root_path) {
+            for path in resources.map(Resource::root_path) {
                 paths.get_or_insert_with(&path[1..], || json!({"serverRelativeURL": self.hashed_url(&path, custom)}));
             }
             Document::new(json::to_string(&json!({"paths": paths})))
@@ -118,7 +119,7 @@ impl Documents {
     fn openapi_v3(&self, request: &Request<Bytes>, path: &str, custom: &[Arc<Definition>]) -> Answer {
         let path = format!("/{path}");
         let custom = serving(&path, custom);
-        if custom.is_empty() && !self.profile.resources().iter().any(|resource| root_path(resource) == path) {
+        if custom.is_empty() && !self.profile.resources().iter().any(|resource| resource.root_path() == path) {
             return Ok(empty(StatusCode::NOT_FOUND));
         }
         if !accept::openapi_v3(request)? {
@@ -167,23 +168,13 @@ fn served(custom: &[Arc<Definition>]) -> impl Iterator<Item = (&Arc<Definition>,
 
 /// The definitions that serve a resource under `path`.
 fn serving(path: &str, custom: &[Arc<Definition>]) -> Vec<Arc<Definition>> {
-    let under = served(custom).filter(|(_, resource)| root_path(resource) == path);
+    let under = served(custom).filter(|(_, resource)| resource.root_path() == path);
     under.map(|(definition, _)| definition.clone()).collect()
-}
-
-/// `/api/v1` or `/apis/GROUP/VERSION`.
-fn root_path(resource: &Resource) -> String {
-    format!("/{}/{}", if resource.group.is_empty() { "api" } else { "apis" }, resource.api_version())
 }
 
 fn address(request: &Request<Bytes>) -> &str {
     let host = request.headers().get(HOST).and_then(|host| host.to_str().ok());
     host.or(request.uri().authority().map(|authority| authority.as_str())).unwrap_or("127.0.0.1:6443")
-}
-
-fn method_not_allowed() -> Status {
-    Status::new(405, Reason::MethodNotAllowed, "the server does not allow this method on the requested resource")
-        .with_causes(Vec::new())
 }
 
 fn encode(request: &Request<Bytes>, document: &impl Serialize) -> Answer {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use reapply_model::value::{Map, Value, json};
 
-use super::{custom_schema, operations, root_path, served, version};
+use super::{custom_schema, operations, served, version};
 use crate::crd::Definition;
 use crate::schema::{Profile, Resource};
 
@@ -81,7 +81,7 @@ pub(super) struct GroupVersion<'a> {
 impl<'a> GroupVersion<'a> {
     pub(super) fn new(profile: &'a Profile, path: &'a str, custom: &[Arc<Definition>]) -> Self {
         let custom = if profile.discovery.get(path).is_some() { &[] } else { custom };
-        Self { profile, path, parts: Parts::of(profile, custom, Dialect::V3, |resource| root_path(resource) == path) }
+        Self { profile, path, parts: Parts::of(profile, custom, Dialect::V3, |resource| resource.root_path() == path) }
     }
 
     /// The document less its built-in schemas.
@@ -95,7 +95,7 @@ impl<'a> GroupVersion<'a> {
 
     pub(super) fn document(mut self) -> Value {
         let mut wanted = Vec::new();
-        for resource in self.profile.resources().iter().filter(|resource| root_path(resource) == self.path) {
+        for resource in self.profile.resources().iter().filter(|resource| resource.root_path() == self.path) {
             let own = [&resource.kind, &resource.list_kind].map(|kind| (resource.api_version(), kind));
             let subresources = resource.subresources.iter().map(|sub| (sub.api_version.clone(), &sub.kind));
             let kinds = own.into_iter().chain(subresources);

@@ -5,8 +5,8 @@
 
 use reapply_model::value::{Map, Value, json};
 
+use super::JSON;
 use super::openapi::Dialect;
-use super::{JSON, root_path};
 use crate::schema::{Feature, Release, Resource};
 
 pub(super) struct Operation<'a> {
@@ -22,15 +22,11 @@ impl Operation<'_> {
     /// The resource's path, and its entry. One that cannot be patched has another operation, for `kubectl explain`.
     pub(super) fn path(&self) -> Option<(String, Value)> {
         let resource = self.resource;
-        let serves = |verb: &str| self.custom || resource.verbs.iter().any(|served| served == verb);
+        let serves = |verb: &str| self.custom || resource.can(verb);
         let methods = [("patch", "patch"), ("create", "post"), ("get", "get")];
         let (_, method) = methods.into_iter().find(|(verb, _)| serves(verb))?;
-        let (mut path, mut parameters) = (root_path(resource), Vec::new());
-        if resource.namespaced {
-            path += "/namespaces/{namespace}";
-            parameters.push(self.parameter("namespace", "path", "string"));
-        }
-        path = format!("{path}/{}", resource.plural);
+        let mut path = resource.collection_path("{namespace}");
+        let mut parameters = Vec::from_iter(resource.namespaced.then(|| self.parameter("namespace", "path", "string")));
         if method != "post" {
             path += "/{name}";
             parameters.push(self.parameter("name", "path", "string"));

@@ -1,5 +1,6 @@
 //! `recorded/record.py` wrote the recordings from real servers.
 
+use data_encoding::HEXLOWER;
 use reapply_model::value::Value;
 use ring::digest::{SHA256, digest};
 
@@ -57,10 +58,6 @@ impl Served {
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 fn schemas(document: &Value) -> &Map {
     document.get("definitions").unwrap_or(document.at("components.schemas")).as_object().unwrap()
 }
@@ -75,7 +72,7 @@ fn discovery_equals_the_real_servers_byte_for_byte() {
                 Some(Err(status)) => (status.code, None),
                 None => (404, None),
             };
-            let digest = body.as_ref().map(|body| hex(&digest(&SHA256, body).as_ref()[..8]));
+            let digest = body.as_ref().map(|body| HEXLOWER.encode(&digest(&SHA256, body).as_ref()[..8]));
             assert_eq!(json!([code, digest]), json!([real["code"], real["digest"]]), "{release} {real}: {body:?}");
         }
     }
@@ -105,11 +102,11 @@ fn custom_schemas_are_published_as_the_real_server_does() {
 #[test]
 fn schemas_in_protobuf_have_the_real_bytes() {
     let served = Served::by("1.34");
-    let ours = hex(served.get("/openapi/v2", &[("accept", V2_PROTOBUF)]).body());
+    let ours = HEXLOWER.encode(served.get("/openapi/v2", &[("accept", V2_PROTOBUF)]).body());
     let recorded = served.recording.list("protobuf");
     assert!(recorded.len() > 20);
     for real in recorded {
-        let (name, schema) = (hex(real.text("property").as_bytes()), real.text("hex"));
+        let (name, schema) = (HEXLOWER.encode(real.text("property").as_bytes()), real.text("hex"));
         let start = format!("0a{:02x}{name}12", name.len() / 2);
         let after_name = ours.split(&start).skip(1);
         // Its length, of one or two bytes, lies between.

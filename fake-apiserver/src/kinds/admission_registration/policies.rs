@@ -55,7 +55,7 @@ fn default_matching(matching: &mut Value) {
 fn matched_resources(matched: &Check) {
     matched.at("matchPolicy").one_of(&["Equivalent", "Exact"]);
     selector::validate(&matched.at("namespaceSelector"));
-    let name = if matched.release().has(Feature::ObjectSelectorInErrors) { "objectSelector" } else { "labelSelector" };
+    let name = matched.release().pick(Feature::ObjectSelectorInErrors, "objectSelector", "labelSelector");
     selector::validate(&matched.at_as("objectSelector", name));
     for rules in ["resourceRules", "excludeResourceRules"] {
         for rule in matched.at(rules).items() {
@@ -123,7 +123,7 @@ fn binding(binding: &Check, _: &Write) {
         }
         parameter.at("parameterNotFoundAction").obey(&[Required, OneOf(&["Deny", "Allow"])]);
     }
-    let name = if spec.release().has(Feature::MatchResourcesInErrors) { "matchResources" } else { "matchResouces" };
+    let name = spec.release().pick(Feature::MatchResourcesInErrors, "matchResources", "matchResouces");
     spec.at_as("matchResources", name).obey(&[IfSet, With(matched_resources)]);
     let mut seen = HashSet::new();
     for action in actions.items() {

@@ -4,6 +4,7 @@ pub(super) mod scale;
 mod validation;
 mod versions;
 
+use itertools::Itertools;
 use reapply_model::value::{Value, json};
 
 use super::kind::Strategy;
@@ -95,7 +96,7 @@ fn reference(autoscaler: &Value) -> String {
 fn targets(autoscaler: &Value, api: Api) -> String {
     let autoscaler = versions::latest(autoscaler, api);
     let metrics = autoscaler.list("spec.metrics");
-    let shown = metrics.iter().take(2).enumerate().map(|(index, metric)| {
+    let mut shown = metrics.iter().take(2).enumerate().map(|(index, metric)| {
         let Some((_, field)) = SOURCES.iter().find(|(kind, _)| metric["type"] == *kind) else {
             return "<unknown type>".to_owned();
         };
@@ -114,6 +115,6 @@ fn targets(autoscaler: &Value, api: Api) -> String {
         let (current, target) = (amount(&status["current"], "<unknown>"), amount(&source["target"], "<auto>"));
         format!("{}{current}/{target}{note}", name.unwrap_or_default())
     });
-    let shown = or(shown.collect::<Vec<_>>().join(", "), NONE);
+    let shown = or(shown.join(", "), NONE);
     if metrics.len() > 2 { format!("{shown} + {} more...", metrics.len() - 2) } else { shown }
 }

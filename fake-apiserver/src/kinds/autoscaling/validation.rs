@@ -12,11 +12,8 @@ pub(super) fn spec(autoscaler: &Check, write: &Write) {
     let autoscaler = autoscaler.holding(&latest);
     let (spec, metrics) = (autoscaler.at("spec"), autoscaler.at("spec.metrics"));
     let (min, max) = (spec.at("minReplicas"), spec.at("maxReplicas"));
-    let too_few = if spec.release().has(Feature::ScaleToZeroErrors) {
-        "must be greater than or equal to 1"
-    } else {
-        "must be greater than 0"
-    };
+    let too_few =
+        spec.release().pick(Feature::ScaleToZeroErrors, "must be greater than or equal to 1", "must be greater than 0");
     min.invalid_if(min.number() < 1, too_few);
     max.invalid_if(max.number() < 1, "must be greater than 0");
     max.invalid_if(max.number() < min.number(), "must be greater than or equal to `minReplicas`");

@@ -207,7 +207,7 @@ fn internal_rules(rules: &Value, api: Api) -> String {
         rules["stabilizationWindowSeconds"],
         rules["selectPolicy"],
         policies.join(","),
-        if api.release.has(Feature::AutoscalerToleranceField) { ",\"Tolerance\":null" } else { "" },
+        api.release.pick(Feature::AutoscalerToleranceField, ",\"Tolerance\":null", ""),
     )
 }
 

@@ -3,7 +3,7 @@
 use reapply_model::value::{Value, json};
 
 use crate::kinds::kind::CONDITIONAL;
-use crate::kinds::print::{AGE, Cell, NAME, column, condition};
+use crate::kinds::print::{AGE, Cell, NAME, column};
 use crate::kinds::validators::lenient_metadata_update;
 use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Edit, Rule::*, Status, metadata, names, quote};
@@ -76,7 +76,7 @@ fn backend(service: &Value) -> String {
 }
 
 fn available(service: &Value) -> String {
-    match condition(service, "Available").map(|it| (it.text("status"), it.text("reason"))) {
+    match service.condition("Available").map(|it| (it.text("status"), it.text("reason"))) {
         None => "Unknown".to_owned(),
         Some((status @ "True", _) | (status, "")) => status.to_owned(),
         Some((status, reason)) => format!("{status} ({reason})"),

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, condition};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
 use crate::kinds::validators::subdomain_metadata;
 use crate::kinds::{Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, names, texts};
+use crate::rules::{Check, Edit, Rule::*, names};
 use crate::schema::Profile;
 
 pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
@@ -21,7 +21,7 @@ pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {
         column("MatchingPrecedence", Cell::Number("spec.matchingPrecedence")),
         column("DistinguisherMethod", Cell::Or("spec.distinguisherMethod.type", NONE)),
         AGE,
-        column("MissingPL", Cell::From(|it| condition(it, "Dangling").map_or("?", |it| it.text("status")).to_owned())),
+        column("MissingPL", Cell::From(|it| it.condition("Dangling").map_or("?", |it| it.text("status")).to_owned())),
     ],
     ..Kind::PLAIN
 };
@@ -74,7 +74,7 @@ fn subject(subject: &Check) {
 
 /// A list in which `*` stands alone. Says whether it has none, so that its items are checked.
 fn spelt_out(list: &Check, plural: &str) -> bool {
-    let has_star = texts(list).any(|item| item == "*");
+    let has_star = list.texts("").any(|item| item == "*");
     list.invalid_if(
         has_star && list.list("").len() > 1,
         &format!("if '*' is present, must not specify other {plural}"),
@@ -86,7 +86,7 @@ fn verbs(list: &Check) {
     const VERBS: &[&str] =
         &["create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch"];
     list.require_as("verbs must contain at least one value");
-    if spelt_out(list, "verbs") && texts(list).any(|verb| !VERBS.contains(&verb)) {
+    if spelt_out(list, "verbs") && list.texts("").any(|verb| !VERBS.contains(&verb)) {
         list.unsupported(list.value.clone(), VERBS);
     }
 }

@@ -7,7 +7,7 @@ use reapply_model::value::Value;
 use crate::kinds::go::{self, shown};
 use crate::kinds::kind::Strategy;
 use crate::kinds::network::address;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition, or};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Api, Kind, Write, old, quantities};
 use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, Status, names};
@@ -143,7 +143,7 @@ fn change(node: &Check, write: &Write) {
 
 fn readiness(node: &Value) -> String {
     let ready =
-        condition(node, "Ready").map_or("Unknown", |it| if it["status"] == "True" { "Ready" } else { "NotReady" });
+        node.condition("Ready").map_or("Unknown", |it| if it["status"] == "True" { "Ready" } else { "NotReady" });
     commas([ready].into_iter().chain(node.flag("spec.unschedulable").then_some("SchedulingDisabled")))
 }
 

@@ -46,7 +46,7 @@ fn default_level(level: &mut Value, api: Api) {
 fn level(level: &Check, _: &Write) {
     let [kind, limited, exempt] = ["spec.type", "spec.limited", "spec.exempt"].map(|path| level.at(path));
     let misnamed = (level.text("metadata.name") == "exempt") != (kind.str() == "Exempt");
-    let name = if level.release().has(Feature::TerseRequiredErrors) { "`name`" } else { "name" };
+    let name = level.release().pick(Feature::TerseRequiredErrors, "`name`", "name");
     kind.invalid_if(misnamed, &kind.demand(&format!("must be 'Exempt' if and only if {name} is 'exempt'")));
     match kind.str() {
         "Exempt" => {

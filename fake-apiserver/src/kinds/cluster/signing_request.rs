@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use reapply_model::value::Value;
 
 use crate::kinds::kind::Strategy;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, condition};
+use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas};
 use crate::kinds::validators::metadata_update;
 use crate::kinds::{Kind, Subresource, Write, old};
 use crate::rules::{Check, Edit, Feature, Rule::*, Status, metadata, names, pem, quote, table};
@@ -176,11 +176,11 @@ fn conditions(conditions: &Check) {
 fn change(request: &Check, write: &Write) {
     let (conditions, certificate) = (request.at("status.conditions"), request.at("status.certificate"));
     for kind in ["Approved", "Denied", "Failed"] {
-        let removed = condition(old(write), kind).is_some() && condition(request, kind).is_none();
+        let removed = old(write).condition(kind).is_some() && request.condition(kind).is_none();
         conditions.forbid_if(removed, &format!("updates may not remove a condition of type \"{kind}\""));
     }
     for kind in ["Approved", "Denied"].into_iter().filter(|_| write.subresource != Some(Subresource::Approval)) {
-        let added = condition(old(write), kind).is_none() && condition(request, kind).is_some();
+        let added = old(write).condition(kind).is_none() && request.condition(kind).is_some();
         conditions.forbid_if(added, &format!("updates may not add a condition of type \"{kind}\""));
     }
     let replaced = old(write)["status"].get("certificate").is_some_and(|before| before != certificate.value);
@@ -188,8 +188,8 @@ fn change(request: &Check, write: &Write) {
 }
 
 fn state(request: &Value) -> String {
-    let decision = ["Denied", "Approved"].into_iter().find(|name| condition(request, name).is_some());
-    let failed = condition(request, "Failed").map(|_| "Failed");
+    let decision = ["Denied", "Approved"].into_iter().find(|name| request.condition(name).is_some());
+    let failed = request.condition("Failed").map(|_| "Failed");
     let issued = request.has("status.certificate").then_some("Issued");
     commas([decision.or(Some("Pending")), failed, issued].into_iter().flatten())
 }

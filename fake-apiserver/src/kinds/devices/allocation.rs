@@ -7,12 +7,12 @@ use reapply_model::value::Value;
 use super::claim::{reference, references, request_names};
 use super::{OPAQUE, parameters, pool_name};
 use crate::kinds::fields::{conditions, immutable_struct};
-use crate::kinds::storage::csi::driver_name;
+use crate::kinds::pod::disks::csi_driver;
 use crate::kinds::{Write, old};
 use crate::rules::{Check, Edit, Rule::*, Shown, Table, names, selector};
 
 const DEVICE: Table =
-    &[("driver", &[With(driver_name)]), ("pool", &[With(pool_name)]), ("device", &[Text(names::dns_label)])];
+    &[("driver", &[With(csi_driver)]), ("pool", &[With(pool_name)]), ("device", &[Text(names::dns_label)])];
 
 pub(super) fn validate(claim: &Check, write: &Write) {
     let (status, old) = (claim.at("status"), &old(write)["status"]);

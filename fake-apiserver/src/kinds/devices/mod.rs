@@ -5,9 +5,9 @@ pub(super) mod claim;
 pub(super) mod slice;
 
 use super::print::{AGE, NAME};
-use super::storage::csi::driver_name;
 use crate::crd::cel;
 use crate::kinds::kind::{GENERATIONS, Strategy};
+use crate::kinds::pod::disks::csi_driver;
 use crate::kinds::validators::{metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write};
 use crate::rules::{Check, Rule, Rule::*, names};
@@ -15,7 +15,7 @@ use crate::rules::{Check, Rule, Rule::*, names};
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..GENERATIONS };
 const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present(""), With(selector)])])]), MaxItems(32)];
 const OPAQUE: &[Rule] =
-    &[Present(""), Fields(&[("driver", &[With(driver_name)]), ("parameters", &[Present(""), With(parameters)])])];
+    &[Present(""), Fields(&[("driver", &[With(csi_driver)]), ("parameters", &[Present(""), With(parameters)])])];
 
 pub(super) const CLASS: Kind = Kind {
     strategy: STRATEGY,
@@ -66,7 +66,7 @@ fn attribute_name(name: &str, at: &Check) {
     match domain {
         _ if identifier.contains('/') => return,
         Some("") => at.required("the domain must not be empty"),
-        Some(domain) => driver_name(&at.holding(&domain.into())),
+        Some(domain) => csi_driver(&at.holding(&domain.into())),
         None => {}
     }
     if domain.is_some() && identifier.is_empty() {

@@ -6,9 +6,9 @@ use reapply_model::value::Value;
 
 use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;
+use crate::kinds::pod::disks::csi_driver;
 use crate::kinds::pod::equivalent;
 use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::kinds::storage::csi::driver_name;
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
 use crate::kinds::{Kind, Write, old};
 use crate::rules::{Check, Edit, Rule::*, Status, names, selector};
@@ -45,7 +45,7 @@ fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
 fn spec(slice: &Check, write: &Write) {
     let spec = slice.at("spec");
     let [pool, slices, generation] = ["pool.name", "pool.resourceSliceCount", "pool.generation"].map(|it| spec.at(it));
-    driver_name(&spec.at("driver"));
+    csi_driver(&spec.at("driver"));
     pool_name(&pool);
     slices.invalid_if(slices.number() <= 0, "must be greater than zero");
     generation.invalid_if(generation.number() < 0, "must be greater than or equal to zero");

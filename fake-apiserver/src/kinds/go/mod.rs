@@ -4,6 +4,7 @@ mod layout;
 mod line_diff;
 mod value;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 pub(super) use value::{amounts, definition, difference, int_or_string, labels, numbers, selector, shown, tagged};
@@ -35,16 +36,16 @@ pub(super) fn named_list(type_name: &str, at: &Check) -> Shown {
 pub(super) fn in_order(value: &Value, fields: &[&str]) -> String {
     match value {
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(|item| in_order(item, fields)).collect::<Vec<_>>().join(","))
+            format!("[{}]", items.iter().map(|item| in_order(item, fields)).join(","))
         }
         Value::Object(members) => {
             let mut members: Vec<_> = members.iter().collect();
             members.sort_by_key(|(key, _)| fields.iter().position(|field| field == key));
-            let members = members.into_iter().map(|(key, member)| match key.as_str() {
+            let mut members = members.into_iter().map(|(key, member)| match key.as_str() {
                 "matchLabels" => format!("\"{key}\":{member}"),
                 _ => format!("\"{key}\":{}", in_order(member, fields)),
             });
-            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+            format!("{{{}}}", members.join(","))
         }
         _ => json::to_string(value),
     }

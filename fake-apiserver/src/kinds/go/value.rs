@@ -1,5 +1,6 @@
 //! Structs as error messages show them: in the server's internal Go types, with every field spelled out.
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::{layout, line_diff};
@@ -12,17 +13,17 @@ pub(crate) fn definition(release: Release, name: &str) -> Option<Type> {
     Profile::nearest(release).definition(&format!("io.k8s.{name}"))
 }
 
-pub(crate) fn int_or_string(field: &Check<'_>) -> Shown {
+pub(crate) fn int_or_string(field: &Check) -> Shown {
     Shown::Verbatim(Printer(field.release()).print(&Type::of(Shape::IntOrString), field.value))
 }
 
 /// A map of strings, which may be missing.
-pub(crate) fn labels(field: &Check<'_>) -> Shown {
+pub(crate) fn labels(field: &Check) -> Shown {
     collection(field, "map[string]string")
 }
 
 /// A map of quantities, which may be missing.
-pub(crate) fn amounts(field: &Check<'_>) -> Shown {
+pub(crate) fn amounts(field: &Check) -> Shown {
     match field.as_decoded() {
         Value::Object(map) if map.is_empty() => {
             Shown::Verbatim(Printer(field.release()).braced("core.ResourceList", std::iter::empty()))
@@ -32,14 +33,14 @@ pub(crate) fn amounts(field: &Check<'_>) -> Shown {
 }
 
 /// A list of numbers, which may be missing.
-pub(crate) fn numbers(field: &Check<'_>) -> Shown {
+pub(crate) fn numbers(field: &Check) -> Shown {
     match field.as_array().filter(|_| field.release().lacks(Feature::JsonInErrors)) {
         Some(items) => Shown::Verbatim(Printer(field.release()).braced("[]int32", items.iter().map(Value::to_string))),
         None => collection(field, "[]int32"),
     }
 }
 
-fn collection(field: &Check<'_>, name: &str) -> Shown {
+fn collection(field: &Check, name: &str) -> Shown {
     match field.as_decoded() {
         Value::Null => Shown::Verbatim(Printer(field.release()).nil(name)),
         value => value.into(),
@@ -47,16 +48,16 @@ fn collection(field: &Check<'_>, name: &str) -> Shown {
 }
 
 /// A struct, or a list of them, whose definition is `io.k8s.api.NAME`.
-pub(crate) fn shown(field: &Check<'_>, name: &str) -> Shown {
+pub(crate) fn shown(field: &Check, name: &str) -> Shown {
     shown_as(field, &format!("api.{name}"))
 }
 
 /// A `LabelSelector`, which may be missing.
-pub(crate) fn selector(field: &Check<'_>) -> Shown {
+pub(crate) fn selector(field: &Check) -> Shown {
     shown_as(field, "apimachinery.pkg.apis.meta.v1.LabelSelector")
 }
 
-fn shown_as(field: &Check<'_>, name: &str) -> Shown {
+fn shown_as(field: &Check, name: &str) -> Shown {
     let (printer, value) = (Printer(field.release()), field.as_decoded());
     match (definition(field.release(), name), &value) {
         (Some(ty), Value::Array(items)) => Shown::Verbatim(printer.list(&ty, items)),
@@ -68,28 +69,9 @@ fn shown_as(field: &Check<'_>, name: &str) -> Shown {
 /// A unified diff of two structs whose definition is `io.k8s.api.NAME`. Before 1.34 the real one is of Go syntax.
 pub(crate) fn difference(release: Release, name: &str, old: &Value, new: &Value) -> String {
     let Some(ty) = definition(release, &format!("api.{name}")) else { return String::new() };
-    let [old, new] = [old, new].map(|value| indented(&Printer(Profile::latest().release()).print(&ty, value)));
+    let [old, new] =
+        [old, new].map(|value| json::indent(&Printer(Profile::latest().release()).print(&ty, value), 1) + "\n");
     line_diff::unified(&old, &new)
-}
-
-/// Compact JSON, with a line for each member and a space for each level.
-fn indented(json: &str) -> String {
-    let (mut lines, mut depth, mut in_text, mut escaped) = (String::new(), 0_usize, false, false);
-    let mut letters = json.chars().peekable();
-    while let Some(letter) = letters.next() {
-        lines.push(letter);
-        in_text ^= letter == '"' && !escaped;
-        escaped = letter == '\\' && !escaped;
-        let (opens, closes) = (matches!(letter, '{' | '['), matches!(letters.peek(), Some('}' | ']')));
-        if !in_text && letter == ':' {
-            lines.push(' ');
-        } else if !in_text && (letter == ',' || opens != closes) {
-            depth = (depth + usize::from(opens)).saturating_sub(usize::from(closes));
-            lines.push('\n');
-            lines.extend(std::iter::repeat_n(' ', depth));
-        }
-    }
-    lines + "\n"
 }
 
 /// Prints JSON from 1.34, and Go syntax before.
@@ -158,16 +140,16 @@ impl Printer {
     }
 
     fn list(self, ty: &Type, items: &[Value]) -> String {
-        let items = items.iter().map(|item| self.print(ty, item));
+        let mut items = items.iter().map(|item| self.print(ty, item));
         if self.is_json() {
-            return format!("[{}]", items.collect::<Vec<_>>().join(","));
+            return format!("[{}]", items.join(","));
         }
         self.braced(&format!("[]{}", type_name(ty)), items)
     }
 
-    fn braced(self, name: &str, parts: impl Iterator<Item = String>) -> String {
+    fn braced(self, name: &str, mut parts: impl Iterator<Item = String>) -> String {
         let (name, separator) = if self.is_json() { ("", ",") } else { (name, ", ") };
-        format!("{name}{{{}}}", parts.collect::<Vec<_>>().join(separator))
+        format!("{name}{{{}}}", parts.join(separator))
     }
 
     fn nil(self, name: &str) -> String {

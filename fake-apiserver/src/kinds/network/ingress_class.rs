@@ -3,6 +3,7 @@
 use reapply_model::value::Value;
 
 use super::ingress::typed_reference;
+use crate::kinds::fields::domain_prefixed_path;
 use crate::kinds::kind::GENERATIONS;
 use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
 use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
@@ -28,19 +29,7 @@ pub(in crate::kinds) const INGRESS_CLASS: Kind = Kind {
 };
 
 fn spec(class: &Check, _: &Write) {
-    let controller = class.at("spec.controller");
-    controller.obey(&[MaxBytes(250)]);
-    match controller.str().split_once('/').filter(|(domain, path)| !domain.is_empty() && !path.is_empty()) {
-        _ if !controller.require() => {}
-        None => controller.invalid("must be a domain-prefixed path (such as \"acme.io/foo\")"),
-        Some((domain, path)) => {
-            controller.holding(&domain.into()).conforms(names::dns_subdomain);
-            if !path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte)) {
-                controller
-                    .invalid_as(path, r"Invalid path (regex used for validation is '[A-Za-z0-9/\-._~%!$&'()*+,;=:]+')");
-            }
-        }
-    }
+    class.at("spec.controller").obey(&[MaxBytes(250), With(domain_prefixed_path)]);
     let Some(parameters) = class.present("spec.parameters") else { return };
     typed_reference(&parameters);
     let (scope, namespace) = (parameters.at("scope"), parameters.at("namespace"));

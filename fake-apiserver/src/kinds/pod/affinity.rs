@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use reapply_model::value::{Value, json};
 
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names, selector, texts};
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names, selector};
 use crate::schema::Release;
 
 pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -50,7 +50,7 @@ const POD_TERM: Table = &[
 ];
 
 /// `matchLabelKeys` and `mismatchLabelKeys`, of a term or a spread constraint.
-pub(super) fn label_keys(term: &Check<'_>) {
+pub(super) fn label_keys(term: &Check) {
     let selector = term.value.at("labelSelector");
     for keys in ["matchLabelKeys", "mismatchLabelKeys"].into_iter().filter_map(|name| term.present(name)) {
         if selector.is_null() {
@@ -78,7 +78,7 @@ pub(super) fn merge_label_keys(pod: &mut Value, release: Release) {
     let labels = pod.at("metadata.labels").clone();
     let mut merge = |term: &mut Value| {
         for (list, operator) in [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")] {
-            let keys = texts(term.at(list)).filter(|key| !labels[key].is_null());
+            let keys = term.texts(list).filter(|key| !labels[key].is_null());
             let added: Vec<Value> =
                 keys.map(|key| json!({"key": key, "operator": operator, "values": [labels[key]]})).collect();
             if term.has("labelSelector") && !added.is_empty() {

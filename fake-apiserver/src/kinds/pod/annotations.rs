@@ -17,7 +17,7 @@ const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 const SECCOMP_FIELD: &str = "securityContext.seccompProfile";
 pub(super) const APP_ARMOR_FIELD: &str = "securityContext.appArmorProfile";
 
-pub(super) fn validate(annotations: &Check<'_>, spec: &Value) {
+pub(super) fn validate(annotations: &Check, spec: &Value) {
     if annotations.is_zero() {
         return;
     }
@@ -57,7 +57,7 @@ pub(super) fn validate(annotations: &Check<'_>, spec: &Value) {
     }
 }
 
-fn tolerations(annotations: &Check<'_>) {
+fn tolerations(annotations: &Check) {
     let list = go::annotated_list(annotations, TOLERATIONS, "Toleration");
     annotations.at(TOLERATIONS).holding(&list).items().for_each(|item| scheduling::toleration(&item));
 }
@@ -81,7 +81,7 @@ fn as_annotation(profile: &Value) -> Option<String> {
 }
 
 /// A profile that is given both ways must be the same. It is checked in templates and new Pods.
-pub(super) fn match_fields(annotations: &Value, spec: &Check<'_>) {
+pub(super) fn match_fields(annotations: &Value, spec: &Check) {
     if annotations.is_null() {
         return;
     }
@@ -101,7 +101,7 @@ pub(super) fn match_fields(annotations: &Value, spec: &Check<'_>) {
     }
 }
 
-fn agree(annotation: &Value, profile: &Check<'_>, system: &str) {
+fn agree(annotation: &Value, profile: &Check, system: &str) {
     let Some(annotation) = annotation.as_str() else { return };
     let named =
         as_field(annotation).filter(|_| system == "seccomp" || annotation != "docker/default").unwrap_or_default();
@@ -118,7 +118,7 @@ fn agree(annotation: &Value, profile: &Check<'_>, system: &str) {
 }
 
 /// Spells a new Pod's profiles both ways, for kubelets that know only one.
-pub(super) fn synchronise(pod: &mut Value, write: &Write<'_>) {
+pub(super) fn synchronise(pod: &mut Value, write: &Write) {
     let release = write.api.release;
     if release.has(Feature::SeccompAnnotationSync) {
         synchronise_seccomp(pod);
@@ -148,7 +148,7 @@ fn synchronise_seccomp(pod: &mut Value) {
     store(pod, annotations);
 }
 
-fn synchronise_app_armor(pod: &mut Value, write: &Write<'_>) {
+fn synchronise_app_armor(pod: &mut Value, write: &Write) {
     let mut annotations = pod.at("metadata.annotations").clone();
     let of_pod = pod["spec"].at(APP_ARMOR_FIELD).clone();
     for list in CONTAINER_LISTS {

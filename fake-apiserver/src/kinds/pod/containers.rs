@@ -29,7 +29,7 @@ const NOT_FOR_EPHEMERAL: [&str; 8] = [
     "lifecycle",
 ];
 
-pub(super) fn validate(spec: &Check<'_>, volumes: &Volumes<'_>) {
+pub(super) fn validate(spec: &Check, volumes: &Volumes<'_>) {
     let mut taken = HashSet::new();
 
     let regular = spec.at("containers");
@@ -64,7 +64,7 @@ pub(super) fn validate(spec: &Check<'_>, volumes: &Volumes<'_>) {
     }
 }
 
-fn any_container(container: &Check<'_>, spec: &Value, volumes: &Volumes<'_>) {
+fn any_container(container: &Check, spec: &Value, volumes: &Volumes<'_>) {
     container.follow(BEFORE_MOUNTS);
     mounts::validate(container, volumes);
     container.at("imagePullPolicy").obey(&[Required, OneOf(&["Always", "IfNotPresent", "Never"])]);
@@ -75,7 +75,7 @@ fn any_container(container: &Check<'_>, spec: &Value, volumes: &Volumes<'_>) {
     }
 }
 
-fn message_policy(policy: &Check<'_>) {
+fn message_policy(policy: &Check) {
     const POLICIES: [&str; 2] = ["File", "FallbackToLogsOnError"];
     if policy.release().has(Feature::MessagePolicyAsEnum) {
         policy.one_of(&POLICIES);
@@ -85,12 +85,12 @@ fn message_policy(policy: &Check<'_>) {
 }
 
 /// A template may hold a blank image for something to fill in later. A Pod may not.
-pub(super) fn trimmed_image(container: &Check<'_>) {
+pub(super) fn trimmed_image(container: &Check) {
     let image = container.at("image");
     image.invalid_if(image.str() != image.str().trim(), "must not have leading or trailing whitespace");
 }
 
-fn runs_to_completion(container: &Check<'_>) {
+fn runs_to_completion(container: &Check) {
     let fields = ["lifecycle"].into_iter().chain(PROBES).filter_map(|name| Some((name, container.present(name)?)));
     for (name, field) in fields {
         if container.release().has(Feature::SidecarContainerRules) {
@@ -102,7 +102,7 @@ fn runs_to_completion(container: &Check<'_>) {
     }
 }
 
-fn ephemeral(container: &Check<'_>, spec: &Value) {
+fn ephemeral(container: &Check, spec: &Value) {
     const WHY: &str = "cannot be set for an Ephemeral Container";
     let target = container.at("targetContainerName");
     let mut others = spec.list("containers").iter().chain(spec.list("initContainers"));
@@ -120,7 +120,7 @@ fn ephemeral(container: &Check<'_>, spec: &Value) {
     }
 }
 
-fn resize_policy(policies: &Check<'_>, spec: &Value) {
+fn resize_policy(policies: &Check, spec: &Value) {
     let mut seen = HashSet::new();
     for (index, policy) in policies.list("").iter().enumerate() {
         if !seen.insert(policy.text("resourceName")) {

@@ -14,14 +14,14 @@ use crate::schema::Release;
 const FILE_MODE: i64 = 420;
 
 /// Defaults a pod template, or the part of a Pod that is like one.
-pub(crate) fn template(template: &mut Value, api: Api<'_>) {
+pub(crate) fn template(template: &mut Value, api: Api) {
     init_annotations::read(template, api);
     spec(template.place("spec"), api.release);
     init_annotations::write(template, api);
 }
 
 /// Defaults what only a Pod has defaults for.
-pub(super) fn pod(pod: &mut Value, api: Api<'_>) {
+pub(super) fn pod(pod: &mut Value, api: Api) {
     let spec = pod.place("spec");
     spec.fill("enableServiceLinks", true);
     host_ports(spec);

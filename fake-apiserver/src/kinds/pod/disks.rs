@@ -2,7 +2,7 @@
 
 use crate::rules::{Check, Edit, Rule::*, names};
 
-pub(super) fn iscsi(source: &Check<'_>) {
+pub(super) fn iscsi(source: &Check) {
     source.follow(&[
         ("targetPortal", &[Required]),
         ("iqn", &[Required, With(iscsi_node)]),
@@ -14,7 +14,7 @@ pub(super) fn iscsi(source: &Check<'_>) {
     source.at("initiatorName").obey(&[IfSet, Called("initiatorname"), With(iscsi_node)]);
 }
 
-fn iscsi_node(node: &Check<'_>) {
+fn iscsi_node(node: &Check) {
     let name = node.str();
     let is_id = |length: usize| {
         let id: Vec<char> = name.chars().skip(4).collect();
@@ -43,7 +43,7 @@ fn is_qualified(name: &str) -> bool {
         && !unique.contains(|letter: char| letter.is_ascii_whitespace() || ",;*&$|".contains(letter))
 }
 
-pub(crate) fn iscsi_name(volume: &Check<'_>) {
+pub(crate) fn iscsi_name(volume: &Check) {
     if volume.has("iscsi.initiatorName") && volume.text("name").len() + volume.text("iscsi.targetPortal").len() >= 64 {
         volume.at("name").invalid_text(
             "Total length of <volume name>:<iscsi.targetPortal> must be under 64 characters if iscsi.initiatorName is \
@@ -52,7 +52,7 @@ pub(crate) fn iscsi_name(volume: &Check<'_>) {
     }
 }
 
-pub(super) fn flocker(source: &Check<'_>) {
+pub(super) fn flocker(source: &Check) {
     match (source.has("datasetName"), source.has("datasetUUID")) {
         (false, false) => source.required("one of datasetName and datasetUUID is required"),
         (true, true) => {
@@ -63,7 +63,7 @@ pub(super) fn flocker(source: &Check<'_>) {
     source.at("datasetName").invalid_if(source.text("datasetName").contains('/'), "must not contain '/'");
 }
 
-pub(super) fn quobyte(source: &Check<'_>) {
+pub(super) fn quobyte(source: &Check) {
     const PAIRS: &str = "must be a host:port pair or multiple pairs separated by commas";
     let registry = source.at("registry");
     if registry.is_zero() {
@@ -84,7 +84,7 @@ fn is_host_and_port(pair: &str) -> bool {
     })
 }
 
-pub(super) fn fibre_channel(source: &Check<'_>) {
+pub(super) fn fibre_channel(source: &Check) {
     let targets = source.at("targetWWNs");
     match (targets.is_set(), source.has("wwids")) {
         (false, false) => targets.required("must specify either targetWWNs or wwids, but not both"),
@@ -96,7 +96,7 @@ pub(super) fn fibre_channel(source: &Check<'_>) {
     }
 }
 
-pub(super) fn flex_options(options: &Check<'_>) {
+pub(super) fn flex_options(options: &Check) {
     for (key, option) in options.entries() {
         let namespace = format!(".{}", key.split('/').next().unwrap_or_default().to_lowercase());
         if namespace.ends_with(".kubernetes.io") || namespace.ends_with(".k8s.io") {
@@ -105,7 +105,7 @@ pub(super) fn flex_options(options: &Check<'_>) {
     }
 }
 
-pub(super) fn azure(disk: &Check<'_>) {
+pub(super) fn azure(disk: &Check) {
     const MANAGED: &str =
         "/subscriptions/{sub-id}/resourcegroups/{group-name}/providers/microsoft.compute/disks/{disk-id}";
     const BLOB: &str = "https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd";
@@ -122,7 +122,7 @@ pub(super) fn azure(disk: &Check<'_>) {
     }
 }
 
-pub(crate) fn csi_driver(driver: &Check<'_>) {
+pub(crate) fn csi_driver(driver: &Check) {
     driver.require();
     driver.obey(&[MaxBytes(63)]);
     driver.conforms(|name, release| names::dns_subdomain(&name.to_lowercase(), release));

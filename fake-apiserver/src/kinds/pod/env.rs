@@ -60,22 +60,16 @@ fn variable_name(name: &str, release: Release) -> Vec<String> {
         let why = "a valid environment variable name must consist only of printable ASCII characters other than '='";
         return bad.then(|| why.to_owned()).into_iter().collect();
     }
-    let mut complaints = Vec::new();
-    if name.starts_with(|first: char| first.is_ascii_digit())
-        || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter))
-    {
-        complaints.push(
-            "a valid environment variable name must consist of alphabetic characters, digits, '_', '-', or '.', and \
-             must not start with a digit (e.g. 'my.env-name',  or 'MY_ENV.NAME',  or 'MyEnvName1', regex used for \
-             validation is '[-._a-zA-Z][-._a-zA-Z0-9]*')"
-                .to_owned(),
-        );
-    }
-    complaints.extend(names::leaves_directory(name));
-    complaints
+    let fits = !name.starts_with(|first: char| first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
+    let rule = "a valid environment variable name must consist of alphabetic characters, digits, '_', '-', or '.', and \
+                must not start with a digit";
+    let explained =
+        || names::explain(rule, "[-._a-zA-Z][-._a-zA-Z0-9]*", &["my.env-name", "MY_ENV.NAME", "MyEnvName1"]);
+    (!fits).then(explained).into_iter().chain(names::leaves_directory(name)).collect()
 }
 
-fn value_from(variable: &Check<'_>) {
+fn value_from(variable: &Check) {
     let Some(source) = variable.present("valueFrom") else { return };
     source.follow(VALUE_SOURCES);
     let why = match VALUE_SOURCES.iter().filter(|(name, _)| source.has(name)).count() {
@@ -88,7 +82,7 @@ fn value_from(variable: &Check<'_>) {
 }
 
 /// `envFrom`.
-pub(super) fn sources(sources: &Check<'_>) {
+pub(super) fn sources(sources: &Check) {
     for source in sources.items() {
         source.follow(SOURCE);
         match (source.has("configMapRef"), source.has("secretRef")) {
@@ -99,7 +93,7 @@ pub(super) fn sources(sources: &Check<'_>) {
     }
 }
 
-pub(super) fn field_reference(reference: &Check<'_>, offered: &[&str]) {
+pub(super) fn field_reference(reference: &Check, offered: &[&str]) {
     let field = reference.at("fieldPath");
     if !reference.at("apiVersion").require() || !field.require() {
         return;
@@ -131,12 +125,12 @@ pub(super) fn field_reference(reference: &Check<'_>, offered: &[&str]) {
 }
 
 /// What a reference to `limits.NAME` or `requests.NAME` names.
-fn resource_of<'a>(reference: &'a Check<'_>) -> &'a str {
+fn resource_of<'a>(reference: &'a Check) -> &'a str {
     let path = reference.text("resource");
     path.strip_prefix("limits.").or(path.strip_prefix("requests.")).unwrap_or_default()
 }
 
-pub(super) fn resource_reference(reference: &Check<'_>) {
+pub(super) fn resource_reference(reference: &Check) {
     let resource = reference.at("resource");
     if resource.require()
         && !(resource_of(reference).starts_with("hugepages-") && reference.release().has(Feature::DownwardAPIHugePages))
@@ -146,7 +140,7 @@ pub(super) fn resource_reference(reference: &Check<'_>) {
     divisor(reference);
 }
 
-pub(super) fn divisor(reference: &Check<'_>) {
+pub(super) fn divisor(reference: &Check) {
     let (divisors, joint, what): (&[&str], _, _) = match resource_of(reference) {
         "cpu" => (&["1m", "1"], " and ", "cpu"),
         "memory" => (&BYTE_DIVISORS, ", ", "memory"),

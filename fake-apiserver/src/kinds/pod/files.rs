@@ -24,24 +24,22 @@ pub(super) fn has_backstep(path: &str) -> bool {
     path.split('/').any(|segment| segment == "..")
 }
 
-pub(crate) fn no_backstep(path: &Check<'_>) {
+pub(crate) fn no_backstep(path: &Check) {
     path.invalid_if(has_backstep(path.str()), "must not contain '..'");
 }
 
-pub(super) fn descending_path(path: &Check<'_>) {
+pub(super) fn descending_path(path: &Check) {
     path.invalid_if(path.str().starts_with('/'), "must be a relative path");
     no_backstep(path);
 }
 
 /// The kubelet keeps its own files under names that start with two dots.
-fn file_path(path: &Check<'_>) {
+fn file_path(path: &Check) {
     descending_path(path);
-    if path.str().starts_with("..") && !path.str().starts_with("../") {
-        path.invalid("must not start with '..'");
-    }
+    path.invalid_if(path.str().starts_with("..") && !path.str().starts_with("../"), "must not start with '..'");
 }
 
-fn downward_file(file: &Check<'_>) {
+fn downward_file(file: &Check) {
     file.at("path").obey(&[Required, With(file_path)]);
     match (file.present("fieldRef"), file.present("resourceFieldRef")) {
         (Some(field), resource) => {
@@ -60,9 +58,9 @@ fn downward_file(file: &Check<'_>) {
     file.at("mode").obey(MODE);
 }
 
-fn projections(projected: &Check<'_>) {
+fn projections(projected: &Check) {
     let mut taken = HashSet::new();
-    let mut claim = |file: &Check<'_>, shown: &str| {
+    let mut claim = |file: &Check, shown: &str| {
         if !file.text("path").is_empty() && !taken.insert(file.text("path").to_owned()) {
             projected.invalid_as(shown, "conflicting duplicate paths");
         }
@@ -92,7 +90,7 @@ fn projections(projected: &Check<'_>) {
             ]);
         }
         if source.as_object().is_some_and(|kinds| kinds.len() > 1) {
-            let per = if source.release().has(Feature::PerSourceInProjectionErrors) { " per source" } else { "" };
+            let per = source.release().pick(Feature::PerSourceInProjectionErrors, " per source", "");
             source.forbidden(format!("may not specify more than 1 volume type{per}"));
         }
     }

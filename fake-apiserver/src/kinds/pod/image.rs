@@ -1,5 +1,7 @@
 //! Image references, as far as the default pull policy turns on them.
 
+use crate::rules::names;
+
 /// Whether this is a well-formed reference to the tag `latest`, which no tag and no digest also means.
 pub(super) fn is_latest(image: &str) -> bool {
     let (tagged, digest) = image.split_once('@').map_or((image, None), |(tagged, digest)| (tagged, Some(digest)));
@@ -36,10 +38,7 @@ fn is_registry(text: &str) -> bool {
         Some((host, port)) if !port.is_empty() && port.bytes().all(|digit| digit.is_ascii_digit()) => host,
         _ => text,
     };
-    let is_label = |label: &str| {
-        let inner = label.trim_matches('-');
-        !inner.is_empty() && inner == label && label.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
-    };
+    let is_label = |label: &str| names::is_word(label, u8::is_ascii_alphabetic, b"-");
     let bracketed = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let is_address = bracketed.is_some_and(|address| address.bytes().all(|b| b.is_ascii_hexdigit() || b == b':'));
     stands_out && (is_address || host.split('.').all(is_label))

@@ -16,20 +16,20 @@ const STATUSES: [&str; 2] =
     ["pod.beta.kubernetes.io/init-container-statuses", "pod.alpha.kubernetes.io/init-container-statuses"];
 
 /// The type of the list of init containers, if the quirk is on.
-fn mirrored(api: Api<'_>) -> Option<Type> {
+fn mirrored(api: Api) -> Option<Type> {
     api.quirks.contains(&Quirk::InitContainerAnnotations).then_some(())?;
     Some(go::definition(api.release, "api.core.v1.PodSpec")?.field("initContainers")?.ty.clone())
 }
 
 /// What the annotation that wins holds.
-fn annotated(template: &Value, api: Api<'_>) -> Option<Result<Value, typed::Error>> {
+fn annotated(template: &Value, api: Api) -> Option<Result<Value, typed::Error>> {
     let ty = mirrored(api)?;
-    let text = CONTAINERS.iter().find_map(|key| template.at("metadata.annotations")[key].as_str())?;
+    let text = CONTAINERS.iter().find_map(|key| template.annotation(key))?;
     Some(typed::from_json(&ty, text.as_bytes()).map(|decoded| decoded.value))
 }
 
 /// Takes the annotations out. One that cannot be read stays, for [`refuse_unreadable`].
-pub(super) fn read(template: &mut Value, api: Api<'_>) {
+pub(super) fn read(template: &mut Value, api: Api) {
     match annotated(template, api) {
         Some(Err(_)) => return,
         Some(Ok(containers)) if containers.list("").is_empty() => _ = template.remove_at("spec.initContainers"),
@@ -40,7 +40,7 @@ pub(super) fn read(template: &mut Value, api: Api<'_>) {
 }
 
 /// Mirrors the defaulted field.
-pub(super) fn write(template: &mut Value, api: Api<'_>) {
+pub(super) fn write(template: &mut Value, api: Api) {
     let Some(ty) = mirrored(api) else { return };
     if !template.list("spec.initContainers").is_empty() && annotated(template, api).is_none() {
         let text = go::tagged(&ty, template.at("spec.initContainers"));
@@ -50,7 +50,7 @@ pub(super) fn write(template: &mut Value, api: Api<'_>) {
     }
 }
 
-pub(crate) fn refuse_unreadable(template: &Value, api: Api<'_>) -> Result<(), Status> {
+pub(crate) fn refuse_unreadable(template: &Value, api: Api) -> Result<(), Status> {
     match annotated(template, api) {
         Some(Err(error)) => Err(super::undecodable(api, &error.to_string())),
         _ => Ok(()),

@@ -79,7 +79,7 @@ pub(super) fn changes_spec(new: &Value, old: &Value, _: Api) -> bool {
 }
 
 /// The refusal of an object that cannot be converted to the server's internal version.
-pub(super) fn undecodable(api: Api<'_>, why: &str) -> Status {
+pub(super) fn undecodable(api: Api, why: &str) -> Status {
     let (kind, version) = (&api.resource.kind, quote(&api.resource.version));
     Status::bad_request(format!("{kind} in version {version} cannot be handled as a {kind}: {why}"))
 }

@@ -8,7 +8,7 @@ use super::files::{descending_path, has_backstep};
 use super::volumes::Volumes;
 use crate::rules::{Check, Edit, Feature, Rule::*};
 
-pub(super) fn validate(container: &Check<'_>, volumes: &Volumes<'_>) {
+pub(super) fn validate(container: &Check, volumes: &Volumes<'_>) {
     if container.has("volumeMounts") {
         mounts(container, volumes);
     }
@@ -23,7 +23,7 @@ fn is_attached(list: &[Value], field: &str, wanted: &str) -> bool {
     list.iter().rev().any(|attached| seen.insert(attached.text("name")) && attached.text(field) == wanted)
 }
 
-fn mounts(container: &Check<'_>, volumes: &Volumes<'_>) {
+fn mounts(container: &Check, volumes: &Volumes<'_>) {
     let (mounts, devices) = (container.at("volumeMounts"), container.list("volumeDevices"));
     let mut taken = HashSet::new();
     for (index, value) in mounts.list("").iter().enumerate() {
@@ -55,7 +55,7 @@ fn mounts(container: &Check<'_>, volumes: &Volumes<'_>) {
     }
 }
 
-fn propagation(mount: &Check<'_>, container: &Value) {
+fn propagation(mount: &Check, container: &Value) {
     let Some(mode) = mount.present("mountPropagation") else { return };
     mode.one_of(&["Bidirectional", "HostToContainer", "None"]);
     if mode.str() == "Bidirectional" && !container.flag("securityContext.privileged") {
@@ -63,7 +63,7 @@ fn propagation(mount: &Check<'_>, container: &Value) {
     }
 }
 
-fn recursive_read_only(mount: &Check<'_>) {
+fn recursive_read_only(mount: &Check) {
     let Some(mode) = mount.present("recursiveReadOnly") else { return };
     mode.one_of(&["Disabled", "Enabled", "IfPossible"]);
     if matches!(mode.str(), "Enabled" | "IfPossible") {
@@ -74,7 +74,7 @@ fn recursive_read_only(mount: &Check<'_>) {
     }
 }
 
-fn devices(container: &Check<'_>, volumes: &Volumes<'_>) {
+fn devices(container: &Check, volumes: &Volumes<'_>) {
     let mounts = container.list("volumeMounts");
     let (mut names, mut paths) = (HashSet::new(), HashSet::new());
     for device in container.at("volumeDevices").items() {

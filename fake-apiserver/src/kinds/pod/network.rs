@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use reapply_model::value::Value;
 
 use crate::kinds::fields::PROTOCOL;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names, texts};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
 use crate::schema::Release;
 
 const PORT: Table =
@@ -17,7 +17,7 @@ const DNS: Table = &[
     ("options", &[Each(&[With(|option| option.holding(&option["name"]).obey(&[RequiredAs("must not be empty")]))])]),
 ];
 
-pub(super) fn ports(ports: &Check<'_>) {
+pub(super) fn ports(ports: &Check) {
     let mut taken = HashSet::new();
     for port in ports.items() {
         if let Some(name) = port.present("name")
@@ -30,7 +30,7 @@ pub(super) fn ports(ports: &Check<'_>) {
 }
 
 /// Reports, under `list`, the host ports that `containers` ask for twice.
-pub(super) fn host_port_conflicts(list: &Check<'_>, containers: &[Value]) {
+pub(super) fn host_port_conflicts(list: &Check, containers: &[Value]) {
     let mut taken = HashSet::new();
     for (index, container) in containers.iter().enumerate() {
         for (position, port) in container.list("ports").iter().enumerate() {
@@ -43,7 +43,7 @@ pub(super) fn host_port_conflicts(list: &Check<'_>, containers: &[Value]) {
     }
 }
 
-pub(super) fn host_network(spec: &Check<'_>, is_pod: bool) {
+pub(super) fn host_network(spec: &Check, is_pod: bool) {
     if !spec.flag("hostNetwork") {
         return;
     }
@@ -62,7 +62,7 @@ pub(super) fn host_network(spec: &Check<'_>, is_pod: bool) {
     }
 }
 
-pub(super) fn dns(spec: &Check<'_>) {
+pub(super) fn dns(spec: &Check) {
     let config = spec.at("dnsConfig");
     if spec.text("dnsPolicy") == "None" {
         if !config.is_set() {
@@ -79,22 +79,22 @@ pub(super) fn dns(spec: &Check<'_>) {
     }
 }
 
-fn at_most(list: &Check<'_>, limit: usize, what: &str) {
+fn at_most(list: &Check, limit: usize, what: &str) {
     if list.list("").len() > limit {
         list.invalid(format!("must not have more than {limit} {what}"));
     }
 }
 
-fn search_limits(searches: &Check<'_>) {
+fn search_limits(searches: &Check) {
     let (paths, characters) = if searches.release().has(Feature::ExpandedDNSConfig) { (32, 2048) } else { (6, 256) };
     at_most(searches, paths, "search paths");
-    if texts(searches).map(|domain| domain.len() + 1).sum::<usize>() > characters + 1 {
+    if searches.texts("").map(|domain| domain.len() + 1).sum::<usize>() > characters + 1 {
         let why = format!("must not have more than {characters} characters (including spaces) in the search list");
         searches.invalid(why);
     }
 }
 
-fn search_domain(domain: &Check<'_>) {
+fn search_domain(domain: &Check) {
     let relaxed = domain.release().has(Feature::RelaxedDNSSearchValidation);
     if relaxed && domain.str() == "." {
         return;
@@ -104,22 +104,17 @@ fn search_domain(domain: &Check<'_>) {
 }
 
 fn subdomain_with_underscores(name: &str, _: Release) -> Vec<String> {
-    let is_word = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-    let is_label = |label: &str| {
-        let label = label.strip_prefix('_').unwrap_or(label);
-        label.starts_with(is_word) && label.ends_with(is_word) && label.chars().all(|c| is_word(c) || "-_".contains(c))
-    };
-    let malformed = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', \
-        and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is \
-        '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*')";
-    [(name.len() > 253, "must be no more than 253 characters"), (!name.split('.').all(is_label), malformed)]
-        .into_iter()
-        .filter(|(found, _)| *found)
-        .map(|(_, why)| why.to_owned())
-        .collect()
+    let is_label =
+        |label: &str| names::is_word(label.strip_prefix('_').unwrap_or(label), u8::is_ascii_lowercase, b"-_");
+    names::complaints(name, 253, name.split('.').all(is_label), || {
+        let rule = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or \
+            '.', and must start and end with an alphanumeric character";
+        let label = "_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?";
+        names::explain(rule, &format!(r"{label}(\.{label})*"), &["example.com"])
+    })
 }
 
-pub(super) fn address(address: &Check<'_>) {
+pub(super) fn address(address: &Check) {
     if address.release().has(Feature::UniformPodAddressErrors) {
         address.conforms(names::ip);
     } else if !names::ip(address.str(), address.release()).is_empty() {
@@ -127,7 +122,7 @@ pub(super) fn address(address: &Check<'_>) {
     }
 }
 
-pub(super) fn host_aliases(aliases: &Check<'_>) {
+pub(super) fn host_aliases(aliases: &Check) {
     for alias in aliases.items() {
         if aliases.release().has(Feature::UniformPodAddressErrors) {
             alias.follow(&[("ip", &[With(address)]), ("hostnames", &[Each(&[Text(names::dns_subdomain)])])]);

@@ -44,17 +44,13 @@ const WINDOWS_FIELDS: [&str; 1] = ["securityContext.windowsOptions"];
 
 const HOST_PROCESS: &str = "securityContext.windowsOptions.hostProcess";
 
-pub(super) fn validate(spec: &Check<'_>) {
+pub(super) fn validate(spec: &Check) {
     let Some(os) = spec.present("os") else { return };
     let (of_pod, of_containers, why): (&[&str], &[&str], _) = match os.text("name") {
         "linux" => (&WINDOWS_FIELDS, &WINDOWS_FIELDS, "windows options cannot be set for a linux pod"),
         "windows" => (&LINUX_POD_FIELDS, &LINUX_CONTAINER_FIELDS, "cannot be set for a windows pod"),
         "" => {
-            return os.at("name").required(if os.release().has(Feature::TerseRequiredErrors) {
-                ""
-            } else {
-                "cannot be empty"
-            });
+            return os.at("name").required(os.release().pick(Feature::TerseRequiredErrors, "", "cannot be empty"));
         }
         other => return os.unsupported(other, &["linux", "windows"]),
     };
@@ -69,7 +65,7 @@ pub(super) fn validate(spec: &Check<'_>) {
 }
 
 /// Containers run as processes of the host all together, or not at all.
-pub(super) fn host_process(spec: &Check<'_>) {
+pub(super) fn host_process(spec: &Check) {
     let of_pod = spec.value.at(HOST_PROCESS).as_bool();
     for list in CONTAINER_LISTS.into_iter().filter(|_| of_pod.is_some()) {
         for container in spec.at(list).items() {
@@ -97,7 +93,7 @@ pub(super) fn host_process(spec: &Check<'_>) {
     }
 }
 
-fn credential_spec(spec: &Check<'_>) {
+fn credential_spec(spec: &Check) {
     match spec.str().len() {
         0 => spec.invalid("gmsaCredentialSpec cannot be an empty string"),
         0x10001.. => spec.invalid("gmsaCredentialSpec size must be under 64 KiB"),
@@ -106,7 +102,7 @@ fn credential_spec(spec: &Check<'_>) {
 }
 
 /// `DOMAIN\user`, or `user`.
-fn user_name(name: &Check<'_>) {
+fn user_name(name: &Check) {
     let (domain, user) = name.str().split_once('\\').map_or((None, name.str()), |(domain, user)| (Some(domain), user));
     if name.is_zero() {
         return name.invalid("runAsUserName cannot be an empty string");
@@ -135,10 +131,6 @@ fn is_domain(domain: &str) -> bool {
     let is_net_bios = (1..=15).contains(&domain.chars().count())
         && !domain.starts_with('.')
         && !domain.contains(|letter| r#"\/:*?"<>|"#.contains(letter));
-    let is_label = |label: &str| {
-        (1..=63).contains(&label.len())
-            && label.trim_matches('-') == label
-            && label.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'-')
-    };
+    let is_label = |label: &str| label.len() <= 63 && names::is_word(label, u8::is_ascii_alphabetic, b"-");
     is_net_bios || domain.split('.').all(is_label)
 }

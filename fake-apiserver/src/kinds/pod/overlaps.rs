@@ -34,7 +34,7 @@ fn files<'a>(items: &'a [Value], source: &str) -> impl Iterator<Item = File<'a>>
     items.iter().map(move |item| File { path: item.text("path").trim_end_matches('/'), source: source.to_owned() })
 }
 
-pub(super) fn volume_paths(spec: &Check<'_>) {
+pub(super) fn volume_paths(spec: &Check) {
     for volume in spec.list("volumes") {
         let warn = |kind: &str, what: &str| spec.warn_plainly(format!("volume {} ({kind}){what}", volume["name"]));
         let compare = |kind: &str, files: &[File<'_>], from: usize| {
@@ -77,7 +77,7 @@ fn writer(kind: &str, name: &Value) -> String {
     name.as_str().map_or_else(|| kind.to_owned(), |name| format!("{kind} {}", quote(name)))
 }
 
-pub(super) fn ports(spec: &Check<'_>) {
+pub(super) fn ports(spec: &Check) {
     let mut by_number: HashMap<(i64, &str), Vec<Place<'_>>> = HashMap::new();
     for place in places(spec) {
         let port = place.port;
@@ -127,11 +127,11 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
-    fn path(&self, spec: &Check<'_>) -> String {
+    fn path(&self, spec: &Check) -> String {
         spec.at(self.list).index(self.container).at("ports").index(self.index).path()
     }
 
-    fn warn(&self, spec: &Check<'_>, what: &str) {
+    fn warn(&self, spec: &Check, what: &str) {
         spec.warn_plainly(format!("{}: {what}", self.path(spec)));
     }
 }

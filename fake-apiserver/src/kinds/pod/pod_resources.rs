@@ -44,7 +44,7 @@ pub(super) fn default(spec: &mut Value) {
     spec.set("resources", own);
 }
 
-pub(super) fn validate(spec: &Check<'_>) {
+pub(super) fn validate(spec: &Check) {
     let Some(own) = spec.present("resources") else { return };
     if spec.text("os.name") == "windows" {
         return own.forbidden("may not be set for a windows pod");
@@ -72,13 +72,13 @@ pub(super) fn validate(spec: &Check<'_>) {
     }
 }
 
-fn pod_resource(name: &str, amount: &Check<'_>) {
+fn pod_resource(name: &str, amount: &Check) {
     if amount.passes(|| quantities::validate_name(name, amount)) && !is_for_pods(name) {
         amount.unsupported(name, &["cpu", "hugepages-", "memory"]);
     }
 }
 
-pub(crate) fn overhead(overhead: &Check<'_>) {
+pub(crate) fn overhead(overhead: &Check) {
     resources::validate(
         &overhead.holding(&json!({"limits": overhead.value})),
         quantities::validate_container_name,
@@ -87,7 +87,7 @@ pub(crate) fn overhead(overhead: &Check<'_>) {
 }
 
 /// `resourceClaims`.
-pub(super) fn claims(claims: &Check<'_>) {
+pub(super) fn claims(claims: &Check) {
     const SOURCES: [&str; 2] = ["resourceClaimName", "resourceClaimTemplateName"];
     let mut taken = HashSet::new();
     for claim in claims.items() {

@@ -36,7 +36,7 @@ const TIMING: Table = &[
     ("terminationGracePeriodSeconds", &[IfSet, Within(1, i64::MAX, "must be greater than 0")]),
 ];
 
-pub(super) fn validate(container: &Check<'_>, spec: &Value) {
+pub(super) fn validate(container: &Check, spec: &Value) {
     for hook in ["lifecycle.postStart", "lifecycle.preStop"].into_iter().filter_map(|path| container.present(path)) {
         handler(&hook, spec);
     }
@@ -53,7 +53,7 @@ pub(super) fn validate(container: &Check<'_>, spec: &Value) {
     }
 }
 
-fn handler(handler: &Check<'_>, spec: &Value) {
+fn handler(handler: &Check, spec: &Value) {
     let mut actions = ACTIONS.iter().filter(|(name, _)| handler.has(name));
     match actions.next() {
         Some(("sleep", _)) => sleep(&handler.at_as("sleep.seconds", "sleep"), spec),
@@ -65,13 +65,10 @@ fn handler(handler: &Check<'_>, spec: &Value) {
     }
 }
 
-fn sleep(seconds: &Check<'_>, spec: &Value) {
+fn sleep(seconds: &Check, spec: &Value) {
     let grace = spec.int("terminationGracePeriodSeconds").unwrap_or_default();
-    let (least, words) = if seconds.release().has(Feature::PodLifecycleSleepActionAllowZero) {
-        (0, "non-negative")
-    } else {
-        (1, "greater than 0")
-    };
+    let (least, words) =
+        seconds.release().pick(Feature::PodLifecycleSleepActionAllowZero, (0, "non-negative"), (1, "greater than 0"));
     if !(least..=grace).contains(&seconds.number()) {
         let hint = match seconds.release().has(Feature::SleepGateInErrors) {
             true => ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep.",
@@ -82,15 +79,12 @@ fn sleep(seconds: &Check<'_>, spec: &Value) {
     }
 }
 
-fn port(port: &Check<'_>) {
+fn port(port: &Check) {
     if port.is_string() { port.conforms(names::port_name) } else { port.between(1, 65535) }
 }
 
 fn header_name(name: &str, _: Release) -> Vec<String> {
-    if !name.is_empty() && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'-') {
-        return Vec::new();
-    }
-    let why = "a valid HTTP header must consist of alphanumeric characters or '-' (e.g. 'X-Header-Name', regex used for \
-               validation is '[-A-Za-z0-9]+')";
-    vec![why.to_owned()]
+    let fits = !name.is_empty() && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'-');
+    let rule = "a valid HTTP header must consist of alphanumeric characters or '-'";
+    names::complaints(name, usize::MAX, fits, || names::explain(rule, "[-A-Za-z0-9]+", &["X-Header-Name"]))
 }

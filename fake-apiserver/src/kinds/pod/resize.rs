@@ -22,7 +22,7 @@ pub(super) fn keep_the_rest(pod: &mut Value, old: &Value) {
     pod.set("spec", kept);
 }
 
-pub(super) fn validate(spec: &Check<'_>, old_pod: &Value) {
+pub(super) fn validate(spec: &Check, old_pod: &Value) {
     let old = &old_pod["spec"];
     let whole = spec.rooted("[]");
     if !old_pod.at("metadata.annotations")[MIRROR].is_null() {
@@ -65,7 +65,7 @@ pub(super) fn validate(spec: &Check<'_>, old_pod: &Value) {
     }
 }
 
-fn same_containers(spec: &Check<'_>, old: &Value, list: &str) {
+fn same_containers(spec: &Check, old: &Value, list: &str) {
     let (containers, old) = (spec.at(list), old.list(list));
     if containers.list("").len() != old.len() {
         return containers.forbidden(format!("{list} may not be added or removed on resize"));
@@ -75,7 +75,7 @@ fn same_containers(spec: &Check<'_>, old: &Value, list: &str) {
     }
 }
 
-fn nothing_removed(resources: &Check<'_>, old: &Value) {
+fn nothing_removed(resources: &Check, old: &Value) {
     for list in ["requests", "limits"] {
         if members(&old[list]).any(|(name, _)| resources[list][name].is_null()) {
             resources.at(list).forbidden(format!("resource {list} cannot be removed"));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::is_sidecar;
@@ -22,7 +23,7 @@ pub(super) fn can_overcommit(name: &str) -> bool {
 }
 
 /// `claims` are the pod's `resourceClaims`.
-pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), claims: &[Value]) {
+pub(super) fn validate(resources: &Check, check_name: fn(&str, &Check), claims: &[Value]) {
     if resources.is_zero() {
         return;
     }
@@ -63,7 +64,7 @@ pub(super) fn validate(resources: &Check<'_>, check_name: fn(&str, &Check<'_>), 
     claim_uses(&resources.at("claims"), claims);
 }
 
-fn whole_pages(name: &str, amount: &Check<'_>) {
+fn whole_pages(name: &str, amount: &Check) {
     let Some(size) = name.strip_prefix("hugepages-").filter(|_| amount.release().has(Feature::WholeHugePages)) else {
         return;
     };
@@ -74,7 +75,7 @@ fn whole_pages(name: &str, amount: &Check<'_>) {
     }
 }
 
-fn claim_uses(uses: &Check<'_>, claims: &[Value]) {
+fn claim_uses(uses: &Check, claims: &[Value]) {
     let mut taken: HashSet<(&str, &str)> = HashSet::new();
     for (value, used) in uses.value.list("").iter().zip(uses.items()) {
         let (name, request) = (value.text("name"), value.text("request"));
@@ -94,17 +95,10 @@ fn claim_uses(uses: &Check<'_>, claims: &[Value]) {
             taken.insert((name, request));
         }
         if !claims.iter().any(|claim| claim.text("name") == name) {
-            let mut known: Vec<&str> =
-                claims.iter().map(|claim| claim.text("name")).filter(|name| !name.is_empty()).collect();
-            known.sort_unstable();
-            known.dedup();
-            let listed =
-                if known.is_empty() { " which is empty".to_owned() } else { format!(": {}", known.join(", ")) };
-            used.report(
-                CauseType::NotFound,
-                name,
-                format!("must be one of the names in pod.spec.resourceClaims{listed}"),
-            );
+            let known = claims.iter().filter_map(|claim| claim.given("name")).sorted().dedup().join(", ");
+            let listed = if known.is_empty() { " which is empty" } else { ": " };
+            let why = format!("must be one of the names in pod.spec.resourceClaims{listed}{known}");
+            used.report(CauseType::NotFound, name, why);
         }
     }
 }
@@ -115,10 +109,7 @@ pub(crate) fn amounts(list: &Value) -> Amounts<'_> {
 
 pub(super) fn add<'a>(total: &mut Amounts<'a>, more: Amounts<'a>) {
     for (name, amount) in more {
-        let sum = match total.remove(name) {
-            Some(before) => before + amount,
-            None => amount,
-        };
+        let sum = total.remove(name).into_iter().fold(amount, |amount, before| before + amount);
         total.insert(name, sum);
     }
 }

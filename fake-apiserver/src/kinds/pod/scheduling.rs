@@ -10,7 +10,7 @@ const POSITIVE: &[Rule] = &[Within(1, i64::MAX, "must be greater than zero")];
 
 const INCLUSION_POLICY: &[Rule] = &[IfSet, OneOf(&["Honor", "Ignore"])];
 
-pub(crate) fn toleration(toleration: &Check<'_>) {
+pub(crate) fn toleration(toleration: &Check) {
     let (operator, effect) = (toleration.at("operator"), toleration.at("effect"));
     toleration.at("key").obey(&[IfGiven, Text(names::qualified_name)]);
     if !toleration.has("key") && operator.str() != "Exists" {
@@ -40,7 +40,7 @@ pub(crate) fn toleration(toleration: &Check<'_>) {
     effect.obey(&[IfGiven, OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]);
 }
 
-pub(super) fn gates(gates: &Check<'_>) {
+pub(super) fn gates(gates: &Check) {
     let mut taken = HashSet::new();
     for gate in gates.items() {
         gate.holding(&gate["name"]).conforms(names::qualified_name);
@@ -50,7 +50,7 @@ pub(super) fn gates(gates: &Check<'_>) {
     }
 }
 
-pub(super) fn spread(constraints: &Check<'_>) {
+pub(super) fn spread(constraints: &Check) {
     for (index, constraint) in constraints.items().enumerate() {
         constraint.follow(&[
             ("maxSkew", POSITIVE),
@@ -83,7 +83,7 @@ pub(super) fn spread(constraints: &Check<'_>) {
 }
 
 /// Before the server merged `matchLabelKeys` into the selector, the two could share no key.
-fn unselected_label_keys(constraint: &Check<'_>) {
+fn unselected_label_keys(constraint: &Check) {
     let Some(keys) = constraint.present("matchLabelKeys") else { return };
     let selector = constraint.value.at("labelSelector");
     keys.forbid_if(selector.is_null(), "must not be specified when labelSelector is not set");

@@ -6,7 +6,7 @@ use reapply_model::value::Value;
 
 use super::{CONTAINER_LISTS, files, network, os};
 use crate::kinds::go;
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, texts};
+use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, names};
 
 const ID: &[Rule] = &[Between(0, i32::MAX as i64)];
 
@@ -24,7 +24,7 @@ const POD_POLICIES: Table = &[
 const IPC_SYSCTLS: [&str; 4] = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue."];
 
 /// The pod's context, and the fields of its spec that the server keeps there.
-pub(super) fn pod(spec: &Check<'_>) {
+pub(super) fn pod(spec: &Check) {
     let context = spec.at("securityContext");
     if spec.release().lacks(Feature::HostPortsOnlyInPods) {
         network::host_network(spec, true);
@@ -39,7 +39,7 @@ pub(super) fn pod(spec: &Check<'_>) {
     context.follow(POD_POLICIES);
 }
 
-pub(super) fn container(context: &Check<'_>, spec: &Value) {
+pub(super) fn container(context: &Check, spec: &Value) {
     context.follow(&[("runAsUser", ID), ("runAsGroup", ID), ("procMount", &[IfSet, OneOf(&["Default", "Unmasked"])])]);
     if context.text("procMount") == "Unmasked" && spec["hostUsers"] != false {
         context.at("procMount").invalid("`hostUsers` must be false to use `Unmasked`");
@@ -53,7 +53,7 @@ pub(super) fn container(context: &Check<'_>, spec: &Value) {
         if context.flag("privileged") {
             refuse("`privileged` to true");
         }
-        for _ in texts(context.value.at("capabilities.add")).filter(|added| *added == "CAP_SYS_ADMIN") {
+        for _ in context.value.texts("capabilities.add").filter(|added| *added == "CAP_SYS_ADMIN") {
             refuse("`capabilities.Add` CAP_SYS_ADMIN");
         }
     }
@@ -63,7 +63,7 @@ pub(super) fn container(context: &Check<'_>, spec: &Value) {
     ]);
 }
 
-fn sysctls(sysctls: &Check<'_>, spec: &Value) {
+fn sysctls(sysctls: &Check, spec: &Value) {
     let mut taken = HashSet::new();
     for sysctl in sysctls.items() {
         let name = sysctl.at("name");
@@ -90,16 +90,10 @@ fn sysctls(sysctls: &Check<'_>, spec: &Value) {
 }
 
 fn is_sysctl(name: &str, joints: &[char]) -> bool {
-    let is_word = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-    name.len() <= 253
-        && name.split(joints).all(|segment| {
-            segment.starts_with(is_word)
-                && segment.ends_with(is_word)
-                && segment.chars().all(|c| is_word(c) || "-_".contains(c))
-        })
+    name.len() <= 253 && name.split(joints).all(|segment| names::is_word(segment, u8::is_ascii_lowercase, b"-_"))
 }
 
-fn seccomp(profile: &Check<'_>) {
+fn seccomp(profile: &Check) {
     profile.at("type").obey(&[
         RequiredAs("type is required when seccompProfile is set"),
         OneOf(&["Localhost", "RuntimeDefault", "Unconfined"]),
@@ -112,7 +106,7 @@ fn seccomp(profile: &Check<'_>) {
     }
 }
 
-fn app_armor(profile: &Check<'_>) {
+fn app_armor(profile: &Check) {
     const MISSING: &str = "must be set when AppArmor type is Localhost";
     let file = profile.at("localhostProfile");
     match profile.text("type") {
@@ -130,7 +124,7 @@ fn app_armor(profile: &Check<'_>) {
 }
 
 /// What a pod with a user namespace of its own cannot share with the host.
-pub(super) fn user_namespace(spec: &Check<'_>) {
+pub(super) fn user_namespace(spec: &Check) {
     if spec["hostUsers"] != false {
         return;
     }

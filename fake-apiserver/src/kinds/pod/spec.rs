@@ -30,7 +30,7 @@ const BEHAVIOUR: Table = &[
     ("", &[With(os::validate)]),
 ];
 
-pub(crate) fn template_metadata(template: &Check<'_>) {
+pub(crate) fn template_metadata(template: &Check) {
     metadata::labels(&template.at_as("metadata.labels", "labels"));
     let annotated = template.at_as("metadata.annotations", "annotations");
     metadata::annotations(&annotated);
@@ -38,7 +38,7 @@ pub(crate) fn template_metadata(template: &Check<'_>) {
 }
 
 /// Validates a pod template.
-pub(crate) fn template(template: &Check<'_>) {
+pub(crate) fn template(template: &Check) {
     template_metadata(template);
     let spec = template.at("spec");
     validate(&spec, None);
@@ -49,7 +49,7 @@ pub(crate) fn template(template: &Check<'_>) {
 }
 
 /// Validates a pod spec. `pod` is the metadata of the Pod that it belongs to, unless it is a template's.
-pub(super) fn validate(spec: &Check<'_>, pod: Option<&Value>) {
+pub(super) fn validate(spec: &Check, pod: Option<&Value>) {
     let volumes = volumes::validate(&spec.at("volumes"), pod.map_or("", |pod| pod.text("name")));
     pod_resources::claims(&spec.at("resourceClaims"));
     containers::validate(spec, &volumes);

@@ -37,7 +37,7 @@ pub(super) fn prepare(status: &mut Value, old: &Value, release: Release) {
     }
 }
 
-pub(super) fn validate(pod: &Check<'_>, old: &Value) {
+pub(super) fn validate(pod: &Check, old: &Value) {
     let (status, spec) = (pod.at("status"), &old["spec"]);
     for condition in status.at("conditions").items() {
         condition.follow(&[
@@ -72,8 +72,7 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
         for container in status.at(list).items() {
             match spec.text("os.name") {
                 "windows" => {
-                    let name =
-                        if status.release().has(Feature::UserInWindowsStatusErrors) { "user.linux" } else { "linux" };
+                    let name = status.release().pick(Feature::UserInWindowsStatusErrors, "user.linux", "linux");
                     container.at_as("user.linux", name).obey(&[IfSet, Forbidden("cannot be set for a windows pod")])
                 }
                 _ => container.at("user.linux").obey(&[IfSet, With(linux_user)]),
@@ -85,17 +84,17 @@ pub(super) fn validate(pod: &Check<'_>, old: &Value) {
     }
 }
 
-fn generation(generation: &Check<'_>) {
+fn generation(generation: &Check) {
     generation.obey(&[Within(0, i64::MAX, "must be a non-negative integer")]);
 }
 
-fn linux_user(user: &Check<'_>) {
+fn linux_user(user: &Check) {
     let id = &[Between(0, i32::MAX.into())];
     user.follow(&[("uid", id), ("gid", id), ("supplementalGroups", &[Each(id)])]);
 }
 
 /// A container that has ended stays so, unless it `restarts`, given its name and exit code.
-fn transitions(status: &Check<'_>, old: &Value, list: &str, restarts: impl Fn(&Value, i64) -> bool) {
+fn transitions(status: &Check, old: &Value, list: &str, restarts: impl Fn(&Value, i64) -> bool) {
     // The real server reports the place that the container had before.
     for (index, before) in old["status"].list(list).iter().enumerate() {
         if before.int("state.terminated.exitCode").is_some_and(|code| !restarts(&before["name"], code)) {
@@ -108,7 +107,7 @@ fn transitions(status: &Check<'_>, old: &Value, list: &str, restarts: impl Fn(&V
     }
 }
 
-fn claims(statuses: &Check<'_>, claims: &[Value]) {
+fn claims(statuses: &Check, claims: &[Value]) {
     let mut taken = HashSet::new();
     for status in statuses.items() {
         let name = status.at("name");
@@ -120,7 +119,7 @@ fn claims(statuses: &Check<'_>, claims: &[Value]) {
     }
 }
 
-fn addresses(addresses: &Check<'_>, definition: &str) {
+fn addresses(addresses: &Check, definition: &str) {
     for address in addresses.items() {
         address.holding(&address["ip"]).conforms(names::ip);
     }

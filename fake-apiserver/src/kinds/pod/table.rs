@@ -4,7 +4,7 @@ use reapply_model::value::Value;
 
 use super::is_sidecar;
 use crate::kinds::Api;
-use crate::kinds::print::{AGE, Cell, Column, NAME, NONE, column, holds};
+use crate::kinds::print::{AGE, Cell, Column, NAME, NONE, column};
 use crate::rules::table::age;
 use crate::rules::{Edit, Feature};
 use crate::schema::Release;
@@ -39,7 +39,7 @@ fn restarts(pod: &Value, api: Api, now: i64) -> Value {
 
 fn readiness_gates(pod: &Value) -> String {
     let gates = pod.list("spec.readinessGates");
-    let open = gates.iter().filter(|gate| holds(pod, gate.text("conditionType"))).count();
+    let open = gates.iter().filter(|gate| pod.holds(gate.text("conditionType"))).count();
     if gates.is_empty() { NONE.to_owned() } else { format!("{open}/{}", gates.len()) }
 }
 
@@ -71,7 +71,7 @@ impl<'a> Summary<'a> {
             pod.list("spec.initContainers").iter().any(|init| init["name"] == status["name"] && is_sidecar(init))
         };
         if !summary.initialise(pod, is_sidecar)
-            || (release.has(Feature::SidecarContainerRules) && holds(pod, "Initialized"))
+            || (release.has(Feature::SidecarContainerRules) && pod.holds("Initialized"))
         {
             summary.counted.retain(|status| is_sidecar(status));
             summary.run(pod);
@@ -115,7 +115,7 @@ impl<'a> Summary<'a> {
             self.status = first;
         }
         if self.status == "Completed" && ready > 0 {
-            self.status = if holds(pod, "Ready") { "Running" } else { "NotReady" }.to_owned();
+            self.status = if pod.holds("Ready") { "Running" } else { "NotReady" }.to_owned();
         }
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn spec(pod: &Check, write: &Write) {
     }
 }
 
-fn updatable(spec: &Check<'_>) -> &'static str {
+fn updatable(spec: &Check) -> &'static str {
     if spec.release().lacks(Feature::NegativeGracePeriodDefault) {
         return "`spec.containers[*].image`, `spec.initContainers[*].image`, `spec.activeDeadlineSeconds` or \
                 `spec.tolerations` (only additions to existing tolerations)";
@@ -88,7 +88,7 @@ fn updatable(spec: &Check<'_>) -> &'static str {
      previously negative)"
 }
 
-fn tolerations(new: &Check<'_>, old: &[Value]) {
+fn tolerations(new: &Check, old: &[Value]) {
     let is_kept = |old: &Value| {
         new.list("")
             .iter()
@@ -101,7 +101,7 @@ fn tolerations(new: &Check<'_>, old: &[Value]) {
 }
 
 /// Until its scheduling gates are gone, a Pod may be confined to fewer nodes.
-fn narrowed_placement(spec: &Check<'_>, old: &Value) {
+fn narrowed_placement(spec: &Check, old: &Value) {
     let selector = spec.at("nodeSelector");
     if members(&old["nodeSelector"]).any(|(label, value)| selector[label] != *value) {
         selector.invalid_as(
@@ -111,7 +111,7 @@ fn narrowed_placement(spec: &Check<'_>, old: &Value) {
     }
     let path = format!("affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms");
     let (terms, old_terms) = (spec.at(&path), old.list(&path));
-    let refuse = |field: &Check<'_>, why| field.invalid_as(go::shown(field, "core.v1.NodeSelectorTerm"), why);
+    let refuse = |field: &Check, why| field.invalid_as(go::shown(field, "core.v1.NodeSelectorTerm"), why);
     if !old_terms.is_empty() && old_terms.len() != terms.list("").len() {
         return refuse(&terms, "no additions/deletions to non-empty NodeSelectorTerms list are allowed");
     }
@@ -133,7 +133,7 @@ fn undo_placement(spec: &mut Value, old: &Value) {
 }
 
 /// Ephemeral containers can only be added.
-pub(super) fn ephemeral_containers(new: &Check<'_>, old: &Value) {
+pub(super) fn ephemeral_containers(new: &Check, old: &Value) {
     if !old.at("metadata.annotations")[MIRROR].is_null() {
         return new.rooted("[]").forbidden("static pods do not support ephemeral containers");
     }

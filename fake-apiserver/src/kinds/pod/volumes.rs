@@ -125,7 +125,7 @@ pub(super) fn validate<'a>(volumes: &Check<'a>, pod_name: &str) -> Volumes<'a> {
 }
 
 /// Returns the name of the source that counts.
-fn source(volume: &Check<'_>) -> &'static str {
+fn source(volume: &Check) -> &'static str {
     let mut sources = SOURCES.iter().filter(|(name, _)| volume.get(name).is_some());
     let Some((first, rules)) = sources.next() else {
         volume.required("must specify a volume type");
@@ -143,24 +143,24 @@ fn source(volume: &Check<'_>) -> &'static str {
     first
 }
 
-fn size_limit(limit: &Check<'_>) {
+fn size_limit(limit: &Check) {
     limit.forbid_if(Quantity::of(limit).is_negative(), "SizeLimit field must be a valid resource quantity");
 }
 
-fn host_path(source: &Check<'_>) {
+fn host_path(source: &Check) {
     if source.at("path").require() {
         source.follow(&[("path", &[With(files::no_backstep)]), ("type", &[OneOf(HOST_PATH_TYPES)])]);
     }
 }
 
-fn absolute_path(path: &Check<'_>) {
+fn absolute_path(path: &Check) {
     path.require();
     if !path.str().starts_with('/') {
         path.invalid_text("must be an absolute path");
     }
 }
 
-pub(crate) fn only_labels_and_annotations(metadata: &Check<'_>) {
+pub(crate) fn only_labels_and_annotations(metadata: &Check) {
     for name in NOT_IN_CLAIM_TEMPLATES.into_iter().filter(|name| metadata.at(name).was_sent()) {
         metadata.at(if name == "uid" { "uID" } else { name }).forbidden("cannot be set");
     }

@@ -36,7 +36,7 @@ const VOLUME_SOURCES: [(&str, &str); 9] = [
 const NULL_SELECTOR: &str = "a null labelSelector results in matching no pod";
 
 /// Warns about a pod template, or a Pod.
-pub(crate) fn template(template: &Check<'_>) {
+pub(crate) fn template(template: &Check) {
     if template.release().lacks(Feature::PodSpecWarnings) {
         return;
     }
@@ -76,7 +76,7 @@ pub(crate) fn template(template: &Check<'_>) {
 }
 
 /// Warns about a name that is no DNS label, although `used_in` is one.
-pub(crate) fn name(object: &Check<'_>, used_in: &str) {
+pub(crate) fn name(object: &Check, used_in: &str) {
     let name = object.at("metadata.name");
     let complaints = names::dns_label(name.str(), name.release());
     if name.release().has(Feature::HostnameWarnings) && !complaints.is_empty() {
@@ -87,13 +87,13 @@ pub(crate) fn name(object: &Check<'_>, used_in: &str) {
     }
 }
 
-pub(crate) fn node_label(key: &Check<'_>) {
+pub(crate) fn node_label(key: &Check) {
     if let Some(why) = deprecated_node_label(key.str(), key.release()) {
         key.warn(format!("{} is {why}", key.str()));
     }
 }
 
-fn node_labels(spec: &Check<'_>) {
+fn node_labels(spec: &Check) {
     for (label, entry) in spec.at("nodeSelector").entries() {
         deprecated_node_label(label, entry.release()).into_iter().for_each(|why| entry.warn(why));
     }
@@ -119,13 +119,13 @@ fn node_labels(spec: &Check<'_>) {
     }
 }
 
-fn null_selector(term: &Check<'_>) {
+fn null_selector(term: &Check) {
     if !term.has("labelSelector") {
         term.at("labelSelector").warn(NULL_SELECTOR);
     }
 }
 
-fn null_selectors(spec: &Check<'_>) {
+fn null_selectors(spec: &Check) {
     for affinity in ["affinity.podAffinity", "affinity.podAntiAffinity"].map(|path| spec.at(path)) {
         affinity.at(REQUIRED).items().for_each(|term| null_selector(&term));
         affinity.at(PREFERRED).items().for_each(|term| null_selector(&term.at("podAffinityTerm")));
@@ -133,7 +133,7 @@ fn null_selectors(spec: &Check<'_>) {
 }
 
 /// Warns if a volume, or the spec of a PersistentVolume, has this deprecated source.
-pub(crate) fn volume_source(volume: &Check<'_>, source: &str) {
+pub(crate) fn volume_source(volume: &Check, source: &str) {
     for (_, why) in VOLUME_SOURCES.into_iter().filter(|(name, _)| *name == source && volume.has(source)) {
         let is_mild = source == "gitRepo" && volume.release().lacks(Feature::GitRepoDisabledWarning);
         volume.at(if source == "storageos" { "storageOS" } else { source }).warn(if is_mild {
@@ -144,7 +144,7 @@ pub(crate) fn volume_source(volume: &Check<'_>, source: &str) {
     }
 }
 
-fn volume(volume: &Check<'_>) {
+fn volume(volume: &Check) {
     VOLUME_SOURCES
         .iter()
         .filter(|(source, _)| volume.has(source))
@@ -155,19 +155,19 @@ fn volume(volume: &Check<'_>) {
 }
 
 /// Warns about the spec of a claim template.
-pub(crate) fn claim_sizes(spec: &Check<'_>) {
+pub(crate) fn claim_sizes(spec: &Check) {
     for list in ["resources.requests", "resources.limits"] {
         warn_of_fractional_bytes(&spec.at(list).key("storage"));
     }
 }
 
-fn fractional_bytes(amounts: &Check<'_>) {
+fn fractional_bytes(amounts: &Check) {
     for name in ["memory", "ephemeral-storage"] {
         warn_of_fractional_bytes(&amounts.key(name));
     }
 }
 
-fn repeats(list: &Check<'_>, field: &str) {
+fn repeats(list: &Check, field: &str) {
     let mut seen = HashSet::new();
     for (value, item) in list.value.list("").iter().zip(list.items()) {
         if !seen.insert(value.text(field)) {
@@ -176,20 +176,20 @@ fn repeats(list: &Check<'_>, field: &str) {
     }
 }
 
-fn pull_secrets(secrets: &Check<'_>) {
+fn pull_secrets(secrets: &Check) {
     repeats(secrets, "name");
     for secret in secrets.items().filter(|secret| !secret.has("name")) {
         secret.at("name").warn("invalid empty name \"\"");
     }
 }
 
-fn seccomp(annotation: &Check<'_>, holder: &Value) {
+fn seccomp(annotation: &Check, holder: &Value) {
     if annotation.is_set() && !holder.has("securityContext.seccompProfile") {
         annotation.warn(r#"non-functional in v1.27+; use the "seccompProfile" field instead"#);
     }
 }
 
-fn profile_annotations(container: &Value, spec: &Value, annotations: &Check<'_>) {
+fn profile_annotations(container: &Value, spec: &Value, annotations: &Check) {
     let name = container.text("name");
     seccomp(&annotations.key(&format!("{CONTAINER_SECCOMP}{name}")), container);
     let key = format!("{APP_ARMOR}{name}");
@@ -207,7 +207,7 @@ fn profile_annotations(container: &Value, spec: &Value, annotations: &Check<'_>)
 }
 
 /// A variable may be defined again on purpose, to add to its earlier value.
-fn hidden_variables(variables: &Check<'_>) {
+fn hidden_variables(variables: &Check) {
     let mut defined = HashSet::new();
     for (value, variable) in variables.value.list("").iter().zip(variables.items()) {
         let (name, text) = (value.text("name"), value.text("value"));

@@ -5,8 +5,9 @@ use reapply_model::value::{Value, json};
 use crate::kinds::fields::conditions;
 use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::workloads::rollout;
 use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, names, selector};
+use crate::rules::{Check, Edit, Rule::*, selector};
 use go::shown;
 
 const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];
@@ -50,13 +51,8 @@ fn spec(budget: &Check, write: &Write) {
         );
     }
     for bound in ["minAvailable", "maxUnavailable"].map(|field| spec.at(field)) {
-        bound.non_negative();
-        if bound.is_string() {
-            let refuse = |why| bound.invalid_as(go::int_or_string(&bound), why);
-            names::percent(bound.str(), bound.release()).into_iter().for_each(refuse);
-            let percent = bound.str().strip_suffix('%').and_then(|digits| digits.parse::<u64>().ok());
-            (percent > Some(100)).then(|| refuse("must not be greater than 100%".to_owned()));
-        }
+        rollout::amount(&bound);
+        rollout::at_most_all(&bound);
     }
     selector::validate(&spec.at("selector"));
     spec.at("unhealthyPodEvictionPolicy").obey(&[IfSet, OneOf(&["AlwaysAllow", "IfHealthyBudget"])]);

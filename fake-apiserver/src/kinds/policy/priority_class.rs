@@ -57,6 +57,6 @@ fn value(class: &Check, _: &Write) {
 fn change(class: &Check, write: &Write) {
     let changed = class["value"] != old(write)["value"];
     class
-        .at_as("value", if class.release().has(Feature::LowerCasePriorityValue) { "value" } else { "Value" })
+        .at_as("value", class.release().pick(Feature::LowerCasePriorityValue, "value", "Value"))
         .forbid_if(changed, "may not be changed in an update.");
 }

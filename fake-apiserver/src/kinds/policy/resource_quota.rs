@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use crate::codec::Quantity;
@@ -91,7 +92,7 @@ fn spec(quota: &Check, _: &Write) {
                 let detail = "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, \
                               ResourceQuotaScopeNotTerminating, ResourceQuotaScopeBestEffort, \
                               ResourceQuotaScopeNotBestEffort or ResourceQuotaScopeCrossNamespacePodAffinity";
-                let word = if quota.release().has(Feature::ExistsInScopeErrors) { "'Exists'" } else { "'Exist'" };
+                let word = quota.release().pick(Feature::ExistsInScopeErrors, "'Exists'", "'Exist'");
                 operator.invalid_if(!takes_values && operator.str() != "Exists", &detail.replace("'Exists'", word));
             }
             None => name.invalid("unsupported scope"),
@@ -138,8 +139,8 @@ fn warnings(quota: &Check, _: &Write) {
 
 fn usage(quota: &Value, limits: bool) -> String {
     let hard = quota.at("status.hard").members();
-    let cells = hard.filter(|(name, _)| name.starts_with("limits.") == limits).map(|(name, amount)| {
+    let mut cells = hard.filter(|(name, _)| name.starts_with("limits.") == limits).map(|(name, amount)| {
         format!("{name}: {}/{}", quota["status"]["used"][name].as_str().unwrap_or("0"), amount.text(""))
     });
-    cells.collect::<Vec<_>>().join(", ")
+    cells.join(", ")
 }

@@ -1,5 +1,6 @@
 //! RoleBinding and ClusterRoleBinding.
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use crate::kinds::go::shown;
@@ -69,9 +70,9 @@ fn fixed_role(binding: &Check, write: &Write) {
 
 fn listed(binding: &Value, kind: &str) -> String {
     let subjects = binding.list("subjects").iter().filter(|subject| subject["kind"] == kind);
-    let names = subjects.map(|subject| match kind {
+    let mut names = subjects.map(|subject| match kind {
         "ServiceAccount" => format!("{}/{}", subject.text("namespace"), subject.text("name")),
         _ => subject.text("name").to_owned(),
     });
-    names.collect::<Vec<_>>().join(", ")
+    names.join(", ")
 }

@@ -119,7 +119,7 @@ fn spec_rules(spec: &Check, takes_any_group: bool) {
     let shown = || match spec.release().has(Feature::JsonInErrors) {
         true => Shown::Verbatim("{}".to_owned()),
         false => {
-            let address = 0xc0_0000_0000 + 48 * spec.errors_so_far() as u64;
+            let address = 0xc0_0000_0000 + 48 * spec.error_count() as u64;
             Shown::Verbatim(format!(r#"field.Path{{name:"dataSource", index:"", parent:(*field.Path)({address:#x})}}"#))
         }
     };

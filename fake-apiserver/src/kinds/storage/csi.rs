@@ -74,10 +74,6 @@ pub(in crate::kinds) const ATTACHMENT: Kind = Kind {
     ..Kind::PLAIN
 };
 
-pub(in crate::kinds) fn driver_name(name: &Check) {
-    disks::csi_driver(name);
-}
-
 fn default_driver(driver: &mut Value, api: Api) {
     let spec = driver.place("spec").fill("attachRequired", true).fill("podInfoOnMount", false);
     if api.release.has(Feature::CsiDriverDefaults) {
@@ -124,7 +120,7 @@ fn node(node: &Check, _: &Write) {
     let mut seen = HashSet::new();
     for driver in node.at("spec.drivers").items() {
         driver.follow(&[
-            ("name", &[With(driver_name)]),
+            ("name", &[With(disks::csi_driver)]),
             ("nodeID", &[Required, With(|id| id.invalid_if(id.str().len() > 256, "must be 256 characters or less"))]),
             ("allocatable.count", &[NonNegative]),
         ]);
@@ -139,7 +135,7 @@ fn node(node: &Check, _: &Write) {
 }
 
 fn fixed_drivers(node: &Check, write: &Write) {
-    let name = if node.release().has(Feature::DriversInCsiNodeErrors) { "spec.drivers" } else { "CSINodeDriver" };
+    let name = node.release().pick(Feature::DriversInCsiNodeErrors, "spec.drivers", "CSINodeDriver");
     let drivers = node.at_as("spec.drivers", name);
     for before in old(write).list("spec.drivers") {
         for driver in drivers.list("").iter().filter(|driver| driver["name"] == before["name"]) {
@@ -165,7 +161,7 @@ fn fixed_capacity(capacity: &Check, write: &Write) {
 
 fn attached_names(attachment: &Check, _: &Write) {
     attachment.follow(&[
-        ("spec.attacher", &[With(driver_name)]),
+        ("spec.attacher", &[With(disks::csi_driver)]),
         ("spec.source.persistentVolumeName", &[IfSet, Text(names::dns_subdomain)]),
     ]);
 }

@@ -1,8 +1,7 @@
 //! Where a PersistentVolume's storage comes from. Most sources are checked as they are in a pod.
 
-use super::csi::driver_name;
 use crate::kinds::pod::files::no_backstep;
-use crate::kinds::pod::volumes;
+use crate::kinds::pod::{disks, volumes};
 use crate::rules::{Check, Edit, Rule, Rule::*, Table, names};
 
 /// A volume has exactly one of these. Of several, the first counts.
@@ -48,7 +47,7 @@ const FURTHER: Table = &[
     (
         "csi",
         &[Fields(&[
-            ("driver", &[With(driver_name)]),
+            ("driver", &[With(disks::csi_driver)]),
             ("volumeHandle", &[Required]),
             ("controllerPublishSecretRef", CSI_SECRET),
             ("controllerExpandSecretRef", CSI_SECRET),

@@ -131,11 +131,11 @@ fn change(volume: &Check, write: &Write) {
         && *affinity != old["nodeAffinity"]
         && *affinity != with_stable_labels(&old["nodeAffinity"])
     {
-        let but = if volume.release().has(Feature::StableLabelsInVolumeAffinity) {
-            ", except for updating from beta label to GA"
-        } else {
-            ""
-        };
+        let but = volume.release().pick(
+            Feature::StableLabelsInVolumeAffinity,
+            ", except for updating from beta label to GA",
+            "",
+        );
         affinity.invalid_as(go::shown(&affinity, "core.v1.VolumeNodeAffinity"), format!("field is immutable{but}"));
     }
     let unset = old.has("volumeAttributesClassName") && !volume.has(ATTRIBUTES);

@@ -7,13 +7,13 @@ use crate::kinds::pod::{changes_spec, warnings};
 use crate::kinds::print::{self, Cell, Column, column, commas};
 use crate::kinds::{Api, Kind, Write, go, old};
 use crate::rules::selector::{self, Selector};
-use crate::rules::{Check, Edit, Findings, Rule::*, is_zero};
+use crate::rules::{Check, Edit, Rule::*, errors_in, is_zero};
 use crate::schema::Profile;
 
 pub(super) const TEMPLATE: &str = "spec.template";
 
 /// Whether this is `extensions/v1beta1` or `apps/v1beta1`, where selectors are defaulted and may change.
-pub(super) fn is_first_beta(api: Api<'_>) -> bool {
+pub(super) fn is_first_beta(api: Api) -> bool {
     api.resource.version == "v1beta1"
 }
 
@@ -62,19 +62,17 @@ pub(super) fn name_warning(object: &Check, _: &Write) {
     warnings::name(object, "Pod names and hostnames");
 }
 
-pub(super) fn refuse_selector(selector: &Check<'_>, why: &str) {
+pub(super) fn refuse_selector(selector: &Check, why: &str) {
     selector.invalid_as(go::selector(selector), why);
 }
 
 /// Whether a selector can be evaluated. This asks more of its values than validation did before 1.27.
 pub(super) fn is_usable(selector: &Value) -> bool {
-    let findings = Findings::new(Profile::latest().release());
-    let cursor = findings.on(selector);
-    cursor.passes(|| selector::validate(&cursor))
+    errors_in(selector, Profile::latest().release(), selector::validate).is_empty()
 }
 
 /// A selector that must be there and select something. `called` is the kind, as the message spells it.
-pub(super) fn selector(spec: &Check<'_>, called: &str) {
+pub(super) fn selector(spec: &Check, called: &str) {
     let selector = spec.at("selector");
     selector.obey(&[Present(""), With(selector::validate)]);
     if selector.is_set() && selector.is_zero() {
@@ -82,7 +80,7 @@ pub(super) fn selector(spec: &Check<'_>, called: &str) {
     }
 }
 
-pub(super) fn selects_template(spec: &Check<'_>) {
+pub(super) fn selects_template(spec: &Check) {
     let labels = spec.at("template.metadata.labels");
     if !Selector::of(&spec["selector"]).matches(&labels) {
         labels.invalid_as(go::labels(&labels), "`selector` does not match template `labels`");
@@ -90,13 +88,13 @@ pub(super) fn selects_template(spec: &Check<'_>) {
 }
 
 /// The pods of `kind` are meant to run for good.
-pub(super) fn keeps_running(spec: &Check<'_>, kind: &str) {
+pub(super) fn keeps_running(spec: &Check, kind: &str) {
     let why = format!("activeDeadlineSeconds in {kind} is not Supported");
     spec.at("template.spec.restartPolicy").one_of(&["Always"]);
     spec.forbid("template.spec.activeDeadlineSeconds", &why);
 }
 
-pub(super) fn fixed_selector(object: &Check<'_>, write: &Write<'_>) {
+pub(super) fn fixed_selector(object: &Check, write: &Write) {
     let selector = object.at("spec.selector");
     if !is_first_beta(write.api) && write.old.is_some_and(|old| old.at("spec.selector") != selector.value) {
         refuse_selector(&selector, "field is immutable");
@@ -104,7 +102,7 @@ pub(super) fn fixed_selector(object: &Check<'_>, write: &Write<'_>) {
 }
 
 /// A status whose `counts` are not negative, and in which the first of each of `bounds` is at most the second.
-pub(super) fn status(object: &Check<'_>, write: &Write, counts: &[&str], bounds: &[(&str, &str)]) {
+pub(super) fn status(object: &Check, write: &Write, counts: &[&str], bounds: &[(&str, &str)]) {
     let status = object.at("status");
     counts.iter().for_each(|count| status.at(count).non_negative());
     for (part, whole) in bounds {

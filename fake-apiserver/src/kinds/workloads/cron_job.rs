@@ -73,7 +73,7 @@ fn last_schedule(object: &Value, _: Api, now: i64) -> Value {
     object.at("status.lastScheduleTime").as_str().map_or(NONE.into(), |last| age(last, now).into())
 }
 
-fn schedule(spec: &Check<'_>) {
+fn schedule(spec: &Check) {
     let schedule = spec.at("schedule");
     if !schedule.require() {
         return;
@@ -86,7 +86,7 @@ fn schedule(spec: &Check<'_>) {
     }
 }
 
-fn generated_selector(job: &Check<'_>) {
+fn generated_selector(job: &Check) {
     if let Some(selector) = job.present("selector") {
         controller::refuse_selector(&selector, "`selector` will be auto-generated");
     }

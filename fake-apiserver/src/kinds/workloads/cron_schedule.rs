@@ -1,8 +1,7 @@
 //! Schedules and time zones, checked in the real server's words.
 
-use std::num::IntErrorKind;
-
-use crate::rules::{Check, Feature, quote};
+use crate::codec::typed::parse_duration;
+use crate::rules::{Check, Feature, parse_int};
 use crate::schema::Release;
 
 /// A field's least and greatest value, and names for the values from the least up.
@@ -40,7 +39,7 @@ fn capitalised(text: &str) -> String {
 
 fn unzoned(schedule: &str) -> Result<(), String> {
     if let Some(interval) = schedule.strip_prefix("@every ") {
-        return duration(interval).map_err(|why| format!("failed to parse duration {schedule}: time: {why}"));
+        return parse_duration(interval).map(drop).map_err(|why| format!("failed to parse duration {schedule}: {why}"));
     } else if DESCRIPTORS.contains(&schedule) {
         return Ok(());
     } else if schedule.starts_with('@') {
@@ -84,38 +83,13 @@ fn range(text: &str, (least, most, names): Field) -> Result<(), String> {
 }
 
 fn number(text: &str) -> Result<i64, String> {
-    match text.parse::<i64>() {
-        Ok(number @ ..0) => Err(format!("negative number ({number}) not allowed: {text}")),
-        Ok(number) => Ok(number),
-        Err(error) => {
-            let overflows = matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow);
-            let why = if overflows { "value out of range" } else { "invalid syntax" };
-            Err(format!("failed to parse int from {text}: strconv.Atoi: parsing {}: {why}", quote(text)))
-        }
+    match parse_int("Atoi", text).map_err(|why| format!("failed to parse int from {text}: {why}"))? {
+        number @ ..0 => Err(format!("negative number ({number}) not allowed: {text}")),
+        number => Ok(number),
     }
 }
 
-/// A Go duration, such as `1h30m`.
-fn duration(text: &str) -> Result<(), String> {
-    let is_numeric = |letter: char| letter.is_ascii_digit() || letter == '.';
-    let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if rest == "0" {
-        return Ok(());
-    }
-    loop {
-        let (amount, tail) = rest.split_at(rest.find(|letter| !is_numeric(letter)).unwrap_or(rest.len()));
-        let (unit, tail) = tail.split_at(tail.find(is_numeric).unwrap_or(tail.len()));
-        match unit {
-            _ if amount.parse::<f64>().is_err() => return Err(format!("invalid duration {}", quote(text))),
-            "" => return Err(format!("missing unit in duration {}", quote(text))),
-            "ns" | "us" | "µs" | "μs" | "ms" | "s" | "m" | "h" if tail.is_empty() => return Ok(()),
-            "ns" | "us" | "µs" | "μs" | "ms" | "s" | "m" | "h" => rest = tail,
-            _ => return Err(format!("unknown unit {} in duration {}", quote(unit), quote(text))),
-        }
-    }
-}
-
-pub(super) fn time_zone(zone: &Check<'_>) {
+pub(super) fn time_zone(zone: &Check) {
     let is_plain = |part: &str| {
         (1..=14).contains(&part.len())
             && !matches!(part, "." | "..")

@@ -61,7 +61,7 @@ const COUNTS: [&str; 9] = [
     "collisionCount",
 ];
 
-fn template_count(object: &Value, api: Api<'_>) -> i64 {
+fn template_count(object: &Value, api: Api) -> i64 {
     let annotated = || rollout::annotated_number(object, COUNT_ANNOTATION)?.ok();
     if controller::is_first_beta(api) { object.int(COUNT_FIELD) } else { annotated() }.unwrap_or_default()
 }
@@ -72,7 +72,7 @@ fn changed_template_warnings(object: &Check, write: &Write) {
     }
 }
 
-fn set_template_count(object: &mut Value, api: Api<'_>, count: i64) {
+fn set_template_count(object: &mut Value, api: Api, count: i64) {
     if !controller::is_first_beta(api) {
         rollout::annotate(object, COUNT_ANNOTATION, count);
     } else if count != 0 {
@@ -139,7 +139,7 @@ fn change(object: &Check, write: &Write) {
     validators.iter().for_each(|validator| validator(object, write));
 }
 
-fn selection(spec: &Check<'_>) {
+fn selection(spec: &Check) {
     let selector = spec.at("selector");
     if controller::is_usable(&selector) {
         controller::selects_template(spec);
@@ -149,7 +149,7 @@ fn selection(spec: &Check<'_>) {
     }
 }
 
-fn strategy(strategy: &Check<'_>) {
+fn strategy(strategy: &Check) {
     match strategy.text("type") {
         "OnDelete" => {}
         "RollingUpdate" => rolling_update(&strategy.at("rollingUpdate")),
@@ -159,7 +159,7 @@ fn strategy(strategy: &Check<'_>) {
     }
 }
 
-fn rolling_update(rolling: &Check<'_>) {
+fn rolling_update(rolling: &Check) {
     let (unavailable, surge) = (rolling.at("maxUnavailable"), rolling.at("maxSurge"));
     rollout::amount(&unavailable);
     rollout::amount(&surge);

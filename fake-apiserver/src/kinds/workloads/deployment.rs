@@ -118,7 +118,7 @@ fn spec(object: &Check, _: &Write) {
     deadline.invalid_if(deadline.number() <= ready.number(), "must be greater than minReadySeconds");
 }
 
-fn strategy(strategy: &Check<'_>) {
+fn strategy(strategy: &Check) {
     match strategy.text("type") {
         "Recreate" => strategy.forbid("rollingUpdate", "may not be specified when strategy `type` is 'Recreate'"),
         "RollingUpdate" => {

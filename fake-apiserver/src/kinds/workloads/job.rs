@@ -99,7 +99,7 @@ fn change(job: &Check, write: &Write) {
 }
 
 fn select(job: &Value, field: &str, api: Api) -> Option<Selected> {
-    let kind = if api.release.has(Feature::PlainJobInSelectorErrors) { "Job" } else { "batchv1.Job" };
+    let kind = api.release.pick(Feature::PlainJobInSelectorErrors, "Job", "batchv1.Job");
     Some(match field {
         "status.successful" => Ok(job.int("status.succeeded").unwrap_or_default().to_string()),
         _ => Err(format!("field label {} not supported for {kind}", quote(field))),
@@ -130,7 +130,7 @@ fn own_labels(job: &Value, release: Release) -> Vec<(&'static str, String)> {
     labels
 }
 
-fn generate_selector(job: &mut Value, write: &Write<'_>) {
+fn generate_selector(job: &mut Value, write: &Write) {
     // Labels that were defaulted are the template's own map in the real server, so they grow with it.
     // To generate a name it works on a copy, in which they are two maps.
     let (name, prefix) = (job.text("metadata.name"), job.text("metadata.generateName"));
@@ -153,7 +153,7 @@ fn generate_selector(job: &mut Value, write: &Write<'_>) {
     }
 }
 
-fn generated_selector(job: &Check<'_>, write: &Write) {
+fn generated_selector(job: &Check, write: &Write) {
     if job.flag("spec.manualSelector") || !job.has("spec.selector") {
         return;
     }
@@ -174,7 +174,7 @@ fn generated_selector(job: &Check<'_>, write: &Write) {
     }
 }
 
-fn indexed_hostnames(job: &Check<'_>) {
+fn indexed_hostnames(job: &Check) {
     let Some(count @ 1..) = job.int("spec.completions").filter(|_| job.text("spec.completionMode") == "Indexed") else {
         return;
     };
@@ -184,7 +184,7 @@ fn indexed_hostnames(job: &Check<'_>) {
     }
 }
 
-fn fixed_fields(spec: &Check<'_>, old_job: &Value) {
+fn fixed_fields(spec: &Check, old_job: &Value) {
     let old = &old_job["spec"];
     completions(spec, old);
     if spec["selector"] != old["selector"] {
@@ -216,7 +216,7 @@ fn fixed_fields(spec: &Check<'_>, old_job: &Value) {
 }
 
 /// An indexed Job can grow and shrink.
-fn completions(spec: &Check<'_>, old: &Value) {
+fn completions(spec: &Check, old: &Value) {
     let completions = spec.at("completions");
     if spec.text("completionMode") != "Indexed" {
         completions.immutable(&old["completions"]);

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use reapply_model::value::Value;
 
 use crate::kinds::go;
 use crate::rules::{Check, Edit, Rule::*, names, quote};
 
-pub(super) fn validate(spec: &Check<'_>) {
+pub(super) fn validate(spec: &Check) {
     let failures = spec.at("podFailurePolicy.rules");
     failures.obey(&[MaxItems(20)]);
     failures.items().for_each(|rule| failure_rule(&rule, spec));
@@ -26,12 +27,12 @@ pub(super) fn validate(spec: &Check<'_>) {
     spec.at("podReplacementPolicy").obey(&[IfSet, OneOf(replacements)]);
 }
 
-fn choice(field: &Check<'_>, choices: &[&str]) {
-    let listed = choices.iter().map(|choice| quote(choice)).collect::<Vec<_>>().join(" ");
+fn choice(field: &Check, choices: &[&str]) {
+    let listed = choices.iter().map(|choice| quote(choice)).join(" ");
     field.obey(&[RequiredAs(&format!("valid values: [{listed}]")), OneOf(choices)]);
 }
 
-fn failure_rule(rule: &Check<'_>, spec: &Value) {
+fn failure_rule(rule: &Check, spec: &Value) {
     let action = rule.at("action");
     if action.str() == "FailIndex" && !spec.has("backoffLimitPerIndex") {
         action.invalid("requires the backoffLimitPerIndex to be set");
@@ -54,7 +55,7 @@ fn failure_rule(rule: &Check<'_>, spec: &Value) {
     }
 }
 
-fn exit_codes(requirement: &Check<'_>, pod: &Value) {
+fn exit_codes(requirement: &Check, pod: &Value) {
     choice(&requirement.at("operator"), &["In", "NotIn"]);
     let mut containers = pod.list("containers").iter().chain(pod.list("initContainers"));
     if let Some(name) = requirement.present("containerName")
@@ -82,7 +83,7 @@ fn exit_codes(requirement: &Check<'_>, pod: &Value) {
     }
 }
 
-fn success_rule(rule: &Check<'_>, completions: i64) {
+fn success_rule(rule: &Check, completions: i64) {
     let (indexes, count) = (rule.at("succeededIndexes"), rule.at("succeededCount"));
     if !indexes.is_set() && !count.is_set() {
         rule.required("at least one of succeededCount or succeededIndexes must be specified");

@@ -3,8 +3,9 @@
 use reapply_model::value::Value;
 
 use super::{controller, job_policies};
+use crate::kinds::fields::domain_prefixed_path;
 use crate::kinds::pod::spec;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names, selector};
+use crate::rules::{Check, Edit, Feature, Rule::*, Table, selector};
 
 const NUMBERS: Table = &[
     ("parallelism", &[NonNegative]),
@@ -23,7 +24,7 @@ pub(super) fn default_patterns(spec: &mut Value) {
     spec.each("podFailurePolicy.rules[].onPodConditions[]", |pattern| _ = pattern.fill_zero("status", "True"));
 }
 
-pub(super) fn validate_with_selector(spec: &Check<'_>) {
+pub(super) fn validate_with_selector(spec: &Check) {
     validate(spec);
     spec.at("selector").obey(&[Present(""), With(selector::validate)]);
     if controller::is_usable(&spec["selector"]) {
@@ -31,13 +32,13 @@ pub(super) fn validate_with_selector(spec: &Check<'_>) {
     }
 }
 
-pub(super) fn validate(spec: &Check<'_>) {
+pub(super) fn validate(spec: &Check) {
     spec.follow(NUMBERS);
     if spec.has("maxFailedIndexes") {
         spec.at("backoffLimitPerIndex").obey(&[Present("when maxFailedIndexes is specified")]);
     }
     spec.follow(&[
-        ("managedBy", &[IfSet, With(managed_by)]),
+        ("managedBy", &[IfSet, With(domain_prefixed_path), MaxBytes(63)]),
         ("completionMode", &[IfSet, OneOf(&["NonIndexed", "Indexed"])]),
     ]);
     if spec.text("completionMode") == "Indexed" {
@@ -61,26 +62,10 @@ pub(super) fn validate(spec: &Check<'_>) {
     }
 }
 
-/// A domain and a path.
-fn managed_by(controller: &Check<'_>) {
-    const PATH: &str = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+";
-    match controller.str().split_once('/') {
-        _ if !controller.require() => {}
-        Some((domain, path)) if !domain.is_empty() && !path.is_empty() => {
-            controller.holding(&domain.into()).conforms(names::dns_subdomain);
-            if !path.chars().all(|letter| letter.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(letter)) {
-                controller.invalid_as(path, names::explain("Invalid path", PATH, &[]));
-            }
-        }
-        _ => controller.invalid(r#"must be a domain-prefixed path (such as "acme.io/foo")"#),
-    }
-    controller.obey(&[MaxBytes(63)]);
-}
-
-fn indexed(spec: &Check<'_>) {
+fn indexed(spec: &Check) {
     let (completions, parallelism, failed) =
         (spec.at("completions"), spec.at("parallelism"), spec.at("maxFailedIndexes"));
-    let at_most = |field: &Check<'_>, most: i64, when: &str| {
+    let at_most = |field: &Check, most: i64, when: &str| {
         if field.number() > most {
             field.invalid(format!("must be less than or equal to {most}{when}"));
         }

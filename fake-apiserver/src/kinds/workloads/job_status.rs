@@ -6,18 +6,17 @@ use reapply_model::value::Value;
 
 use super::job_policies::intervals;
 use crate::kinds::go;
-use crate::kinds::print::holds;
 use crate::rules::{Check, Edit, Feature, Shown};
 
 fn is_finished(job: &Value) -> bool {
-    holds(job, "Complete") || holds(job, "Failed")
+    job.holds("Complete") || job.holds("Failed")
 }
 
 /// The word in the table.
 pub(super) fn summary(job: &Value) -> &'static str {
-    let is_so = |state: &&str| match job.list("status.conditions").iter().find(|it| it["type"] == *state) {
-        _ if *state == "Terminating" => job.has("metadata.deletionTimestamp"),
-        first => first.is_some_and(|condition| condition["status"] == "True"),
+    let is_so = |state: &&str| match *state {
+        "Terminating" => job.has("metadata.deletionTimestamp"),
+        _ => job.condition(state).is_some_and(|first| first["status"] == "True"),
     };
     ["Complete", "Failed", "Terminating", "Suspended", "FailureTarget", "SuccessCriteriaMet"]
         .into_iter()
@@ -32,7 +31,7 @@ struct Change<'a> {
     status: Check<'a>,
 }
 
-pub(super) fn validate(job: &Check<'_>, old: &Value) {
+pub(super) fn validate(job: &Check, old: &Value) {
     let change = Change { job, old, status: job.at("status") };
     for count in ["active", "succeeded", "failed", "ready", "terminating"] {
         change.status.at(count).non_negative();
@@ -57,7 +56,7 @@ pub(super) fn validate(job: &Check<'_>, old: &Value) {
 
 impl Change<'_> {
     fn worded<'t>(&self, terse: &'t str, older: &'t str) -> &'t str {
-        if self.status.release().has(Feature::TerseRequiredErrors) { terse } else { older }
+        self.status.release().pick(Feature::TerseRequiredErrors, terse, older)
     }
 
     fn touches(&self, fields: &[&str]) -> bool {
@@ -65,7 +64,7 @@ impl Change<'_> {
     }
 
     fn flips(&self, conditions: &[&str]) -> bool {
-        conditions.iter().any(|condition| holds(self.job, condition) != holds(self.old, condition))
+        conditions.iter().any(|condition| self.job.holds(condition) != self.old.holds(condition))
     }
 
     fn finishes_or_touches(&self, field: &str) -> bool {
@@ -77,14 +76,14 @@ impl Change<'_> {
     }
 
     fn consistency(&self) {
-        let (status, is_complete) = (&self.status, holds(self.job, "Complete"));
+        let (status, is_complete) = (&self.status, self.job.holds("Complete"));
         for (other, called) in [("Failed", "Failed=true"), ("FailureTarget", "FailureTarget=true")] {
-            if is_complete && holds(self.job, other) && self.flips(&["Complete", other]) {
+            if is_complete && self.job.holds(other) && self.flips(&["Complete", other]) {
                 self.refuse_conditions(format!("cannot set Complete=True and {called} conditions"));
             }
         }
         for (ending, omen) in [("Failed", "FailureTarget"), ("Complete", "SuccessCriteriaMet")] {
-            if holds(self.job, ending) && !holds(self.job, omen) && self.flips(&[ending, omen]) {
+            if self.job.holds(ending) && !self.job.holds(omen) && self.flips(&[ending, omen]) {
                 self.refuse_conditions(format!("cannot set {ending}=True condition without the {omen}=true condition"));
             }
         }
@@ -163,11 +162,11 @@ impl Change<'_> {
         if self.touches(&["ready", "active"]) && ready.is_set() && ready.number() > status.at("active").number() {
             ready.invalid("cannot set more ready pods than active");
         }
-        let has_succeeded = holds(job, "SuccessCriteriaMet");
-        for other in ["Failed", "FailureTarget"].into_iter().filter(|other| has_succeeded && holds(job, other)) {
+        let has_succeeded = job.holds("SuccessCriteriaMet");
+        for other in ["Failed", "FailureTarget"].into_iter().filter(|other| has_succeeded && job.holds(other)) {
             self.refuse_conditions(format!("cannot set SuccessCriteriaMet=True and {other}=true conditions"));
         }
-        if job.has("spec.successPolicy") && !has_succeeded && holds(job, "Complete") {
+        if job.has("spec.successPolicy") && !has_succeeded && job.holds("Complete") {
             self.refuse_conditions(
                 "cannot set Complete=True for Job with SuccessPolicy unless SuccessCriteriaMet=True",
             );
@@ -177,9 +176,8 @@ impl Change<'_> {
     /// What has happened stays so.
     fn progress(&self) {
         let (job, old, status) = (self.job, self.old, &self.status);
-        for ending in ["Failed", "Complete", "FailureTarget"]
-            .into_iter()
-            .filter(|ending| holds(old, ending) && !holds(job, ending))
+        for ending in
+            ["Failed", "Complete", "FailureTarget"].into_iter().filter(|ending| old.holds(ending) && !job.holds(ending))
         {
             self.refuse_conditions(format!("cannot disable the terminal {ending}=True condition"));
         }
@@ -201,9 +199,9 @@ impl Change<'_> {
         if old.has("status.startTime") && self.touches(&["startTime"]) && !job.flag("spec.suspend") {
             status.at("startTime").required("startTime cannot be removed for unsuspended job");
         }
-        match (holds(old, "SuccessCriteriaMet"), holds(job, "SuccessCriteriaMet")) {
+        match (old.holds("SuccessCriteriaMet"), job.holds("SuccessCriteriaMet")) {
             (true, false) => self.refuse_conditions("cannot disable the SuccessCriteriaMet=True condition"),
-            (false, true) if holds(old, "Complete") => {
+            (false, true) if old.holds("Complete") => {
                 self.refuse_conditions(
                     "cannot set SuccessCriteriaMet=True for Job already has Complete=true conditions",
                 );

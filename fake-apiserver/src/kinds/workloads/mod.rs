@@ -13,5 +13,5 @@ mod job_status;
 pub(super) mod pod_template;
 pub(super) mod replica_set;
 pub(super) mod replication_controller;
-mod rollout;
+pub(super) mod rollout;
 pub(super) mod stateful_set;

@@ -37,7 +37,7 @@ fn as_if_new(object: &Check, write: &Write) {
 }
 
 /// A Deployment's are held to the same rules, and each is reported in some of the other's words.
-pub(super) fn selector_and_template(spec: &Check<'_>) {
+pub(super) fn selector_and_template(spec: &Check) {
     controller::selector(spec, "deployment");
     if !controller::is_usable(&spec["selector"]) {
         return controller::refuse_selector(&spec.at("selector"), "invalid label selector");
@@ -47,7 +47,7 @@ pub(super) fn selector_and_template(spec: &Check<'_>) {
     controller::keeps_running(spec, "ReplicaSet");
 }
 
-pub(super) fn status(object: &Check<'_>, write: &Write) {
+pub(super) fn status(object: &Check, write: &Write) {
     let counts = ["replicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas", "observedGeneration"];
     let bounds = [
         ("fullyLabeledReplicas", "status.replicas"),

@@ -4,7 +4,7 @@ use reapply_model::value::Value;
 
 use crate::kinds::go;
 use crate::kinds::pod::init_annotations;
-use crate::rules::{Check, Edit, names, quote};
+use crate::rules::{Check, Edit, names, parse_int};
 
 fn percentage(amount: &Value) -> Option<u64> {
     let digits = amount.as_str()?.strip_suffix('%')?;
@@ -18,18 +18,18 @@ pub(super) fn is_nothing(amount: &Value) -> bool {
     percentage(amount).map_or(number.unwrap_or_default() == 0, |percent| percent == 0)
 }
 
-pub(super) fn refuse(amount: &Check<'_>, why: impl Into<String>) {
+pub(super) fn refuse(amount: &Check, why: impl Into<String>) {
     amount.invalid_as(go::int_or_string(amount), why);
 }
 
-pub(super) fn amount(amount: &Check<'_>) {
+pub(in crate::kinds) fn amount(amount: &Check) {
     match amount.as_str() {
         Some(text) => names::percent(text, amount.release()).into_iter().for_each(|why| refuse(amount, why)),
         None => amount.non_negative(),
     }
 }
 
-pub(super) fn at_most_all(amount: &Check<'_>) {
+pub(in crate::kinds) fn at_most_all(amount: &Check) {
     if percentage(amount).is_some_and(|percent| percent > 100) {
         refuse(amount, "must not be greater than 100%");
     }
@@ -37,16 +37,7 @@ pub(super) fn at_most_all(amount: &Check<'_>) {
 
 /// The number in an annotation, or Go's words for why it is none.
 pub(super) fn annotated_number(object: &Value, key: &str) -> Option<Result<i64, String>> {
-    let text = object.at("metadata.annotations")[key].as_str()?;
-    Some(text.parse().map_err(|error: std::num::ParseIntError| {
-        let overflows =
-            matches!(error.kind(), std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow);
-        format!(
-            "strconv.ParseInt: parsing {}: {}",
-            quote(text),
-            if overflows { "value out of range" } else { "invalid syntax" }
-        )
-    }))
+    object.annotation(key).map(|text| parse_int("ParseInt", text))
 }
 
 pub(super) fn annotate(object: &mut Value, key: &str, number: i64) {

@@ -102,7 +102,7 @@ fn spec_warnings(object: &Check, _: &Write) {
 }
 
 /// A strategy that is spelled out as `RollingUpdate` gets no `rollingUpdate`.
-fn default_strategy(strategy: &mut Value, api: Api<'_>) {
+fn default_strategy(strategy: &mut Value, api: Api) {
     if controller::is_first_beta(api) {
         strategy.fill_zero("type", "OnDelete");
     } else if !strategy.has("type") {
@@ -142,7 +142,7 @@ fn spec(object: &Check, write: &Write) {
 
 /// The template is checked as the controller would use it: with a volume for each claim template, and with a host name
 /// and a subdomain of its own making.
-fn template(spec: &Check<'_>) {
+fn template(spec: &Check) {
     let template = spec.at("template");
 
     let claims = spec.list("volumeClaimTemplates");
@@ -155,19 +155,16 @@ fn template(spec: &Check<'_>) {
         claimed.map(|name| json!({"name": name, "persistentVolumeClaim": {"claimName": name}})).collect();
     let own = template.list("spec.volumes").iter().filter(|volume| !names.contains(volume.text("name"))).cloned();
     let mut completed = template.value.clone();
-    completed.remove_at("spec.hostname");
-    completed.remove_at("spec.subdomain");
+    completed.remove_all("spec", &["hostname", "subdomain"]);
     completed.set("spec.volumes", claimed.into_iter().chain(own).collect::<Value>());
     spec::template(&template.edited(&completed));
 }
 
-fn management_policy(policy: &Check<'_>) {
-    if !matches!(policy.str(), "OrderedReady" | "Parallel") {
-        policy.invalid("must be 'OrderedReady' or 'Parallel'");
-    }
+fn management_policy(policy: &Check) {
+    policy.invalid_if(!matches!(policy.str(), "OrderedReady" | "Parallel"), "must be 'OrderedReady' or 'Parallel'");
 }
 
-fn strategy(strategy: &Check<'_>) {
+fn strategy(strategy: &Check) {
     let rolling = strategy.at("rollingUpdate");
     match strategy.text("type") {
         "OnDelete" if rolling.is_set() => rolling.invalid_as(
@@ -184,7 +181,7 @@ fn strategy(strategy: &Check<'_>) {
 
 fn fixed_fields(object: &Check, write: &Write) {
     let (spec, old, release) = (&object.at("spec"), &old(write)["spec"], object.release());
-    let limit = if release.has(Feature::MutableRevisionHistoryLimit) { " 'revisionHistoryLimit'," } else { "" };
+    let limit = release.pick(Feature::MutableRevisionHistoryLimit, " 'revisionHistoryLimit',", "");
     let listed = match release.has(Feature::StatefulSetMinReadySeconds) {
         true => &format!(
             "'ordinals', 'template', 'updateStrategy',{limit} 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds'"

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use reapply_model::schema::{Field, Shape, Type};
-use reapply_model::value::Value;
+use reapply_model::value::{Value, pointer_token};
 
 use crate::plan::Plan;
 
@@ -25,7 +25,7 @@ pub(super) struct Site<'a> {
 }
 
 pub(super) fn child(pointer: &str, key: &str) -> String {
-    format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
+    format!("{pointer}/{}", pointer_token(key))
 }
 
 pub(super) fn structs(ty: &Type, object: &Value, rng: &mut Rng) -> Vec<Owner> {
@@ -47,13 +47,8 @@ pub(super) fn structs(ty: &Type, object: &Value, rng: &mut Rng) -> Vec<Owner> {
                 let plan = Plan::choose(&ty, &outer, Some(value), rng);
                 for (field, entry) in entries.iter().filter_map(|(key, entry)| Some((declared.field(key)?, entry))) {
                     let dictated = dictated || !plan.values(field).is_empty();
-                    pending.push((
-                        child(&pointer, &field.name),
-                        field.ty.clone(),
-                        entry,
-                        plan.below(&field.name),
-                        dictated,
-                    ));
+                    let Field { name, ty, .. } = field;
+                    pending.push((child(&pointer, name), ty.clone(), entry, plan.below(name), dictated));
                 }
                 let has_status = entries.contains_key("status");
                 found.push(Owner { pointer, ty: ty.clone(), outer, plan, dictated, has_status });

@@ -10,11 +10,9 @@ use crate::plan::{self, describes};
 use crate::table::{Presence, Term};
 use crate::values::clash;
 
-type Object = Map;
-
 impl Generator {
     /// Edits the field of `owner` that `site` names. `None` if this edit has no meaning there.
-    pub(super) fn sound_edit(&mut self, edit: Edit, site: &Site, owner: &mut Object) -> Option<()> {
+    pub(super) fn sound_edit(&mut self, edit: Edit, site: &Site, owner: &mut Map) -> Option<()> {
         let (name, presence) = (&site.field.name, site.owner.plan.presence(site.field));
         if site.owner.dictated || presence == Presence::Never {
             return None;
@@ -124,7 +122,7 @@ impl Generator {
     }
 
     /// Moves to another alternative of a rule: one that sets this field.
-    fn switch_union(&mut self, site: &Site, owner: &mut Object) -> Option<()> {
+    fn switch_union(&mut self, site: &Site, owner: &mut Map) -> Option<()> {
         let (ty, current) = (&site.owner.ty, Value::Object(owner.clone()));
         let sets = |term: &Term| term.path == [site.field.name.as_str()] && term.presence == Some(Presence::Always);
         let unions = plan::rules(ty).iter().filter(|rule| rule.iter().flatten().any(sets) && rule.len() > 1);

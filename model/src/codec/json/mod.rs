@@ -5,12 +5,14 @@ mod tree;
 mod type_meta;
 mod writer;
 
+use crate::value::Value;
+
 pub(super) use reader::{Reader, Token, replace_invalid};
 pub(super) use tree::{Dialect, Plain, read};
 pub use tree::{parse, parse_strict};
 pub use type_meta::type_meta;
+pub use writer::{indent, to_string, write, write_list, write_string};
 pub(super) use writer::{rewritten, write_exactly, write_key};
-pub use writer::{to_string, write, write_string};
 
 /// Why a body is not JSON, in Go's words.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -40,4 +42,16 @@ pub fn check(body: &[u8]) -> Result<(), Error> {
     let mut reader = Reader::new(body);
     reader.skip()?;
     reader.finish()
+}
+
+/// What Go's errors call a value of this sort.
+pub fn noun(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "bool",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
 }

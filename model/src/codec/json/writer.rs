@@ -22,16 +22,7 @@ fn write_with(value: &Value, write_number: fn(&Number, &mut Vec<u8>), out: &mut 
         Value::Bool(false) => out.extend_from_slice(b"false"),
         Value::Number(number) => write_number(number, out),
         Value::String(text) => write_string(text, out),
-        Value::Array(items) => {
-            out.push(b'[');
-            for (index, item) in items.iter().enumerate() {
-                if index > 0 {
-                    out.push(b',');
-                }
-                write_with(item, write_number, out);
-            }
-            out.push(b']');
-        }
+        Value::Array(items) => write_list(items, out, |item, out| write_with(item, write_number, out)),
         Value::Object(members) => {
             out.push(b'{');
             for (key, member) in members {
@@ -41,6 +32,38 @@ fn write_with(value: &Value, write_number: fn(&Number, &mut Vec<u8>), out: &mut 
             out.push(b'}');
         }
     }
+}
+
+/// Writes a list, whose items `write` spells.
+pub fn write_list<T>(items: &[T], out: &mut Vec<u8>, mut write: impl FnMut(&T, &mut Vec<u8>)) {
+    out.push(b'[');
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(item, out);
+    }
+    out.push(b']');
+}
+
+/// Compact JSON with a line for each item and member, and `width` spaces for each level.
+pub fn indent(json: &str, width: usize) -> String {
+    let (mut lines, mut depth, mut in_text, mut escaped) = (String::new(), 0_usize, false, false);
+    let mut letters = json.chars().peekable();
+    while let Some(letter) = letters.next() {
+        lines.push(letter);
+        in_text ^= letter == '"' && !escaped;
+        escaped = letter == '\\' && !escaped;
+        let (opens, closes) = (matches!(letter, '{' | '['), matches!(letters.peek(), Some('}' | ']')));
+        if !in_text && letter == ':' {
+            lines.push(' ');
+        } else if !in_text && (letter == ',' || opens != closes) {
+            depth = (depth + usize::from(opens)).saturating_sub(usize::from(closes));
+            lines.push('\n');
+            lines.extend(std::iter::repeat_n(' ', width * depth));
+        }
+    }
+    lines
 }
 
 /// What [`write()`] appends.
@@ -99,4 +122,10 @@ fn write_number(number: &Number, out: &mut Vec<u8>) {
 pub(crate) fn rewritten(float: f64) -> Option<Value> {
     let integer = (float.fract() == 0.0 && float.abs() < 1e19).then(|| float.to_string().parse::<i64>().ok()).flatten();
     integer.map(Value::from).or_else(|| Number::from_f64(float).map(Value::Number))
+}
+
+#[test]
+fn indenting_leaves_text_and_empty_containers_alone() {
+    let indented = "{\n  \"b\": [\n    1,\n    {}\n  ],\n  \"a\": \"x\\\",{\\\\\"\n}";
+    assert_eq!(indent(r#"{"b":[1,{}],"a":"x\",{\\"}"#, 2), indented);
 }

@@ -1,5 +1,7 @@
 //! Deep, wide and self-multiplying input.
 
+use itertools::Itertools;
+
 use super::type_named;
 use crate::codec::{MAX_DEPTH, json, may_be_deep, protobuf, typed, yaml};
 use crate::schema::Profile;
@@ -69,7 +71,7 @@ fn alias_bombs_are_refused() {
 
 #[test]
 fn a_json_body_reports_a_hundred_fields_and_a_patch_all() {
-    let body = format!("{{{}}}", (0..150).map(|index| format!(r#""u{index}":1"#)).collect::<Vec<_>>().join(","));
+    let body = format!("{{{}}}", (0..150).map(|index| format!(r#""u{index}":1"#)).join(","));
     let ty = type_named("v1 Secret");
     assert_eq!(typed::from_json(&ty, body.as_bytes()).unwrap().strict.len(), 100);
     assert_eq!(typed::from_value(&ty, json::parse(body.as_bytes()).unwrap()).unwrap().strict.len(), 150);

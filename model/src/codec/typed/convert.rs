@@ -194,9 +194,7 @@ fn rewrite_floats(value: &mut Value) {
         Value::Number(number) if number.is_f64() => {
             *value = number.as_f64().and_then(json::rewritten).unwrap_or_default()
         }
-        Value::Array(items) => items.iter_mut().for_each(rewrite_floats),
-        Value::Object(members) => members.values_mut().for_each(rewrite_floats),
-        _ => {}
+        _ => value.children_mut().for_each(rewrite_floats),
     }
 }
 

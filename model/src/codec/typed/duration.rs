@@ -16,7 +16,7 @@ const UNITS: [(&str, u64); 8] = [
 ];
 
 /// The duration in nanoseconds.
-pub(crate) fn parse(text: &str) -> Result<i64, Error> {
+pub fn parse(text: &str) -> Result<i64, Error> {
     let refuse = |cause: &str| Error::Invalid(format!("time: {cause} duration {}", quote(text)));
     let in_number = |c: char| c.is_ascii_digit() || c == '.';
     let mut rest = match text.strip_prefix(['+', '-']).unwrap_or(text) {
@@ -32,12 +32,14 @@ pub(crate) fn parse(text: &str) -> Result<i64, Error> {
         if whole.is_empty() && fraction.is_empty() {
             return Err(refuse("invalid"));
         }
-        let fraction = format!("0.{fraction}").parse::<f64>().ok().filter(|_| !unit.is_empty());
-        let fraction = fraction.ok_or_else(|| refuse("missing unit in"))?;
+        if unit.is_empty() || fraction.contains('.') {
+            return Err(refuse("missing unit in"));
+        }
         let size = UNITS.iter().find(|(name, _)| *name == unit).map(|&(_, size)| size);
         let size = size.ok_or_else(|| refuse(&format!("unknown unit {} in", quote(unit))))?;
-        let whole: u64 = format!("0{whole}").parse().map_err(|_| refuse("invalid"))?;
-        total = total.saturating_add(i128::from(whole) * i128::from(size) + (fraction * size as f64) as i128);
+        let fraction = fraction.get(..18).unwrap_or(fraction);
+        let scaled = [whole, fraction].concat().parse::<i128>().ok().and_then(|it| it.checked_mul(size.into()));
+        total = total.saturating_add(scaled.ok_or_else(|| refuse("invalid"))? / 10_i128.pow(fraction.len() as u32));
         rest = tail;
     }
     i64::try_from(if text.starts_with('-') { -total } else { total }).map_err(|_| refuse("invalid"))

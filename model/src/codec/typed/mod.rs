@@ -17,13 +17,14 @@ mod zero;
 use std::sync::LazyLock;
 
 use self::convert::Converter;
+pub use self::duration::parse as parse_duration;
 pub use self::size::stored_size;
 pub use self::unwritten::Unwritten;
 pub use self::write::write;
 use super::{Decoded, json};
 use crate::schema::{Node, Shape, Type};
 use crate::value::Value;
-pub use zero::is_zero;
+pub use zero::{is_zero, of as zero};
 
 /// Why a body does not fit its type, in Go's words.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -74,11 +75,6 @@ pub fn from_value(ty: &Type, mut value: Value) -> Result<Decoded, Error> {
 /// type is left as it is.
 pub fn as_stored(ty: &Type, value: &mut Value) {
     let _ = Converter::for_storage(is_stored_as_protobuf(ty)).convert(ty, value);
-}
-
-/// The object that Go's zero value of `ty` is written as.
-pub fn zero(ty: &Type) -> Value {
-    zero::of(ty)
 }
 
 /// CustomResourceDefinitions, APIServices and custom resources are stored as JSON.

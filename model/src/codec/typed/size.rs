@@ -4,6 +4,7 @@ use chrono::DateTime;
 
 use super::duration;
 use crate::codec::json;
+use crate::edit::Edit;
 use crate::schema::{Field, Shape, Type};
 use crate::value::Value;
 
@@ -12,13 +13,9 @@ pub fn stored_size(ty: &Type, object: &Value) -> usize {
     if !super::is_stored_as_protobuf(ty) {
         return json::to_string(object).len() + "\n".len();
     }
-    let type_meta = ["apiVersion", "kind"].map(|key| tagged(1, delimited(text(&object[key]).len()))).iter().sum();
+    let type_meta = ["apiVersion", "kind"].map(|key| tagged(1, delimited(object.text(key).len()))).iter().sum();
     let empty_content_type_and_encoding = 2 * tagged(3, delimited(0));
     "k8s\0".len() + tagged(1, delimited(type_meta)) + occurrences(2, ty, object) + empty_content_type_and_encoding
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 fn varint(number: i64) -> usize {
@@ -54,23 +51,23 @@ fn occurrences(number: u32, ty: &Type, value: &Value) -> usize {
         Shape::Float => return tagged(number, 8),
         Shape::Bytes if value.is_null() => return 0,
         Shape::List(list) => {
-            return value.as_array().into_iter().flatten().map(|item| occurrences(number, &list.items, item)).sum();
+            return value.list("").iter().map(|item| occurrences(number, &list.items, item)).sum();
         }
         Shape::Map(map) => {
             let entries = value.members();
             return entries.map(|(key, member)| tagged(number, delimited(entry(key, &map.values, member)))).sum();
         }
-        Shape::String | Shape::Formatted => text(value).len(),
-        Shape::Bytes => text(value).trim_end_matches('=').len() * 3 / 4,
+        Shape::String | Shape::Formatted => value.text("").len(),
+        Shape::Bytes => value.text("").trim_end_matches('=').len() * 3 / 4,
         Shape::Struct(declared) => message(declared.fields(), 0, value),
-        Shape::Quantity => tagged(1, delimited(text(value).len().max(1))),
+        Shape::Quantity => tagged(1, delimited(value.text("").len().max(1))),
         Shape::IntOrString => {
-            tagged(1, 1) + tagged(2, varint(value.as_i64().unwrap_or(0))) + tagged(3, delimited(text(value).len()))
+            tagged(1, 1) + tagged(2, varint(value.as_i64().unwrap_or(0))) + tagged(3, delimited(value.text("").len()))
         }
-        Shape::Time | Shape::MicroTime => DateTime::parse_from_rfc3339(text(value)).map_or(0, |time| {
+        Shape::Time | Shape::MicroTime => DateTime::parse_from_rfc3339(value.text("")).map_or(0, |time| {
             tagged(1, varint(time.timestamp())) + tagged(2, varint(time.timestamp_subsec_nanos().into()))
         }),
-        Shape::Duration => tagged(1, varint(duration::parse(text(value)).unwrap_or(0))),
+        Shape::Duration => tagged(1, varint(duration::parse(value.text("")).unwrap_or(0))),
         Shape::Any | Shape::Special(_) if value.is_null() => 0,
         Shape::Any | Shape::Special(_) => tagged(1, delimited(json::to_string(value).len())),
     };

@@ -1,6 +1,7 @@
 //! JSON with each struct's fields in their declared order.
 
 use crate::codec::json::{self, write_key};
+use crate::edit::Edit;
 use crate::schema::{Field, Shape, Special, Type};
 use crate::value::{Map, Value};
 
@@ -11,8 +12,11 @@ const MANAGED_FIELDS: &str = "managedFields";
 pub fn write(ty: &Type, value: &Value, managed_fields: Option<&[u8]>, out: &mut Vec<u8>) {
     let mut writer = Writer { out, pending: Vec::with_capacity(64) };
     let is_custom = ty.go_name.is_empty();
-    match (managed_fields, value) {
-        (Some(raw), Value::Object(members)) if is_custom => sorted_with_managed_fields(members, raw, writer.out),
+    match managed_fields {
+        Some(raw) if is_custom => {
+            let entries = json::parse(raw).unwrap_or_default();
+            json::write(value.clone().set("metadata.managedFields", entries), writer.out);
+        }
         _ if is_custom => json::write(value, writer.out),
         _ => writer.value(ty, value, managed_fields.map_or(Splice::Nothing, Splice::InMetadata)),
     }
@@ -90,7 +94,8 @@ impl<'a> Writer<'a> {
             }
         }
         if let Splice::Here(raw) = splice {
-            write_managed_fields(raw, self.out);
+            write_tag(MANAGED_FIELDS, self.out);
+            self.out.extend_from_slice(raw);
         }
         self.out.push(b'}');
     }
@@ -104,36 +109,4 @@ fn write_tag(name: &str, out: &mut Vec<u8>) {
     out.push(b'"');
     out.extend_from_slice(name.as_bytes());
     out.extend_from_slice(b"\":");
-}
-
-fn write_managed_fields(raw: &[u8], out: &mut Vec<u8>) {
-    write_key(MANAGED_FIELDS, out);
-    out.extend_from_slice(raw);
-}
-
-fn sorted_with_managed_fields(members: &Map, raw: &[u8], out: &mut Vec<u8>) {
-    out.push(b'{');
-    for (key, member) in members {
-        write_key(key, out);
-        let Some(metadata) = member.as_object().filter(|_| key == "metadata") else {
-            json::write(member, out);
-            continue;
-        };
-        let mut unwritten = Some(raw);
-        out.push(b'{');
-        for (key, member) in metadata {
-            if let Some(raw) = unwritten.take_if(|_| key.as_str() >= MANAGED_FIELDS) {
-                write_managed_fields(raw, out);
-            }
-            if key != MANAGED_FIELDS {
-                write_key(key, out);
-                json::write(member, out);
-            }
-        }
-        if let Some(raw) = unwritten {
-            write_managed_fields(raw, out);
-        }
-        out.push(b'}');
-    }
-    out.push(b'}');
 }

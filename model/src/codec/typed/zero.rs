@@ -4,7 +4,7 @@ use crate::schema::{Field, Shape, Special, Struct, Type};
 use crate::value::{Map, Value};
 
 /// How the zero value of `ty` is written.
-pub(super) fn of(ty: &Type) -> Value {
+pub fn of(ty: &Type) -> Value {
     match &ty.shape {
         Shape::Bool | Shape::Special(Special::SchemaOrBool(_)) => false.into(),
         Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => 0.into(),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::quote::{Page, is_break};
-use super::scalar::{Meaning, go_float};
+use super::scalar::Meaning;
 use crate::codec::json;
 use crate::value::{Map, Number, Value};
 
@@ -68,7 +68,7 @@ fn map(page: &mut Page, members: &Map, indent: usize) {
 fn spell(number: &Number) -> String {
     let text = json::to_string(&number.clone().into());
     match Meaning::of(&text) {
-        Meaning::Float(float) => go_float(float),
+        Meaning::Float(float) => crate::go_syntax::float(float),
         Meaning::Integer(integer) => integer.to_string(),
         _ => text,
     }

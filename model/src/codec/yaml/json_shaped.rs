@@ -1,5 +1,7 @@
 //! YAML that is also JSON, which is what kubectl sends. The JSON reader is far faster, and nests deeper.
 
+use itertools::Itertools;
+
 use super::node::{Content, Duplicate, Entry, Node};
 use super::scalar::Meaning;
 use super::source::Cursor;
@@ -44,7 +46,7 @@ pub(super) fn parse(text: &str) -> Option<Result<Decoded, Error>> {
         if dialect.duplicates.is_empty() { Vec::new() } else { text.match_indices('\n').map(|(at, _)| at).collect() };
     let line = |offset| 1 + breaks.partition_point(|&at| at < offset);
     let strict = dialect.duplicates.into_iter().map(|(key, offset)| super::tree::already_set(line(offset), &key));
-    Some(Ok(Decoded { value, strict: super::tree::distinct(strict.collect()), ..Decoded::default() }))
+    Some(Ok(Decoded { value, strict: strict.unique().collect(), ..Decoded::default() }))
 }
 
 /// Whether it has `\/` or half a surrogate pair, which the real server's YAML reader refuses.

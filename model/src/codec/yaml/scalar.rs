@@ -61,8 +61,9 @@ impl Meaning {
 
     /// The real server writes JSON text and reads that, so `1.0` ends as an integer.
     pub(super) fn value(self, text: &str) -> Result<Value, String> {
-        let float =
-            |float: f64| json::rewritten(float).ok_or_else(|| format!("json: unsupported value: {}", go_float(float)));
+        let float = |float: f64| {
+            json::rewritten(float).ok_or_else(|| format!("json: unsupported value: {}", crate::go_syntax::float(float)))
+        };
         match self {
             Self::Null => Ok(Value::Null),
             Self::Bool(flag) => Ok(flag.into()),
@@ -112,15 +113,4 @@ pub(super) fn is_timestamp(text: &str) -> bool {
 /// The text under `!!binary`.
 pub(super) fn binary(text: &str) -> Option<String> {
     STANDARD.decode(text.replace(['\n', '\r'], "")).ok().map(|bytes| json::replace_invalid(&bytes).into_owned())
-}
-
-/// A float as Go's `%v` prints it: the fewest digits, with an exponent outside 0.0001 to 999,999.
-pub(super) fn go_float(float: impl std::fmt::LowerExp + std::fmt::Display) -> String {
-    let scientific = format!("{float:e}");
-    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>().unwrap_or(0))) {
-        Some((_, -4..6)) => float.to_string(),
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None if scientific == "inf" => "+Inf".to_owned(),
-        None => scientific.replace("inf", "Inf"),
-    }
 }

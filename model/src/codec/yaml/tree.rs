@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::allowance::{Allowance, MAX_ALIASED_BYTES};
 use super::error::{Error, Stage};
 use super::node::{Content, Duplicate, Entry, Node};
-use super::scalar::{Meaning, go_float};
+use super::scalar::Meaning;
 use crate::go_syntax::quote;
 use crate::value::{self, Text};
 
@@ -53,12 +55,6 @@ impl From<Entries> for Content {
 
 pub(super) fn already_set(line: usize, go_key: &str) -> String {
     format!("line {line}: key {go_key} already set in map")
-}
-
-pub(super) fn distinct(mut findings: Vec<String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert(finding.clone()));
-    findings
 }
 
 /// What a node amounts to with its aliases expanded.
@@ -182,7 +178,7 @@ impl Builder {
     pub(super) fn finish(&mut self, unread: usize) -> Option<Document> {
         self.anchors.clear();
         let root = Node { duplicates: std::mem::take(&mut self.duplicates), ..self.root.take()? };
-        Some(Document { root, unread, strict: distinct(std::mem::take(&mut self.strict)) })
+        Some(Document { root, unread, strict: self.strict.drain(..).unique().collect() })
     }
 
     fn add(&mut self, item: Item, size: Size, anchor: usize) -> Result<(), Error> {
@@ -273,9 +269,10 @@ impl Item {
             Meaning::Bool(flag) => flag.to_string(),
             Meaning::Integer(integer) if i64::try_from(integer).is_ok() => integer.to_string(),
             Meaning::Integer(integer) => return Ok(Key::Unsupported(format!("uint64, key: {integer:#x}"))),
-            Meaning::Float(float) => {
-                go_float(float as f32).replace("+Inf", ".inf").replace("Inf", ".inf").replace("NaN", ".nan")
-            }
+            Meaning::Float(float) => crate::go_syntax::float(float as f32)
+                .replace("+Inf", ".inf")
+                .replace("Inf", ".inf")
+                .replace("NaN", ".nan"),
             Meaning::Null => return Ok(Key::Unsupported("%!s(<nil>), key: <nil>".to_owned())),
         };
         Ok(Key::Named { name: name.into(), line, is_text: false })
@@ -288,11 +285,11 @@ fn go_syntax(node: &Node) -> String {
         Content::Scalar(scalar) if scalar.value.is_null() => "interface {}(nil)".to_owned(),
         Content::Scalar(scalar) => scalar.value.as_str().map_or_else(|| scalar.value.to_string(), quote),
         Content::List(items) => {
-            format!("[]interface {{}}{{{}}}", items.iter().map(go_syntax).collect::<Vec<_>>().join(", "))
+            format!("[]interface {{}}{{{}}}", items.iter().map(go_syntax).join(", "))
         }
         Content::Map(entries) => {
-            let pairs = entries.iter().map(|entry| format!("{}:{}", quote(&entry.key), go_syntax(&entry.value)));
-            format!("map[interface {{}}]interface {{}}{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+            let mut pairs = entries.iter().map(|entry| format!("{}:{}", quote(&entry.key), go_syntax(&entry.value)));
+            format!("map[interface {{}}]interface {{}}{{{}}}", pairs.join(", "))
         }
     }
 }

@@ -122,10 +122,7 @@ impl Scalar {
     }
 
     pub(super) fn as_str(&self) -> Option<&str> {
-        match &self.0 {
-            Sorted::Text(text) => Some(text),
-            _ => None,
-        }
+        if let Sorted::Text(text) = &self.0 { Some(text) } else { None }
     }
 }
 

@@ -160,14 +160,7 @@ impl Managers {
 
     /// Appends the `managedFields` list as the real server writes it for a built-in kind.
     pub fn write_json(&self, out: &mut Vec<u8>) {
-        out.push(b'[');
-        for (position, entry) in self.0.iter().enumerate() {
-            if position > 0 {
-                out.push(b',');
-            }
-            entry.write_json(out);
-        }
-        out.push(b']');
+        crate::codec::json::write_list(&self.0, out, Entry::write_json);
     }
 
     /// Whether both list the same entries in the same order, whatever their times.

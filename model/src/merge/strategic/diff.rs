@@ -8,8 +8,6 @@ use super::strategy::{Schema, Strategy};
 use crate::go_syntax::plain;
 use crate::value::{Map, Value, json};
 
-type Members = Map;
-
 /// Which differences go into the patch.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
@@ -30,7 +28,7 @@ impl Wanted {
     pub(super) const WRITES: Self = Self { writes: true, deletions: false };
     pub(super) const DELETIONS: Self = Self { writes: false, deletions: true };
 
-    pub(super) fn between(self, schema: Schema<'_>, old: &Members, new: &Members) -> Result<Members, Error> {
+    pub(super) fn between(self, schema: Schema<'_>, old: &Map, new: &Map) -> Result<Map, Error> {
         let mut patch = Map::new();
         for (key, after) in new {
             let before = old.get(key);
@@ -79,8 +77,8 @@ impl Wanted {
     }
 
     /// The patch for a field or a list item, with `$retainKeys` where the strategy asks for it.
-    fn within(self, strategy: Strategy<'_>, old: &Members, new: &Members) -> Result<Members, Error> {
-        fn set(members: &Members) -> impl Iterator<Item = &str> {
+    fn within(self, strategy: Strategy<'_>, old: &Map, new: &Map) -> Result<Map, Error> {
+        fn set(members: &Map) -> impl Iterator<Item = &str> {
             members.iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| key.as_str())
         }
         let mut patch = self.between(strategy.schema, old, new)?;

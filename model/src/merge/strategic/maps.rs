@@ -10,8 +10,6 @@ use crate::merge::equality::same_sort;
 use crate::merge::merge_patch::drop_null_members;
 use crate::value::{Key, Map, Value};
 
-type Members = Map;
-
 /// What a patch is merged into.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {
@@ -24,7 +22,7 @@ pub(super) enum Target {
 }
 
 impl Target {
-    pub(super) fn merge_map(self, schema: Schema<'_>, target: &mut Members, mut patch: Members) -> Result<(), Error> {
+    pub(super) fn merge_map(self, schema: Schema<'_>, target: &mut Map, mut patch: Map) -> Result<(), Error> {
         if let Some(directive) = patch.get(PATCH) {
             match directive.as_str() {
                 Some("replace") => *target = patch.into_iter().filter(|(key, _)| key != PATCH).collect(),
@@ -42,7 +40,7 @@ impl Target {
         patch.into_iter().try_for_each(|(key, change)| self.merge_member(schema, target, key, change))
     }
 
-    fn merge_member(self, schema: Schema<'_>, target: &mut Members, key: Key, mut change: Value) -> Result<(), Error> {
+    fn merge_member(self, schema: Schema<'_>, target: &mut Map, key: Key, mut change: Value) -> Result<(), Error> {
         if key.starts_with(DELETIONS) {
             return self.delete_from_list(schema, target, key, change);
         }
@@ -70,7 +68,7 @@ impl Target {
         Ok(())
     }
 
-    fn delete_from_list(self, schema: Schema<'_>, target: &mut Members, key: Key, change: Value) -> Result<(), Error> {
+    fn delete_from_list(self, schema: Schema<'_>, target: &mut Map, key: Key, change: Value) -> Result<(), Error> {
         if self == Self::Patch {
             target.insert(key, change);
             return Ok(());
@@ -94,7 +92,7 @@ impl Target {
         }
     }
 
-    fn retain_keys(self, target: &mut Members, patch: &Members, retained: Value) -> Result<(), Error> {
+    fn retain_keys(self, target: &mut Map, patch: &Map, retained: Value) -> Result<(), Error> {
         if self == Self::Patch {
             let earlier = target.get_or_insert_with(RETAIN_KEYS, || retained.clone());
             let why = "are not deep equal: this may happen when calculating the 3-way diff patch";
@@ -118,13 +116,7 @@ impl Target {
     }
 
     /// Takes the `$setElementOrder` directive `key` and its list out of `patch`, and merges them.
-    fn merge_ordered(
-        self,
-        schema: Schema<'_>,
-        target: &mut Members,
-        patch: &mut Members,
-        key: &str,
-    ) -> Result<(), Error> {
+    fn merge_ordered(self, schema: Schema<'_>, target: &mut Map, patch: &mut Map, key: &str) -> Result<(), Error> {
         let order = patch.remove(key).unwrap_or_default();
         if self == Self::Patch && *target.get_or_insert_with(key, || order.clone()) != order {
             return Err(Error::BAD_ORDER);

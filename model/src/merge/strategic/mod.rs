@@ -22,12 +22,8 @@ pub fn apply(ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
 
 /// [`apply`], as the server of `release` does it.
 pub fn apply_on(release: Release, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {
-    apply_to(
-        if release.has(Feature::StrategicPatchDirectivesDropped) { Target::Object } else { Target::OldObject },
-        ty,
-        live,
-        patch,
-    )
+    let target = if release.has(Feature::StrategicPatchDirectivesDropped) { Target::Object } else { Target::OldObject };
+    apply_to(target, ty, live, patch)
 }
 
 fn apply_to(target: Target, ty: &Type, live: Value, patch: Value) -> Result<Value, Error> {

@@ -7,15 +7,15 @@ use crate::crd::prior::Prior;
 use crate::crd::schema::{META_FIELDS, Schema};
 use crate::crd::show::shown;
 use crate::crd::{apart, cel, deeper};
-use crate::rules::{Check, Findings, aggregate};
+use crate::rules::{Check, aggregate, errors_in};
 
-pub(super) fn validate(root: &Check<'_>, schema: &Schema) {
+pub(super) fn validate(root: &Check, schema: &Schema) {
     visit(root, schema, &[]);
 }
 
 /// `in_meta` is the way here from the nearest resource, if that starts at one of its meta fields; `None` is an item.
 /// The real server does not look under `additionalProperties`.
-fn visit(node: &Check<'_>, schema: &Schema, in_meta: &[Option<&str>]) {
+fn visit(node: &Check, schema: &Schema, in_meta: &[Option<&str>]) {
     if !schema.holds.defaults {
         return;
     }
@@ -34,7 +34,7 @@ fn visit(node: &Check<'_>, schema: &Schema, in_meta: &[Option<&str>]) {
     });
 }
 
-fn validate_default(default: &Check<'_>, schema: &Schema, in_meta: &[Option<&str>]) {
+fn validate_default(default: &Check, schema: &Schema, in_meta: &[Option<&str>]) {
     let refuse = |why: String| default.invalid_as(shown(default, default.release()), why);
     if in_meta.is_empty() && !prune(&mut default.value.clone(), schema, schema.is_resource).is_empty() {
         refuse("must not have unknown fields".to_owned());
@@ -55,7 +55,7 @@ fn validate_default(default: &Check<'_>, schema: &Schema, in_meta: &[Option<&str
 }
 
 /// The resources in a value, which may itself be one.
-fn validate_resources(value: &Check<'_>, schema: &Schema) {
+fn validate_resources(value: &Check, schema: &Schema) {
     let mut coerced = value.value.clone();
     if let Err(error) = Coercion::new(value.release()).embedded(&mut coerced, schema, &value.path()) {
         return apart::report(value, vec![error]);
@@ -67,14 +67,13 @@ fn validate_resources(value: &Check<'_>, schema: &Schema) {
 }
 
 /// What is wrong with a resource that has nothing but this default.
-fn metadata_complaint(default: &Check<'_>, way: &[Option<&str>]) -> Option<String> {
+fn metadata_complaint(default: &Check, way: &[Option<&str>]) -> Option<String> {
     let wrap = |inner: Value, step: &Option<&str>| step.map_or_else(|| json!([inner]), |name| json!({name: inner}));
     let mut resource = way.iter().rev().fold(default.value.clone(), wrap);
     for (field, placeholder) in [("apiVersion", "validation/v1"), ("kind", "Validation")] {
         resource.as_object_mut()?.get_or_insert_with(field, || placeholder.into());
     }
-    let findings = Findings::new(default.release());
-    validate_resources(&findings.on(&resource), &Schema::parse(&json!({(crate::crd::schema::EMBEDDED): true})));
-    let errors = findings.finish().0;
+    let schema = Schema::parse(&json!({(crate::crd::schema::EMBEDDED): true}));
+    let errors = errors_in(&resource, default.release(), |resource| validate_resources(resource, &schema));
     (!errors.is_empty()).then(|| aggregate(errors.iter().map(|error| error.message(default.release()))))
 }

@@ -15,7 +15,7 @@ const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "st
 /// The nodes that have an error in or under them, by address. Their rules are not compiled.
 pub(super) type Faulty = HashSet<*const Value>;
 
-pub(super) fn validate(root: &Check<'_>, schema: &Schema, demands: Demands) -> Faulty {
+pub(super) fn validate(root: &Check, schema: &Schema, demands: Demands) -> Faulty {
     let mut faulty = Faulty::new();
     let no_default = match (demands.allows_defaults, root.release().has(Feature::CustomResourceDefaulting)) {
         (true, _) => None,
@@ -37,7 +37,7 @@ pub(super) fn has_known_type(schema: &Value) -> bool {
 }
 
 /// Reports a keyword that is missing, or is not what it has to be.
-pub(super) fn demand(keyword: &Check<'_>, why: &str) {
+pub(super) fn demand(keyword: &Check, why: &str) {
     if keyword.is_set() { keyword.invalid(why) } else { keyword.required(why) }
 }
 
@@ -52,7 +52,7 @@ struct Place {
 }
 
 impl Place {
-    fn visit(self, node: &Check<'_>, schema: Option<&Schema>, faulty: &mut Faulty) {
+    fn visit(self, node: &Check, schema: Option<&Schema>, faulty: &mut Faulty) {
         if !node.is_object() {
             return;
         }
@@ -69,7 +69,7 @@ impl Place {
         }
     }
 
-    fn check_own(self, node: &Check<'_>) {
+    fn check_own(self, node: &Check) {
         if self.known_types && !has_known_type(node) {
             node.at("type").one_of(&TYPES);
         }
@@ -100,7 +100,7 @@ impl Place {
             .for_each(|(keyword, _, why)| node.at(keyword).forbidden(*why));
     }
 
-    fn visit_children(self, node: &Check<'_>, schema: Option<&Schema>, faulty: &mut Faulty) {
+    fn visit_children(self, node: &Check, schema: Option<&Schema>, faulty: &mut Faulty) {
         let inner = Self { is_root: false, ..self };
         let in_values =
             self.in_meta.then_some(" inside additionalProperties applying to object metadata").or(self.no_default);

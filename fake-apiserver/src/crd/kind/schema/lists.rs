@@ -6,7 +6,7 @@ use super::keywords::demand;
 use crate::crd::schema::{LIST_KEYS, LIST_TYPE, MAP_TYPE};
 use crate::rules::{Check, Edit};
 
-pub(super) fn validate(node: &Check<'_>) {
+pub(super) fn validate(node: &Check) {
     let relations =
         [(MAP_TYPE, "object", &["atomic", "granular"][..]), (LIST_TYPE, "array", &["atomic", "set", "map"])];
     for (extension, wanted, choices) in relations.into_iter().filter(|(extension, ..)| node.has(extension)) {
@@ -40,7 +40,7 @@ pub(super) fn validate(node: &Check<'_>) {
     }
 }
 
-fn require_atomic(items: &Check<'_>) {
+fn require_atomic(items: &Check) {
     let extension = match items.text("type") {
         "array" if items.has(LIST_TYPE) => LIST_TYPE,
         "object" => MAP_TYPE,
@@ -54,7 +54,7 @@ fn require_atomic(items: &Check<'_>) {
     }
 }
 
-fn validate_keys(list: &Check<'_>) {
+fn validate_keys(list: &Check) {
     let (keys, items) = (list.at(LIST_KEYS), list.at("items"));
     if keys.is_zero() {
         keys.required(format!("must not be empty if {LIST_TYPE} is map"));
@@ -76,8 +76,6 @@ fn validate_keys(list: &Check<'_>) {
         } else if ["array", "object"].contains(&key.text("type")) {
             key.at("type").invalid_as("object", format!("must be a scalar type if parent array's {LIST_TYPE} is map"));
         }
-        if !seen.insert(name) {
-            keys.invalid("must not contain duplicate entries");
-        }
+        keys.invalid_if(!seen.insert(name), "must not contain duplicate entries");
     }
 }

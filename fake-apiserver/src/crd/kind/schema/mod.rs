@@ -82,16 +82,14 @@ fn nodes(spec: &Value) -> impl Iterator<Item = &Value> {
     })
 }
 
-pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
+pub(super) fn validate_presence(spec: &Check, demands: Demands) {
     let prunes = !spec.flag("preserveUnknownFields");
     for version in spec.at("versions").items().filter(|_| !spec.has("validation.openAPIV3Schema")) {
         let schema = version.at("schema.openAPIV3Schema");
         match schema.is_set() {
-            false if demands.present => schema.required(if spec.release().has(Feature::TerseRequiredErrors) {
-                ""
-            } else {
-                "schemas are required"
-            }),
+            false if demands.present => {
+                schema.required(spec.release().pick(Feature::TerseRequiredErrors, "", "schemas are required"))
+            }
             false if prunes && version.flag("served") => schema.required("because otherwise all fields are pruned"),
             _ => {}
         }
@@ -103,7 +101,7 @@ pub(super) fn validate_presence(spec: &Check<'_>, demands: Demands) {
 
 /// Checks one `openAPIV3Schema`, unless the same one has passed in this process: tests and `check` write a definition to
 /// one server after another, and its versions often share a schema.
-pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
+pub(super) fn validate(root: &Check, has_status: bool, demands: Demands) {
     const REMEMBERED: usize = 1 << 16;
     static PASSED: LazyLock<Mutex<HashSet<u64>>> = LazyLock::new(Mutex::default);
     if !root.is_set() || demands.are_met {
@@ -121,14 +119,12 @@ pub(super) fn validate(root: &Check<'_>, has_status: bool, demands: Demands) {
 }
 
 /// Rules are compiled only if the schema is structural, with valid defaults.
-fn validate_anew(root: &Check<'_>, has_status: bool, demands: Demands) {
+fn validate_anew(root: &Check, has_status: bool, demands: Demands) {
     let before = root.error_count();
     if has_status {
         validate_root_for_status(root);
     }
-    if root.flag("nullable") {
-        root.at("nullable").forbidden("nullable cannot be true at the root");
-    }
+    root.at("nullable").forbid_if(root.flag("nullable"), "nullable cannot be true at the root");
     let (schema, unsupported) = (Schema::parse_root(root), structural::unsupported_keyword(root));
     let mut is_sound = demands.structural && unsupported.is_none();
     if is_sound {
@@ -149,7 +145,7 @@ fn validate_anew(root: &Check<'_>, has_status: bool, demands: Demands) {
 }
 
 /// `status` is validated alone, so nothing at the root may tie it to the rest.
-fn validate_root_for_status(root: &Check<'_>) {
+fn validate_root_for_status(root: &Check) {
     const ALLOWED: &str = "Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations";
     let is_allowed = |keyword: &str| {
         [PRESERVE_UNKNOWN, VALIDATIONS].contains(&keyword)
@@ -161,11 +157,8 @@ fn validate_root_for_status(root: &Check<'_>) {
             "only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled",
         );
     } else if !root.entries().all(|(keyword, _)| is_allowed(keyword)) {
-        let allowed = if root.release().has(Feature::ValidationRulesField) {
-            ALLOWED
-        } else {
-            ALLOWED.trim_end_matches(" XValidations")
-        };
+        let allowed =
+            root.release().pick(Feature::ValidationRulesField, ALLOWED, ALLOWED.trim_end_matches(" XValidations"));
         root.invalid(format!(
             "only [{allowed}] fields are allowed at the root of the schema if the status subresource is enabled"
         ));
@@ -173,7 +166,7 @@ fn validate_root_for_status(root: &Check<'_>) {
 }
 
 /// Warns of each string format that is new to the definition and will be ignored.
-pub(super) fn warn_of_formats(spec: &Check<'_>, old: Option<&Value>) {
+pub(super) fn warn_of_formats(spec: &Check, old: Option<&Value>) {
     fn unknown(spec: &Value) -> Vec<&str> {
         let formats = nodes(spec).filter(|node| node.text("type") == "string").map(|node| node.text("format"));
         formats.filter(|name| !name.is_empty() && format::test(name).is_none()).collect()

@@ -12,7 +12,7 @@ use crate::rules::{CauseType, Check, Edit, Feature, Shown};
 const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
 
-pub(super) fn validate_entries(node: &Check<'_>, schema: Option<&Schema>) {
+pub(super) fn validate_entries(node: &Check, schema: Option<&Schema>) {
     const REASONS: [&str; 4] =
         ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
     for entry in node.at(VALIDATIONS).items() {
@@ -45,7 +45,7 @@ pub(super) fn validate_entries(node: &Check<'_>, schema: Option<&Schema>) {
     }
 }
 
-pub(super) fn compile_all(root: &Check<'_>, schema: &Schema, faulty: &Faulty) {
+pub(super) fn compile_all(root: &Check, schema: &Schema, faulty: &Faulty) {
     let mut compiler = Compiler { faulty, costs: Vec::new(), total: 0 };
     compiler.visit(root, schema, Place { instances: Some(1), uncorrelated: None, is_root: true });
     if compiler.total > SCHEMA_BUDGET {
@@ -86,7 +86,7 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn visit(&mut self, node: &Check<'_>, schema: &Schema, place: Place<'_>) {
+    fn visit(&mut self, node: &Check, schema: &Schema, place: Place<'_>) {
         if !schema.holds.rules {
             return;
         }
@@ -126,11 +126,11 @@ impl Compiler<'_> {
         entries.items().for_each(|entry| self.compile(&entry, schema, place));
     }
 
-    fn compile(&mut self, entry: &Check<'_>, schema: &Schema, place: Place<'_>) {
+    fn compile(&mut self, entry: &Check, schema: &Schema, place: Place<'_>) {
         let [rule, message, optional] = ["rule", "messageExpression", "optionalOldSelf"].map(|field| entry.at(field));
         let check =
-            |source: &Check<'_>, result| cel::check(source.str(), result, schema, optional.flag(""), entry.release());
-        let refuse = |field: &Check<'_>, why: String| field.invalid_as(show(entry), why);
+            |source: &Check, result| cel::check(source.str(), result, schema, optional.flag(""), entry.release());
+        let refuse = |field: &Check, why: String| field.invalid_as(show(entry), why);
         let mut uses_old_self = false;
         match check(&rule, "bool") {
             Err(Refusal::Result(why)) => refuse(&rule, format!("cel expression {why}")),
@@ -169,7 +169,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn count(&mut self, expression: &Check<'_>, name: &str, cost: u64) {
+    fn count(&mut self, expression: &Check, name: &str, cost: u64) {
         if cost > EXPRESSION_BUDGET {
             expression.forbidden(over_budget(&format!("estimated {name} cost"), cost, EXPRESSION_BUDGET));
         }
@@ -180,7 +180,7 @@ impl Compiler<'_> {
     }
 }
 
-fn show(entry: &Check<'_>) -> Shown {
+fn show(entry: &Check) -> Shown {
     const FIELDS: [&str; 6] = ["rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"];
     let value = |field| {
         if ["reason", "optionalOldSelf"].contains(&field) {

@@ -35,7 +35,7 @@ pub(super) fn unsupported_keyword(schema: &Value) -> Option<String> {
 }
 
 /// The ways in which the schema is not structural, in the order of their messages.
-pub(in crate::crd::kind) fn violations(root: &Check<'_>) -> Vec<FieldError> {
+pub(in crate::crd::kind) fn violations(root: &Check) -> Vec<FieldError> {
     let mut errors = apart::errors_of(root, |root| {
         node(root, Level::Root);
         each_nested(root, &mut |nested| require_declared(root, nested));
@@ -51,12 +51,12 @@ enum Level {
     Item,
 }
 
-fn each_nested(schema: &Check<'_>, visit: &mut dyn FnMut(&Check<'_>)) {
+fn each_nested(schema: &Check, visit: &mut dyn FnMut(&Check)) {
     JUNCTORS.iter().for_each(|keyword| schema.at(keyword).items().for_each(|nested| deeper(|| visit(&nested))));
     schema.present("not").into_iter().for_each(|nested| deeper(|| visit(&nested)));
 }
 
-fn node(schema: &Check<'_>, level: Level) {
+fn node(schema: &Check, level: Level) {
     let [kind, items, properties, values] =
         ["type", "items", "properties", "additionalProperties"].map(|keyword| schema.at(keyword));
     deeper(|| {
@@ -104,16 +104,14 @@ fn node(schema: &Check<'_>, level: Level) {
     }
 }
 
-fn root_only(root: &Check<'_>) {
-    if !["", "object"].contains(&root.text("type")) {
-        root.at("type").invalid("must be object at the root");
-    }
+fn root_only(root: &Check) {
+    root.at("type").invalid_if(!["", "object"].contains(&root.text("type")), "must be object at the root");
     if let Some(values) = root.present("additionalProperties") {
         values.forbidden("must not be used at the root");
     }
     let properties = root.at("properties");
     let metadata = properties.key("metadata");
-    let is_allowed = |(keyword, value): (&str, Check<'_>)| match keyword {
+    let is_allowed = |(keyword, value): (&str, Check)| match keyword {
         "properties" => value.entries().all(|(name, _)| name == "name" || name == "generateName"),
         _ => ["type", "default", "example", "externalDocs"].contains(&keyword),
     };
@@ -125,7 +123,7 @@ fn root_only(root: &Check<'_>) {
 }
 
 /// The keywords that limit values. A structural node may spell out int-or-string as `anyOf`, alone or first in `allOf`.
-fn limits(schema: &Check<'_>, may_spell_int_or_string: bool) {
+fn limits(schema: &Check, may_spell_int_or_string: bool) {
     let spells = |schema: &Value| {
         may_spell_int_or_string
             && schema.has("anyOf")
@@ -142,7 +140,7 @@ fn limits(schema: &Check<'_>, may_spell_int_or_string: bool) {
     });
 }
 
-fn within_junctor(schema: &Check<'_>, may_spell_int_or_string: bool) {
+fn within_junctor(schema: &Check, may_spell_int_or_string: bool) {
     const FORBIDDEN: [(&str, &[&str]); 3] = [
         ("empty", &["type", "title", "description", LIST_KEYS, VALIDATIONS]),
         ("undefined", &["additionalProperties", "default", LIST_TYPE, MAP_TYPE]),
@@ -165,7 +163,7 @@ fn within_junctor(schema: &Check<'_>, may_spell_int_or_string: bool) {
 }
 
 /// What a logical keyword at the root limits has to be declared outside it too.
-fn require_declared(declared: &Check<'_>, nested: &Check<'_>) {
+fn require_declared(declared: &Check, nested: &Check) {
     if !declared.is_object() {
         return declared.required(format!("because it is defined in {}", nested.path()));
     }

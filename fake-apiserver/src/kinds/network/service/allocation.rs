@@ -9,7 +9,7 @@ use reapply_model::value::Value;
 use super::{Spec, addresses};
 use crate::kinds::{Write, old};
 use crate::rules::names::parse_ip;
-use crate::rules::{CauseType, Check, Edit, Feature, FieldError, Findings, Status, Subject};
+use crate::rules::{CauseType, Check, Edit, Feature, FieldError, Status, Subject, errors_in};
 
 const PORTS: RangeInclusive<i64> = 30000..=32767;
 /// The lowest are handed out last, so that they stay free for those who name them.
@@ -90,9 +90,7 @@ impl Allocator<'_> {
     }
 
     fn check(&self, spec: &Value, rule: fn(&Check, &Value)) -> Result<(), Status> {
-        let findings = Findings::new(self.write.api.release);
-        rule(&findings.on(spec).rooted("spec"), &old(self.write)["spec"]);
-        let (errors, _) = findings.finish();
+        let errors = errors_in(spec, self.write.api.release, |it| rule(&it.rooted("spec"), &old(self.write)["spec"]));
         if errors.is_empty() { Ok(()) } else { Err(self.refuse(&errors)) }
     }
 

@@ -9,7 +9,7 @@ use crate::kinds::fields::PROTOCOL;
 use crate::kinds::go::shown;
 use crate::kinds::network::address;
 use crate::kinds::{Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names, texts};
+use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names};
 
 const ONLY_LOAD_BALANCER: &str = "may only be used when `type` is 'LoadBalancer'";
 const POLICIES: &[&str] = &["Cluster", "Local"];
@@ -133,7 +133,7 @@ fn source_ranges(spec: &Check, annotation: &Check) {
     let ranges = spec.at_as("loadBalancerSourceRanges", "LoadBalancerSourceRanges");
     let check = |at: &Check, range: &str| at.holding(&range.trim().into()).conforms(address::cidr);
     if spec.release().lacks(Feature::ExamplesInCidrErrors) {
-        let listed = Vec::from_iter(texts(&ranges));
+        let listed = Vec::from_iter(ranges.texts(""));
         let (at, shown, all) = match listed.is_empty() {
             true => (annotation, annotation.str().to_owned(), annotation.str().trim().split_terminator(',').collect()),
             false => (&ranges, format!("[{}]", listed.join(" ")), listed),
