@@ -2,11 +2,8 @@
 
 use std::borrow::Cow;
 
-use reapply_model::value::{Value, json};
-
-use crate::kinds::{Subresource, Write, old};
-use crate::rules::{Edit, Status};
-use crate::schema::{Resource, group_version};
+use crate::admission::prelude::*;
+use crate::schema::group_version;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attributes<'a> {

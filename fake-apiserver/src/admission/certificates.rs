@@ -1,12 +1,9 @@
 //! CertificateApproval, CertificateSigning and CertificateSubjectRestriction.
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, UpdateOf};
-use super::{GroupResource, Hook, forbidden};
+use super::GroupResource;
+use crate::admission::prelude::*;
 use crate::identity::{self, Access};
-use crate::kinds::{Subresource, Write, old};
-use crate::rules::{Edit, Feature, Status, pem, quote};
+use crate::rules::pem;
 
 const GROUP: &str = "certificates.k8s.io";
 const REQUESTS: GroupResource = (GROUP, "certificatesigningrequests");

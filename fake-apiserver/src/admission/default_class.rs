@@ -1,12 +1,7 @@
 //! DefaultStorageClass and DefaultIngressClass: an object that names no class gets the default one.
 
-use reapply_model::value::Value;
-
-use super::Operation::Create;
-use super::{Hook, VOLUME_CLAIMS};
-use crate::kinds::Write;
+use crate::admission::prelude::*;
 use crate::kinds::storage::{CLASS_ANNOTATION, DEFAULT_MARKS};
-use crate::rules::{Edit, Status};
 
 pub(super) const STORAGE: &[Hook] = &[Hook::Mutating(VOLUME_CLAIMS, &[Create], storage)];
 pub(super) const INGRESS: &[Hook] = &[Hook::Mutating(("networking.k8s.io", "ingresses"), &[Create], ingress)];

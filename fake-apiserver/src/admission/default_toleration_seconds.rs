@@ -1,11 +1,6 @@
 //! DefaultTolerationSeconds.
 
-use reapply_model::value::{Value, json};
-
-use super::Operation::{Create, Update};
-use super::{Hook, PODS};
-use crate::kinds::Write;
-use crate::rules::{Edit, Status};
+use crate::admission::prelude::*;
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Mutating(PODS, &[Create, Update], tolerate_node_troubles)];
 

@@ -5,15 +5,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
-use reapply_model::value::Value;
 
 use super::attributes::Attributes;
+use crate::admission::prelude::*;
 use crate::crd::cel::admission::{Compiler, Inputs, Program, Purpose};
 use crate::crd::cel::{Question, Refusal};
 use crate::identity::{self, Access};
 use crate::kinds::User;
-use crate::rules::{Edit, Status, aggregate};
-use crate::schema::{Release, Resource};
+use crate::rules::aggregate;
 
 /// What all the match conditions of one policy or webhook may cost.
 const CONDITIONS_BUDGET: u64 = 2_500_000;

@@ -2,14 +2,10 @@
 
 use std::cmp::Ordering;
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, Update, UpdateOf};
-use super::{Hook, PODS, VOLUME_CLAIMS, forbidden};
+use crate::admission::prelude::*;
 use crate::codec::Quantity;
 use crate::kinds::pod::resources::{Amounts, amounts, peak};
-use crate::kinds::{Subresource, Write, old};
-use crate::rules::{Edit, Status, aggregate, members};
+use crate::rules::aggregate;
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook::Mutating(PODS, &[Create], default),

@@ -1,12 +1,8 @@
 //! Whether the rules and selectors of a policy, a binding or a webhook pick a request.
 
-use reapply_model::value::Value;
-
 use super::attributes::Attributes;
-use crate::kinds::old;
+use crate::admission::prelude::*;
 use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status, Subject};
-use crate::schema::Resource;
 
 /// The version in which one of `rules` takes the request: its own, or else another of the same objects.
 ///

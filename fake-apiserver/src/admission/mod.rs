@@ -11,6 +11,7 @@ mod namespace_lifecycle;
 mod owner_references;
 mod pod_security;
 mod policy;
+mod prelude;
 mod priority;
 mod resource_quota;
 mod runtime_class;

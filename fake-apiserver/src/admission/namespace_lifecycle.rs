@@ -1,11 +1,8 @@
 //! NamespaceLifecycle: new objects need a namespace that exists and is not being deleted.
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, CreateOf, Delete};
-use super::{ANY, Hook, forbidden};
-use crate::kinds::{Subresource, Write, old};
-use crate::rules::{Cause, CauseType, Edit, Feature, Status, Subject};
+use super::Operation::{CreateOf, Delete};
+use crate::admission::prelude::*;
+use crate::rules::{Cause, CauseType};
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook::Mutating(ANY, &[Create, CreateOf(Subresource::Binding), CreateOf(Subresource::Eviction)], open),

@@ -1,12 +1,7 @@
 //! OwnerReferencesPermissionEnforcement: owners are no way round the right to delete. It is off unless it is turned on.
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, Update};
-use super::{ANY, Hook, forbidden};
+use crate::admission::prelude::*;
 use crate::identity::{Access, authorize};
-use crate::kinds::{Write, old};
-use crate::rules::{Edit, Status, quote};
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Validating(ANY, &[Create, Update], check)];
 

@@ -1,12 +1,7 @@
 //! Priority: that of a Pod comes from its PriorityClass alone, and only one class is the default.
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, Update};
-use super::{Hook, PODS, forbidden};
+use crate::admission::prelude::*;
 use crate::kinds::print::plain;
-use crate::kinds::{Write, old};
-use crate::rules::{Edit, Feature, Status};
 
 const GROUP: &str = "scheduling.k8s.io";
 

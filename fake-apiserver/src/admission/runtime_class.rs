@@ -1,12 +1,7 @@
 //! RuntimeClass: the overhead and placement that a class gives its Pods.
 
-use reapply_model::value::Value;
-
-use super::Operation::Create;
-use super::{Hook, PODS, forbidden};
-use crate::kinds::Write;
+use crate::admission::prelude::*;
 use crate::kinds::pod::resources::amounts;
-use crate::rules::{Edit, Feature, Status, members, quote};
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook::Mutating(PODS, &[Create], admit),

@@ -1,11 +1,6 @@
 //! ServiceAccount: a Pod runs as an account that exists, with its token mounted. It is off unless it is turned on.
 
-use reapply_model::value::{Value, json};
-
-use super::Operation::Create;
-use super::{Hook, PODS, forbidden};
-use crate::kinds::Write;
-use crate::rules::{Edit, Status, Subject};
+use crate::admission::prelude::*;
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Mutating(PODS, &[Create], admit)];
 

@@ -1,11 +1,7 @@
 //! StorageObjectInUseProtection: a finalizer keeps storage that is in use.
 
-use reapply_model::value::Value;
-
-use super::Operation::Create;
-use super::{Hook, VOLUME_CLAIMS};
+use crate::admission::prelude::*;
 use crate::kinds::fields::include;
-use crate::rules::Status;
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook::Mutating(VOLUME_CLAIMS, &[Create], |claim, _| protect(claim, "pvc")),

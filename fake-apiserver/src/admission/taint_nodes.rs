@@ -1,11 +1,6 @@
 //! TaintNodesByCondition: a new Node is not ready.
 
-use reapply_model::value::{Value, json};
-
-use super::Hook;
-use super::Operation::Create;
-use crate::kinds::Write;
-use crate::rules::{Edit, Status};
+use crate::admission::prelude::*;
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Mutating(("", "nodes"), &[Create], taint)];
 

@@ -1,13 +1,8 @@
 //! PersistentVolumeClaimResize: a claim grows only if it is bound and its class allows it.
 
-use reapply_model::value::Value;
-
-use super::Operation::Update;
-use super::{Hook, VOLUME_CLAIMS, forbidden};
+use crate::admission::prelude::*;
 use crate::codec::Quantity;
-use crate::kinds::Write;
 use crate::kinds::storage::class_of;
-use crate::rules::{Edit, Status};
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Validating(VOLUME_CLAIMS, &[Update], may_grow)];
 

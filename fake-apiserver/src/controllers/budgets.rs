@@ -2,14 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use reapply_model::value::{Value, json};
-
-use super::api::{self, Api};
-use super::index;
+use crate::controllers::prelude::*;
 use crate::registry::set_condition;
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 /// An evicted Pod is gone by now, so none is left in `disruptedPods`.
 pub(super) fn sync(api: &mut Api, budget: &Object) -> Result<(), Status> {

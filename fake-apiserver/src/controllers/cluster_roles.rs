@@ -2,12 +2,8 @@
 
 use std::collections::HashSet;
 
-use reapply_model::value::{Value, json};
-
-use super::api::{self, Api};
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Feature, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
+use crate::rules::Feature;
 
 pub(super) fn is_aggregated(role: &Object) -> bool {
     role.body.has("aggregationRule")

@@ -1,8 +1,6 @@
 //! The conditions in an object's status.
 
-use reapply_model::value::{Value, json};
-
-use crate::rules::Edit;
+use crate::controllers::prelude::*;
 
 /// The condition of this type, or null.
 pub(super) fn find<'a>(status: &'a Value, kind: &str) -> &'a Value {

@@ -1,15 +1,9 @@
 //! Garbage collection by `ownerReferences`, in the background, in the foreground, and by orphaning.
 
-use std::sync::Arc;
-
-use reapply_model::value::Value;
-
-use super::api::{Api, has_finalizer};
+use super::api::has_finalizer;
 use super::index::owners;
-use super::uid;
+use crate::controllers::prelude::*;
 use crate::registry::{DeleteOptions, Propagation};
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 const ORPHAN: &str = "orphan";
 const FOREGROUND: &str = "foregroundDeletion";

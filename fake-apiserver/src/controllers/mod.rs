@@ -10,6 +10,7 @@ mod conditions;
 mod garbage;
 mod index;
 mod namespaces;
+mod prelude;
 mod protection;
 mod quotas;
 mod stand_ins;

@@ -1,15 +1,9 @@
 //! A namespace's default ServiceAccount, and emptying one that is deleted.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
-use reapply_model::value::json;
 
-use super::api::{self, Api};
-use super::conditions;
+use crate::controllers::prelude::*;
 use crate::kinds::Subresource;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 const FINALIZER: &str = "kubernetes";
 

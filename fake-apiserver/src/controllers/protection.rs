@@ -1,8 +1,6 @@
 //! The finalizers that keep storage for as long as it is in use.
 
-use super::api::{self, Api};
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 /// The names of the claims that a Pod mounts.
 pub(super) fn claims_of(pod: &Object) -> impl Iterator<Item = &str> {

@@ -1,11 +1,7 @@
 //! The status of a ResourceQuota: what it limits, and what is in use.
 
-use reapply_model::value::json;
-
-use super::api::Api;
 use crate::admission::quota_used;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 pub(super) fn sync(api: &mut Api, quota: &Object) -> Result<(), Status> {
     let used = quota_used(&quota.body, &*api.registry, api.release());

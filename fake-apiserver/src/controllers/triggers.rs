@@ -1,10 +1,10 @@
 //! Which objects a change bears on.
 
-use super::api::{self, Api, Resource};
-use super::index::{self, Id};
+use super::api::Resource;
+use super::index::Id;
 use super::{Queue, cluster_roles, protection};
-use crate::rules::Edit;
-use crate::store::{Change, CollectionId, Object};
+use crate::controllers::prelude::*;
+use crate::store::{Change, CollectionId};
 
 /// What admission and scheduling go by, and what makes an owner's kind known.
 const PREREQUISITES: [Resource; 10] = [

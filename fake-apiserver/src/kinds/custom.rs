@@ -1,11 +1,8 @@
 //! Every kind that a CustomResourceDefinition defines. What differs between them comes from [`Api::custom`].
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::{CONDITIONAL, Generation, Scale, Selected, Strategy};
-use crate::kinds::print::{NAME, plain};
-use crate::kinds::{Api, Kind, Subresource, Write};
-use crate::rules::{Check, Edit, Status, members};
+use crate::kinds::kind::Scale;
+use crate::kinds::prelude::*;
+use crate::kinds::print::plain;
 
 pub(crate) const CUSTOM: Kind = Kind {
     strategy: Strategy { generation: Generation::By(differ), resets_status: false, ..CONDITIONAL },

@@ -1,13 +1,8 @@
 //! Checks that fields of many kinds share.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use crate::kinds::go::shown;
 use crate::kinds::pod::equivalent;
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 pub(super) const PROTOCOL: Rule = With(|protocol| {
     protocol.one_of(if protocol.release().has(Feature::SCTPSupport) {

@@ -12,6 +12,7 @@ mod kind;
 mod network;
 pub(crate) mod pod;
 mod policy;
+mod prelude;
 pub(crate) mod print;
 mod quantities;
 mod rbac;

@@ -1,10 +1,7 @@
 //! Maps from the name of a resource, such as `cpu`, to a quantity.
 
-use reapply_model::value::Value;
-
-use crate::codec::Quantity;
 use crate::kinds::pod::defaults::round_up;
-use crate::rules::{Check, Edit, Feature, Shown, names};
+use crate::kinds::prelude::*;
 
 const COMPUTE: &[&str] = &["cpu", "memory", "ephemeral-storage"];
 const COUNTED: &[&str] = &[

@@ -1,12 +1,9 @@
 //! What the registry calls: each stage of a request, as the kind's description and the field facts have it.
 
 use reapply_model::facts;
-use reapply_model::value::Value;
 
 use super::pod::{defaults, gates, init_annotations};
-use super::{Api, Subresource, Write};
-use crate::kinds::kind::Selected;
-use crate::rules::{Check, Edit, Status, quote};
+use crate::kinds::prelude::*;
 
 impl<'a> Api<'a> {
     pub(crate) fn default(self, object: &mut Value) {

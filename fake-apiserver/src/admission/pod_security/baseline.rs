@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use reapply_model::value::Value;
-
 use super::subject::{Check, Culprits, Pod, Violation, containers, counted, other_than, plural, quoted, uses};
-use crate::rules::{Edit, Feature, members, quote};
+use crate::admission::prelude::*;
 
 /// In the order in which a refusal lists them.
 pub(super) const CHECKS: &[Check] = &[

@@ -7,15 +7,10 @@ mod subject;
 
 use std::collections::BTreeMap;
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, Update, UpdateOf};
-use super::{ANY, Hook, PODS, forbidden};
-use crate::kinds::{Subresource, Write, old};
-use crate::rules::{Edit, Feature, Status, Subject, quote};
-use crate::schema::Release;
 use labels::{Level, Policy, Standard};
 use subject::{Pod, Violation};
+
+use crate::admission::prelude::*;
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook::Validating(PODS, &[Create, Update, UpdateOf(Subresource::EphemeralContainers)], pod),

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use reapply_model::value::Value;
 
 use super::labels::{Level, Standard};
-use crate::rules::Edit;
-use crate::schema::Release;
+use crate::admission::prelude::*;
 
 /// A short reason, and the detail.
 pub(super) type Violation = (&'static str, String);

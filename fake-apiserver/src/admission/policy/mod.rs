@@ -3,15 +3,11 @@
 mod decisions;
 mod params;
 
-use reapply_model::value::Value;
-
-use super::Operation::{Create, Update};
 use super::attributes::Attributes;
 use super::expressions::{Expressions, View};
-use super::{ALWAYS, ANY, Hook, forbidden, matching};
-use crate::kinds::Write;
-use crate::rules::{Cause, Edit, Reason, Status};
-use crate::schema::Resource;
+use super::{ALWAYS, matching};
+use crate::admission::prelude::*;
+use crate::rules::{Cause, Reason};
 use decisions::Failure;
 
 const GROUP: &str = "admissionregistration.k8s.io";

@@ -1,14 +1,13 @@
 //! The objects that a binding hands to its policy, and who may name them.
 
-use reapply_model::value::Value;
-
 use super::{GROUP, POLICIES};
 use crate::admission::attributes::Attributes;
+use crate::admission::prelude::*;
 use crate::identity::{self, Access};
-use crate::kinds::{User, Write, old};
+use crate::kinds::User;
 use crate::rules::selector::Selector;
-use crate::rules::{CauseType, Edit, FieldError, Shown, Status, Subject};
-use crate::schema::{Resource, group_version};
+use crate::rules::{CauseType, FieldError, Shown};
+use crate::schema::group_version;
 
 /// The resource that a policy's `paramKind` names, if it has one.
 pub(super) fn kind<'a>(spec: &Value, write: &Write<'a>) -> Result<Option<&'a Resource>, String> {

@@ -6,14 +6,10 @@ mod scopes;
 mod usage;
 
 use itertools::Itertools;
-use reapply_model::value::Value;
 
-use super::Operation::{Create, Update, UpdateOf};
-use super::{ANY, Hook, forbidden};
+use crate::admission::prelude::*;
 use crate::codec::Quantity;
-use crate::kinds::{Cluster, Subresource, Write};
-use crate::rules::{Edit, Feature, Status, members};
-use crate::schema::{Release, Resource};
+use crate::kinds::Cluster;
 use usage::Usage;
 
 pub(super) const HOOKS: &[Hook] =

@@ -1,10 +1,7 @@
 //! Which objects a quota's scopes include.
 
-use reapply_model::value::Value;
-
 use super::usage;
-use crate::rules::Edit;
-use crate::schema::Resource;
+use crate::admission::prelude::*;
 
 /// A quota with a scope includes only objects of the kind that the scope is about.
 pub(super) fn include(quota: &Value, resource: &Resource, object: &Value) -> bool {

@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use reapply_model::value::Value;
 
+use crate::admission::prelude::*;
 use crate::codec::Quantity;
 use crate::kinds::pod::resources::{Amounts, amounts, peak};
 use crate::kinds::storage::class_of;
-use crate::rules::{Edit, Feature, members};
-use crate::schema::{Release, Resource};
 
 pub(super) type Usage = BTreeMap<String, Quantity>;
 

@@ -3,13 +3,10 @@
 mod patch;
 mod review;
 
-use reapply_model::value::Value;
-
 use self::review::Webhook;
+use super::ALWAYS;
 use super::attributes::Attributes;
-use super::{ALWAYS, ANY, Hook};
-use crate::kinds::Write;
-use crate::rules::{Edit, Status};
+use crate::admission::prelude::*;
 
 pub(super) const MUTATING: &[Hook] = &[Hook::Reinvoking(ANY, ALWAYS, mutate)];
 pub(super) const VALIDATING: &[Hook] = &[Hook::Validating(ANY, ALWAYS, validate)];

@@ -1,12 +1,9 @@
 //! What a mutating webhook, or a declared mutation, makes of an object.
 
-use reapply_model::value::Value;
-
 use super::review::Heard;
+use crate::admission::prelude::*;
 use crate::codec::json;
-use crate::kinds::Write;
 use crate::merge::json_patch;
-use crate::rules::{Edit, Status, quote};
 
 /// The object in the request's version, if the webhook has sent a patch. A fault here is never ignored.
 pub(super) fn by_webhook(

@@ -2,13 +2,12 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use reapply_model::value::{Value, json};
 
 use crate::admission::attributes::Attributes;
 use crate::admission::expressions::{Expressions, View};
-use crate::admission::{forbidden, matching};
-use crate::rules::{Edit, Status, quote};
-use crate::schema::{Resource, group_version};
+use crate::admission::matching;
+use crate::admission::prelude::*;
+use crate::schema::group_version;
 use crate::webhooks::{Address, Answer, Call, Calls};
 
 const V1: &str = "admission.k8s.io/v1";

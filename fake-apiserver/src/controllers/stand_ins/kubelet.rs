@@ -1,13 +1,8 @@
 //! A scheduler and a kubelet that take no time and run nothing.
 
-use reapply_model::value::{Value, json};
-
-use crate::controllers::api::{self, Api};
+use crate::controllers::prelude::*;
 use crate::controllers::workloads::daemon_set;
-use crate::controllers::{index, uid};
 use crate::registry::DeleteOptions;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 const MANAGER: &str = "kubelet";
 const NODE: &str = "fake-node";

@@ -1,10 +1,6 @@
 //! An address for each Service of type LoadBalancer.
 
-use reapply_model::value::json;
-
-use crate::controllers::api::Api;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 pub(in crate::controllers) fn assign(api: &mut Api, service: &Object) -> Result<(), Status> {
     let body = &service.body;

@@ -6,8 +6,7 @@ pub(super) mod volumes;
 
 use std::net::Ipv4Addr;
 
-use crate::rules::Edit;
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 /// An address in `network`, whose last `bits` are the object's resourceVersion, which no other object has.
 fn address(network: [u8; 4], bits: u32, object: &Object) -> String {

@@ -1,15 +1,7 @@
 //! Binding claims to volumes, and making a volume for a claim that finds none.
 
-use std::sync::Arc;
-
-use reapply_model::value::json;
-
 use crate::codec::Quantity;
-use crate::controllers::api::{self, Api};
-use crate::controllers::uid;
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
 const PROVISIONER: &str = "fake-apiserver";

@@ -5,11 +5,10 @@ mod recorded;
 use std::time::UNIX_EPOCH;
 
 use http::Request;
-use reapply_model::value::{Value, json};
 
 use super::workloads::MAX_PODS;
 use crate::Server;
-use crate::rules::Edit;
+use crate::controllers::prelude::*;
 use crate::schema::Profile;
 
 const CORE: &str = "/api/v1/namespaces/default";

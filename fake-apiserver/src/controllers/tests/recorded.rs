@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use http::Request;
 use itertools::Itertools;
-use reapply_model::value::Value;
 use regex::Regex;
 
 use crate::Server;
-use crate::rules::Edit;
+use crate::controllers::prelude::*;
 
 const NAMESPACED: [&str; 13] = [
     "api/v1/*/pods",

@@ -2,15 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use reapply_model::value::{Value, json};
-
 use super::revisions::History;
 use super::{members, pods, rollout};
-use crate::controllers::api::{self, Api};
+use crate::controllers::prelude::*;
 use crate::kinds::fields::include;
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 const HASH: &str = "controller-revision-hash";
 const NODE_TERMS: &str = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";

@@ -1,17 +1,10 @@
 //! Deployments: a ReplicaSet for each template, with a revision number.
 
-use std::sync::Arc;
-
-use reapply_model::value::{Value, json};
-
 use super::replica_set::FAILURE;
 use super::rollout::{Bounds, Size};
 use super::{count, members, pods, revisions};
-use crate::controllers::api::{self, Api};
-use crate::controllers::conditions;
+use crate::controllers::prelude::*;
 use crate::kinds::Subresource;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
 
 const HASH: &str = "pod-template-hash";
 const REVISION: &str = "deployment.kubernetes.io/revision";

@@ -1,16 +1,13 @@
 //! Jobs: Pods until enough have succeeded, or too many have failed.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use itertools::Itertools;
-use reapply_model::value::{Value, json};
 
 use super::{MAX_PODS, count, members, pods};
-use crate::controllers::api::{self, Api, has_finalizer};
-use crate::controllers::{conditions, index, uid};
-use crate::rules::{Edit, Feature, Status};
-use crate::store::Object;
+use crate::controllers::api::has_finalizer;
+use crate::controllers::prelude::*;
+use crate::rules::Feature;
 
 /// Keeps a Pod until its Job has counted how it ended.
 const TRACKING: &str = "batch.kubernetes.io/job-tracking";

@@ -1,15 +1,8 @@
 //! The objects that a workload controls.
 
-use std::sync::Arc;
-
-use reapply_model::value::{Value, json};
-
-use crate::controllers::api::{Api, Resource};
+use crate::controllers::api::Resource;
 use crate::controllers::index::{controller, owners};
-use crate::controllers::uid;
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 /// What `owner` controls of `resource`, by name, once it has adopted what its selector matches and let go of the rest.
 pub(super) fn claim(api: &mut Api, owner: &Object, resource: Resource) -> Result<Vec<Arc<Object>>, Status> {

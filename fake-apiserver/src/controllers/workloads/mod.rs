@@ -10,10 +10,9 @@ mod revisions;
 mod rollout;
 pub(super) mod stateful_set;
 
-pub(super) use pods::MAX_PODS;
+use crate::controllers::prelude::*;
 
-use crate::rules::Edit;
-use crate::store::Object;
+pub(super) use pods::MAX_PODS;
 
 /// The count at `path`, which is 0 if it is missing.
 fn count(object: &Object, path: &str) -> usize {

@@ -1,13 +1,7 @@
 //! Making Pods from a template, and telling how they are doing.
 
-use std::sync::Arc;
-
-use reapply_model::value::{Value, json};
-
 use super::members;
-use crate::controllers::api::{self, Api};
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 /// Requests wait while Pods are made, so there are bounds: for one workload, and for the server.
 pub(in crate::controllers) const MAX_PODS: usize = 500;

@@ -1,13 +1,7 @@
 //! ReplicaSets and ReplicationControllers: so many Pods of one template.
 
-use reapply_model::value::json;
-
 use super::{count, members, pods};
-use crate::controllers::api::{self, Api};
-use crate::controllers::conditions;
-use crate::rules::selector::Selector;
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 pub(super) const FAILURE: &str = "ReplicaFailure";
 

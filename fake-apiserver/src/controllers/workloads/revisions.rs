@@ -1,13 +1,8 @@
 //! Naming templates, and keeping past ones as ControllerRevisions.
 
-use std::sync::Arc;
-
-use reapply_model::value::{Value, json};
-
 use super::{count, members};
-use crate::controllers::api::{self, Api, Resource};
-use crate::rules::{Edit, Status};
-use crate::store::Object;
+use crate::controllers::api::Resource;
+use crate::controllers::prelude::*;
 
 /// A hash of `owner`'s template, and a name made of it that no object of `resource` has.
 ///

@@ -1,10 +1,7 @@
 //! The arithmetic of a Deployment's rollout: how large each ReplicaSet is to be next.
 
-use reapply_model::value::Value;
-
 use super::count;
-use crate::rules::Edit;
-use crate::store::Object;
+use crate::controllers::prelude::*;
 
 /// What a Deployment allows.
 pub(super) struct Bounds {

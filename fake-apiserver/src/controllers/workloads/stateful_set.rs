@@ -2,15 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
-
-use reapply_model::value::{Value, json};
 
 use super::revisions::{self, History};
 use super::{count, members, pods};
-use crate::controllers::api::{self, Api};
-use crate::rules::{Edit, Feature, Status};
-use crate::store::Object;
+use crate::controllers::prelude::*;
+use crate::rules::Feature;
 
 const REVISION: &str = "controller-revision-hash";
 

@@ -1,9 +1,7 @@
 //! The rules and conditions by which a webhook or a policy picks its requests.
 
-use std::collections::HashSet;
-
 use crate::crd::cel::admission::{Compiler, Purpose};
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
 
 fn alone_if_wild(list: &Check, noun: &str) {
     if list.list("").len() > 1 && list.list("").iter().any(|item| item == "*") {

@@ -1,17 +1,10 @@
 //! ValidatingAdmissionPolicy and its binding.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::{matching, policy_expressions};
 use crate::kinds::fields::conditions;
 use crate::kinds::kind::SPEC_AND_METADATA;
-use crate::kinds::kind::{GENERATIONS, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::prelude::*;
 use crate::kinds::validators::lenient_metadata;
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Feature, Rule::*, names, selector};
 use crate::schema::group_version;
 
 const STRATEGY: Strategy = Strategy { unconditional_update: false, status_keeps: SPEC_AND_METADATA, ..GENERATIONS };

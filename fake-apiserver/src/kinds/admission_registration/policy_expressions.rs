@@ -1,12 +1,9 @@
 //! The variables, validations and audit annotations of a ValidatingAdmissionPolicy.
 
-use std::collections::HashSet;
-
 use super::matching::compiles;
 use crate::crd::cel::admission::{Compiler, Purpose};
 use crate::crd::cel::is_reserved;
-use crate::kinds::go;
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
 
 const MAX_ANNOTATIONS: usize = 20;
 const MAX_ANNOTATION_BYTES: usize = 5 * 1024;

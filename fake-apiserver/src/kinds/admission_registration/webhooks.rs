@@ -1,15 +1,9 @@
 //! MutatingWebhookConfiguration and ValidatingWebhookConfiguration.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::matching;
-use crate::kinds::kind::{Generation, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::prelude::*;
 use crate::kinds::validators::lenient_metadata;
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Edit, Rule::*, names, selector, webhook};
+use crate::rules::webhook;
 
 pub(in crate::kinds) const WEBHOOKS: Kind = Kind {
     strategy: Strategy { generation: Generation::Exactly("webhooks"), unconditional_update: false, ..Strategy::USUAL },

@@ -4,14 +4,8 @@ pub(super) mod scale;
 mod validation;
 mod versions;
 
-use itertools::Itertools;
-use reapply_model::value::{Value, json};
-
-use super::kind::Strategy;
-use super::print::{AGE, Cell, NAME, NONE, column, or, plain};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Edit, Feature, Status};
+use super::print::plain;
+use crate::kinds::prelude::*;
 
 pub(super) const AUTOSCALER: Kind = Kind {
     strategy: Strategy { converts_lossily: true, ..Strategy::USUAL },

@@ -1,8 +1,6 @@
 //! Scale: the body of the `scale` subresource.
 
-use crate::kinds::Kind;
-use crate::kinds::print::{AGE, Cell, column};
-use crate::rules::{metadata, names};
+use crate::kinds::prelude::*;
 
 pub(crate) const SCALE: Kind = Kind {
     create: &[|scale, _| {

@@ -2,8 +2,7 @@
 
 use super::{SOURCES, versions};
 use crate::kinds::fields::reference_parts;
-use crate::kinds::{Write, quantities};
-use crate::rules::{Check, Edit, Feature, Rule::*, names};
+use crate::kinds::prelude::*;
 
 const TYPES: &[&str] = &["ContainerResource", "External", "Object", "Pods", "Resource"];
 

@@ -3,11 +3,8 @@
 
 use std::borrow::Cow;
 
-use reapply_model::value::{Map, Value, json};
-
 use super::SOURCES;
-use crate::kinds::{Api, go};
-use crate::rules::{Edit, Feature, is_zero};
+use crate::kinds::prelude::*;
 
 const METRICS: &str = "autoscaling.alpha.kubernetes.io/metrics";
 const CURRENT_METRICS: &str = "autoscaling.alpha.kubernetes.io/current-metrics";

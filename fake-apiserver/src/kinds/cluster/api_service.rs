@@ -1,12 +1,7 @@
 //! APIService. It is stored and checked, and no request is ever passed on.
 
-use reapply_model::value::{Value, json};
-
-use crate::kinds::kind::CONDITIONAL;
-use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::prelude::*;
 use crate::kinds::validators::lenient_metadata_update;
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Rule::*, Status, metadata, names, quote};
 
 pub(in crate::kinds) const API_SERVICE: Kind = Kind {
     strategy: CONDITIONAL,

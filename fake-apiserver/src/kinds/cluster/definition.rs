@@ -1,12 +1,9 @@
 //! CustomResourceDefinition.
 
 use reapply_model::crd::{to_v1, to_v1beta1};
-use reapply_model::value::{Value, json};
 
 use crate::crd;
-use crate::kinds::kind::{GENERATIONS, Strategy};
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Edit, Status};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const DEFINITION: Kind = Kind {
     strategy: Strategy { unconditional_update: false, ..GENERATIONS },

@@ -2,13 +2,8 @@
 
 use std::borrow::Cow;
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::{CREATED_BY_PUT, Selected};
-use crate::kinds::print::{Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, old};
-use crate::rules::{Check, Edit, names, table};
+use crate::kinds::prelude::*;
+use crate::rules::table;
 
 /// The name in the core group, and in `events.k8s.io`.
 const RENAMED: [(&str, &str); 7] = [

@@ -1,12 +1,6 @@
 //! FlowSchema. It is stored, and no request is ever queued.
 
-use std::collections::HashSet;
-
-use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::kinds::validators::subdomain_metadata;
-use crate::kinds::{Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
 use crate::schema::Profile;
 
 pub(in crate::kinds) const FLOW_SCHEMA: Kind = Kind {

@@ -1,10 +1,7 @@
 //! Lease.
 
-use crate::kinds::kind::{CONDITIONAL, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::prelude::*;
 use crate::kinds::validators::{lenient_metadata, lenient_metadata_update};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit};
 
 pub(in crate::kinds) const LEASE: Kind = Kind {
     strategy: Strategy { create_on_update: true, ..CONDITIONAL },

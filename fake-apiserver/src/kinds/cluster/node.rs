@@ -1,16 +1,11 @@
 //! Node.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use reapply_model::value::Value;
-
-use crate::kinds::go::{self, shown};
-use crate::kinds::kind::Strategy;
+use crate::kinds::go::shown;
 use crate::kinds::network::address;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, old, quantities};
-use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, Status, names};
+use crate::kinds::prelude::*;
+use crate::rules::CauseType;
 
 const UNKNOWN: &str = "<unknown>";
 

@@ -1,13 +1,7 @@
 //! PriorityLevelConfiguration. It is stored, and no request is ever queued.
 
-use reapply_model::value::Value;
-
 use super::flow_schema::{conditions, mandatory};
-use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::kinds::validators::subdomain_metadata;
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*};
+use crate::kinds::prelude::*;
 
 const PERCENT: Rule = Within(0, 100, "must be between 0 and 100, inclusive");
 const SHARES: Rule = Within(0, i64::MAX, "must be a non-negative integer");

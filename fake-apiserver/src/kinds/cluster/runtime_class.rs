@@ -1,14 +1,9 @@
 //! RuntimeClass.
 
-use std::collections::HashSet;
-
-use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::pod_resources::overhead;
 use crate::kinds::pod::scheduling::toleration;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{immutable_fields, lenient_metadata, lenient_metadata_update};
-use crate::kinds::{Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, metadata, names};
+use crate::kinds::prelude::*;
+use crate::kinds::validators::{lenient_metadata, lenient_metadata_update};
 
 pub(in crate::kinds) const RUNTIME_CLASS: Kind = Kind {
     strategy: Strategy { create_on_update: true, ..CONDITIONAL },

@@ -1,14 +1,7 @@
 //! CertificateSigningRequest.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
-use crate::kinds::kind::Strategy;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas};
-use crate::kinds::validators::metadata_update;
-use crate::kinds::{Kind, Subresource, Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, metadata, names, pem, quote, table};
+use crate::kinds::prelude::*;
+use crate::rules::{pem, table};
 
 const USAGES: &[&str] = &[
     "any",

@@ -2,10 +2,9 @@
 
 use reapply_model::facts::{Mutability, STRING_DATA};
 
-use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::kinds::validators::{listed_as, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, old};
-use crate::rules::{Check, Edit, names};
+use crate::kinds::prelude::*;
+use crate::kinds::print::count;
+use crate::kinds::validators::listed_as;
 
 pub(super) const SIZE_LIMIT: usize = 1024 * 1024;
 

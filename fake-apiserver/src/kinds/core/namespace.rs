@@ -1,13 +1,8 @@
 //! Namespace.
 
-use reapply_model::value::{Map, Value};
-
 use crate::kinds::fields::include;
-use crate::kinds::kind::RETURNED_BY_DELETE;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{label_metadata, metadata_update};
-use crate::kinds::{Api, Kind, Subresource, Write, old};
-use crate::rules::{Check, Edit, Feature, Status, metadata, names};
+use crate::kinds::prelude::*;
+use crate::kinds::validators::label_metadata;
 
 pub(in crate::kinds) const NAMESPACE: Kind = Kind {
     strategy: RETURNED_BY_DELETE,

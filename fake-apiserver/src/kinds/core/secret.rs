@@ -3,14 +3,10 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use reapply_model::facts;
-use reapply_model::value::Value;
 
 use super::config_map::{SIZE_LIMIT, decoded_length, frozen, validate_key};
 use crate::codec::json;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Edit, Feature};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const SECRET: Kind = Kind {
     default,

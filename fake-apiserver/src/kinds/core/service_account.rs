@@ -1,12 +1,6 @@
 //! ServiceAccount.
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::RETURNED_BY_DELETE;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, old};
-use crate::rules::{Check, Edit, Feature, Status};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const SERVICE_ACCOUNT: Kind = Kind {
     strategy: RETURNED_BY_DELETE,

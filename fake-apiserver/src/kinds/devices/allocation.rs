@@ -1,15 +1,10 @@
 //! The status of a ResourceClaim: the devices that it was given, and who uses them.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::claim::{reference, references, request_names};
 use super::{OPAQUE, parameters, pool_name};
 use crate::kinds::fields::{conditions, immutable_struct};
 use crate::kinds::pod::disks::csi_driver;
-use crate::kinds::{Write, old};
-use crate::rules::{Check, Edit, Rule::*, Shown, Table, names, selector};
+use crate::kinds::prelude::*;
 
 const DEVICE: Table =
     &[("driver", &[With(csi_driver)]), ("pool", &[With(pool_name)]), ("device", &[Text(names::dns_label)])];

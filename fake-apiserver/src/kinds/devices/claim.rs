@@ -1,18 +1,10 @@
 //! ResourceClaim and ResourceClaimTemplate.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::{OPAQUE, SELECTORS, allocation, attribute_name};
 use crate::kinds::fields::immutable_struct;
-use crate::kinds::kind::RETURNED_BY_DELETE;
-use crate::kinds::kind::{SPEC_AND_METADATA, Strategy};
+use crate::kinds::kind::SPEC_AND_METADATA;
 use crate::kinds::pod::volumes::only_labels_and_annotations;
-use crate::kinds::print::{AGE, Cell, NAME, column, commas, or};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, old};
-use crate::rules::{Check, Edit, Rule::*, metadata, names};
+use crate::kinds::prelude::*;
 
 const REQUESTS: [&str; 2] = ["devices.requests[].exactly", "devices.requests[].firstAvailable[]"];
 

@@ -4,13 +4,9 @@ mod allocation;
 pub(super) mod claim;
 pub(super) mod slice;
 
-use super::print::{AGE, NAME};
 use crate::crd::cel;
-use crate::kinds::kind::{GENERATIONS, Strategy};
 use crate::kinds::pod::disks::csi_driver;
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Rule, Rule::*, names};
+use crate::kinds::prelude::*;
 
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..GENERATIONS };
 const SELECTORS: &[Rule] = &[Each(&[Fields(&[("cel", &[Present(""), With(selector)])])]), MaxItems(32)];

@@ -1,17 +1,11 @@
 //! ResourceSlice.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::{STRATEGY, attribute_name, pool_name};
 use crate::kinds::go::shown;
 use crate::kinds::pod::disks::csi_driver;
 use crate::kinds::pod::equivalent;
-use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, old};
-use crate::rules::{Check, Edit, Rule::*, Status, names, selector};
+use crate::kinds::prelude::*;
+use crate::kinds::print::count;
 
 pub(in crate::kinds) const SLICE: Kind = Kind {
     strategy: STRATEGY,

@@ -1,9 +1,7 @@
 //! Where the server's internal Go structs differ from the versioned ones: in the names and the order of their fields.
 
-use reapply_model::value::Value;
-
+use crate::kinds::prelude::*;
 use crate::kinds::storage::source::SOURCES;
-use crate::rules::Edit;
 use crate::schema::{Field, Struct};
 
 /// First words that Go's field names spell in capitals.

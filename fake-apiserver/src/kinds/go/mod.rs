@@ -4,13 +4,10 @@ mod layout;
 mod line_diff;
 mod value;
 
-use itertools::Itertools;
-use reapply_model::value::Value;
-
 pub(super) use value::{amounts, definition, difference, int_or_string, labels, numbers, selector, shown, tagged};
 
 use crate::codec::{json, typed};
-use crate::rules::{Check, Edit, Feature, Shown};
+use crate::kinds::prelude::*;
 use crate::schema::{List, ListRelation, Shape, Type};
 
 /// The list of core structs that an annotation holds as JSON. Null if it is missing, or has been reported as unreadable.

@@ -1,12 +1,9 @@
 //! Structs as error messages show them: in the server's internal Go types, with every field spelled out.
 
-use itertools::Itertools;
-use reapply_model::value::Value;
-
 use super::{layout, line_diff};
 use crate::codec::{json, typed};
-use crate::rules::{Check, Edit, Feature, Shown, members, quote};
-use crate::schema::{Profile, Release, Shape, Struct, Type};
+use crate::kinds::prelude::*;
+use crate::schema::{Profile, Shape, Struct, Type};
 
 /// The type with this definition, in which `io.k8s.` is left out.
 pub(crate) fn definition(release: Release, name: &str) -> Option<Type> {

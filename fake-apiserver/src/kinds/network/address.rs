@@ -2,11 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use reapply_model::value::Value;
-
-use crate::rules::names::{self, parse_cidr, parse_ip};
-use crate::rules::{Check, Edit, Feature, Rule::*, quote};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
+use crate::rules::names::{parse_cidr, parse_ip};
 
 const NON_STANDARD: &str = "will be considered invalid in a future Kubernetes release: use";
 

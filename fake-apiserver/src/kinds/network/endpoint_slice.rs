@@ -1,17 +1,10 @@
 //! EndpointSlice.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::address;
 use crate::kinds::fields::PROTOCOL;
-use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::pod::equivalent;
-use crate::kinds::print::{AGE, Cell, NAME, column, first_few, or, plain};
-use crate::kinds::validators::{immutable_fields, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, names};
+use crate::kinds::prelude::*;
+use crate::kinds::print::{first_few, plain};
 
 pub(in crate::kinds) const ENDPOINT_SLICE: Kind = Kind {
     strategy: Strategy {

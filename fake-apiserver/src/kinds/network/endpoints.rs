@@ -1,14 +1,9 @@
 //! Endpoints.
 
-use reapply_model::value::Value;
-
 use super::address;
 use crate::kinds::fields::PROTOCOL;
-use crate::kinds::kind::CREATED_BY_PUT;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, first_few};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
+use crate::kinds::print::first_few;
 
 pub(in crate::kinds) const ENDPOINTS: Kind = Kind {
     strategy: CREATED_BY_PUT,

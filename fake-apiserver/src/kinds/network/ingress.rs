@@ -1,14 +1,8 @@
 //! Ingress. Its beta versions spell backends differently; the rules here are written for `v1`.
 
-use reapply_model::value::{Map, Value};
-
 use super::address;
 use crate::kinds::fields::reference_parts;
-use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::{Check, Edit, Feature, Rule::*, names};
+use crate::kinds::prelude::*;
 
 const CLASS: &str = "kubernetes.io/ingress.class";
 

@@ -1,14 +1,8 @@
 //! IngressClass.
 
-use reapply_model::value::Value;
-
 use super::ingress::typed_reference;
 use crate::kinds::fields::domain_prefixed_path;
-use crate::kinds::kind::GENERATIONS;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Feature, Rule::*, names};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const INGRESS_CLASS: Kind = Kind {
     strategy: GENERATIONS,

@@ -1,14 +1,9 @@
 //! NetworkPolicy.
 
-use reapply_model::value::Value;
-
 use super::address;
-use crate::kinds::kind::{Generation, Strategy};
-use crate::kinds::print::{self, AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::names::{self, parse_cidr};
-use crate::rules::{Check, Edit, Feature, Rule::*, selector};
+use crate::kinds::prelude::*;
+use crate::kinds::print;
+use crate::rules::names::parse_cidr;
 
 const DIRECTIONS: [(&str, &str); 2] = [("spec.ingress", "from"), ("spec.egress", "to")];
 

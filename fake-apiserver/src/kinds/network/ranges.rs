@@ -1,14 +1,8 @@
 //! ServiceCIDR and IPAddress. They are stored, and allocation neither reads nor writes them.
 
-use reapply_model::value::Value;
-
 use super::address;
 use crate::kinds::fields::{conditions, reference_parts};
-use crate::kinds::kind::Strategy;
-use crate::kinds::print::{AGE, Cell, NAME, column, commas};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, metadata, names};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const SERVICE_CIDR: Kind = Kind {
     strategy: Strategy { resets_status: false, owns_status: true, ..Strategy::USUAL },

@@ -1,11 +1,6 @@
 //! Affinity to nodes and to other pods.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names, selector};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 pub(super) const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";

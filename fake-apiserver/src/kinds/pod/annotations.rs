@@ -1,10 +1,7 @@
 //! Annotations that mean something on a pod. Most are older spellings of a field.
 
-use reapply_model::value::{Value, json};
-
 use super::{CONTAINER_LISTS, all_containers, files, scheduling};
-use crate::kinds::{Write, go};
-use crate::rules::{Check, Edit, Feature, members};
+use crate::kinds::prelude::*;
 
 pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
 pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";

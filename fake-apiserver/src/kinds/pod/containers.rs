@@ -1,13 +1,8 @@
 //! Containers: regular, init and ephemeral.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::volumes::Volumes;
 use super::{PROBES, env, is_sidecar, mounts, network, probes, resources, security};
-use crate::kinds::{go, quantities};
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, is_zero, names};
+use crate::kinds::prelude::*;
 
 const BEFORE_MOUNTS: Table = &[
     ("name", &[Required, Text(names::dns_label)]),

@@ -1,14 +1,10 @@
 //! What decoding adds to a pod spec.
 
 use reapply_model::facts;
-use reapply_model::value::{Value, json};
 
 use super::{CONTAINER_LISTS, PROBES, image, init_annotations, pod_resources};
-use crate::codec::Quantity;
-use crate::kinds::Api;
+use crate::kinds::prelude::*;
 use crate::kinds::storage::claim;
-use crate::rules::{Edit, Feature, members};
-use crate::schema::Release;
 
 /// `0644`.
 const FILE_MODE: i64 = 420;

@@ -1,6 +1,6 @@
 //! Network disks whose rules go beyond required fields.
 
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
 
 pub(super) fn iscsi(source: &Check) {
     source.follow(&[

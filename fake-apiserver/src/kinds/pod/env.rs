@@ -1,8 +1,6 @@
 //! Environment variables, and the references to a pod's own fields that volumes also use.
 
-use crate::codec::Quantity;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 pub(super) const VARIABLE: Table = &[("name", &[Required, Text(variable_name)]), ("", &[With(value_from)])];
 

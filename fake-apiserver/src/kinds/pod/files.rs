@@ -1,9 +1,7 @@
 //! Volumes whose files the kubelet writes: from Secrets, ConfigMaps, the pod's own fields, and tokens.
 
-use std::collections::HashSet;
-
 use super::env;
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table};
+use crate::kinds::prelude::*;
 
 const MODE: &[Rule] = &[Within(0, 0o777, "must be a number between 0 and 0777 (octal), both inclusive")];
 

@@ -1,10 +1,7 @@
 //! The gated fields of a pod spec that take more than being dropped.
 
-use reapply_model::value::Value;
-
 use super::{CONTAINER_LISTS, is_sidecar};
-use crate::rules::{Edit, Feature, is_zero};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 /// Drops from a pod template, or from a Pod.
 pub(crate) fn template(template: &mut Value, release: Release) {

@@ -3,11 +3,9 @@
 //! Today's servers drop them. With [`Quirk::InitContainerAnnotations`] they mirror the field and win over it, as the
 //! reports kubernetes/kubernetes#52177 and #47264 say of 1.7.
 
-use reapply_model::value::Value;
-
 use crate::codec::typed;
-use crate::kinds::{Api, Quirk, go};
-use crate::rules::{Edit, Status};
+use crate::kinds::Quirk;
+use crate::kinds::prelude::*;
 use crate::schema::Type;
 
 /// In order of precedence.

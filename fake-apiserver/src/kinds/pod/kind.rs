@@ -1,14 +1,9 @@
 //! The Pod kind.
 
-use reapply_model::value::{Value, json};
-
 use super::{
     affinity, annotations, changes_spec, containers, defaults, resize, resources, spec, status, table, update, warnings,
 };
-use crate::kinds::kind::{Generation, RETURNED_BY_DELETE, Selected, Strategy};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Subresource, Write, old};
-use crate::rules::{Check, Edit, Feature, Status};
+use crate::kinds::prelude::*;
 
 /// What `resize` and `ephemeralcontainers` cannot change, besides the rest of the spec.
 const KEPT_BY_SUBRESOURCES: [&str; 5] =

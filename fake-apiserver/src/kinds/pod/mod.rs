@@ -28,11 +28,7 @@ mod update;
 pub(super) mod volumes;
 pub(super) mod warnings;
 
-use reapply_model::value::Value;
-
-use crate::codec::Quantity;
-use crate::kinds::Api;
-use crate::rules::{Edit, Status, quote};
+use crate::kinds::prelude::*;
 
 pub(super) use kind::POD;
 

@@ -1,12 +1,8 @@
 //! How a container attaches volumes: as mounts, or as block devices.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::files::{descending_path, has_backstep};
 use super::volumes::Volumes;
-use crate::rules::{Check, Edit, Feature, Rule::*};
+use crate::kinds::prelude::*;
 
 pub(super) fn validate(container: &Check, volumes: &Volumes<'_>) {
     if container.has("volumeMounts") {

@@ -1,12 +1,7 @@
 //! Ports, DNS and host aliases.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use crate::kinds::fields::PROTOCOL;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 const PORT: Table =
     &[("containerPort", &[Required, Port]), ("hostPort", &[IfGiven, Port]), ("protocol", &[Required, PROTOCOL])];

@@ -1,7 +1,7 @@
 //! What depends on the pod's operating system.
 
 use super::{CONTAINER_LISTS, all_containers};
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
+use crate::kinds::prelude::*;
 
 pub(super) const WINDOWS_OPTIONS: Table = &[
     ("gmsaCredentialSpecName", &[IfSet, Text(names::dns_subdomain)]),

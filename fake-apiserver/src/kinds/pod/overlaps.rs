@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use reapply_model::value::Value;
-
 use super::CONTAINER_LISTS;
-use crate::rules::{Check, Edit, Feature, quote};
+use crate::kinds::prelude::*;
 
 /// A path in a volume, and what writes it, where a volume has several writers.
 #[derive(Clone)]

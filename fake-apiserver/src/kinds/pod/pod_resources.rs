@@ -1,13 +1,7 @@
 //! Resources that belong to the pod as a whole: its own requests and limits, its overhead, and its claims.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::resources::{self, can_overcommit, is_huge_pages, peak};
-use crate::codec::Quantity;
-use crate::kinds::{go, quantities};
-use crate::rules::{Check, Edit, Rule::*, is_zero, members, names};
+use crate::kinds::prelude::*;
 
 fn is_for_pods(name: &str) -> bool {
     matches!(name, "cpu" | "memory") || is_huge_pages(name)

@@ -1,10 +1,7 @@
 //! Probes and lifecycle hooks.
 
-use reapply_model::value::Value;
-
 use super::PROBES;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
 
 const HTTP_GET: Table = &[
     ("path", &[Required]),

@@ -1,10 +1,8 @@
 //! The `resize` subresource, which changes the CPU and memory of a running Pod.
 
-use reapply_model::value::Value;
-
 use super::annotations::MIRROR;
 use super::{equivalent, is_sidecar, resources};
-use crate::rules::{Check, Edit, is_zero, members};
+use crate::kinds::prelude::*;
 
 const LISTS: [&str; 2] = ["containers", "initContainers"];
 

@@ -1,15 +1,10 @@
 //! Requests and limits.
 
-use std::collections::{BTreeMap, HashSet};
-
-use itertools::Itertools;
-use reapply_model::value::Value;
+use std::collections::BTreeMap;
 
 use super::is_sidecar;
-use crate::codec::Quantity;
-use crate::kinds::quantities;
-use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, members, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
+use crate::rules::CauseType;
 
 /// Amounts by resource name.
 pub(crate) type Amounts<'a> = BTreeMap<&'a str, Quantity>;

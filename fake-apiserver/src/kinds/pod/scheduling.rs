@@ -1,10 +1,7 @@
 //! Tolerations, scheduling gates and topology spread.
 
-use std::collections::HashSet;
-
 use super::affinity;
-use crate::kinds::go;
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, names, selector};
+use crate::kinds::prelude::*;
 
 const POSITIVE: &[Rule] = &[Within(1, i64::MAX, "must be greater than zero")];
 

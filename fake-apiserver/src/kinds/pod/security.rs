@@ -1,12 +1,7 @@
 //! Security contexts.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::{CONTAINER_LISTS, files, network, os};
-use crate::kinds::go;
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, names};
+use crate::kinds::prelude::*;
 
 const ID: &[Rule] = &[Between(0, i32::MAX as i64)];
 

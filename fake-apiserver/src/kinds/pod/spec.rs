@@ -1,9 +1,7 @@
 //! A pod spec as a whole, and the template that holds it.
 
-use reapply_model::value::Value;
-
 use super::{affinity, annotations, containers, network, os, pod_resources, scheduling, security, volumes};
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, metadata, names};
+use crate::kinds::prelude::*;
 
 const BEHAVIOUR: Table = &[
     ("restartPolicy", &[Required, OneOf(&["Always", "OnFailure", "Never"])]),

@@ -1,14 +1,9 @@
 //! Writes to a Pod's status.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::is_sidecar;
-use crate::kinds::go;
 use crate::kinds::network::address::warn_of_ip;
-use crate::rules::{CauseType, Check, Edit, Feature, Rule::*, Shown, names};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
+use crate::rules::CauseType;
 
 pub(super) fn scheduling_gated(now: Option<String>) -> Value {
     json!({

@@ -1,13 +1,8 @@
 //! A Pod's row in `kubectl get`.
 
-use reapply_model::value::Value;
-
 use super::is_sidecar;
-use crate::kinds::Api;
-use crate::kinds::print::{AGE, Cell, Column, NAME, NONE, column};
+use crate::kinds::prelude::*;
 use crate::rules::table::age;
-use crate::rules::{Edit, Feature};
-use crate::schema::Release;
 
 pub(super) const COLUMNS: &[Column] = &[
     NAME,

@@ -1,12 +1,9 @@
 //! The few changes that a Pod allows.
 
-use reapply_model::value::Value;
-
 use super::affinity::REQUIRED;
 use super::annotations::{APP_ARMOR, MIRROR};
 use super::{containers, equivalent, scheduling};
-use crate::kinds::{Write, go, old};
-use crate::rules::{Check, Edit, Feature, members};
+use crate::kinds::prelude::*;
 
 pub(super) fn annotations(pod: &Check, write: &Write) {
     let (new, old) = (pod.at("metadata.annotations"), old(write).at("metadata.annotations"));

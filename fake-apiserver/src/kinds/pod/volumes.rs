@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use reapply_model::value::Value;
-
 use super::{disks, files};
-use crate::codec::Quantity;
+use crate::kinds::prelude::*;
 use crate::kinds::storage::claim;
-use crate::rules::{Check, Edit, Rule, Rule::*, Table, metadata, names, quote};
 
 /// The valid volumes, by name. A mount of an invalid one is reported as not found.
 pub(super) type Volumes<'a> = HashMap<&'a str, &'a Value>;

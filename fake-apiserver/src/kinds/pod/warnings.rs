@@ -1,16 +1,12 @@
 //! What is accepted in a pod spec, and probably not what was meant.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::affinity::{PREFERRED, REQUIRED};
 use super::annotations::{APP_ARMOR, APP_ARMOR_FIELD, APP_ARMOR_WARNING, CONTAINER_SECCOMP, POD_SECCOMP};
 use super::{CONTAINER_LISTS, overlaps};
 use crate::kinds::fields::deprecated_node_label;
 use crate::kinds::network::address::warn_of_ip;
+use crate::kinds::prelude::*;
 use crate::kinds::quantities::warn_of_fractional_bytes;
-use crate::rules::{Check, Edit, Feature, names, quote};
 
 const ANNOTATIONS: [(&str, &str); 3] = [
     (

@@ -1,13 +1,8 @@
 //! PodDisruptionBudget.
 
-use reapply_model::value::{Value, json};
-
 use crate::kinds::fields::conditions;
-use crate::kinds::kind::{GENERATIONS, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, column};
+use crate::kinds::prelude::*;
 use crate::kinds::workloads::rollout;
-use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, selector};
 use go::shown;
 
 const COUNTS: [&str; 4] = ["disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods"];

@@ -1,14 +1,8 @@
 //! LimitRange.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use reapply_model::value::{Map, Value};
-
-use crate::codec::Quantity;
-use crate::kinds::kind::CREATED_BY_PUT;
-use crate::kinds::validators::subdomain_metadata;
-use crate::kinds::{Api, Kind, Write, quantities};
-use crate::rules::{Check, Edit, names};
+use crate::kinds::prelude::*;
 
 const LISTS: [&str; 5] = ["max", "min", "default", "defaultRequest", "maxLimitRequestRatio"];
 

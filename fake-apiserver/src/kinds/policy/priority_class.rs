@@ -1,12 +1,6 @@
 //! PriorityClass.
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::{Generation, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*};
+use crate::kinds::prelude::*;
 
 const SYSTEM: [(&str, i64); 2] = [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 

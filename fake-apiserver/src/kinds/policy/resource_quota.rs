@@ -2,15 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-use reapply_model::value::Value;
-
-use crate::codec::Quantity;
-use crate::kinds::kind::RETURNED_BY_DELETE;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, go, old, quantities};
-use crate::rules::{Check, Edit, Feature, Shown};
+use crate::kinds::prelude::*;
 
 const COMPUTE: &[&str] = &["pods", "cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"];
 /// Each scope, the standard resources that it can limit, and whether it takes values.

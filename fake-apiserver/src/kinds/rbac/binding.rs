@@ -1,14 +1,8 @@
 //! RoleBinding and ClusterRoleBinding.
 
-use itertools::Itertools;
-use reapply_model::value::Value;
-
 use crate::kinds::go::shown;
-use crate::kinds::kind::CREATED_BY_PUT;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, segment_metadata};
-use crate::kinds::{Api, Kind, Write, old};
-use crate::rules::{Check, Edit, Rule::*, names};
+use crate::kinds::prelude::*;
+use crate::kinds::validators::segment_metadata;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 

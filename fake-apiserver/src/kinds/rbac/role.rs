@@ -1,11 +1,7 @@
 //! Role and ClusterRole.
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::CREATED_BY_PUT;
-use crate::kinds::validators::{metadata_update, segment_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, selector};
+use crate::kinds::prelude::*;
+use crate::kinds::validators::segment_metadata;
 
 pub(in crate::kinds) const ROLE: Kind = Kind {
     strategy: CREATED_BY_PUT,

@@ -1,15 +1,8 @@
 //! PersistentVolumeClaim.
 
-use reapply_model::value::Value;
-
 use super::{CLASS_ANNOTATION, VOLUME_MODES, class_of, short_access_modes};
-use crate::codec::Quantity;
-use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::pod::warnings;
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go, old, quantities};
-use crate::rules::{Check, Edit, Feature, Rule::*, Shown, Status, names, selector};
+use crate::kinds::prelude::*;
 
 const SIZE: &str = "resources.requests.storage";
 const ATTRIBUTES: &str = "volumeAttributesClassName";

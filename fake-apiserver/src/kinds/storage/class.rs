@@ -1,17 +1,14 @@
 //! StorageClass and VolumeAttributesClass.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use reapply_model::facts::Mutability;
-use reapply_model::value::Value;
 
 use super::DEFAULT_MARKS;
 use crate::kinds::fields::deprecated_node_label;
-use crate::kinds::kind::RETURNED_BY_DELETE;
-use crate::kinds::print::{AGE, Cell, NAME, column, count};
-use crate::kinds::validators::{immutable_fields, listed_as, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, names};
+use crate::kinds::prelude::*;
+use crate::kinds::print::count;
+use crate::kinds::validators::listed_as;
 
 pub(in crate::kinds) const STORAGE_CLASS: Kind = Kind {
     strategy: RETURNED_BY_DELETE,

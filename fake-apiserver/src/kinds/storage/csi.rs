@@ -1,18 +1,9 @@
 //! What storage drivers register and report: CSIDriver, CSINode, CSIStorageCapacity and VolumeAttachment.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
-use crate::codec::Quantity;
 use crate::kinds::fields::immutable_struct;
 use crate::kinds::kind::SPEC_AND_METADATA;
-use crate::kinds::kind::{CONDITIONAL, Strategy};
 use crate::kinds::pod::disks;
-use crate::kinds::print::{AGE, Cell, NAME, column, commas};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
+use crate::kinds::prelude::*;
 
 const STRATEGY: Strategy = Strategy { returns_deleted: true, ..CONDITIONAL };
 

@@ -6,10 +6,7 @@ pub(super) mod csi;
 pub(super) mod source;
 pub(super) mod volume;
 
-use reapply_model::value::Value;
-
-use super::print::commas;
-use crate::rules::{Check, Edit, Feature};
+use crate::kinds::prelude::*;
 
 /// Older than `storageClassName`, and still stronger.
 pub(crate) const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";

@@ -2,7 +2,7 @@
 
 use crate::kinds::pod::files::no_backstep;
 use crate::kinds::pod::{disks, volumes};
-use crate::rules::{Check, Edit, Rule, Rule::*, Table, names};
+use crate::kinds::prelude::*;
 
 /// A volume has exactly one of these. Of several, the first counts.
 pub(crate) const SOURCES: [&str; 22] = [

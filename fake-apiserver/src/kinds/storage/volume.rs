@@ -1,17 +1,10 @@
 //! PersistentVolume.
 
-use reapply_model::value::{Value, json};
-
 use super::source::{self, SOURCES};
 use super::{VOLUME_MODES, class_of, short_access_modes};
-use crate::codec::Quantity;
 use crate::kinds::fields::stable_node_label;
-use crate::kinds::kind::RETURNED_BY_DELETE;
 use crate::kinds::pod::{defaults, warnings};
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go, old, quantities};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, names, selector};
+use crate::kinds::prelude::*;
 
 const TRANSITION: &str = "status.lastPhaseTransitionTime";
 const ATTRIBUTES: &str = "spec.volumeAttributesClassName";

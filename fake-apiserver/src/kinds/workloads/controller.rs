@@ -1,13 +1,11 @@
 //! What the kinds with a selector and a pod template share.
 
-use reapply_model::value::Value;
-
-use crate::kinds::kind::{Generation, Scale, Strategy};
+use crate::kinds::kind::Scale;
 use crate::kinds::pod::{changes_spec, warnings};
-use crate::kinds::print::{self, Cell, Column, column, commas};
-use crate::kinds::{Api, Kind, Write, go, old};
-use crate::rules::selector::{self, Selector};
-use crate::rules::{Check, Edit, Rule::*, errors_in, is_zero};
+use crate::kinds::prelude::*;
+use crate::kinds::print;
+use crate::rules::errors_in;
+use crate::rules::selector::Selector;
 use crate::schema::Profile;
 
 pub(super) const TEMPLATE: &str = "spec.template";

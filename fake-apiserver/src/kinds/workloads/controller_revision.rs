@@ -1,11 +1,6 @@
 //! ControllerRevision: a snapshot that never changes.
 
-use reapply_model::value::Value;
-
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::kinds::validators::{immutable_fields, metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Feature};
+use crate::kinds::prelude::*;
 use crate::schema::group_version;
 
 pub(in crate::kinds) const CONTROLLER_REVISION: Kind = Kind {

@@ -1,15 +1,9 @@
 //! CronJob.
 
-use reapply_model::value::Value;
-
 use super::controller::{self, CONTAINERS, IMAGES, name_warning, template_warnings};
 use super::{cron_schedule, job, job_spec};
-use crate::kinds::kind::{Selected, Strategy};
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
+use crate::kinds::prelude::*;
 use crate::rules::table::age;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, quote};
 
 pub(in crate::kinds) const CRON_JOB: Kind = Kind {
     strategy: Strategy { generation: job::GENERATION, orphans_in: &["v1beta1"], ..Strategy::USUAL },

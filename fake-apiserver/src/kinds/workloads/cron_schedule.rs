@@ -1,8 +1,8 @@
 //! Schedules and time zones, checked in the real server's words.
 
 use crate::codec::typed::parse_duration;
-use crate::rules::{Check, Feature, parse_int};
-use crate::schema::Release;
+use crate::kinds::prelude::*;
+use crate::rules::parse_int;
 
 /// A field's least and greatest value, and names for the values from the least up.
 type Field = (i64, i64, &'static [&'static str]);

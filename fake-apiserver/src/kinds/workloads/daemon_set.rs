@@ -1,15 +1,10 @@
 //! DaemonSet.
 
-use reapply_model::value::Value;
-
 use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, SELECTOR, TEMPLATE, fixed_selector, template_warnings};
 use super::rollout;
 use crate::kinds::kind::Validator;
 use crate::kinds::pod::{equivalent, spec, undecodable};
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::{Check, Edit, Feature, Rule::*, Status, Table, selector};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const DAEMON_SET: Kind = Kind {
     default,

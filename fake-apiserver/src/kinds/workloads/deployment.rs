@@ -1,17 +1,11 @@
 //! Deployment.
 
-use reapply_model::value::{Value, json};
-
 use super::controller::{
     self, CONTAINERS, CONTROLLER, IMAGES, READY, SELECTOR, fixed_selector, name_warning, template_warnings,
 };
 use super::{replica_set, rollout};
-use crate::kinds::kind::{Generation, Strategy};
 use crate::kinds::pod::{changes_spec, undecodable};
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go};
-use crate::rules::{Check, Edit, Rule::*, Status, Table};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const DEPLOYMENT: Kind = Kind {
     strategy: Strategy {

@@ -1,18 +1,11 @@
 //! Job.
 
-use reapply_model::value::Value;
-
 use super::controller::{self, CONTAINERS, IMAGES, SELECTOR, TEMPLATE, name_warning, template_warnings};
 use super::{job_spec, job_status};
-use crate::kinds::kind::{Generation, Selected, Strategy};
 use crate::kinds::pod::{changes_spec, equivalent};
-use crate::kinds::print::{AGE, Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go, old};
+use crate::kinds::prelude::*;
 use crate::rules::selector::Selector;
 use crate::rules::table::{duration, unix_seconds};
-use crate::rules::{Check, Edit, Feature, Status, is_zero, names, quote};
-use crate::schema::Release;
 
 pub(in crate::kinds) const JOB: Kind = Kind {
     strategy: Strategy {

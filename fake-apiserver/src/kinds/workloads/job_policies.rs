@@ -1,12 +1,6 @@
 //! When a Job fails, succeeds, and replaces a pod.
 
-use std::collections::HashSet;
-
-use itertools::Itertools;
-use reapply_model::value::Value;
-
-use crate::kinds::go;
-use crate::rules::{Check, Edit, Rule::*, names, quote};
+use crate::kinds::prelude::*;
 
 pub(super) fn validate(spec: &Check) {
     let failures = spec.at("podFailurePolicy.rules");

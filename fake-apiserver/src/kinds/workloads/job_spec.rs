@@ -1,11 +1,9 @@
 //! The spec of a Job, or of a CronJob's Jobs.
 
-use reapply_model::value::Value;
-
 use super::{controller, job_policies};
 use crate::kinds::fields::domain_prefixed_path;
 use crate::kinds::pod::spec;
-use crate::rules::{Check, Edit, Feature, Rule::*, Table, selector};
+use crate::kinds::prelude::*;
 
 const NUMBERS: Table = &[
     ("parallelism", &[NonNegative]),

@@ -1,12 +1,7 @@
 //! A Job's status. Most rules apply only to a write that touches what they are about.
 
-use std::collections::HashSet;
-
-use reapply_model::value::Value;
-
 use super::job_policies::intervals;
-use crate::kinds::go;
-use crate::rules::{Check, Edit, Feature, Shown};
+use crate::kinds::prelude::*;
 
 fn is_finished(job: &Value) -> bool {
     job.holds("Complete") || job.holds("Failed")

@@ -1,14 +1,8 @@
 //! PodTemplate.
 
-use reapply_model::value::Value;
-
 use super::controller::{CONTAINERS, IMAGES, template_warnings};
-use crate::kinds::kind::{Generation, RETURNED_BY_DELETE, Strategy};
 use crate::kinds::pod::{equivalent, spec};
-use crate::kinds::print::{Cell, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Check, Feature};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const POD_TEMPLATE: Kind = Kind {
     strategy: Strategy {

@@ -4,10 +4,7 @@ use super::controller::{
     self, CONTAINERS, CONTROLLER, IMAGES, SELECTOR, fixed_selector, name_warning, template_warnings,
 };
 use crate::kinds::pod::spec;
-use crate::kinds::print::{AGE, Cell, Column, NAME, column};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write};
-use crate::rules::{Check, Edit, Feature, Rule::*, Table};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const REPLICA_SET: Kind = Kind {
     default: |object, api| controller::default_selector(object.fill("spec.replicas", 1), api),

@@ -2,12 +2,10 @@
 
 use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, TEMPLATE, name_warning, template_warnings};
 use super::replica_set::{self, CURRENT, DESIRED, READY};
-use crate::kinds::kind::{Scale, Strategy};
+use crate::kinds::kind::Scale;
 use crate::kinds::pod::{changes_spec, spec, warnings};
-use crate::kinds::print::{AGE, Cell, NAME, column, pairs};
-use crate::kinds::validators::{metadata_update, subdomain_metadata};
-use crate::kinds::{Kind, Write, go, old};
-use crate::rules::{Check, Edit, Rule::*, Table, members};
+use crate::kinds::prelude::*;
+use crate::kinds::print::pairs;
 
 pub(in crate::kinds) const REPLICATION_CONTROLLER: Kind = Kind {
     strategy: Strategy { orphans_in: &["v1"], ..CONTROLLER.strategy },

@@ -1,10 +1,8 @@
 //! What rolling updates share: amounts that are a number or a percentage, and fields that became annotations.
 
-use reapply_model::value::Value;
-
-use crate::kinds::go;
 use crate::kinds::pod::init_annotations;
-use crate::rules::{Check, Edit, names, parse_int};
+use crate::kinds::prelude::*;
+use crate::rules::parse_int;
 
 fn percentage(amount: &Value) -> Option<u64> {
     let digits = amount.as_str()?.strip_suffix('%')?;

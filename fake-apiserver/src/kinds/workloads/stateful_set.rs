@@ -1,17 +1,12 @@
 //! StatefulSet.
 
-use std::collections::HashSet;
-
 use reapply_model::facts;
-use reapply_model::value::{Value, json};
 
 use super::controller::{self, CONTAINERS, CONTROLLER, IMAGES, READY, template_warnings};
 use crate::kinds::pod::{defaults, equivalent, spec, warnings};
-use crate::kinds::print::{AGE, NAME};
+use crate::kinds::prelude::*;
 use crate::kinds::storage::claim;
-use crate::kinds::validators::{label_metadata, metadata_update, subdomain_metadata};
-use crate::kinds::{Api, Kind, Write, go, old};
-use crate::rules::{Check, Edit, Feature, Rule, Rule::*, Table, members, names};
+use crate::kinds::validators::label_metadata;
 
 pub(in crate::kinds) const STATEFUL_SET: Kind = Kind {
     default,

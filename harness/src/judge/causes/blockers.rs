@@ -1,17 +1,8 @@
 //! Refusals that come of another object. Admission gives no structured cause, so there the plugin is known by its words.
 
-use reapply_model::Edit;
-use reapply_model::facts::{self, Fact};
-use reapply_model::status::CauseType;
-use reapply_model::value::Value;
-
-use super::{Cause, UNKNOWN, complains};
-use crate::assert::Path;
 use crate::input::{Manifest, ObjectId};
 use crate::judge::Severity;
-use crate::judge::advice::{Advice, kubectl};
-use crate::judge::differences::Difference;
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
 
 macro_rules! blocker {
     ($name:literal, $find:ident) => {

@@ -1,15 +1,12 @@
 //! Fields that no update changes, and the gentlest way round them.
 
 use reapply_model::Edit as _;
-use reapply_model::facts::{self, Fact};
 use reapply_model::status::{self, Status};
 
-use super::{Cause, UNKNOWN, complains};
 use crate::judge::FindingKind::LeftBehind;
 use crate::judge::Severity;
-use crate::judge::advice::{Advice, kubectl, shown};
-use crate::judge::differences::{Difference, Edit, edits};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::{Edit, edits};
 use crate::judge::history::hook;
 
 pub(super) const CAUSES: &[Cause] = &[STORED_VERSION, KEPT_BY_SERVER, HOOK, IMMUTABLE];

@@ -1,14 +1,9 @@
 //! What a merge makes of the items of a list.
 
-use reapply_model::status::CauseType;
-use reapply_model::value::Value;
-
-use super::{Cause, Complaint, UNKNOWN, complains};
-use crate::assert::{Path, Segment};
+use super::Complaint;
 use crate::judge::FindingKind::Lost;
-use crate::judge::advice::{Advice, patch};
-use crate::judge::differences::{Ambiguity, Difference, Observed, Views};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::{Ambiguity, Views};
 use crate::judge::keys::{Keys, items};
 
 const REPLACE: &str = "Write the object whole, once, with `kubectl replace -f`.";

@@ -6,6 +6,7 @@ mod blockers;
 mod immutable;
 mod lists;
 mod ownership;
+mod prelude;
 mod repeats;
 mod server;
 mod unstored;

@@ -1,16 +1,10 @@
 //! Who owns a field or an object, and what record there is of that.
 
-use reapply_model::Edit;
-use reapply_model::status::CauseType;
-use reapply_model::value::Value;
-
-use super::{Cause, UNKNOWN, complains};
-use crate::assert::{Path, Segment};
 use crate::judge::FindingKind::LeftBehind;
-use crate::judge::advice::{Advice, Change, kubectl, patch, shown};
-use crate::judge::differences::{Difference, Observed, alike};
+use crate::judge::advice::Change;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::alike;
 use crate::judge::dump;
-use crate::judge::evidence::Evidence;
 use crate::judge::refusal::locate;
 use crate::tool::LAST_APPLIED;
 

@@ -3,11 +3,8 @@
 use reapply_model::is_zero;
 use reapply_model::schema::Shape;
 
-use super::Cause;
-use crate::assert::{Path, Segment};
-use crate::judge::advice::{Advice, shown};
-use crate::judge::differences::{Difference, Observed, SecondApply, is_hollow, is_sent_whole};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::{SecondApply, is_hollow, is_sent_whole};
 
 pub(super) const CAUSES: &[Cause] = &[
     Cause {

@@ -1,14 +1,8 @@
 //! What the server does to a field, whichever tool writes it.
 
-use reapply_model::Edit;
-use reapply_model::facts::{self, Fact};
-
-use super::{Cause, UNKNOWN};
-use crate::assert::Segment;
 use crate::judge::FindingKind::{LeftBehind, ScaledDown, StaleDefault};
-use crate::judge::advice::{Advice, kubectl, patch, shown};
-use crate::judge::differences::{Difference, Observed, SecondApply};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::SecondApply;
 
 /// These go before all others.
 pub(super) const OF_A_KIND: &[Cause] = &[

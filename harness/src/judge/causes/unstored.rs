@@ -1,15 +1,9 @@
 //! What the server takes from no manifest, fresh or not.
 
-use reapply_model::facts;
 use reapply_model::schema::{Profile, Shape, Type};
-use reapply_model::value::Value;
 
-use super::{Cause, UNKNOWN};
-use crate::assert::{Path, Segment};
 use crate::judge::FindingKind::Invalid;
-use crate::judge::advice::Advice;
-use crate::judge::differences::{Difference, Observed};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
 use crate::judge::refusal::locate;
 
 /// Every `invalid` has one of these.

@@ -1,15 +1,11 @@
 //! Values that a merge gets wrong: nulls, large numbers, the members of a union.
 
-use reapply_model::facts;
-use reapply_model::status::CauseType;
-use reapply_model::value::{Map, Value};
+use reapply_model::value::Map;
 
-use super::{Cause, Complaint, UNKNOWN, complains};
-use crate::assert::Segment;
+use super::Complaint;
 use crate::judge::FindingKind::{LeftBehind, Lost, WrongValue};
-use crate::judge::advice::{Advice, patch};
-use crate::judge::differences::{Difference, Observed, Views, edits, is_hollow, solid};
-use crate::judge::evidence::Evidence;
+use crate::judge::causes::prelude::*;
+use crate::judge::differences::{Views, edits, is_hollow, solid};
 
 pub(super) const CAUSES: &[Cause] = &[
     Cause {

@@ -1,14 +1,9 @@
 //! How `clusterIP`, `clusterIPs`, `ipFamilies` and `ipFamilyPolicy` agree, in a cluster that has only IPv4.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::Spec;
-use crate::kinds::go;
 use crate::kinds::network::address::family;
-use crate::rules::names::{self, parse_ip};
-use crate::rules::{Check, Edit, Rule::*};
+use crate::kinds::prelude::*;
+use crate::rules::names::parse_ip;
 
 const FIXED: &str = "may not change once set";
 

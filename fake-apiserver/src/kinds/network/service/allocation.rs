@@ -1,15 +1,13 @@
 //! Giving a Service its address and its node ports. This comes before validation, so its refusals come alone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
-use reapply_model::value::Value;
-
 use super::{Spec, addresses};
-use crate::kinds::{Write, old};
+use crate::kinds::prelude::*;
 use crate::rules::names::parse_ip;
-use crate::rules::{CauseType, Check, Edit, Feature, FieldError, Status, Subject, errors_in};
+use crate::rules::{CauseType, FieldError, Subject, errors_in};
 
 const PORTS: RangeInclusive<i64> = 30000..=32767;
 /// The lowest are handed out last, so that they stay free for those who name them.

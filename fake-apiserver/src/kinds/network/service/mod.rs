@@ -5,14 +5,8 @@ mod allocation;
 pub(in crate::kinds) mod range;
 mod validation;
 
-use reapply_model::value::{Value, json};
-
 use super::address::load_balancer_addresses;
-use crate::kinds::kind::Strategy;
-use crate::kinds::print::{AGE, Cell, NAME, NONE, column, commas, or};
-use crate::kinds::validators::metadata_update;
-use crate::kinds::{Api, Kind, Write};
-use crate::rules::{Edit, Feature, Status, is_zero};
+use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const SERVICE: Kind = Kind {
     strategy: Strategy { create_on_update: true, returns_deleted: true, ..Strategy::USUAL },

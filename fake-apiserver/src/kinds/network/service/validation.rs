@@ -1,15 +1,10 @@
 //! What a Service must be like.
 
-use std::collections::HashSet;
-
-use reapply_model::value::{Value, json};
-
 use super::{Spec, addresses};
 use crate::kinds::fields::PROTOCOL;
 use crate::kinds::go::shown;
 use crate::kinds::network::address;
-use crate::kinds::{Write, old};
-use crate::rules::{Check, Edit, Feature, Rule::*, metadata, names};
+use crate::kinds::prelude::*;
 
 const ONLY_LOAD_BALANCER: &str = "may only be used when `type` is 'LoadBalancer'";
 const POLICIES: &[&str] = &["Cluster", "Local"];
