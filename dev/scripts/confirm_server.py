@@ -3,16 +3,16 @@ import json
 import os
 import re
 import shutil
-import ssl
 import subprocess
 import time
-import urllib.error
 import urllib.parse
-import urllib.request
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from real_server import RealServer
 
 Object = dict[str, Any]
 REAL = Path(os.environ["REAL"])
@@ -52,27 +52,10 @@ class Applied:
 class Server:
     def __init__(self, namespace: str) -> None:
         self.namespace = namespace
-        self.url, self.token = (re.findall(rf"{key}: \"?([^\"}}\s]+)", (REAL / "kubeconfig").read_text())[0]
-                                for key in ("server", "token"))
-        context = ssl.create_default_context(cafile=REAL / "certs/apiserver.crt")
-        self.opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context))
+        self.send = partial(RealServer(REAL / "kubeconfig").send, lenient=True)
         self.resources: dict[tuple[str, str], Object] = {}
         # With --namespace, kubectl would refuse the objects that name another.
         run(KUBECTL, "config", "set-context", "--current", f"--namespace={namespace}").check_returncode()
-
-    def send(self, method: str, path: str, body: Object | None = None) -> Object | None:
-        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": kind}
-        data = None if body is None else json.dumps(body).encode()
-        try:
-            with self.opener.open(urllib.request.Request(self.url + path, data, headers, method=method)) as answer:
-                found: Object = json.load(answer)
-                return found
-        except urllib.error.HTTPError as error:
-            if error.code in (404, 409):
-                return None
-            raise
 
     def path(self, each: Object) -> str | None:
         """None if the server has never served its kind."""

@@ -1,4 +1,4 @@
-"""The requests that record.py makes. Each story has a namespace of its name; `uid-of-NAME` stands for a uid."""
+"""The requests that record-controllers makes. Each story has a namespace of its name; `uid-of-NAME` stands for a uid."""
 
 from typing import Any
 

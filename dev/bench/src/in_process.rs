@@ -29,7 +29,7 @@ fn patch(server: &Server, name: &str, media_type: &str, body: String) -> Result<
 
 pub fn start_and_write() -> Result<f64> {
     let started = Instant::now();
-    patch(&Server::builder().start()?, "web", APPLY, deployment("web", 0))?;
+    patch(&Server::start(), "web", APPLY, deployment("web", 0))?;
     Ok(started.elapsed().as_secs_f64())
 }
 
@@ -39,7 +39,7 @@ pub fn growth() -> Result<[Scaling; 2]> {
         patch(server, &name, APPLY, deployment(&name, 0))
     };
     let filled = |size: usize| -> Result<(Server, f64)> {
-        let (server, empty) = (Server::builder().start()?, resident_megabytes("self")?);
+        let (server, empty) = (Server::start(), resident_megabytes("self")?);
         (0..size).try_for_each(|number| create(&server, number).map(drop))?;
         Ok((server, resident_megabytes("self")? - empty))
     };
@@ -61,7 +61,7 @@ pub fn list_merges() -> Result<[Scaling; 2]> {
 
 /// Milliseconds to change every one of 1,000 environment variables, and of 10,000.
 fn merges(media_type: &str) -> Result<[f64; 2]> {
-    let server = Server::builder().start()?;
+    let server = Server::start();
     let mut round = 0;
     let mut change = |turn: usize, media_type| {
         let (name, items) = [("small", 1_000), ("large", 10_000)][turn];

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use reapply_model::Edit;
+use reapply_model::codec::yaml;
 use tempfile::TempDir;
 
 use crate::Result;
@@ -16,14 +18,9 @@ pub struct Endpoint {
 
 impl Endpoint {
     fn from_kubeconfig(path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path)?;
-        let after = |key: &str| {
-            let rest = text.split_once(key).ok_or_else(|| format!("no {key} in {}", path.display()))?.1;
-            Ok::<_, String>(
-                rest.split([' ', '"', '}', '\n']).find(|word| !word.is_empty()).unwrap_or_default().to_owned(),
-            )
-        };
-        Ok(Self { url: after("server:")?, token: after("token:")? })
+        let config = yaml::parse(&std::fs::read(path)?)?.value;
+        let (url, token) = (config["clusters"][0].text("cluster.server"), config["users"][0].text("user.token"));
+        Ok(Self { url: url.to_owned(), token: token.to_owned() })
     }
 }
 

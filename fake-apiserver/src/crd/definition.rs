@@ -21,7 +21,8 @@ pub(crate) struct Definition {
 }
 
 /// A definition that is shared with the store. One can take megabytes.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("{}", _0.name())]
 pub(crate) struct Source(Arc<Object>);
 
 impl Deref for Source {
@@ -29,12 +30,6 @@ impl Deref for Source {
 
     fn deref(&self) -> &Value {
         &self.0.body
-    }
-}
-
-impl std::fmt::Debug for Source {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.0.name())
     }
 }
 

@@ -23,16 +23,12 @@ pub(super) struct Answer {
     retry_after: Option<u32>,
 }
 
+#[derive(derive_more::From)]
 pub(super) enum Json {
     Written(Vec<u8>),
     /// Left for the thread that sends it, so that the next request need not wait.
+    #[from(skip)]
     Unwritten(Box<dyn FnOnce() -> Vec<u8> + Send + Sync>),
-}
-
-impl From<Vec<u8>> for Json {
-    fn from(text: Vec<u8>) -> Self {
-        Self::Written(text)
-    }
 }
 
 impl Answer {

@@ -15,6 +15,8 @@ use super::watch::Watch;
 /// The body of a response: bytes, or the events of a watch, one JSON document a line.
 ///
 /// Async code reads it as an [`http_body::Body`].
+#[derive(derive_more::Debug)]
+#[debug("Body {{ ready: {ready:?}, watch: {} }}", watch.is_some())]
 pub struct Body {
     ready: Option<Bytes>,
     /// Work that needs no lock, and that [`Self::finished`] turns into `ready`.
@@ -78,12 +80,6 @@ struct Unpark(Thread);
 impl Wake for Unpark {
     fn wake(self: Arc<Self>) {
         self.0.unpark();
-    }
-}
-
-impl std::fmt::Debug for Body {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Body").field("ready", &self.ready).field("watch", &self.watch.is_some()).finish()
     }
 }
 

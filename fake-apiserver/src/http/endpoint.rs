@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crate::kinds::User;
 
 /// Where [`Server::listen_on`](crate::Server::listen_on) listens, and whom it knows besides the administrator.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
 #[must_use]
+#[debug("Endpoint {{ address: {address:?}, .. }}")]
 pub struct Endpoint {
     pub(crate) address: SocketAddr,
     pub(super) certificate: Option<(String, String)>,
@@ -48,11 +49,5 @@ impl Endpoint {
     /// Whether a request with no credentials is `system:anonymous`'s, which is the default, or gets a 401.
     pub fn anonymous(self, served: bool) -> Self {
         Self { serves_anonymous: served, ..self }
-    }
-}
-
-impl std::fmt::Debug for Endpoint {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Endpoint").field("address", &self.address).finish_non_exhaustive()
     }
 }

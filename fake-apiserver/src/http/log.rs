@@ -16,8 +16,9 @@ const MAX_REQUESTS: usize = 10_000;
 const MAX_BYTES: usize = 16 << 20;
 
 /// A request that the server answered.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, derive_more::Display)]
 #[non_exhaustive]
+#[display("{method} {path} -> {status}{}", if *wrote { ", wrote" } else { "" })]
 pub struct LoggedRequest {
     /// Its method, such as `PATCH`.
     pub method: String,
@@ -56,12 +57,6 @@ impl LoggedRequest {
 
     pub(crate) fn is_among(&self, requests: &Requests, profile: &'static Profile) -> bool {
         requests.include(self.intent.as_ref(), &self.body, profile)
-    }
-}
-
-impl std::fmt::Display for LoggedRequest {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {} -> {}{}", self.method, self.path, self.status, if self.wrote { ", wrote" } else { "" })
     }
 }
 

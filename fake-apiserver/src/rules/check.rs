@@ -58,22 +58,15 @@ enum Segment<'a> {
 ///
 /// A cursor borrows its parent: bind `spec.at("a.b")`, not `spec.at("a").at("b")`. It dereferences to its value, which
 /// is null when the field is missing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Deref)]
 pub(crate) struct Check<'a> {
+    #[deref(forward)]
     pub(crate) value: &'a Value,
     /// The same part of the object's [`Unwritten`].
     unwritten: &'a Value,
     segment: Segment<'a>,
     parent: Option<&'a Check<'a>>,
     findings: &'a Findings,
-}
-
-impl std::ops::Deref for Check<'_> {
-    type Target = Value;
-
-    fn deref(&self) -> &Value {
-        self.value
-    }
 }
 
 /// Moving about.

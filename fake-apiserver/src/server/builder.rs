@@ -17,8 +17,9 @@ use crate::schema::Profile;
 use crate::webhooks::Mutation;
 
 /// Sets up a [`Server`].
-#[derive(Default, Clone)]
+#[derive(Default, Clone, derive_more::Debug)]
 #[must_use]
+#[debug("Builder {{ release: {release:?}, quirks: {quirks:?}, .. }}")]
 pub struct Builder {
     release: Option<String>,
     quirks: Vec<String>,
@@ -177,10 +178,4 @@ fn quirk(name: &str) -> Result<Quirk, Error> {
             Quirk::ALL.map(|(known, _)| known).join(", ")
         ))
     })
-}
-
-impl std::fmt::Debug for Builder {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Builder").field("release", &self.release).field("quirks", &self.quirks).finish_non_exhaustive()
-    }
 }

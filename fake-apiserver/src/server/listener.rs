@@ -13,6 +13,8 @@ use crate::http::Socket;
 const MARK: &str = "# Written by fake-apiserver, which overwrites this file.\n";
 
 /// A loopback port with TLS and a bearer token. Dropping it closes the port and its connections.
+#[derive(derive_more::Debug)]
+#[debug("Listener {{ url: {:?}, .. }}", self.url())]
 pub struct Listener(pub(super) Socket);
 
 impl Listener {
@@ -69,11 +71,5 @@ current-context: fake-apiserver
         let mut file = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
         file.write_all(self.kubeconfig().as_bytes()).map_err(failed)?;
         file.persist(path).map(drop).map_err(|error| failed(error.error))
-    }
-}
-
-impl std::fmt::Debug for Listener {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Listener").field("url", &self.url()).finish_non_exhaustive()
     }
 }

@@ -28,7 +28,8 @@ use crate::schema::Profile;
 use crate::webhooks::UncalledWebhook;
 
 /// A fake Kubernetes API server. Clones are handles on the same server, which stops with the last of them.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Server {{ kubernetes: \"{}\", .. }}", handler.profile.release())]
 pub struct Server {
     handler: Arc<Handler>,
     sender: Sender,
@@ -107,13 +108,5 @@ impl Fault {
     /// Requests through the handle that `writer` gets meet no fault, and stay out of the log.
     pub fn before(requests: Requests, writer: impl Fn(&Server) + Send + Sync + 'static) -> Self {
         Self::interleaving(requests, Arc::new(move |handler| writer(&Server::over(handler, Sender::Fault))))
-    }
-}
-
-impl std::fmt::Debug for Server {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Server")
-            .field("kubernetes", &self.handler.profile.release().to_string())
-            .finish_non_exhaustive()
     }
 }

@@ -6,7 +6,8 @@ use crate::http::{Handler, Sender};
 use crate::registry::Registry;
 
 /// A server's objects and settings at one moment. It shares them with the server, so taking one copies no object.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Snapshot {{ revision: {}, .. }}", registry.revision())]
 pub struct Snapshot {
     registry: Registry,
     controllers: Option<Controllers>,
@@ -39,11 +40,5 @@ impl Server {
     pub fn fork(&self) -> Self {
         let Snapshot { registry, controllers } = self.snapshot();
         Self::over(Handler::new(registry, controllers), Sender::Client)
-    }
-}
-
-impl std::fmt::Debug for Snapshot {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Snapshot").field("revision", &self.registry.revision()).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,14 @@
 //! The webhooks that a real server would have called, and this one did not.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 /// A stored admission webhook that matched a request, and was not called.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 #[non_exhaustive]
+#[display("the webhook {name} of {kind} {configuration} matches {request}, and was not called")]
 pub struct UncalledWebhook {
     /// `MutatingWebhookConfiguration` or `ValidatingWebhookConfiguration`.
     pub kind: String,
@@ -18,13 +18,6 @@ pub struct UncalledWebhook {
     pub name: String,
     /// The first request that it matched, such as `CREATE deployments.apps "web"`.
     pub request: String,
-}
-
-impl fmt::Display for UncalledWebhook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kind, configuration, name, request } = self;
-        write!(f, "the webhook {name} of {kind} {configuration} matches {request}, and was not called")
-    }
 }
 
 /// Clones share their entries.

@@ -7,7 +7,7 @@ use super::*;
 fn sixty_four_writers_lose_no_update_and_watchers_see_each_once_in_order() {
     const WRITERS: u64 = 64;
     const EACH: u64 = 8;
-    let (server, path) = (server(), format!("{CONFIG_MAPS}/counter"));
+    let (server, path) = (Server::start(), format!("{CONFIG_MAPS}/counter"));
     let (_, created) = send(&server, "POST", CONFIG_MAPS, json!({"metadata": {"name": "counter"}, "data": {"n": "0"}}));
     let count = |object: &Value| object["data"]["n"].as_str().unwrap().parse::<u64>().unwrap();
 

@@ -5,7 +5,7 @@ const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitio
 /// The answers are those of kube-apiserver 1.34.3.
 #[test]
 fn a_name_that_its_group_has_given_away_is_refused_until_it_is_free() {
-    let server = server();
+    let server = Server::start();
     let verdict = |name: &str| {
         let conditions = get(&server, &format!("{DEFINITIONS}/{name}")).1["status"]["conditions"].take();
         let accepted = conditions.as_array().unwrap().iter().find(|it| it["type"] == "NamesAccepted").unwrap();

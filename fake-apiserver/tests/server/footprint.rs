@@ -31,7 +31,7 @@ fn a_thousand_servers_leave_no_thread_port_or_memory_behind() {
 #[ignore = "counts the threads and files of its process, so it is run alone by the test above"]
 fn start_and_stop_a_thousand() {
     let use_one = || {
-        let server = server();
+        let server = Server::start();
         let listener = server.listen(0).unwrap();
         let _connected = TcpStream::connect(listener.url().strip_prefix("https://").unwrap()).unwrap();
         let _watching = watch::watch(&server, CONFIG_MAPS, "");

@@ -27,7 +27,7 @@ const ACCOUNT: &str = "/api/v1/namespaces/default/serviceaccounts/op";
 const IN_TEAM: [(&str, &str); 2] = [("impersonate-user", "bob"), ("impersonate-group", "team")];
 
 fn with_reader() -> Server {
-    let server = server();
+    let server = Server::start();
     server.load(READER).unwrap();
     server
 }

@@ -1,11 +1,5 @@
 use super::*;
 
-fn with_widgets() -> Server {
-    let server = server();
-    server.load(&widget_definition().to_string()).unwrap();
-    server
-}
-
 fn nested_widget(depth: usize, leaf: u8) -> String {
     let spec = format!("{}{leaf}{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
     format!(r#"{{"apiVersion":"example.com/v1","kind":"Widget","metadata":{{"name":"deep"}},"spec":{spec}}}"#)
@@ -53,7 +47,7 @@ fn a_yaml_alias_bomb_is_refused() {
     let levels = (1..30).map(|level| format!("l{level}: &l{level} [{}]\n", format!("*l{},", level - 1).repeat(9)));
     let bomb = format!("l0: &l0 x\n{}", levels.collect::<String>());
     let (code, answer) =
-        send_raw(&server(), "PATCH", &format!("{CONFIG_MAPS}/a?fieldManager=m"), "apply-patch+yaml", bomb);
+        send_raw(&Server::start(), "PATCH", &format!("{CONFIG_MAPS}/a?fieldManager=m"), "apply-patch+yaml", bomb);
     assert_eq!(code, 400);
     assert!(text(&answer).contains("excessive aliasing"), "{}", text(&answer));
 }
@@ -72,7 +66,7 @@ fn a_json_patch_that_doubles_the_object_again_and_again_is_refused() {
 
 #[test]
 fn the_request_log_is_bounded_and_nothing_passes_for_that() {
-    let server = server();
+    let server = Server::start();
     let recording = server.record();
     server.apply("me", "{apiVersion: v1, kind: ConfigMap, metadata: {name: first}}").unwrap();
     for _ in 0..8 {
@@ -108,7 +102,7 @@ fn create_widget(server: &Server, spec: Value) -> (u16, String) {
 #[test]
 fn a_costly_rule_is_refused_by_its_estimate_or_stopped_as_it_runs() {
     let list = |most: usize, rule: &str| json!({"type": "array", "maxItems": most, "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]});
-    let server = server();
+    let server = Server::start();
     let (code, message) = define(&server, list(100_000, "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))"));
     assert!(code == 422 && message.contains("estimated rule cost exceeds budget"), "{message}");
     assert_eq!(define(&server, list(900, "self.all(a, self.all(b, a + b >= 0))")).0, 201);
@@ -118,7 +112,7 @@ fn a_costly_rule_is_refused_by_its_estimate_or_stopped_as_it_runs() {
 
 #[test]
 fn a_pattern_neither_backtracks_nor_grows_without_bound() {
-    let (server, text) = (server(), |pattern: &str| json!({"type": "string", "pattern": pattern}));
+    let (server, text) = (Server::start(), |pattern: &str| json!({"type": "string", "pattern": pattern}));
     let (code, message) = define(&server, text("((a{1000}){1000}){1000}"));
     assert!(code == 422 && message.contains("invalid repeat count"), "{message}");
     assert_eq!(define(&server, text("^(a+)+$")).0, 201);
@@ -128,7 +122,7 @@ fn a_pattern_neither_backtracks_nor_grows_without_bound() {
 #[test]
 fn a_rule_that_nests_too_deeply_is_refused_and_a_long_flat_one_runs() {
     let (server, flag) =
-        (server(), |rule: String| json!({"type": "boolean", "x-kubernetes-validations": [{"rule": rule}]}));
+        (Server::start(), |rule: String| json!({"type": "boolean", "x-kubernetes-validations": [{"rule": rule}]}));
     for (before, after) in [("(", ")"), ("[", "]"), ("", "+1"), ("", ".a"), ("", "[0]"), ("1?1:", "")] {
         let (code, message) = define(&server, flag(format!("{}self{}", before.repeat(5000), after.repeat(5000))));
         assert!(code == 422 && message.contains("recursion"), "{before}{after}: {code}");

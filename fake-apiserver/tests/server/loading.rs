@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn definitions_and_namespaces_are_there_before_the_objects_that_need_them() {
-    let server = server();
+    let server = Server::start();
     let widget =
         json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w", "namespace": "team"}});
     server
@@ -15,7 +15,7 @@ fn definitions_and_namespaces_are_there_before_the_objects_that_need_them() {
 
 #[test]
 fn a_refused_manifest_names_its_line_and_loads_nothing() {
-    let server = server();
+    let server = Server::start();
     let manifests = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: b}\ndate: {}\n";
     let message = server.load(manifests).unwrap_err().to_string();
     assert!(message.starts_with("line 5: ") && message.ends_with("unknown field \"date\""), "{message}");

@@ -18,10 +18,6 @@ use serde_json::{Value, json};
 const CONFIG_MAPS: &str = "/api/v1/namespaces/default/configmaps";
 const WIDGETS: &str = "/apis/example.com/v1/namespaces/default/widgets";
 
-fn server() -> Server {
-    Server::builder().start().unwrap()
-}
-
 fn send_raw(server: &Server, method: &str, path: &str, media_type: &str, body: String) -> (u16, Vec<u8>) {
     let request =
         http::Request::builder().method(method).uri(path).header("content-type", format!("application/{media_type}"));
@@ -35,6 +31,12 @@ fn send(server: &Server, method: &str, path: &str, body: Value) -> (u16, Value) 
     let (code, answer) =
         send_raw(server, method, path, media_type, if body.is_null() { String::new() } else { body.to_string() });
     (code, serde_json::from_slice(&answer).unwrap())
+}
+
+fn with_widgets() -> Server {
+    let server = Server::start();
+    server.load(&widget_definition().to_string()).unwrap();
+    server
 }
 
 fn get(server: &Server, path: &str) -> (u16, Value) {

@@ -22,7 +22,7 @@ pub(super) fn trusting(listener: &Listener) -> reqwest::blocking::ClientBuilder 
 
 #[test]
 fn only_the_token_gets_in_and_a_silent_client_keeps_nobody_waiting() {
-    let listener = server().listen(0).unwrap();
+    let listener = Server::start().listen(0).unwrap();
     let _silent = TcpStream::connect(listener.url().strip_prefix("https://").unwrap()).unwrap();
     let client = trusting(&listener).build().unwrap();
     let request = || client.get(format!("{}/api", listener.url()));
@@ -35,7 +35,7 @@ fn only_the_token_gets_in_and_a_silent_client_keeps_nobody_waiting() {
 
 #[test]
 fn an_oversized_body_gets_413() {
-    let listener = server().listen(0).unwrap();
+    let listener = Server::start().listen(0).unwrap();
     let request = trusting(&listener)
         .build()
         .unwrap()
@@ -46,7 +46,7 @@ fn an_oversized_body_gets_413() {
 
 #[test]
 fn dropping_a_listener_ends_its_watches_and_frees_its_port() {
-    let server = server();
+    let server = Server::start();
     let listener = server.listen(0).unwrap();
     let request = trusting(&listener).build().unwrap().get(format!("{}{CONFIG_MAPS}?watch=true", listener.url()));
     let watching = request.bearer_auth(listener.token()).send().unwrap();
@@ -58,14 +58,14 @@ fn dropping_a_listener_ends_its_watches_and_frees_its_port() {
 
 #[tokio::test]
 async fn a_listener_starts_and_stops_inside_async_code() {
-    assert!(server().listen(0).unwrap().url().starts_with("https://127.0.0.1:"));
+    assert!(Server::start().listen(0).unwrap().url().starts_with("https://127.0.0.1:"));
 }
 
 #[test]
 fn a_kubeconfig_is_private_and_replaces_only_one_of_ours() {
     let folder = tempfile::tempdir().unwrap();
     let (ours, theirs) = (folder.path().join("ours"), folder.path().join("theirs"));
-    let (first, second) = (server().listen(0).unwrap(), server().listen(0).unwrap());
+    let (first, second) = (Server::start().listen(0).unwrap(), Server::start().listen(0).unwrap());
     first.write_kubeconfig(&ours).unwrap();
     second.write_kubeconfig(&ours).unwrap();
     assert_eq!(std::fs::read_to_string(&ours).unwrap(), second.kubeconfig());

@@ -14,7 +14,7 @@ const IN_V2: &str = "/apis/example.com/v2/namespaces/default/widgets/w";
 
 #[test]
 fn a_conversion_webhook_with_no_stand_in_is_a_clear_error() {
-    let server = server();
+    let server = Server::start();
     server.load(&definition_with_webhook()).unwrap();
     let (code, refusal) = get(&server, IN_V2);
     assert_eq!(code, 501);
@@ -45,7 +45,7 @@ fn an_unknown_release_or_quirk_is_refused_with_the_known_ones() {
 #[test]
 fn a_bundle_that_is_no_pem_delays_a_definition_and_cannot_replace_a_sound_one() {
     const DEFINITION: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com";
-    let server = server();
+    let server = Server::start();
     let broken = definition_with_webhook().replace(r#""clientConfig":{"#, r#""clientConfig":{"caBundle":"eA==","#);
     server.load(broken.lines().next().unwrap()).unwrap();
     assert_eq!(get(&server, DEFINITION).1["status"]["conditions"][1]["reason"], "InvalidCABundle");

@@ -22,7 +22,7 @@ fn summary(body: Body) -> Vec<String> {
 
 #[test]
 fn a_watch_from_no_revision_begins_with_what_exists() {
-    let server = server();
+    let server = Server::start();
     create_config_map(&server, "old");
     let body = watch(&server, CONFIG_MAPS, "");
     create_config_map(&server, "new");
@@ -32,7 +32,7 @@ fn a_watch_from_no_revision_begins_with_what_exists() {
 
 #[test]
 fn an_object_is_added_and_deleted_as_it_enters_and_leaves_the_selector() {
-    let server = server();
+    let server = Server::start();
     let from = revision(&create_config_map(&server, "a"));
     for (tier, other) in [("front", "1"), ("front", "2"), ("front", "2"), ("back", "2"), ("back", "3")] {
         send(
@@ -48,7 +48,7 @@ fn an_object_is_added_and_deleted_as_it_enters_and_leaves_the_selector() {
 
 #[test]
 fn initial_events_end_with_a_bookmark() {
-    let server = server();
+    let server = Server::start();
     let created = create_config_map(&server, "a");
     let query = "sendInitialEvents=true&resourceVersionMatch=NotOlderThan&allowWatchBookmarks=true";
     let seen = events(&watch(&server, CONFIG_MAPS, query).into_bytes());
@@ -59,7 +59,7 @@ fn initial_events_end_with_a_bookmark() {
 
 #[test]
 fn a_watch_that_times_out_ends_with_a_bookmark() {
-    let server = server();
+    let server = Server::start();
     let mut body = watch(&server, CONFIG_MAPS, "timeoutSeconds=1&allowWatchBookmarks=true");
     assert_eq!(events(&body.next_chunk(Duration::from_secs(60)).unwrap())[0]["type"], "BOOKMARK");
     assert_eq!(body.next_chunk(Duration::from_secs(60)), None);
@@ -67,7 +67,7 @@ fn a_watch_that_times_out_ends_with_a_bookmark() {
 
 #[test]
 fn a_watcher_that_never_reads_stalls_nobody_and_then_gets_410() {
-    let server = server();
+    let server = Server::start();
     let first = revision(&create_config_map(&server, "a"));
     let idle = watch(&server, CONFIG_MAPS, &format!("resourceVersion={first}"));
     for count in 0..4200 {
@@ -83,14 +83,8 @@ fn a_watcher_that_never_reads_stalls_nobody_and_then_gets_410() {
 
 #[test]
 fn deleting_a_definition_deletes_its_objects_and_ends_their_watches() {
-    let server = server();
-    server
-        .load(&format!(
-            "{}\n{}",
-            widget_definition(),
-            json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w"}})
-        ))
-        .unwrap();
+    let server = with_widgets();
+    server.load("{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}}").unwrap();
     let mut body = watch(&server, WIDGETS, "");
     send(&server, "DELETE", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com", Value::Null);
     let lines: Vec<u8> = std::iter::from_fn(|| body.next_chunk(Duration::from_secs(600))).flatten().collect();

@@ -83,7 +83,7 @@ fn calling() -> Server {
 
 #[test]
 fn until_webhooks_are_turned_on_one_that_matches_is_named_and_not_called() {
-    let (server, hook) = (server(), Hook::serve(|_| json!({"allowed": false})));
+    let (server, hook) = (Server::start(), Hook::serve(|_| json!({"allowed": false})));
     server.apply("me", &hook.configuration("Validating", "configmaps")).unwrap();
     server.apply("me", &hook.configuration("Mutating", "secrets")).unwrap();
     create_config_map(&server.fork(), "a");

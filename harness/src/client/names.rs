@@ -1,14 +1,14 @@
 //! Objects named as kubectl takes them.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 use reapply_model::schema::{Profile, Resource, TypedResource, group_version};
 
 use crate::input::ObjectId;
 
 /// `KIND[.VERSION][.GROUP]/NAME`, where KIND is a kind, a plural or a short name.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, derive_more::Display)]
+#[display("{kind}{}{name}", if name.is_empty() { "" } else { "/" })]
 pub(crate) struct ObjectName {
     /// All before the slash, in lower case.
     pub kind: String,
@@ -61,12 +61,6 @@ impl ObjectName {
         let kind = id.kind.to_lowercase();
         [kind.clone(), format!("{kind}s")].contains(&bare.kind)
             || known.into_iter().any(|resource| resource.kind == id.kind && bare.is_of(resource))
-    }
-}
-
-impl fmt::Display for ObjectName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.name.is_empty() { f.write_str(&self.kind) } else { write!(f, "{}/{}", self.kind, self.name) }
     }
 }
 

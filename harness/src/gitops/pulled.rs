@@ -18,7 +18,8 @@ pub(crate) struct PulledCharts {
 }
 
 /// A chart in a Helm repository or a registry.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display("{}", format!("{name} {range}").trim_end())]
 pub(super) struct Wanted {
     pub repository: String,
     pub name: String,
@@ -31,12 +32,6 @@ impl Wanted {
     pub fn at(url: &str, range: &str) -> Self {
         let (repository, name) = url.trim_end_matches('/').rsplit_once('/').unwrap_or(("", url));
         Self { repository: repository.to_owned(), name: name.to_owned(), range: range.to_owned() }
-    }
-}
-
-impl std::fmt::Display for Wanted {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(format!("{} {}", self.name, self.range).trim_end())
     }
 }
 

@@ -1,7 +1,5 @@
 //! Kubernetes objects as a user wrote them.
 
-use std::fmt;
-
 use reapply_model::Edit;
 use reapply_model::schema::{Profile, group_version};
 use reapply_model::value::Value;
@@ -9,7 +7,8 @@ use reapply_model::value::Value;
 use super::{InputError, Node};
 
 /// What tells one object from another.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{}{}{}/{name}", kind.to_lowercase(), if self.group().is_empty() { "" } else { "." }, self.group())]
 pub(crate) struct ObjectId {
     pub api_version: String,
     pub kind: String,
@@ -60,14 +59,6 @@ impl ObjectId {
 
     pub fn is_namespace(&self) -> bool {
         self.kind == "Namespace" && self.group().is_empty()
-    }
-}
-
-/// As kubectl prints it: `deployment.apps/web`.
-impl fmt::Display for ObjectId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dot = if self.group().is_empty() { "" } else { "." };
-        write!(f, "{}{dot}{}/{}", self.kind.to_lowercase(), self.group(), self.name)
     }
 }
 

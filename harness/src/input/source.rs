@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use super::folder::{self, Search};
 use super::{InputError, Location, Node, bounded, decode};
@@ -12,10 +12,12 @@ const CATALOGUE: &str = "scenarios/catalogue";
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// A file or a folder that may or may not exist.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub(crate) enum Source {
+    #[display("{}", or_current(_0).display())]
     Disk(PathBuf),
     /// A path from the root of the catalogue, with `/` between its parts.
+    #[display("{CATALOGUE}/{_0}")]
     Embedded(String),
 }
 
@@ -128,15 +130,6 @@ impl Source {
         match self {
             Self::Embedded(path) => Ok(embedded_under(path).map(|file| Self::Embedded(file.to_owned())).collect()),
             Self::Disk(_) => Ok(folder::search(self, Search::Visible)?.files),
-        }
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Disk(path) => or_current(path).display().fmt(f),
-            Self::Embedded(path) => write!(f, "{CATALOGUE}/{path}"),
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The kinds of finding. All that differs between them is in the table here.
 
-use std::fmt;
-
 /// The gravest first: what goes wrong in silence is worse than a refusal.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{}", KINDS[*self as usize].1)]
 pub(crate) enum FindingKind {
     Destroyed,
     CrdBreaks,
@@ -67,12 +66,6 @@ impl FindingKind {
     /// The description of a scenario. `place` is a field of `object`, or that itself.
     pub(super) fn wish(self, object: &str, place: &str) -> String {
         KINDS[self as usize].3.replace("{object}", object).replace("{place}", place)
-    }
-}
-
-impl fmt::Display for FindingKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(KINDS[*self as usize].1)
     }
 }
 

@@ -67,11 +67,13 @@ pub(crate) struct Judge {
 }
 
 /// Why an upgrade has no verdict.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
 pub(crate) enum NoVerdict {
     /// The server refuses an object of NEW, whatever sends it.
+    #[display("{}: the server refuses {}: {}", _0.at, _0.object, _0.message)]
     Invalid(Box<Rejection>),
     /// A move before the upgrade was refused.
+    #[display("{}: cannot install {}: {}", _0.at, _0.object, _0.message)]
     NotInstalled(Box<Rejection>),
     /// A tool hung, crashed or is missing.
     Stopped(Stop),
@@ -100,17 +102,6 @@ impl<T: Into<Stop>> From<T> for NoVerdict {
 impl From<NoVerdict> for crate::Error {
     fn from(why: NoVerdict) -> Self {
         Self::Usage(why.to_string())
-    }
-}
-
-impl std::fmt::Display for NoVerdict {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Invalid(why) => write!(f, "{}: the server refuses {}: {}", why.at, why.object, why.message),
-            Self::NotInstalled(why) => write!(f, "{}: cannot install {}: {}", why.at, why.object, why.message),
-            Self::Stopped(Stop::Unsupported(why) | Stop::Broken(why) | Stop::CannotRun(why)) => f.write_str(why),
-            Self::Stopped(Stop::Failed(..)) => f.write_str("a step failed"),
-        }
     }
 }
 

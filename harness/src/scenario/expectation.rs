@@ -1,7 +1,5 @@
 //! `expect` and `reports`: what a step should do, and what its tool should say that it did.
 
-use std::fmt;
-
 use regex::Regex;
 
 use crate::client::ObjectName;
@@ -16,13 +14,16 @@ pub(crate) struct Expectation<T> {
 }
 
 /// What a step did on the server.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub(crate) enum Effect {
     Succeeded,
     Created,
     Changed,
     Unchanged,
+    #[display("an error{}", _0.as_ref().map(|pattern| format!(" that matches /{pattern}/")).unwrap_or_default())]
     Error(Option<Regex>),
+    #[display("a warning that matches /{_0}/")]
     Warning(Regex),
 }
 
@@ -95,19 +96,5 @@ fn effect(node: &Node) -> Result<Effect, InputError> {
         other => Err(node.error(format_args!(
             "cannot expect `{other}`; write succeeded, created, changed, unchanged, error, {{error: REGEX}} or {{warning: REGEX}}"
         ))),
-    }
-}
-
-impl fmt::Display for Effect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Succeeded => f.write_str("succeeded"),
-            Self::Created => f.write_str("created"),
-            Self::Changed => f.write_str("changed"),
-            Self::Unchanged => f.write_str("unchanged"),
-            Self::Error(None) => f.write_str("an error"),
-            Self::Error(Some(pattern)) => write!(f, "an error that matches /{pattern}/"),
-            Self::Warning(pattern) => write!(f, "a warning that matches /{pattern}/"),
-        }
     }
 }

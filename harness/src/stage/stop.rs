@@ -6,9 +6,10 @@ use crate::input::InputError;
 use crate::tool::ToolError;
 
 /// Why a scenario ends before its last step is through.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
 pub(crate) enum Stop {
     /// What was wanted did not happen. The text is a diff of the objects concerned.
+    #[display("a step failed")]
     Failed(Vec<Mismatch>, String),
     Unsupported(String),
     /// The tool hung or crashed.

@@ -34,8 +34,7 @@ fn the_controls_of_the_five_bugs_pass() {
 
 #[test]
 fn a_failure_reads_at_a_glance_and_has_no_colour_in_a_pipe() {
-    let ran = Sandbox::new().reapply("run --filter args-survive-create --tool client-side").exits(1);
-    assert!(!ran.stdout.contains('\u{1b}'));
+    let ran = Sandbox::new().reapply("run --filter args-survive-create --tool client-side").exits(1).lacks("\u{1b}");
     ran.says("step 3: assert deployment/syncer  at scenarios/catalogue/founding/args-survive-create/scenario.yaml:9")
         .says("spec.template.spec.containers[name=sync].args")
         .says("wanted  absent")

@@ -1,6 +1,6 @@
 //! Findings and their causes do not depend on what things are called.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, check};
 
 const WORDS: [&str; 6] = ["immutable", "conflict", "configured", "unchanged", "duplicate", "invalid"];
 
@@ -33,9 +33,8 @@ fn release(word: &str, is_new: bool) -> String {
 fn renaming_objects_and_fields_changes_no_finding() {
     for tool in ["server-side", "server-side --installed-with create", "client-side --installed-with create"] {
         let findings = |word: &str| {
-            let sandbox = Sandbox::new();
-            sandbox.write("old.yaml", release(word, false)).write("new.yaml", release(word, true));
-            let text = sandbox.reapply(&format!("check old.yaml new.yaml --tool {tool}")).exits(1).stdout;
+            let text =
+                check(&[&release(word, false)], &[&release(word, true)], &format!("--tool {tool}")).exits(1).stdout;
             let named =
                 |line: &str| line.replace(word, "WORD").replace("conflict", "WORD").replace("unchanged", "WORD");
             text.lines()
@@ -66,7 +65,7 @@ fn explain_prints_each_excuse_with_its_reason() {
         format!("{{apiVersion: v1, kind: Service, metadata: {{name: {name}}}, spec: {{ports: [{{port: 1}}]}}}}")
     };
     sandbox.write("old.yaml", service("b")).write("new.yaml", format!("{}\n---\n{}", service("a"), service("b")));
-    assert!(!sandbox.reapply("check old.yaml new.yaml").exits(0).stdout.contains("picks this value"));
+    sandbox.reapply("check old.yaml new.yaml").exits(0).lacks("picks this value");
     let ran = sandbox.reapply("check old.yaml new.yaml --explain").exits(0);
     ran.says("excused  generated  (").says("picks this value").says("service/b  spec.clusterIP");
 }

@@ -1,11 +1,12 @@
 //! `check` on charts. Those tests that need the real Helm are run by `just charts`.
 
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::sandbox::{CRD, Ran, SETTINGS, Sandbox, WIDGET};
+use crate::sandbox::{CLAIM, CRD, Ran, SETTINGS, Sandbox, WIDGET};
 
 const HOOK: &str = "\
 apiVersion: v1
@@ -53,7 +54,7 @@ impl Sandbox {
         let folder = self.path(&format!(".bin-{}", programs.join("-")));
         if std::fs::create_dir(&folder).is_ok() {
             for path in programs.iter().map(|variable| program(variable)) {
-                std::os::unix::fs::symlink(&path, folder.join(Path::new(&path).file_name().unwrap())).unwrap();
+                symlink(&path, folder.join(Path::new(&path).file_name().unwrap())).unwrap();
             }
         }
         let mut command = self.command(&format!("check --details --report out.json {arguments}"));
@@ -66,7 +67,7 @@ impl Sandbox {
 
     /// The last check's findings that are no notes, each as its name and its place.
     pub fn findings(&self) -> Vec<String> {
-        let report: Value = serde_json::from_str(&self.read("out.json")).unwrap();
+        let report = self.json("out.json");
         let failed = report["results"].as_array().unwrap().iter().filter(|result| result["status"] == "failed");
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         failed.map(|result| format!("{} at {}", text(&result["scenario"]), text(&result["details"]["at"]))).collect()
@@ -115,11 +116,7 @@ fn the_chart_that_helm_creates_passes_and_nothing_is_left_behind() {
 #[ignore = "needs helm"]
 fn the_example_is_caught() {
     let sandbox = Sandbox::new();
-    std::os::unix::fs::symlink(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/charts"),
-        sandbox.path("charts"),
-    )
-    .unwrap();
+    symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/charts"), sandbox.path("charts")).unwrap();
     sandbox.helm("charts/v1 charts/v2").exits(1).says("--cascade=orphan");
     assert_eq!(sandbox.findings(), ["statefulset.apps/db refused spec at charts/v2/templates/db.yaml:20"]);
 }
@@ -272,13 +269,9 @@ fn a_dependency_is_never_fetched_but_old_may_borrow_that_of_new() {
 #[test]
 #[ignore = "needs helm"]
 fn a_dump_is_upgraded_as_its_release_with_or_without_helms_secrets() {
-    let (sandbox, server) = (Sandbox::new(), fake_apiserver::Server::start());
-    let listener = server.listen(0).unwrap();
-    listener.write_kubeconfig(sandbox.path("kubeconfig")).unwrap();
-    let claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n\
-                 spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
-    sandbox.chart("old", &[TIERED, SETTINGS, claim]).chart("new", &[TIERED, crate::sandbox::FEWER]);
-    sandbox.run_helm("install shop old --kubeconfig kubeconfig --set tier=front");
+    let (sandbox, server, _listener) = Sandbox::with_server();
+    sandbox.chart("old", &[TIERED, SETTINGS, CLAIM]).chart("new", &[TIERED, crate::sandbox::FEWER]);
+    sandbox.run_helm("install shop old --kubeconfig k --set tier=front");
     let dump = |path: &str| format!("---\n{}\n", server.get(path).unwrap());
     let core = |path: &str| dump(&format!("/api/v1/namespaces/default/{path}"));
     let web = dump("/apis/apps/v1/namespaces/default/deployments/shop-web");

@@ -36,7 +36,7 @@ fn it_finds_the_args_that_survive_a_create() {
     let sandbox = Sandbox::new();
     sandbox.write("v1.yaml", founding("args-survive-create/v1.yaml"));
     sandbox.write("v2.yaml", founding("args-survive-create/v2.yaml"));
-    assert!(!sandbox.reapply("check v1.yaml v2.yaml").says(" in 1 object").stdout.contains("left-behind"));
+    sandbox.reapply("check v1.yaml v2.yaml").says(" in 1 object").lacks("left-behind");
     let line = 1 + sandbox.read("v1.yaml").lines().position(|line| line.contains("args:")).unwrap();
     let ran = sandbox.reapply("check v1.yaml v2.yaml --installed-with create").exits(1);
     let ran = ran.says("left-behind").says("].args").says(&format!("v1.yaml:{line}\n"));

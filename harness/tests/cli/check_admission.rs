@@ -1,6 +1,6 @@
 //! `check` catches what a cluster's policies, Pod security labels and quotas would refuse.
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, with_live};
 
 const POLICY: &str = "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: few}, \
     spec: {paramKind: {apiVersion: v1, kind: ConfigMap}, validations: [{expression: 'object.spec.replicas <= int(params.data.most)', \
@@ -15,9 +15,7 @@ const BASELINE: &str =
     "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: baseline}}}";
 
 fn check(old: &str, new: &str, live: &str) -> Ran {
-    let sandbox = Sandbox::new();
-    sandbox.write("old.yaml", old).write("new.yaml", new).write("live.yaml", live);
-    sandbox.reapply("check old.yaml new.yaml --live live.yaml")
+    with_live(&[old], &[new], &[live], "")
 }
 
 fn deployment(replicas: u8, pod: &str) -> String {

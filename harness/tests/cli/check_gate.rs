@@ -1,6 +1,6 @@
 //! Severities, waivers, grouping and the reports of `check`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::sandbox::{Sandbox, WEB};
 
@@ -70,7 +70,7 @@ fn sarif_has_each_finding_at_its_line_with_its_severity() {
     let sandbox = with_both_severities();
     sandbox.write("waivers.yaml", "waivers: [{match: 'secret/s2 *', reason: Known.}]");
     sandbox.reapply("check old.yaml new.yaml --report out.sarif --waivers waivers.yaml").exits(1);
-    let sarif: Value = serde_json::from_str(&sandbox.read("out.sarif")).unwrap();
+    let sarif = sandbox.json("out.sarif");
     let results = sarif["runs"][0]["results"].as_array().unwrap();
     assert_eq!(results.iter().map(|it| &it["level"]).collect::<Vec<_>>(), ["error", "warning", "warning", "warning"]);
     let line = 1 + sandbox.read("new.yaml").lines().position(|line| line.contains("selector")).unwrap();

@@ -7,7 +7,7 @@ use fake_apiserver::Server;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::sandbox::{Sandbox, WIDGET, eventually};
-use crate::server::{items, start};
+use crate::server::items;
 
 const CONFIG_MAPS: &str = "/api/v1/namespaces/default/configmaps";
 const GENERATED: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {generateName: tmp-, namespace: default}}";
@@ -38,8 +38,7 @@ fn run(sandbox: &Sandbox, steps: &str, meanwhile: impl FnOnce(Pid) -> Option<&'s
 
 #[test]
 fn generated_names_are_deleted_one_by_one_and_by_uid_even_after_a_failed_step() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     server.load(&config_map("tmp-theirs")).unwrap();
     let steps = format!("steps: [{{create: [{GENERATED}, {GENERATED}]}}, {{apply: settings.yaml, expect: changed}}]");
     sandbox.write("case.yaml", steps).reapply("run case.yaml --server k").exits(1);
@@ -51,8 +50,7 @@ fn generated_names_are_deleted_one_by_one_and_by_uid_even_after_a_failed_step() 
 
 #[test]
 fn a_delete_step_cannot_reach_a_collection_or_a_namespace() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     server.clear_requests();
     for (target, cause) in [(GENERATED, "only a `generateName`"), ("{object: cm/.., namespace: default}", "not sent")] {
         sandbox.write("case.yaml", format!("steps: [{{delete: {target}, expect: succeeded}}]"));
@@ -64,8 +62,7 @@ fn a_delete_step_cannot_reach_a_collection_or_a_namespace() {
 #[test]
 fn an_interrupt_or_a_time_out_leaves_nothing_of_the_run_and_all_of_the_others() {
     for (signal, status) in [(Some(Signal::INT), 130), (Some(Signal::TERM), 143), (None, 1)] {
-        let sandbox = Sandbox::new();
-        let (server, _listener) = start(&sandbox);
+        let (sandbox, server, _listener) = Sandbox::with_server();
         let namespaces = names(&server, "/api/v1/namespaces");
         sandbox.tool(WAITS, if signal.is_some() { "" } else { "timeout: 3s" });
         let steps = format!("{{create: {GENERATED}}}, {{apply: {}, expect: created}}", config_map("ours"));
@@ -81,8 +78,7 @@ fn an_interrupt_or_a_time_out_leaves_nothing_of_the_run_and_all_of_the_others() 
 
 #[test]
 fn a_namesake_that_someone_else_creates_later_is_left() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     let (deleted, replaced) = (config_map("deleted"), config_map("replaced"));
     let steps = format!("{{create: [{deleted}, {replaced}]}}, {{delete: {deleted}}}, {{apply: [], expect: succeeded}}");
     let (code, _) = run(sandbox.tool(WAITS, ""), &steps, |_| {
@@ -95,8 +91,7 @@ fn a_namesake_that_someone_else_creates_later_is_left() {
 
 #[test]
 fn of_the_generated_names_that_appear_while_a_program_runs_only_those_that_it_printed_are_its_own() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     let (code, said) = run(sandbox.tool(WAITS, ""), &format!("{{apply: {GENERATED}, expect: succeeded}}"), |_| {
         server.load(&GENERATED.replace("generateName", "name: tmp-aaaaa, generateName")).unwrap();
         server.load(&GENERATED.replace("generateName", "name: tmp-bbbbb, generateName")).unwrap();
@@ -108,8 +103,7 @@ fn of_the_generated_names_that_appear_while_a_program_runs_only_those_that_it_pr
 
 #[test]
 fn a_namespace_or_a_crd_that_others_have_come_to_use_is_left_and_named() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shared}}";
     let steps = format!("{{create: [crd.yaml, widget.yaml, {namespace}]}}, {{apply: [], expect: succeeded}}");
     let (code, said) = run(sandbox.tool(WAITS, ""), &steps, |_| {
@@ -125,8 +119,7 @@ fn a_namespace_or_a_crd_that_others_have_come_to_use_is_left_and_named() {
 
 #[test]
 fn a_namespace_that_a_program_creates_in_the_first_step_is_deleted() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     let (before, namespace) =
         (names(&server, "/api/v1/namespaces"), "{apiVersion: v1, kind: Namespace, metadata: {name: own}}");
     let (code, said) = run(sandbox.tool(WAITS, ""), &format!("{{apply: {namespace}, expect: created}}"), |_| {

@@ -4,9 +4,9 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use crate::sandbox::{Ran, Sandbox, eventually};
+use crate::sandbox::{Ran, Sandbox, end, eventually};
 
 const FOLDER: &str = "it's";
 
@@ -33,11 +33,6 @@ fn listening(mut command: Command, port: u16) -> Child {
     child
 }
 
-fn stop(mut child: Child) {
-    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
-    assert!(child.wait().unwrap().success());
-}
-
 #[test]
 fn the_apiserver_takes_any_flag_and_serves_its_release_to_anyone() {
     let (sandbox, port) = (written(), free_port());
@@ -57,7 +52,7 @@ fn the_apiserver_takes_any_flag_and_serves_its_release_to_anyone() {
     let client = reqwest::blocking::Client::builder().no_proxy().danger_accept_invalid_certs(true).build().unwrap();
     let get = |path: &str| client.get(format!("https://127.0.0.1:{port}{path}")).send().unwrap();
     let (version, discovery) = (get("/version").text().unwrap(), get("/api").status());
-    stop(server);
+    assert_eq!(end(server, Signal::TERM), Some(0));
     assert!(version.contains("v1.33."), "{version}");
     assert_eq!(discovery, 403);
 }
@@ -69,7 +64,7 @@ fn etcd_is_healthy_until_it_is_stopped() {
     let etcd = listening(program(&sandbox, "etcd", &[&urls, "--data-dir=unused"]), port);
     let (mut stream, mut answer) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
     stream.write_all(b"GET /health HTTP/1.1\r\n\r\n").and_then(|()| stream.read_to_string(&mut answer)).unwrap();
-    stop(etcd);
+    assert_eq!(end(etcd, Signal::TERM), Some(0));
     assert!(answer.starts_with("HTTP/1.1 200 "), "{answer}");
 }
 

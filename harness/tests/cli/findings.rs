@@ -2,28 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{CRD, FEWER, Ran, SETTINGS, Sandbox, WEB, WIDGET};
+use crate::sandbox::{CRD, FEWER, SETTINGS, Sandbox, WEB, WIDGET, check, with_live};
 
 const WORKED: &str = "That was tried on a fork of the server, and worked.";
-
-fn check(old: &[&str], new: &[&str], flags: &str) -> Ran {
-    with_live(old, new, &[], flags)
-}
-
-fn with_live(old: &[&str], new: &[&str], live: &[&str], flags: &str) -> Ran {
-    let sandbox = Sandbox::new();
-    for (name, objects) in [("old.yaml", old), ("new.yaml", new), ("live.yaml", live)] {
-        sandbox.write(name, objects.join("\n---\n"));
-    }
-    let live = if live.is_empty() { "" } else { "--live live.yaml" };
-    sandbox.reapply(&format!("check old.yaml new.yaml {live} {flags}"))
-}
-
-#[track_caller]
-fn lacks(ran: Ran, text: &str) -> Ran {
-    assert!(!ran.stdout.contains(text), "{text:?} is in:\n{}", ran.stdout);
-    ran
-}
 
 fn workload(kind: &str, spec: &str, pod: &str) -> String {
     format!(
@@ -65,7 +46,7 @@ fn every_invalid_object_is_named_and_the_rest_is_still_checked() {
     for tool in ["client-side", "server-side --prune", "flux-like", "argocd-like --force-conflicts"] {
         let ran = check(&[WEB, &frozen("x")], &[&bad, &typo, &frozen("z")], &format!("--tool {tool}")).exits(1);
         let ran = ran.says("invalid  deployment.apps/web  spec.replicas").says("deployment.apps/db  spec.replica\n");
-        lacks(lacks(ran.says("refused  configmap/settings  data.a"), "orphan"), "failed before");
+        ran.says("refused  configmap/settings  data.a").lacks("orphan").lacks("failed before");
     }
 }
 
@@ -78,12 +59,12 @@ fn the_objects_of_an_invalid_crd_are_unchecked() {
 #[test]
 fn a_closed_gate_is_named_and_a_null_is_not_blamed_on_spelling() {
     let gated = workload("Deployment", "", "hostUsers: true,");
-    lacks(check(&[], &[&gated], "--kubernetes 1.32").exits(1).says("UserNamespacesSupport"), "spelling");
+    check(&[], &[&gated], "--kubernetes 1.32").exits(1).says("UserNamespacesSupport").lacks("spelling");
     let volumes = workload("Deployment", "", "volumes: [{name: a, emptyDir: {}}, {name: b, image: {reference: b}}],");
     check(&[], &[&volumes], "--tool server-side").exits(1).says("volumes[name=b]").says("ImageVolume");
     let nulled = workload("Deployment", "paused: null,", "nodeSelector: {a: null},");
     for tool in ["client-side", "server-side"] {
-        lacks(check(&[&nulled], &[&nulled], &format!("--tool {tool}")), "spelling");
+        check(&[&nulled], &[&nulled], &format!("--tool {tool}")).lacks("spelling");
     }
 }
 
@@ -100,12 +81,12 @@ fn a_refusal_names_the_deepest_field_and_shows_no_go_value() {
     sandbox.write("old.yaml", claims(1)).write("new.yaml", claims(2));
     let ran = sandbox.reapply("check old.yaml new.yaml --report out.json").exits(1);
     let ran = ran.says("refused  statefulset.apps/db  spec.volumeClaimTemplates[0].metadata.labels.v\n");
-    lacks(ran.says("`kubectl delete statefulset.apps/db --cascade=orphan`"), "also");
+    ran.says("`kubectl delete statefulset.apps/db --cascade=orphan`").lacks("also");
     assert_eq!(sandbox.results("out.json"), ["statefulset.apps/db refused spec client-side failed"]);
     for release in ["1.21", "1.34"] {
         let ran =
             check(&[&job("name: a", "", 1)], &[&job("name: a", "", 2)], &format!("--kubernetes {release}")).exits(1);
-        lacks(ran.says("job.batch/a  spec.template.spec.containers[name=c].image").says("field is immutable"), "{");
+        ran.says("job.batch/a  spec.template.spec.containers[name=c].image").says("field is immutable").lacks("{");
     }
 }
 
@@ -137,7 +118,7 @@ fn a_bound_claim_grows_if_its_class_allows_it() {
     grow(&[&class(true)]).exits(0).says("no findings");
     grow(&[&class(false)]).exits(1).says("storageclass.storage.k8s.io/fast does not allow");
     grow(&[]).exits(0).says("unchecked  persistentvolumeclaim/data").says("not in sight");
-    lacks(check(&[&claim("fast", 1)], &[&claim("slow", 1)], "").exits(1).says("spec.storageClassName"), "delete");
+    check(&[&claim("fast", 1)], &[&claim("slow", 1)], "").exits(1).says("spec.storageClassName").lacks("delete");
 }
 
 #[test]

@@ -1,12 +1,9 @@
 //! `check --base` on a cluster's root. Charts and overlays need the real programs, so `just gitops` has those.
 
 use std::fs;
-use std::process::Command;
 
-use crate::sandbox::{CRD, Ran, SETTINGS, Sandbox, WEB, WIDGET};
+use crate::sandbox::{CLAIM, CRD, Ran, SETTINGS, Sandbox, WEB, WIDGET};
 
-const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}
-spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n";
 const URL: &str = "https://git.example.test/fleet.git";
 const FINALIZER: &str = "finalizers: [resources-finalizer.argocd.argoproj.io]";
 const DESTROYED: &str = "destroyed  persistentvolumeclaim/data";
@@ -27,50 +24,30 @@ spec:\n  destination: {{server: 'https://kubernetes.default.svc', namespace: def
     )
 }
 
-struct Repository(Sandbox);
-
-impl Repository {
-    /// With `files` committed.
-    fn of(files: &[(&str, &str)]) -> Self {
-        let sandbox = Sandbox::new();
-        files.iter().for_each(|(name, text)| _ = sandbox.write(name, text));
-        let commit = "-c user.name=a -c user.email=a@example.test commit -qm base";
-        for arguments in ["init -q", "remote add origin git@git.example.test:fleet", "add .", commit] {
-            let mut git = Command::new("git");
-            git.args(arguments.split(' ')).current_dir(sandbox.path("")).env("GIT_CONFIG_GLOBAL", "/dev/null");
-            Ran::of(&mut git).exits(0);
-        }
-        Self(sandbox)
-    }
-
-    fn write(&self, name: &str, text: &str) -> &Self {
-        self.0.write(name, text);
-        self
-    }
-
+impl Sandbox {
     fn edit(&self, name: &str, from: &str, to: &str) -> &Self {
-        assert!(self.0.read(name).contains(from), "{name} has no {from}");
-        self.write(name, &self.0.read(name).replace(from, to))
+        assert!(self.read(name).contains(from), "{name} has no {from}");
+        self.write(name, &self.read(name).replace(from, to))
     }
 
     fn remove(&self, name: &str) -> &Self {
-        fs::remove_file(self.0.path(name)).unwrap();
+        fs::remove_file(self.path(name)).unwrap();
         self
     }
 
     fn rename(&self, from: &str, to: &str) -> &Self {
-        self.write(to, &self.0.read(from)).remove(from)
+        self.write(to, &self.read(from)).remove(from)
     }
 
     fn check(&self, tool: &str) -> Ran {
-        self.0.reapply(&format!("check --base HEAD cluster --tool {tool}"))
+        self.reapply(&format!("check --base HEAD cluster --tool {tool}"))
     }
 }
 
-fn flux(db: &str) -> Repository {
+fn flux(db: &str) -> Sandbox {
     let (db, web) = (kustomization("db", db), kustomization("web", ""));
     let objects = [("db/claim.yaml", CLAIM), ("db/settings.yaml", SETTINGS), ("web/web.yaml", WEB)];
-    Repository::of(&[&[("cluster/db.yaml", &*db), ("cluster/web.yaml", &web)][..], &objects].concat())
+    Sandbox::committed(&[&[("cluster/db.yaml", &*db), ("cluster/web.yaml", &web)][..], &objects].concat())
 }
 
 #[test]
@@ -119,7 +96,7 @@ fn deletion_cascades_through_applications_of_applications() {
             ("team/db.yaml", &db),
             ("db/claim.yaml", CLAIM),
         ];
-        Repository::of(&files).remove("cluster/team.yaml").check("argocd-like")
+        Sandbox::committed(&files).remove("cluster/team.yaml").check("argocd-like")
     };
     nested(FINALIZER).exits(1).says(DESTROYED).says("Application argocd/team is deleted").says("cluster/team.yaml");
     nested("").exits(0).says("orphan");
@@ -131,7 +108,7 @@ fn a_crd_of_one_application_serves_another() {
     let (crds, apps) = (kustomization("crds", ""), kustomization("apps", ""));
     let files =
         [("cluster/a.yaml", &*apps), ("cluster/b.yaml", &crds), ("crds/crd.yaml", CRD), ("apps/widget.yaml", WIDGET)];
-    let repository = Repository::of(&files);
+    let repository = Sandbox::committed(&files);
     repository
         .edit("apps/widget.yaml", "size: 1", "size: 2")
         .check("flux-like")
@@ -142,7 +119,11 @@ fn a_crd_of_one_application_serves_another() {
         .check("flux-like")
         .exits(1)
         .says("apps/widget.yaml:4");
-    Repository::of(&files).remove("cluster/b.yaml").check("flux-like").exits(1).says("with widget.example.com/demo");
+    Sandbox::committed(&files)
+        .remove("cluster/b.yaml")
+        .check("flux-like")
+        .exits(1)
+        .says("with widget.example.com/demo");
 }
 
 #[test]
@@ -157,7 +138,7 @@ fn a_finding_points_at_the_variable_that_changed() {
         ("shared/a.yaml", settings),
         ("web/web.yaml", &uses),
     ];
-    Repository::of(&files)
+    Sandbox::committed(&files)
         .edit("shared/a.yaml", "front", "back")
         .check("flux-like")
         .exits(1)
@@ -169,7 +150,8 @@ fn a_finding_points_at_the_variable_that_changed() {
 fn a_variable_from_a_secret_that_is_not_there_is_unchecked_once_the_change_reaches_it() {
     let web = kustomization("web", "postBuild: {substituteFrom: [{kind: Secret, name: private}]}");
     let uses = SETTINGS.replace("one", "'${TOKEN}'");
-    let repository = Repository::of(&[("cluster/web.yaml", &web), ("web/web.yaml", WEB), ("web/settings.yaml", &uses)]);
+    let repository =
+        Sandbox::committed(&[("cluster/web.yaml", &web), ("web/web.yaml", WEB), ("web/settings.yaml", &uses)]);
     repository.edit("web/web.yaml", "web:1", "web:2").check("flux-like").exits(0);
     let ran = repository.edit("web/settings.yaml", "two", "three").check("flux-like").exits(1);
     ran.says("unchecked  configmap/settings").says("${TOKEN}, from Secret flux-system/private").says("1 unchecked");
@@ -185,7 +167,7 @@ spec: {generators: [{git: {directories: [{path: 'w*'}]}}], template: {spec: {sou
         (web.replace("path: web", "path: web, plugin: {name: vault}"), "plugin vault"),
         (web.replace("fleet.git", "other.git"), "git remote add"),
     ] {
-        let repository = Repository::of(&[("cluster/a.yaml", &declaration), ("web/web.yaml", WEB)]);
+        let repository = Sandbox::committed(&[("cluster/a.yaml", &declaration), ("web/web.yaml", WEB)]);
         repository.check("argocd-like").exits(0).says("0 unchecked");
         repository
             .edit("web/web.yaml", "web:1", "web:2")
@@ -194,7 +176,7 @@ spec: {generators: [{git: {directories: [{path: 'w*'}]}}], template: {spec: {sou
             .says("unchecked  argocd/")
             .says(words);
     }
-    let pinned = Repository::of(&[
+    let pinned = Sandbox::committed(&[
         ("cluster/a.yaml", &web.replace("path:", "targetRevision: v1.0.0, path:")),
         ("web/web.yaml", WEB),
     ]);
@@ -215,7 +197,7 @@ fn the_charts_to_pull_are_listed_for_both_sides() {
     let chart = application("web", "")
         .replace("path: web", "chart: web, targetRevision: 1.0.0")
         .replace(URL, "https://charts.example.test");
-    let repository = Repository::of(&[("cluster/web.yaml", &chart)]);
+    let repository = Sandbox::committed(&[("cluster/web.yaml", &chart)]);
     repository.edit("cluster/web.yaml", "1.0.0", "'>=2 <3'").check("argocd-like").exits(1).says("helm pull web");
     let pull =
         |version| format!("helm pull web --repo https://charts.example.test --version {version} --destination here\n");
@@ -242,7 +224,7 @@ fn a_cycle_and_a_path_out_of_the_repository_are_errors() {
         .exits(2)
         .says("leaves the repository");
     let (linked, outside) = (flux(""), Sandbox::new());
-    std::os::unix::fs::symlink(outside.path("web.yaml"), linked.0.path("db/link.yaml")).unwrap();
+    std::os::unix::fs::symlink(outside.path("web.yaml"), linked.path("db/link.yaml")).unwrap();
     linked.check("flux-like").exits(2).says("`db/link.yaml` leaves the repository");
     flux("")
         .edit("cluster/web.yaml", "./web", "./none")
@@ -258,7 +240,7 @@ fn a_root_may_keep_itself_in_sync_and_then_says_whether_it_prunes() {
         let own = kustomization("flux-system", "").replace("./flux-system", "./cluster").replace("true", prunes);
         let files =
             [("cluster/sync.yaml", &*own), ("cluster/db.yaml", &kustomization("db", "")), ("db/claim.yaml", CLAIM)];
-        Repository::of(&files).remove("cluster/db.yaml").check("flux-like")
+        Sandbox::committed(&files).remove("cluster/db.yaml").check("flux-like")
     };
     bootstrapped("true").exits(1).says(DESTROYED);
     bootstrapped("false").exits(0);
@@ -271,7 +253,7 @@ metadata: {name: all, namespace: flux-system}\nspec:\n  sources: [{alias: repo, 
   artifacts: [{name: apps, copy: [{from: '@repo/deep/down/**', to: '@artifact/web/'}]}]\n";
     let web = kustomization("web", "").replace("GitRepository, name: flux-system", "ExternalArtifact, name: apps");
     let repository =
-        Repository::of(&[("cluster/a.yaml", &web), ("cluster/b.yaml", generator), ("deep/down/web.yaml", WEB)]);
+        Sandbox::committed(&[("cluster/a.yaml", &web), ("cluster/b.yaml", generator), ("deep/down/web.yaml", WEB)]);
     repository
         .edit("deep/down/web.yaml", "app: web", "app: other")
         .check("flux-like")
@@ -288,7 +270,7 @@ fn each_destination_has_a_server_of_its_own() {
         ("one/web.yaml", WEB),
         ("two/web.yaml", WEB),
     ];
-    Repository::of(&files)
+    Sandbox::committed(&files)
         .edit("one/web.yaml", "app: web", "app: other")
         .check("argocd-like")
         .exits(1)
@@ -302,7 +284,7 @@ fn a_base_that_does_not_build_can_be_mended_and_holds_up_no_other_change() {
         ("cluster/web.yaml", &kustomization("web", "")),
         ("web/web.yaml", WEB),
     ];
-    let repository = Repository::of(&files);
+    let repository = Sandbox::committed(&files);
     repository.edit("web/web.yaml", "web:1", "web:2").check("flux-like").exits(0).says("does not build in the base");
     repository.write("db/claim.yaml", CLAIM).check("flux-like").exits(0).says("2 checked");
 }

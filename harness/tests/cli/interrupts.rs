@@ -1,16 +1,10 @@
 //! After Ctrl-C or SIGTERM, a command stops, leaves no result and no process, and does not exit 0.
 
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use rustix::process::{Pid, Signal, test_kill_process};
 
-use crate::sandbox::{Sandbox, eventually};
-
-fn end(mut child: Child, signal: Signal) -> Option<i32> {
-    kill_process(Pid::from_child(&child), signal).unwrap();
-    eventually(|| child.try_wait().unwrap().is_some());
-    child.wait().unwrap().code()
-}
+use crate::sandbox::{Sandbox, end, eventually};
 
 #[test]
 fn check_writes_nothing_after_a_signal_that_comes_when_its_findings_are_in() {

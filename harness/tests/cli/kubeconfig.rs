@@ -7,7 +7,6 @@ use reapply_model::codec::yaml;
 use serde_json::{Value, json};
 
 use crate::sandbox::{PASSES, Ran, Sandbox};
-use crate::server::start;
 
 /// Runs a scenario with the kubeconfig `k`, copied to another folder, with these keys of its cluster and its user.
 fn run_with(sandbox: &Sandbox, cluster: &Value, user: &Value, tool: &str) -> Ran {
@@ -25,8 +24,8 @@ fn read(sandbox: &Sandbox, name: &str) -> Value {
 
 /// The head of the first request that comes to a port, whose URL goes into the cluster's `key`.
 fn first_request(key: &str, user: &Value) -> Vec<String> {
-    let (sandbox, port) = (Sandbox::new(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let _running = start(&sandbox);
+    let (sandbox, _server, _listener) = Sandbox::with_server();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap();
     let cluster = json!({key: format!("http://{}", port.local_addr().unwrap())});
     let head = std::thread::spawn(move || {
         let lines = BufReader::new(port.accept().unwrap().0).lines().map(Result::unwrap);
@@ -38,8 +37,7 @@ fn first_request(key: &str, user: &Value) -> Vec<String> {
 
 #[test]
 fn nulls_empty_strings_wrapped_base64_and_relative_files_are_ordinary() {
-    let sandbox = Sandbox::new();
-    let _running = start(&sandbox);
+    let (sandbox, _server, _listener) = Sandbox::with_server();
     let config = read(&sandbox, "k");
     let (one, other) = config["clusters"][0]["cluster"]["certificate-authority-data"].as_str().unwrap().split_at(64);
     let cluster = json!({"certificate-authority-data": format!("{one}\n{other}\n"), "proxy-url": "", "extensions": []});
@@ -53,8 +51,7 @@ fn nulls_empty_strings_wrapped_base64_and_relative_files_are_ordinary() {
 
 #[test]
 fn what_cannot_be_honoured_is_refused_by_name_before_any_request() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     server.clear_requests();
     for (cluster, user, cause) in [
         (json!({}), json!({"exec": {"command": "login"}}), "`exec` is not supported"),
@@ -90,8 +87,7 @@ fn requests_impersonate_and_carry_no_token_in_the_clear() {
 
 #[test]
 fn a_tool_is_handed_the_same_keys() {
-    let sandbox = Sandbox::new();
-    let _running = start(&sandbox);
+    let (sandbox, _server, _listener) = Sandbox::with_server();
     let cluster = json!({"tls-server-name": "localhost", "disable-compression": true});
     let user = json!({"as": "admin", "as-groups": ["system:masters"]});
     run_with(sandbox.tool("cp \"$KUBECONFIG\" \"$OUT/handed\"", ""), &cluster, &user, "tool.yaml");

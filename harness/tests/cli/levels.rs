@@ -28,7 +28,7 @@ fn each_result_has_its_level_and_an_update_of_one_level_keeps_the_others() {
     let update = "run . --tool client-side --baseline known.json --update-baseline";
     sandbox.reapply(update).exits(0);
     sandbox.reapply(&format!("{update} --level core")).exits(0);
-    let report: Value = serde_json::from_str(&sandbox.read("known.json")).unwrap();
+    let report = sandbox.json("known.json");
     let levels: Value = report["results"].as_array().unwrap().iter().map(|result| result["level"].clone()).collect();
     assert_eq!(levels, json!(["core", "careful", null]));
 }
@@ -44,7 +44,7 @@ fn the_verdict_at_each_level_heads_the_terminal_and_every_report() {
     assert!(sandbox.read("r.md").contains("| conformant (1 of 1) | not conformant ("));
     assert!(sandbox.read("r.html").contains(">core: conformant (1 of 1)<"));
     assert!(sandbox.read("r.xml").contains(r#"<property name="core" value="conformant (1 of 1)"/>"#));
-    let report: Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    let report = sandbox.json("r.json");
     assert_eq!(report["conformance"], json!({"client-side": {"core": "conformant", "careful": "not conformant"}}));
     sandbox.reapply("run a.yaml d.yaml --tool server-side").says("careful: partial (1 of 2; 1 unsupported)");
 }

@@ -1,9 +1,7 @@
 //! `argocd-like`, `flux-like`, the flags that tune the built-in tools, and `destroyed`.
 
-use crate::sandbox::{CRD, FEWER, Ran, SETTINGS, Sandbox, WEB, WIDGET};
+use crate::sandbox::{CLAIM, CRD, FEWER, SETTINGS, Sandbox, WEB, WIDGET, check};
 
-const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}
-spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n";
 const NAMESPACE: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n";
 const JOB: &str = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: migrate}
 spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'migrate:1'}]}}}\n";
@@ -12,12 +10,6 @@ const OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 fn annotated(object: &str, annotation: &str) -> String {
     object.replacen("metadata: {", &format!("metadata: {{annotations: {{{annotation}}}, "), 1)
-}
-
-fn check(old: &[&str], new: &[&str], flags: &str) -> Ran {
-    let sandbox = Sandbox::new();
-    sandbox.write("old.yaml", old.join("---\n")).write("new.yaml", new.join("---\n"));
-    sandbox.reapply(&format!("check old.yaml new.yaml {flags}"))
 }
 
 #[test]

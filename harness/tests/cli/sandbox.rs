@@ -3,9 +3,11 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
+use fake_apiserver::{Listener, Server};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -40,6 +42,8 @@ spec:
       schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}
 ";
 pub const WIDGET: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: demo}\nspec: {size: 1}\n";
+pub const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n";
+
 /// `client-side` passes it.
 pub const PASSES: &str = "steps:\n  - apply: settings.yaml\n    expect: created\n";
 /// `client-side` fails it at step 3.
@@ -65,6 +69,26 @@ impl Sandbox {
         sandbox
     }
 
+    /// With `files` committed to a repository whose origin is `fleet`.
+    pub fn committed(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self::new();
+        files.iter().for_each(|(name, text)| _ = sandbox.write(name, text));
+        for arguments in
+            ["init -q -b main .", "remote add origin git@git.example.test:fleet", "add .", "commit -qm one"]
+        {
+            sandbox.git(arguments);
+        }
+        sandbox
+    }
+
+    /// With a server that listens on loopback, and its kubeconfig in `k`.
+    pub fn with_server() -> (Self, Server, Listener) {
+        let (sandbox, server) = (Self::new(), Server::start());
+        let listener = server.listen(0).unwrap();
+        listener.write_kubeconfig(sandbox.path("k")).unwrap();
+        (sandbox, server, listener)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -79,6 +103,17 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=a", "-c", "user.email=a@example.test", "-c", "protocol.file.allow=always"]);
+        git.args(arguments.split(' ')).current_dir(self.path("")).env_clear();
+        Ran::of(git.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.path(".tmp"))).exits(0).stdout
+    }
+
     /// Writes `tool.yaml`, whose `apply` is a shell script. `$OUT` is the sandbox, and `more` goes on with the file.
     pub fn tool(&self, script: &str, more: &str) -> &Self {
         self.write(
@@ -90,12 +125,9 @@ impl Sandbox {
     /// Makes `name` a program that does nothing. A link, since a file just written may be busy in a forked test.
     pub fn program(&self, name: &str) -> &Self {
         let is_program = |path: &&str| fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        let idle = ["/usr/bin/true", "/bin/true"].into_iter().find(is_program).unwrap();
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(
-            ["/usr/bin/true", "/bin/true"].into_iter().find(is_program).unwrap(),
-            self.path(name),
-        )
-        .unwrap();
+        std::os::unix::fs::symlink(idle, self.path(name)).unwrap();
         self
     }
 
@@ -121,12 +153,11 @@ impl Sandbox {
 
     /// Each result of a JSON report, as `scenario tool status step`.
     pub fn results(&self, report: &str) -> Vec<String> {
-        let report: Value = serde_json::from_str(&self.read(report)).unwrap();
         let line = |result: &Value| {
             let words = ["scenario", "tool", "status"].map(|key| result[key].as_str().unwrap()).join(" ");
             result.get("step").map_or(words.clone(), |step| format!("{words} {step}"))
         };
-        report["results"].as_array().unwrap().iter().map(line).collect()
+        self.json(report)["results"].as_array().unwrap().iter().map(line).collect()
     }
 }
 
@@ -145,14 +176,37 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "no {text:?} in:\n{}\n{}",
-            self.stdout,
-            self.stderr
-        );
+        let Self { stdout, stderr, .. } = &self;
+        assert!(stdout.contains(text) || stderr.contains(text), "no {text:?} in:\n{stdout}\n{stderr}");
         self
     }
+
+    #[track_caller]
+    pub fn lacks(self, text: &str) -> Self {
+        assert!(!self.stdout.contains(text), "{text:?} is in:\n{}", self.stdout);
+        self
+    }
+}
+
+/// Checks the upgrade from the objects `old` to the objects `new`.
+pub fn check(old: &[&str], new: &[&str], flags: &str) -> Ran {
+    with_live(old, new, &[], flags)
+}
+
+pub fn with_live(old: &[&str], new: &[&str], live: &[&str], flags: &str) -> Ran {
+    let sandbox = Sandbox::new();
+    for (name, objects) in [("old.yaml", old), ("new.yaml", new), ("live.yaml", live)] {
+        sandbox.write(name, objects.join("\n---\n"));
+    }
+    let live = if live.is_empty() { "" } else { "--live live.yaml" };
+    sandbox.reapply(&format!("check old.yaml new.yaml {live} {flags}"))
+}
+
+/// Sends `signal`, and gives the exit status that follows.
+pub fn end(mut child: Child, signal: Signal) -> Option<i32> {
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    eventually(|| child.try_wait().unwrap().is_some());
+    child.wait().unwrap().code()
 }
 
 /// Waits for what another process does.

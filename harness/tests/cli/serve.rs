@@ -1,19 +1,18 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use crate::sandbox::{Ran, Sandbox, eventually};
+use crate::sandbox::{Ran, Sandbox, end, eventually};
 
 #[test]
 fn it_serves_until_a_signal_with_a_private_kubeconfig() {
     let sandbox = Sandbox::new();
-    let mut serve = sandbox.command("serve --kubeconfig k --kubernetes 1.33").stderr(Stdio::null()).spawn().unwrap();
+    let serve = sandbox.command("serve --kubeconfig k --kubernetes 1.33").stderr(Stdio::null()).spawn().unwrap();
     eventually(|| sandbox.path("k").exists());
     let mode = std::fs::metadata(sandbox.path("k")).unwrap().permissions().mode();
     let ran = sandbox.write("case.yaml", crate::sandbox::PASSES).reapply("run case.yaml --server k");
-    kill_process(Pid::from_child(&serve), Signal::TERM).unwrap();
-    assert_eq!((serve.wait().unwrap().code(), mode & 0o777), (Some(0), 0o600));
+    assert_eq!((end(serve, Signal::TERM), mode & 0o777), (Some(0), 0o600));
     ran.exits(0).says("on 1.33");
 }
 
@@ -32,11 +31,9 @@ fn it_runs_a_command_against_what_it_loaded_and_exits_with_its_status() {
 #[test]
 fn it_passes_a_signal_on_to_its_command() {
     let sandbox = Sandbox::new();
-    let mut serve =
-        sandbox.command("serve --kubeconfig k -- sh -c").arg("touch started; exec sleep 600").spawn().unwrap();
+    let serve = sandbox.command("serve --kubeconfig k -- sh -c").arg("touch started; exec sleep 600").spawn().unwrap();
     eventually(|| sandbox.path("started").exists());
-    kill_process(Pid::from_child(&serve), Signal::TERM).unwrap();
-    assert_eq!(serve.wait().unwrap().code(), Some(143));
+    assert_eq!(end(serve, Signal::TERM), Some(143));
 }
 
 #[test]

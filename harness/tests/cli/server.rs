@@ -1,19 +1,12 @@
 //! `--server`, with a fake that listens on loopback standing in for the real server.
 
-use fake_apiserver::{Listener, Server};
+use fake_apiserver::Server;
 use serde_json::Value;
 
 use crate::sandbox::{FAILS, PASSES, SETTINGS, Sandbox};
 
 const ROLE: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: reader}}";
 const ROLES: &str = "/apis/rbac.authorization.k8s.io/v1/clusterroles";
-
-pub fn start(sandbox: &Sandbox) -> (Server, Listener) {
-    let server = Server::builder().start().unwrap();
-    let listener = server.listen(0).unwrap();
-    listener.write_kubeconfig(sandbox.path("k")).unwrap();
-    (server, listener)
-}
 
 pub fn items(server: &Server, path: &str) -> Value {
     let body = server.request(http::Request::get(path).body("").unwrap()).into_body().into_bytes();
@@ -22,8 +15,7 @@ pub fn items(server: &Server, path: &str) -> Value {
 
 #[test]
 fn verdicts_are_the_same_and_only_what_the_run_created_is_deleted() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     server.load(SETTINGS).unwrap();
     let wide = format!(
         "steps:
@@ -49,8 +41,7 @@ fn verdicts_are_the_same_and_only_what_the_run_created_is_deleted() {
 
 #[test]
 fn an_object_that_was_there_before_is_not_touched() {
-    let sandbox = Sandbox::new();
-    let (server, _listener) = start(&sandbox);
+    let (sandbox, server, _listener) = Sandbox::with_server();
     server.load(ROLE).unwrap();
     let before = items(&server, ROLES);
     for step in [format!("apply: {ROLE}"), "delete: clusterrole/reader".to_owned()] {
@@ -62,8 +53,7 @@ fn an_object_that_was_there_before_is_not_touched() {
 
 #[test]
 fn quirks_faults_controllers_and_other_releases_are_unsupported() {
-    let sandbox = Sandbox::new();
-    let _running = start(&sandbox);
+    let (sandbox, _server, _listener) = Sandbox::with_server();
     sandbox.write("a.yaml", PASSES).write("b.yaml", format!("{PASSES}kubernetes: 1.21"));
     sandbox.write("c.yaml", format!("{PASSES}quirks: [init-container-annotations]"));
     sandbox.write("d.yaml", format!("{PASSES}controllers: true"));

@@ -1,9 +1,9 @@
 use std::path::Path;
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal};
 
-use crate::sandbox::{FEWER, Ran, Sandbox, WEB, eventually};
+use crate::sandbox::{FEWER, Ran, Sandbox, WEB, end, eventually};
 
 const SUCCEEDS: &str = "steps: [{apply: settings.yaml, expect: succeeded}]";
 /// Starts a child that outlives the script unless its group is ended, and tells its id.
@@ -138,11 +138,11 @@ fn a_tool_that_does_nothing_leaves_nothing_unchanged() {
 fn a_refusal_can_be_expected_but_a_hang_or_a_crash_is_an_error() {
     let refuses = "steps: [{apply: settings.yaml, expect: error}]";
     Sandbox::new().tool("echo no >&2; exit 3", "").play(refuses, "tool.yaml").exits(0);
-    for (end, cause) in
+    for (last, cause) in
         [("wait", "timed out after 2s"), ("kill -KILL $$", "crashed"), ("sh -c 'kill -SEGV $$'; exit $?", "crashed")]
     {
         let sandbox = Sandbox::new();
-        sandbox.tool(&format!("{LINGER}; {end}"), "timeout: 2s").play(refuses, "tool.yaml").exits(1).says(cause);
+        sandbox.tool(&format!("{LINGER}; {last}"), "timeout: 2s").play(refuses, "tool.yaml").exits(1).says(cause);
         assert_eq!(sandbox.results("out.json"), ["case mine error 1"]);
         assert_nothing_is_left(&sandbox);
     }
@@ -189,10 +189,9 @@ fn an_interrupt_ends_the_tool_and_loses_no_baseline() {
             .write("case.yaml", SUCCEEDS)
             .write("known.json", known);
         let mut command = sandbox.command("run case.yaml --tool tool.yaml --baseline known.json --update-baseline");
-        let mut run = command.stderr(Stdio::null()).spawn().unwrap();
+        let run = command.stderr(Stdio::null()).spawn().unwrap();
         eventually(|| sandbox.path("child").exists());
-        kill_process(Pid::from_child(&run), signal).unwrap();
-        assert_eq!(run.wait().unwrap().code(), Some(status));
+        assert_eq!(end(run, signal), Some(status));
         assert_nothing_is_left(&sandbox);
         assert_eq!(sandbox.read("known.json"), known);
     }

@@ -2,7 +2,6 @@
 //!
 //! A bound that lies between two embedded releases has been compared with the real server only at those two.
 
-use std::fmt;
 use std::ops::RangeBounds;
 
 /// The start of a gate that is off by default in every embedded release.
@@ -11,7 +10,7 @@ const OFF: u16 = u16::MAX;
 macro_rules! features {
     (gates { $($gate:ident = $on:expr,)* } changes { $($change:ident = $range:expr,)* }) => {
         /// Something that only some releases do. Ask [`Release::has`](super::Release::has).
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
         #[non_exhaustive]
         pub enum Feature {
             $(#[doc = concat!("A feature gate, on by default in `", stringify!($on), "`.")] $gate,)*
@@ -35,12 +34,6 @@ macro_rules! features {
             }
         }
     };
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
 }
 
 features! {

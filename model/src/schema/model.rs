@@ -1,6 +1,5 @@
 //! The one type model, for built-in and custom kinds alike.
 
-use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +7,8 @@ use crate::value::Value;
 use smol_str::SmolStr;
 
 /// A cheap handle on a [`Node`].
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Type({:?})", self.go_name)]
 pub struct Type(Handle);
 
 #[derive(Clone)]
@@ -61,12 +61,6 @@ impl Deref for Type {
             Handle::Lazy(lazy) => lazy.node.get_or_init(&lazy.load),
             Handle::Deferred(lazy) => lazy.node.get_or_init(&lazy.load),
         }
-    }
-}
-
-impl fmt::Debug for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Type({:?})", self.go_name)
     }
 }
 

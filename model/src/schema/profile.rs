@@ -1,7 +1,6 @@
 //! The embedded profiles: what each Kubernetes release serves. Nothing is parsed until it is asked for.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
 use itertools::Itertools;
@@ -39,6 +38,8 @@ macro_rules! embed {
 static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| include!("../../profiles/releases.rs"));
 
 /// What one Kubernetes release serves.
+#[derive(derive_more::Debug)]
+#[debug("Profile({release})")]
 pub struct Profile {
     release: Release,
     /// `/version` and the discovery documents, by path.
@@ -180,11 +181,5 @@ impl Profile {
             self.objects.get_or_init(|| self.object_table.entries().filter_map(entry).collect());
         let Some(InitialObjects { text, parsed }) = all.get(&(group, plural)) else { return Vec::new() };
         parsed.get_or_init(|| parse(text)).as_array().cloned().unwrap_or_default()
-    }
-}
-
-impl fmt::Debug for Profile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Profile({})", self.release)
     }
 }

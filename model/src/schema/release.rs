@@ -1,11 +1,10 @@
 //! A Kubernetes release.
 
-use std::fmt;
-
 use super::Feature;
 
 /// A minor release of Kubernetes 1. It has no order and hides its number, so that code asks for a [`Feature`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("1.{_0}")]
 pub struct Release(u16);
 
 impl Release {
@@ -36,11 +35,5 @@ impl Release {
     /// How many releases lie between it and 1.`minor`, in either direction.
     pub(super) fn distance(self, other: Self) -> u16 {
         self.0.abs_diff(other.0)
-    }
-}
-
-impl fmt::Display for Release {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "1.{}", self.0)
     }
 }

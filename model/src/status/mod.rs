@@ -14,7 +14,8 @@ use crate::schema::Release;
 use crate::value::{Value, json};
 
 /// A refusal. It is boxed so that results stay small.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, derive_more::Deref)]
+#[deref(forward)]
 pub struct Status(Box<Refusal>);
 
 /// What a [`Status`] says.
@@ -72,7 +73,8 @@ pub struct Cause {
 }
 
 /// The object that a refusal is about.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, derive_more::Display)]
+#[display("{} {}", self.qualified_kind(), quote(name))]
 pub struct Subject<'a> {
     /// Its API group.
     pub group: &'a str,
@@ -123,12 +125,6 @@ impl Subject<'_> {
         });
         let summary = aggregate(errors.iter().map(|error| error.message(release)));
         self.refuse(422, Reason::Invalid, format!("{self} is invalid: {summary}")).with_causes(causes.collect())
-    }
-}
-
-impl std::fmt::Display for Subject<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {}", self.qualified_kind(), quote(self.name))
     }
 }
 
@@ -204,13 +200,5 @@ impl Status {
     pub fn to_value(&self) -> Value {
         let mut status = self.0.relayed.clone().unwrap_or_else(|| Value::of(&self.0));
         status.set("kind", "Status").set("apiVersion", "v1").set("metadata", json!({})).set("status", "Failure").take()
-    }
-}
-
-impl std::ops::Deref for Status {
-    type Target = Refusal;
-
-    fn deref(&self) -> &Refusal {
-        &self.0
     }
 }

@@ -1,4 +1,4 @@
-//! `recorded/record.py` wrote the recordings from real servers.
+//! `dev/scripts/record-documents` wrote the recordings from real servers.
 
 use data_encoding::HEXLOWER;
 use reapply_model::value::Value;
@@ -8,18 +8,10 @@ use super::*;
 use crate::rules::Edit;
 use crate::store::Object;
 
+const RELEASES: [&str; 8] = ["1.15", "1.21", "1.29", "1.30", "1.31", "1.32", "1.33", "1.34"];
+
 const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 const V2_PROTOBUF: &str = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf";
-const RECORDINGS: [(&str, &str); 8] = [
-    ("1.15", include_str!("recorded/1.15.json")),
-    ("1.21", include_str!("recorded/1.21.json")),
-    ("1.29", include_str!("recorded/1.29.json")),
-    ("1.30", include_str!("recorded/1.30.json")),
-    ("1.31", include_str!("recorded/1.31.json")),
-    ("1.32", include_str!("recorded/1.32.json")),
-    ("1.33", include_str!("recorded/1.33.json")),
-    ("1.34", include_str!("recorded/1.34.json")),
-];
 
 /// The documents of a server that holds the recording's definitions.
 struct Served {
@@ -30,8 +22,8 @@ struct Served {
 
 impl Served {
     fn by(release: &str) -> Self {
-        let (_, recording) = RECORDINGS.iter().find(|(recorded, _)| *recorded == release).unwrap();
-        let recording: Value = serde_json::from_str(recording).unwrap();
+        let path = format!("{}/src/http/documents/recorded/{release}.json", env!("CARGO_MANIFEST_DIR"));
+        let recording: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let profile = Profile::of(release).unwrap();
         let custom = recording
             .list("definitions")
@@ -64,7 +56,7 @@ fn schemas(document: &Value) -> &Map {
 
 #[test]
 fn discovery_equals_the_real_servers_byte_for_byte() {
-    for (release, _) in RECORDINGS {
+    for release in RELEASES {
         let served = Served::by(release);
         for real in served.recording.list("discovery") {
             let (code, body) = match served.ask(real.text("path"), &[("accept", real.text("accept"))]) {
@@ -80,7 +72,7 @@ fn discovery_equals_the_real_servers_byte_for_byte() {
 
 #[test]
 fn custom_schemas_are_published_as_the_real_server_does() {
-    for (release, _) in RECORDINGS {
+    for release in RELEASES {
         let served = Served::by(release);
         for recorded in served.recording.list("schemas").chunk_by(|a, b| a["path"] == b["path"]) {
             let document = served.json(recorded[0].text("path"));
@@ -117,7 +109,7 @@ fn schemas_in_protobuf_have_the_real_bytes() {
 
 #[test]
 fn every_reference_resolves() {
-    for (release, _) in RECORDINGS {
+    for release in RELEASES {
         let served = Served::by(release);
         let index = served.ask("/openapi/v3", &[]).map(|_| served.json("/openapi/v3")).unwrap_or_default();
         assert_eq!(index.is_object(), release > "1.21");

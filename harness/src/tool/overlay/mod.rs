@@ -28,17 +28,12 @@ const MAX_FILES: usize = 1000;
 /// Merges a strategic patch into an object, given the overlay's CRDs. Renderers differ in this alone.
 pub(crate) type Merger<'a> = &'a dyn Fn(Value, &Value, &[Value]) -> Result<Value, String>;
 
-#[derive(Debug)]
+#[derive(Debug, derive_more::From)]
 enum Failure {
     /// kustomize refuses it too.
     Refused(InputError),
+    #[from]
     Unsupported(InputError),
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::Unsupported(error)
-    }
 }
 
 pub(crate) fn kustomization_in(folder: &Source) -> Option<Source> {

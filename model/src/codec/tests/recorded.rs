@@ -1,4 +1,4 @@
-//! The codecs against answers that `record.py` took from kube-apiserver 1.34.3.
+//! The codecs against answers that `dev/scripts/record-codec-answers` took from kube-apiserver 1.34.3.
 
 use serde::Deserialize;
 

@@ -11,16 +11,20 @@ use crate::go_syntax::{joined, plain_number};
 use crate::value::{Number, Value};
 
 /// One step of a path. The derived order is the order in which the real server lists them.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 #[non_exhaustive]
 pub enum Element {
     /// A field of a struct, or a key of a map.
+    #[display(".{_0}")]
     Field(SmolStr),
     /// The item of an associative list that has these keys, sorted by name.
+    #[display("[{}]", joined(_0.iter().map(|(name, value)| format!("{name}={value}")), ","))]
     Key(Arc<[(SmolStr, Scalar)]>),
     /// An item of a set.
+    #[display("[={_0}]")]
     Value(Scalar),
     /// A position in a list. Only clients write these.
+    #[display("[{_0}]")]
     Index(i64),
 }
 
@@ -33,19 +37,6 @@ impl Element {
     pub(in crate::merge) fn key(mut keys: Vec<(SmolStr, Scalar)>) -> Self {
         keys.sort();
         Self::Key(keys.into())
-    }
-}
-
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Field(name) => write!(f, ".{name}"),
-            Self::Key(keys) => {
-                write!(f, "[{}]", joined(keys.iter().map(|(name, value)| format!("{name}={value}")), ","))
-            }
-            Self::Value(value) => write!(f, "[={value}]"),
-            Self::Index(index) => write!(f, "[{index}]"),
-        }
     }
 }
 

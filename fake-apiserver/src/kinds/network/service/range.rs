@@ -1,11 +1,11 @@
 //! The addresses that Services are given.
 
-use std::fmt;
 use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display("{}/{prefix}", self.host(0))]
 pub(crate) struct ServiceRange {
     network: u32,
     prefix: u32,
@@ -47,11 +47,5 @@ impl FromStr for ServiceRange {
             Some(Self { network: address.parse::<Ipv4Addr>().ok()?.to_bits() & (u32::MAX << (32 - prefix)), prefix })
         });
         parsed.ok_or_else(|| format!("the range of Services is an IPv4 network of /8 to /29, which {cidr:?} is not"))
-    }
-}
-
-impl fmt::Display for ServiceRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.host(0), self.prefix)
     }
 }
