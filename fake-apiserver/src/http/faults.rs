@@ -14,7 +14,8 @@ use super::negotiate::Form;
 use super::requests::Intent;
 use super::{Body, Requests, Verb};
 use crate::crd::Definition;
-use crate::rules::{Details, Edit, Reason, Status, Subject};
+use crate::registry::MODIFIED;
+use crate::rules::{Details, Edit, Reason, Status};
 use crate::schema::Profile;
 
 type Writer = Arc<dyn Fn(Arc<Handler>) + Send + Sync>;
@@ -195,15 +196,7 @@ fn uid(definition: &Value) -> &str {
 impl Refusal {
     pub(super) fn answer(self, intent: Option<&Intent>, profile: &'static Profile) -> Response<Body> {
         let status = match self {
-            Self::Conflict => intent
-                .map_or_else(Subject::default, |Intent { group, plural, name, .. }| Subject {
-                    group,
-                    kind: plural,
-                    name,
-                })
-                .conflict(
-                    "the object has been modified; please apply your changes to the latest version and try again",
-                ),
+            Self::Conflict => intent.map(Intent::subject).unwrap_or_default().conflict(MODIFIED),
             Self::Gone => Status::new(410, Reason::Expired, "too old resource version"),
             Self::TooManyRequests => {
                 Status::new(429, Reason::TooManyRequests, "Too many requests, please try again later.")

@@ -8,7 +8,7 @@ use super::Verb;
 use crate::codec::{protobuf, yaml};
 use crate::kinds::Subresource;
 use crate::registry::{Catalog, Target};
-use crate::rules::Edit;
+use crate::rules::{Edit, Subject};
 use crate::schema::Profile;
 
 /// Some of the requests that a server may get. Each method narrows the choice.
@@ -25,11 +25,11 @@ pub struct Requests {
 #[derive(Debug, Clone)]
 pub(super) struct Intent {
     pub(super) verb: Verb,
-    pub(super) group: String,
-    pub(super) plural: String,
+    group: String,
+    plural: String,
     subresource: &'static str,
     namespace: String,
-    pub(super) name: String,
+    name: String,
 }
 
 impl Intent {
@@ -37,6 +37,10 @@ impl Intent {
         let (group, plural) = (served.resource.group.clone(), served.resource.plural.clone());
         let subresource = subresource.map_or("", Subresource::name);
         Self { verb, group, plural, subresource, namespace: namespace.clone(), name: name.clone() }
+    }
+
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject { group: &self.group, kind: &self.plural, name: &self.name }
     }
 }
 

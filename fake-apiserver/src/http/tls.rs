@@ -24,6 +24,8 @@ use crate::schema::Release;
 
 type Fault = Box<dyn std::error::Error + Send + Sync>;
 
+pub(super) type Verified<T = HandshakeSignatureValid> = Result<T, rustls::Error>;
+
 pub(super) struct Tls {
     pub(super) acceptor: TlsAcceptor,
     /// What clients should trust, in PEM.
@@ -133,26 +135,16 @@ impl ClientCertVerifier for JudgedLater {
         _: &CertificateDer,
         _: &[CertificateDer],
         _: UnixTime,
-    ) -> Result<ClientCertVerified, rustls::Error> {
+    ) -> Verified<ClientCertVerified> {
         Ok(ClientCertVerified::assertion())
     }
 
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.0.verify_tls12_signature(message, certificate, signature)
+    fn verify_tls12_signature(&self, message: &[u8], own: &CertificateDer, signed: &DigitallySignedStruct) -> Verified {
+        self.0.verify_tls12_signature(message, own, signed)
     }
 
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.0.verify_tls13_signature(message, certificate, signature)
+    fn verify_tls13_signature(&self, message: &[u8], own: &CertificateDer, signed: &DigitallySignedStruct) -> Verified {
+        self.0.verify_tls13_signature(message, own, signed)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

@@ -4,8 +4,8 @@ use reapply_model::value::{Value, json};
 
 use super::binding::set_condition;
 use super::delete::check_preconditions;
-use super::{DeleteOptions, OWN_MANAGER, Proposal, Registry, Served, Target, WriteOptions};
-use crate::kinds::{Cluster, Subresource};
+use super::{DeleteOptions, Registry, Served, Target, WriteOptions};
+use crate::kinds::Cluster;
 use crate::rules::selector::Selector;
 use crate::rules::{Cause, CauseType, Details, Edit, Feature, Reason, Status, Subject, members};
 
@@ -82,8 +82,7 @@ impl Registry {
             spent.copy_from(&budget["status"], "observedGeneration");
             set_condition(&mut budget, spent, &now);
         }
-        let (target, proposal) = (target.with_subresource(Subresource::Status), Proposal::Replace(budget.into()));
-        self.as_itself(|registry| registry.update(&target, proposal, &WriteOptions::by(OWN_MANAGER))).map(drop)
+        self.write_own_status(target, budget)
     }
 }
 

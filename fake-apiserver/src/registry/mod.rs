@@ -50,6 +50,7 @@ pub(crate) use list::{ListOptions, Page, parse_revision};
 pub(crate) use proposal::{Proposal, check_name};
 pub(crate) use request::{Caller, DeleteOptions, FieldValidation, Propagation, Target, WriteOptions, Written};
 pub(crate) use stack::DEEP_STACK;
+pub(crate) use update::MODIFIED;
 pub(crate) use watch::{Cursor, Event};
 
 /// The manager of what the server writes itself.
@@ -162,6 +163,12 @@ impl Registry {
         self.warnings.replace(warnings);
         self.caller = caller;
         outcome
+    }
+
+    /// Writes to the status of an object, as one of the server's own parts would.
+    fn write_own_status(&mut self, target: Target, body: Value) -> Result<(), Status> {
+        let (target, proposal) = (target.with_subresource(Subresource::Status), Proposal::Replace(body.into()));
+        self.as_itself(|registry| registry.update(&target, proposal, &WriteOptions::by(OWN_MANAGER))).map(drop)
     }
 
     pub(crate) fn take_touched(&mut self) -> BTreeSet<CollectionId> {

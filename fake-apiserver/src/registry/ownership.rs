@@ -4,43 +4,40 @@ use std::collections::HashSet;
 
 use reapply_model::value::Value;
 
-use super::{Family, Registry, Target};
+use super::{Registry, Target};
 use crate::codec::typed::Unwritten;
 use crate::kinds::{Cluster, Subresource};
 use crate::merge::{FieldManager, Versions};
-use crate::rules::{Edit, Feature, Status};
+use crate::rules::{Edit, Feature};
 use crate::schema::Type;
 use crate::store::Object;
 
 struct FamilyVersions<'a> {
     registry: &'a Registry,
-    family: &'a Family,
-    requested: &'a str,
-    subresource: Option<Subresource>,
+    target: &'a Target,
 }
 
 impl Versions for FamilyVersions<'_> {
     fn type_of(&self, api_version: &str) -> Option<Type> {
+        let family = &self.target.served.family;
         // The real server does not notice that a custom version is gone until it tries to convert to it.
-        let gone = self.family.definition.as_ref().map(|_| self.family.storage());
-        self.family.version(api_version).or(gone).map(|version| version.ty.clone())
+        let gone = family.definition.as_ref().map(|_| family.storage());
+        family.version(api_version).or(gone).map(|version| version.ty.clone())
     }
 
     fn convert(&self, object: &Value, api_version: &str) -> Result<Value, String> {
-        let to = self
-            .family
-            .version(api_version)
-            .ok_or_else(|| format!("request to convert CR to an invalid group/version: {api_version}"))?;
-        self.registry.convert(object.clone(), self.family, to).map_err(|status| status.message.clone())
+        let family = &self.target.served.family;
+        let invalid = || format!("request to convert CR to an invalid group/version: {api_version}");
+        let to = family.version(api_version).ok_or_else(invalid)?;
+        self.registry.convert(object.clone(), family, to).map_err(|status| status.message.clone())
     }
 
     fn unowned(&self, api_version: &str) -> &[&str] {
+        let Target { served, subresource, .. } = self.target;
         // A custom kind resets fields only in the request's own version.
-        let version = self
-            .family
-            .version(api_version)
-            .filter(|version| version.custom().is_none() || api_version == self.requested);
-        version.map_or(&[], |version| self.registry.api(version).unowned(self.subresource))
+        let version =
+            served.family.version(api_version).filter(|it| it.custom().is_none() || api_version == served.api_version);
+        version.map_or(&[], |version| self.registry.api(version).unowned(*subresource))
     }
 }
 
@@ -59,58 +56,31 @@ impl Registry {
         manager: &str,
     ) -> Object {
         let sent = body.remove_at("metadata.managedFields");
-        let mut managers = live.map(|live| live.managers.clone()).unwrap_or_default();
-        if self.tracks_fields() {
-            managers = self.with_field_manager(target, live, |fields| {
-                FieldManager { unwritten, ..*fields }.update(
-                    live.map(|live| &live.body),
-                    &managers,
-                    &body,
-                    sent.as_ref(),
-                    manager,
-                )
-            });
-        }
-        Object { body, managers }
+        let update = |fields: &FieldManager| FieldManager { unwritten, ..*fields }.update(&body, sent.as_ref());
+        let managers = self.tracks_fields().then(|| self.with_field_manager(target, live, manager, update));
+        Object { body, managers: managers.or_else(|| Some(live?.managers.clone())).unwrap_or_default() }
     }
 
-    /// Merges an applied configuration into the live object.
-    pub(super) fn merge_applied(
+    pub(super) fn with_field_manager<T>(
         &self,
         target: &Target,
         live: Option<&Object>,
-        config: Value,
-        (manager, force): (&str, bool),
-    ) -> Result<Object, Status> {
-        let managers = live.map(|live| live.managers.clone()).unwrap_or_default();
-        let (body, managers) = self.with_field_manager(target, live, |fields| {
-            fields.apply(live.map(|live| &live.body), &managers, config, manager, force)
-        })?;
-        Ok(Object { body, managers })
-    }
-
-    fn with_field_manager<T>(
-        &self,
-        target: &Target,
-        live: Option<&Object>,
+        manager: &str,
         run: impl FnOnce(&FieldManager<'_>) -> T,
     ) -> T {
         let (served, subresource) = (&target.served, target.subresource);
         // The zero object only matters for an object that nobody owns yet.
         let owned = live.is_some_and(|live| !live.managers.is_empty());
         run(&FieldManager {
-            versions: &FamilyVersions {
-                registry: self,
-                family: &served.family,
-                requested: &served.api_version,
-                subresource,
-            },
+            versions: &FamilyVersions { registry: self, target },
             api_version: &served.api_version,
             kind: &served.resource.kind,
             subresource: subresource.map_or("", Subresource::name),
             now: &self.now(),
             release: self.release(),
             unwritten: &Unwritten::default(),
+            live: live.map(|live| (&live.body, &live.managers)),
+            manager,
             empty: &if owned { Value::Null } else { served.zero_object() },
         })
     }

@@ -43,12 +43,12 @@ impl Registry {
             Proposal::Apply(config) => return self.propose_applied(target, live, config, options),
             Proposal::Replace(body) => body,
             Proposal::JsonPatch(patch) => {
+                let is_strict = options.validation != FieldValidation::Ignore;
                 let mut body = whole();
                 json_patch::apply(
                     &mut body,
                     patch,
-                    self.release().has(Feature::ServerSideFieldValidation)
-                        && options.validation != FieldValidation::Ignore,
+                    is_strict && self.release().has(Feature::ServerSideFieldValidation),
                 )?;
                 self.decode_patched(target, &body, || patched::touched_by(patch), patched::complaints(patch), options)?
             }
@@ -89,7 +89,9 @@ impl Registry {
     ) -> Result<Proposed, Status> {
         let served = &target.served;
         let named = ["metadata.namespace", "metadata.name"].map(|path| config.value.text(path)).join("/");
-        let mut object = self.merge_applied(target, live, config.value, (&options.manager, options.force))?;
+        let (body, managers) =
+            self.with_field_manager(target, live, &options.manager, |it| it.apply(config.value, options.force))?;
+        let mut object = Object { body, managers };
         self.report_repeated_keys(config.strict, options.validation)?;
         let mut unwritten = Unwritten::default();
         // A custom resource is pruned only when it is stored, so validation sees nulls that a create would have dropped.
@@ -97,12 +99,12 @@ impl Registry {
             let decoded = typed::from_value(&served.ty, object.body).map_err(|error| {
                 let (group, version) = group_version(&served.api_version);
 
-                let subject = if self.release().has(Feature::ObjectInConversionErrors) {
-                    format!(" ({named}; {group}/{version}, Kind={})", served.resource.kind)
-                } else {
-                    String::new()
-                };
                 let kind = format!("{group}/{version}, Kind={}", served.resource.kind);
+                let subject = self.release().pick(
+                    Feature::ObjectInConversionErrors,
+                    format!(" ({named}; {kind})"),
+                    String::new(),
+                );
                 Status::unexplained(format!(
                     "failed to convert new object{subject} to proper version: \
                      unable to convert unstructured object to {kind}: {error}"

@@ -1,7 +1,6 @@
 //! Writing down what admission has charged to quotas.
 
-use super::{Proposal, Registry, Target, WriteOptions};
-use crate::kinds::Subresource;
+use super::{Registry, Target};
 use crate::rules::Edit;
 
 impl Registry {
@@ -10,9 +9,9 @@ impl Registry {
         for quota in self.charged.take() {
             let Some(served) = self.catalog.served("", "v1", "resourcequotas") else { return };
             let target = Target::new(served, quota.text("metadata.namespace"), quota.text("metadata.name"));
-            let (target, proposal) = (target.with_subresource(Subresource::Status), Proposal::Replace(quota.into()));
+
             // Only a policy on the status of quotas could refuse it.
-            _ = self.as_itself(|registry| registry.update(&target, proposal, &WriteOptions::by(super::OWN_MANAGER)));
+            _ = self.write_own_status(target, quota);
         }
     }
 }

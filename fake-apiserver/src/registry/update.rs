@@ -13,7 +13,8 @@ use crate::kinds::{Subresource, Write};
 use crate::rules::{CauseType, Edit, Feature, FieldError, Shown, Status, is_zero, parse_int};
 use crate::store::Object;
 
-const MODIFIED: &str = "the object has been modified; please apply your changes to the latest version and try again";
+pub(crate) const MODIFIED: &str =
+    "the object has been modified; please apply your changes to the latest version and try again";
 
 impl Registry {
     pub(crate) fn update(

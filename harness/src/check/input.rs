@@ -37,6 +37,8 @@ pub(crate) struct Input {
     pub(super) addresses: Addresses,
     /// What was assumed, and what makes the answer less sure.
     pub remarks: Vec<String>,
+    /// The remark that nothing is upgraded, which holds only if OLD and NEW are all of an application.
+    pub no_upgrade: Option<String>,
     /// What shows without a server.
     pub findings: Vec<Finding>,
     /// What a chart renders differently each time.
@@ -79,17 +81,14 @@ impl Input {
 
         let common = || old.iter().chain(&live).filter(|old| in_new.contains(&identity(old)));
         let is_unowned = |old: &Manifest| dump::is_live(&old.value) && old.value["metadata"]["managedFields"].is_null();
-        remarks.extend(
-            match common().next() {
-                None if new.is_empty() => Some("NEW has no object, so this is a removal"),
-                None if old.is_empty() => Some("OLD has no object, so this is a fresh install"),
-                None => Some("OLD and NEW have no object in common, so nothing is upgraded"),
-                _ => common()
-                    .any(is_unowned)
-                    .then_some("OLD does not say who owns its fields; dump it with --show-managed-fields"),
-            }
-            .map(str::to_owned),
-        );
+        let no_upgrade = common().next().is_none().then(|| match () {
+            () if new.is_empty() => "NEW has no object, so this is a removal".to_owned(),
+            () if old.is_empty() => "OLD has no object, so this is a fresh install".to_owned(),
+            () => "OLD and NEW have no object in common, so nothing is upgraded".to_owned(),
+        });
+        if common().any(is_unowned) {
+            remarks.push("OLD does not say who owns its fields; dump it with --show-managed-fields".to_owned());
+        }
 
         // Helm cannot keep a release in a namespace that the release makes, so then each object names it.
         let is_made = old.iter().chain(&new).any(|it| it.id.is_namespace() && Some(it.id.name.as_str()) == namespace);
@@ -102,7 +101,18 @@ impl Input {
             }
         });
         written.objects = new;
-        Self { profiles, given, old, live, new: written, addresses, remarks, findings, unstable: Vec::new() }
+        Self {
+            profiles,
+            given,
+            old,
+            live,
+            new: written,
+            addresses,
+            remarks,
+            no_upgrade,
+            findings,
+            unstable: Vec::new(),
+        }
     }
 }
 

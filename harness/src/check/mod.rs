@@ -55,7 +55,7 @@ pub(crate) struct Explained {
 
 impl Check {
     pub fn new(input: Input, tool: Arc<dyn Tool>, installer: &Installer) -> Result<Self, Error> {
-        let Input { profiles, given, old, live, new, addresses, unstable, mut findings, remarks } = input;
+        let Input { profiles, given, old, live, new, addresses, unstable, mut findings, remarks, .. } = input;
         let fresh = Cluster::plain(profiles[0])?;
         let (given, history) = install::history(&fresh.client, [given, old, live], &new, installer);
         findings.extend(unstable.iter().map(|it| it.finding(new.objects.iter().map(|manifest| &manifest.id))));

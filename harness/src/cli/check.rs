@@ -190,7 +190,7 @@ impl Check {
         let tool = self.tuning().apply_to(tool).map_err(Error::Usage)?;
         let mut input = Input::new(profiles, Objects { old, new, given, live }, namespace.as_deref());
         input.unstable = unstable;
-        input.remarks.extend(remarks);
+        input.remarks.extend(input.no_upgrade.take().into_iter().chain(remarks));
         if sides.base.is_none() && !is_there(&sides.old) {
             input.remarks.insert(0, format!("{} is not there", sides.old.display()));
         }

@@ -120,6 +120,8 @@ pub(super) struct Application {
     /// The parts that the recipe leaves out.
     pub omissions: Vec<Gap>,
     pub recipe: Result<Recipe, InputError>,
+    /// Whether its recipe fails because a path leaves the repository.
+    pub has_escaped: bool,
     /// Made when it is first needed, and shared by both sides if their inputs are the same.
     pub built: Arc<OnceLock<Result<Built, InputError>>>,
 }

@@ -83,10 +83,6 @@ pub(super) struct Site<'a> {
 }
 
 impl Recipe {
-    pub fn pass_over(&mut self, file: &File) {
-        self.remarks.push(format!("{} holds no Kubernetes object, and is passed over", file.origin.display()));
-    }
-
     pub fn has_chart(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Chart(_)))
     }

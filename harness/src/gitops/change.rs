@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::application::{Application, Name};
 use super::fleet::Fleet;
 use crate::Error;
-use crate::input::InputError;
+use crate::input::{InputError, Manifest};
 
 /// One application, on both sides.
 #[derive(Clone, Copy)]
@@ -51,6 +51,11 @@ impl<'a> Pair<'a> {
         new.applications.iter().chain(gone).map(pair).collect()
     }
 
+    /// OLD's and NEW's, as far as they are built.
+    pub fn objects(&self) -> [&'a [Manifest]; 2] {
+        [self.old, self.new].map(|side| side.map_or(&[][..], Application::objects))
+    }
+
     pub fn sides(&self) -> impl Iterator<Item = &'a Application> + use<'a> {
         self.new.into_iter().chain(self.old)
     }
@@ -62,16 +67,13 @@ impl<'a> Pair<'a> {
 
     /// Whether it is applied in another way, or from scratch.
     pub fn is_rearranged(&self) -> bool {
-        self.removal.is_some()
-            || self
-                .old
-                .zip(self.new)
-                .is_none_or(|(old, new)| (&old.engine, &old.cluster) != (&new.engine, &new.cluster))
+        let way = |it: &'a Application| (&it.engine, &it.cluster);
+        self.removal.is_some() || self.old.map(way) != self.new.map(way)
     }
 
     /// Whether its objects have changed, or the way in which they are applied. It must have been built.
     pub fn is_changed(&self) -> bool {
-        let [old, new] = [self.old, self.new].map(|side| side.map_or(&[][..], Application::objects));
+        let [old, new] = self.objects();
         self.is_touched()
             && (self.is_rearranged() || !old.iter().map(|it| &it.value).eq(new.iter().map(|it| &it.value)))
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use reapply_model::Edit;
-use reapply_model::value::Value;
+use reapply_model::value::{Value, json};
 
 use super::application::Gap;
 use super::build;
@@ -37,6 +37,11 @@ impl Package {
 /// The first document of a YAML file in the repository, or null.
 pub(super) fn value_of(reader: &Reader, file: &File) -> Result<Value, InputError> {
     Ok(build::documents(file, &reader.location(file))?.first().map(|root| root.to_value()).unwrap_or_default())
+}
+
+/// As [`value_of`], with an empty map for anything but a map.
+pub(super) fn map_of(reader: &Reader, file: &File) -> Result<Value, InputError> {
+    Ok(Some(value_of(reader, file)?).filter(Value::is_object).unwrap_or(json!({})))
 }
 
 fn with_dependencies(reader: &mut Reader, tree: &Tree, folder: &Path, depth: usize) -> Result<Files, InputError> {

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Surroundings;
-use super::application::Application;
 use super::change::Pair;
 use super::controllers::{Controllers, Member};
 use super::engine::Engine;
@@ -34,47 +32,33 @@ pub(crate) struct Upgrade {
 pub(crate) type Judging<'a> = &'a dyn Fn(Upgrade, &dyn Fn(&mut Finding)) -> Result<Outcome, Error>;
 
 /// Adds to `outcome` what the change does to the cluster `name`.
-pub(super) fn check(
-    pairs: &[Pair],
-    name: &str,
-    (surroundings, fleets): (&Surroundings, [&Fleet; 2]),
-    judge: Judging,
-    outcome: &mut Outcome,
-) -> Result<(), Error> {
+pub(super) fn check(pairs: &[Pair], name: &str, fleets: [&Fleet; 2], judge: Judging) -> Result<Outcome, Error> {
     let here = |pair: &Pair<'_>| [pair.old, pair.new].map(|side| side.is_some_and(|it| it.cluster == name));
     let followed = pairs.iter().filter(|it| it.is_followed() && here(it).contains(&true));
     let pairs: Vec<_> = followed
         .map(|it| Pair { old: it.old.filter(|_| here(it)[0]), new: it.new.filter(|_| here(it)[1]), ..*it })
         .collect();
-    let reach = Reach::of(&pairs, fleets, surroundings)?;
+    let reach = Reach::of(&pairs, fleets)?;
     if reach.applications.iter().all(|it| it.objects.iter().all(Vec::is_empty)) {
-        return Ok(());
+        return Ok(Outcome::default());
     }
     let amend = |finding: &mut Finding| explain(finding, &reach, fleets);
-    let mut found = judge(upgrade(&reach, surroundings, fleets, 1), &amend)?;
-    found.entries.extend(unstable(&reach, surroundings, 1)?.into_iter().map(|mut finding| {
+    let mut found = judge(upgrade(&reach, fleets, 1), &amend)?;
+    found.entries.extend(unstable(&reach, fleets, 1)?.into_iter().map(|mut finding| {
         amend(&mut finding);
         entry(finding)
     }));
     // An object with no CRD is here only if it has changed.
     let may_be_old = |it: &Entry| it.severity == Severity::Warning && it.kind != FindingKind::Unchecked;
     if found.entries.iter().any(may_be_old) {
-        let alone = judge(upgrade(&reach, surroundings, fleets, 0), &|_| ()).unwrap_or_default();
-        let unstable = unstable(&reach, surroundings, 0).unwrap_or_default().into_iter().map(entry);
+        let alone = judge(upgrade(&reach, fleets, 0), &|_| ()).unwrap_or_default();
+        let unstable = unstable(&reach, fleets, 0).unwrap_or_default().into_iter().map(entry);
         let old: BTreeSet<_> = alone.entries.into_iter().chain(unstable).map(|it| (it.name(), it.cause)).collect();
         for entry in found.entries.iter_mut().filter(|it| may_be_old(it) && old.contains(&(it.name(), it.cause))) {
             entry.standing = Standing::AlreadyThere;
         }
     }
-    outcome.objects.extend(found.objects);
-    outcome.unreached.extend(found.unreached);
-    outcome.entries.extend(found.entries);
-    // That one side has no object says nothing of the cluster, since only a part of it is here.
-    let is_about_a_side =
-        |remark: &str| ["OLD has no", "NEW has no", "OLD and NEW have no"].iter().any(|it| remark.starts_with(it));
-    outcome.remarks.extend(found.remarks.into_iter().filter(|it| !is_about_a_side(it)));
-    outcome.excused.merge(found.excused);
-    Ok(())
+    Ok(found)
 }
 
 pub(super) fn entry(finding: Finding) -> Entry {
@@ -82,20 +66,15 @@ pub(super) fn entry(finding: Finding) -> Entry {
 }
 
 /// The upgrade from OLD to `side`, which is OLD again to learn what that gives by itself.
-fn upgrade(reach: &Reach, surroundings: &Surroundings, fleets: [&Fleet; 2], side: usize) -> Upgrade {
+fn upgrade(reach: &Reach, fleets: [&Fleet; 2], side: usize) -> Upgrade {
     let controllers = |side: usize, is_upgrade: bool| {
         let (mut members, mut objects) = (Vec::new(), Vec::<Manifest>::new());
         let mut places = BTreeMap::new();
         for reached in reach.in_order(side, fleets[side]) {
-            let (pair, [old, _]) = (reached.pair, &reached.objects);
+            let pair = reached.pair;
             let Some(application) = [pair.old, pair.new][side] else { continue };
-            let earlier = if is_upgrade
-                && (side == 0 || pair.removal.is_none() || !pair.old.is_some_and(|it| it.engine.cascades()))
-            {
-                &old[..]
-            } else {
-                &[]
-            };
+            let is_wiped = side == 1 && pair.removal.is_some() && pair.old.is_some_and(|it| it.engine.cascades());
+            let earlier = if is_upgrade && !is_wiped { &reached.objects[0][..] } else { &[] };
             let member = Member {
                 is_idle: side == 0 && is_upgrade || !pair.is_changed(),
                 ..Member::new(application, &reached.objects[side], earlier)
@@ -115,7 +94,7 @@ fn upgrade(reach: &Reach, surroundings: &Surroundings, fleets: [&Fleet; 2], side
         let removed = removed
             .filter_map(|it| Some(Member::new(it.pair.old.filter(|old| old.engine.cascades())?, &[], &it.objects[0])));
         let tool = Controllers {
-            model: surroundings.model.clone(),
+            model: fleets[side].surroundings.model.clone(),
             side: usize::from(is_upgrade),
             removed: removed.collect(),
             members,
@@ -127,23 +106,17 @@ fn upgrade(reach: &Reach, surroundings: &Surroundings, fleets: [&Fleet; 2], side
 }
 
 /// Argo CD renders a chart at each sync.
-fn unstable(reach: &Reach, surroundings: &Surroundings, side: usize) -> Result<Vec<Finding>, Error> {
+fn unstable(reach: &Reach, fleets: [&Fleet; 2], side: usize) -> Result<Vec<Finding>, Error> {
     let mut charts = Vec::new();
     for reached in reach.applications.iter().filter(|it| it.pair.is_changed()) {
-        if let Some(application @ Application { engine: Engine::ArgoCd(settings, _), .. }) =
-            [reached.pair.old, reached.pair.new][side]
-        {
-            charts.extend(
-                application
-                    .built()
-                    .into_iter()
-                    .flat_map(|it| it.charts.iter().map(move |chart| (reached, settings, &it.crds, chart))),
-            );
+        let Some(application) = [reached.pair.old, reached.pair.new][side] else { continue };
+        if let (Engine::ArgoCd(settings, _), Some(built)) = (&application.engine, application.built()) {
+            charts.extend(built.charts.iter().map(|chart| (reached, settings, &built.crds, chart)));
         }
     }
     let render = |index: usize| {
         let (reached, settings, crds, (chart, rendered)) = charts[index];
-        let unstable = source::unstable(chart, Capabilities::Given(surroundings.profile, crds), rendered)?;
+        let unstable = source::unstable(chart, Capabilities::Given(fleets[side].surroundings.profile, crds), rendered)?;
         let findings = unstable.iter().map(|it| it.finding(reached.objects[side].iter().map(|it| &it.id)));
         Ok::<Vec<_>, Error>(
             findings.filter(|it| !settings.ignored.iter().any(|rule| rule.covers(&it.object))).collect(),

@@ -7,7 +7,7 @@ use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
 use super::application::{Application, Declares, Gap, Name};
-use super::build::Recipe;
+use super::build::Part;
 use super::engine::Engine;
 use super::flux::{helm_release, kustomization, source};
 use super::reader::Reader;
@@ -39,17 +39,17 @@ pub(super) fn application(reader: &mut Reader, declaration: &Manifest, doubt: Op
         }
         Some(Declares::HelmRelease) => {
             let recipe = helm_release::recipe(reader, spec);
-            (helm_release::engine(&name, spec, recipe.as_ref().ok()), kubeconfig, recipe)
+            (helm_release::engine(&name, spec, &reader.recipe.chart_name), kubeconfig, recipe)
         }
         Some(Declares::Application) => {
             let engine = argocd::engine(&declaration.value, namespace);
             let recipe = argocd::recipe(reader, spec, engine.namespace());
             (engine, argocd::cluster(spec).to_owned(), recipe)
         }
-        Some(Declares::Generator) | None => (generator(reader, declaration), String::new(), Ok(Recipe::default())),
+        Some(Declares::Generator) | None => (generator(reader, declaration), String::new(), Ok(())),
     };
     // A stand-in for a variable is no folder's name.
-    let recipe = recipe.or_else(|error| if doubt.is_some() { Ok(Recipe::default()) } else { Err(error) });
+    let recipe = recipe.or_else(|error| doubt.map(|_| reader.recipe = Default::default()).ok_or(error));
     let depends_on = spec.list("dependsOn").iter().map(|other| name.referred(other)).collect();
     Application { declaration: Some(declaration.clone()), depends_on, cluster, ..finished(reader, engine, recipe) }
 }
@@ -68,25 +68,22 @@ pub(super) fn root(reader: &mut Reader, path: &Path) -> Application {
             namespace,
         ),
     };
-    let mut recipe = Recipe::default();
-    let read = if tree.is_file(path) {
-        reader.files(&tree, [path.to_owned()]).map(|files| recipe.parts.push(super::build::Part::Manifests(files)))
+    let recipe = if tree.is_file(path) {
+        reader.files(&tree, [path.to_owned()]).map(|files| reader.recipe.parts.push(Part::Manifests(files)))
     } else if !tree.is_folder(path) {
         Ok(())
     } else if reader.surroundings.is_flux() {
-        kustomization::of_folder(reader, &tree, path, &Value::Null).map(|found| recipe = found)
+        kustomization::of_folder(reader, &tree, path, &Value::Null)
     } else {
-        let is_chart = tree.is_file(&path.join("Chart.yaml"));
         let side = usize::from(reader.repository == reader.surroundings.repositories[1]);
-        let source = if is_chart {
-            reader.surroundings.root_charts[side].clone()
-        } else {
-            json!({"directory": {"recurse": true}})
+        let source = match tree.is_file(&path.join("Chart.yaml")) {
+            true => reader.surroundings.root_charts[side].clone(),
+            false => json!({"directory": {"recurse": true}}),
         };
         reader.inputs.facts.push(source.clone());
-        argocd::source::of_folder(reader, &mut recipe, (&tree, path), &source, (&[], namespace))
+        argocd::source::of_folder(reader, &tree, path, &source, (&[], namespace))
     };
-    finished(reader, engine, read.map(|()| recipe))
+    finished(reader, engine, recipe)
 }
 
 /// Whether `declaration` is the one that keeps the root at `path` in sync.
@@ -105,7 +102,7 @@ pub(super) fn is_of_root(reader: &mut Reader, declaration: &Manifest, path: &Pat
     }
 }
 
-fn finished(reader: &mut Reader, engine: Engine, recipe: Result<Recipe, InputError>) -> Application {
+fn finished(reader: &mut Reader, engine: Engine, read: Result<(), InputError>) -> Application {
     Application {
         name: reader.name.clone(),
         declaration: None,
@@ -117,7 +114,8 @@ fn finished(reader: &mut Reader, engine: Engine, recipe: Result<Recipe, InputErr
         suppliers: std::mem::take(&mut reader.suppliers),
         gaps: std::mem::take(&mut reader.gaps),
         omissions: std::mem::take(&mut reader.omissions),
-        recipe,
+        recipe: read.map(|()| std::mem::take(&mut reader.recipe)),
+        has_escaped: reader.has_escaped,
         built: Default::default(),
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Fleet<'a> {
     pub repository: &'a Path,
     /// The root is the first, and each comes after its parent.
     pub applications: Vec<Application>,
-    surroundings: &'a Surroundings<'a>,
+    pub surroundings: &'a Surroundings<'a>,
     known: Known,
     /// The declarations that are yet to be followed, each with its parent and any doubt about it.
     pending: Vec<(Manifest, Name, Option<Gap>)>,
@@ -72,7 +72,7 @@ impl<'a> Fleet<'a> {
 
     pub fn is_worth_following(surroundings: &Surroundings, repository: &Path) -> bool {
         let known = Known::new();
-        let mut reader = Reader::new(surroundings, repository, &known, (Name::default(), Location::file("")));
+        let mut reader = Reader::new(surroundings, repository, &known, Location::file(""));
         let is_chart = repository.join(surroundings.root).join("Chart.yaml").is_file();
         !(is_chart && surroundings.is_flux()) && may_declare(&declaration::root(&mut reader, surroundings.root))
     }
@@ -97,11 +97,8 @@ impl<'a> Fleet<'a> {
 
     /// Builds those of the `chosen` that can be followed, side by side.
     pub fn build(&self, chosen: impl Fn(&Application) -> bool) -> Result<(), Error> {
-        let due: Vec<_> = self
-            .applications
-            .iter()
-            .filter(|it| it.built.get().is_none() && it.gaps.is_empty() && chosen(it))
-            .collect();
+        let is_due = |it: &&Application| it.built.get().is_none() && it.gaps.is_empty() && chosen(it);
+        let due: Vec<_> = self.applications.iter().filter(is_due).collect();
         let everything = self.applications.iter().flat_map(Application::objects).chain(self.surroundings.cluster);
         let (repository, profile) = (self.repository, self.surroundings.profile);
         let crds: Arc<[_]> = everything
@@ -120,15 +117,13 @@ impl<'a> Fleet<'a> {
     }
 
     fn reader(&self, name: Name, at: Location) -> Reader<'_> {
-        Reader::new(self.surroundings, self.repository, &self.known, (name, at))
+        Reader { name, ..Reader::new(self.surroundings, self.repository, &self.known, at) }
     }
 
     /// The root may hold the object that keeps it in sync, as `flux bootstrap` leaves it. That then says how.
     fn start_at(&mut self, root: &Path) -> Result<(), Error> {
         let at = Location::file(self.repository.join(root).display());
-        let mut reader = self.reader(Name::default(), at.clone());
-        let application = (declaration::root(&mut reader, root), reader.has_escaped);
-        self.add(application)?;
+        self.add(declaration::root(&mut self.reader(Name::default(), at.clone()), root))?;
         self.explore(|_| true)?;
         let is_own = |(it, ..): &&(Manifest, _, _)| {
             declaration::is_of_root(&mut self.reader(Name::default(), at.clone()), it, root)
@@ -137,9 +132,8 @@ impl<'a> Fleet<'a> {
         let mut reader = self.reader(Name::of(&own.id), own.node.at.clone());
         let application = Application { name: Name::default(), ..declaration::application(&mut reader, &own, None) };
         if application.gaps.is_empty() {
-            let has_escaped = reader.has_escaped;
             (self.applications, self.pending, self.explored) = Default::default();
-            self.add((application, has_escaped))?;
+            self.add(application)?;
             self.explore(|_| true)?;
         }
         Ok(())
@@ -160,8 +154,7 @@ impl<'a> Fleet<'a> {
                 ..declaration::application(&mut reader, &object, doubt.as_ref())
             };
             if reader.missed.is_empty() || is_forced(&object) {
-                let has_escaped = reader.has_escaped;
-                self.add((application, has_escaped))?;
+                self.add(application)?;
             } else {
                 missed.append(&mut reader.missed);
                 self.pending.push((object, parent, doubt));
@@ -186,8 +179,8 @@ impl<'a> Fleet<'a> {
         self.advance(|it| Some(rank(it)) == first).map(drop)
     }
 
-    fn add(&mut self, (mut application, has_escaped): (Application, bool)) -> Result<(), Error> {
-        if let Some(fault) = application.fault().filter(|_| has_escaped && self.twin.is_none()) {
+    fn add(&mut self, mut application: Application) -> Result<(), Error> {
+        if let Some(fault) = application.fault().filter(|_| application.has_escaped && self.twin.is_none()) {
             return Err(fault.clone().into());
         }
         if self.applications.len() >= MOST_APPLICATIONS {
@@ -221,11 +214,8 @@ impl<'a> Fleet<'a> {
                 if is_referred_to(object) {
                     known.push((name, (object.clone(), parent)));
                 } else if Declares::of(&object.id).is_some() && !self.is_above(object, application)? {
-                    pending.push((
-                        object.clone(),
-                        parent,
-                        application.built().and_then(|it| it.doubts.get(&object.id)).cloned(),
-                    ));
+                    let doubt = application.built().and_then(|it| it.doubts.get(&object.id));
+                    pending.push((object.clone(), parent, doubt.cloned()));
                 }
             }
         }

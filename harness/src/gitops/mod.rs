@@ -94,7 +94,12 @@ impl Surroundings<'_> {
         }
         let clusters: BTreeSet<_> = pairs.iter().flat_map(Pair::sides).map(|it| it.cluster.as_str()).collect();
         for name in clusters {
-            cluster::check(&pairs, name, (self, fleets), judge, &mut outcome)?;
+            let found = cluster::check(&pairs, name, fleets, judge)?;
+            outcome.objects.extend(found.objects);
+            outcome.unreached.extend(found.unreached);
+            outcome.entries.extend(found.entries);
+            outcome.remarks.extend(found.remarks);
+            outcome.excused.merge(found.excused);
         }
         let is_counted = |it: &Application| it.declaration.is_some() || !it.objects().iter().all(|it| is_own(&it.id));
         let all: Vec<_> = pairs.iter().filter(|it| unchecked.contains(it.name) || it.sides().any(is_counted)).collect();

@@ -31,17 +31,13 @@ pub(super) fn read(reader: &mut Reader, tree: &Tree, folder: &Path) -> Result<Op
     Ok(Some(root.map_or_else(|| json!({}), |root| root.to_value())))
 }
 
-/// `kustomization`, to be built in `folder`, with every file that it needs.
-pub(super) fn part(
-    reader: &mut Reader,
-    tree: &Tree,
-    folder: &Path,
-    mut kustomization: Value,
-) -> Result<Part, InputError> {
+/// Adds `kustomization`, to be built in `folder`, with every file that it needs.
+pub(super) fn add(reader: &mut Reader, tree: &Tree, folder: &Path, mut kustomization: Value) -> Result<(), InputError> {
     let mut search = Search { reader, tree, files: Files::new(), seen: BTreeSet::from([folder.to_owned()]) };
     file_in(tree, folder).iter().try_for_each(|path| search.file(path))?;
     search.add(folder, &mut kustomization)?;
-    Ok(Part::Overlay { files: search.files, folder: folder.to_owned(), kustomization })
+    search.reader.recipe.parts.push(Part::Overlay { files: search.files, folder: folder.to_owned(), kustomization });
+    Ok(())
 }
 
 /// Makes inputs of all that lies at `path` or is built from there, for an application that cannot be followed.
@@ -69,10 +65,8 @@ impl Search<'_, '_> {
     fn add(&mut self, folder: &Path, kustomization: &mut Value) -> Result<(), InputError> {
         for key in RESOURCES {
             let Some(Value::Array(entries)) = kustomization.get_mut(key) else { continue };
-            for remote in entries
-                .extract_if(.., |it| is_remote(it.text("")) && !self.exists(folder, it.text("")))
-                .collect::<Vec<_>>()
-            {
+            let is_absent = |it: &mut Value| is_remote(it.text("")) && !self.exists(folder, it.text(""));
+            for remote in entries.extract_if(.., is_absent).collect::<Vec<_>>() {
                 let why =
                     format!("Its kustomization takes {} from the network, and nothing is downloaded.", remote.text(""));
                 self.reader.omissions.push(Gap::new(why, "Copy that resource into the repository."));

@@ -34,7 +34,8 @@ struct Kinds<'a>(&'static Profile, BTreeMap<[&'a str; 2], &'a Manifest>);
 
 impl<'a> Reach<'a> {
     /// `pairs` can all be followed. Those that the change touches have been built.
-    pub fn of(pairs: &[Pair<'a>], fleets: [&Fleet; 2], surroundings: &'a Surroundings) -> Result<Self, Error> {
+    pub fn of(pairs: &[Pair<'a>], fleets: [&'a Fleet; 2]) -> Result<Self, Error> {
+        let surroundings = fleets[1].surroundings;
         let (changed, others): (Vec<_>, Vec<_>) = pairs.iter().copied().partition(Pair::is_changed);
         let moved: Vec<_> = changed.iter().flat_map(differing).collect();
         let kinds = Kinds::of(pairs, surroundings);
@@ -161,7 +162,7 @@ fn has(application: &Application, id: &ObjectId) -> bool {
 
 /// The objects of either side that the other lacks in that form. All of them, if it is applied from scratch.
 pub(super) fn differing<'a>(pair: &Pair<'a>) -> Vec<&'a Manifest> {
-    let [old, new] = [pair.old, pair.new].map(|side| side.map_or(&[][..], Application::objects));
+    let [old, new] = pair.objects();
     let without = |ours: &'a [Manifest], theirs: &'a [Manifest]| {
         let theirs: BTreeMap<_, _> =
             theirs.iter().filter(|_| pair.removal.is_none()).map(|it| (&it.id, &it.value)).collect();
@@ -213,9 +214,7 @@ impl<'a> Kinds<'a> {
             (true, true) | (false, false) => bears(it),
             (false, true) => !it.id.is_crd() || is_chart || pair.is_rearranged() || bears(it),
         };
-        let side = |it: Option<&Application>| {
-            it.map_or(&[][..], Application::objects).iter().filter(is_kept).map(|it| self.place(it)).collect()
-        };
-        Reached { pair, objects: [side(pair.old), side(pair.new)] }
+        let objects = pair.objects().map(|side| side.iter().filter(is_kept).map(|it| self.place(it)).collect());
+        Reached { pair, objects }
     }
 }

@@ -10,6 +10,7 @@ use reapply_model::value::Value;
 
 use super::Surroundings;
 use super::application::{Gap, Inputs, Name};
+use super::build::{self, Recipe};
 use super::pulled::Wanted;
 use super::tree::{self, File, Files, Tree};
 use crate::input::{InputError, Location, Manifest};
@@ -24,6 +25,7 @@ pub(super) struct Reader<'a> {
     /// The declaration's name and place.
     pub name: Name,
     pub at: Location,
+    pub recipe: Recipe,
     pub inputs: Inputs,
     pub suppliers: Vec<Name>,
     pub gaps: Vec<Gap>,
@@ -44,25 +46,21 @@ pub(super) enum Datum {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(
-        surroundings: &'a Surroundings,
-        repository: &'a Path,
-        known: &'a Known,
-        (name, at): (Name, Location),
-    ) -> Self {
-        let (inputs, suppliers, gaps, omissions, missed) = Default::default();
+    pub fn new(surroundings: &'a Surroundings, repository: &'a Path, known: &'a Known, at: Location) -> Self {
+        let (name, recipe, inputs, suppliers, gaps, omissions, missed, has_escaped) = Default::default();
         Self {
             surroundings,
             repository,
             known,
             name,
             at,
+            recipe,
             inputs,
             suppliers,
             gaps,
             omissions,
             missed,
-            has_escaped: false,
+            has_escaped,
         }
     }
 
@@ -149,6 +147,17 @@ impl<'a> Reader<'a> {
     /// Where findings say that `file` is.
     pub fn location(&self, file: &File) -> Location {
         Location::file(self.repository.join(&file.origin).display())
+    }
+
+    /// A file that holds something else is passed over with a remark.
+    pub fn holds_objects(&mut self, file: &File) -> bool {
+        let holds = build::holds_objects(file, &self.location(file));
+        if holds == Some(false) {
+            self.recipe
+                .remarks
+                .push(format!("{} holds no Kubernetes object, and is passed over", file.origin.display()));
+        }
+        holds == Some(true)
     }
 
     /// The archive of a chart from elsewhere.

@@ -111,12 +111,12 @@ impl Cluster {
         (result, requests.map(|it| Exchange::new(it.method, it.path, it.body, (it.status, &it.answer))).collect())
     }
 
-    /// Says that a step is about to write this object. On a real server, one that is someone else's is refused.
+    /// What keeps track of the scenario's objects, on a real server.
     pub(super) fn tenant(&self) -> Option<&Tenant> {
         if let Backend::Real { tenant, .. } = &self.backend { Some(tenant) } else { None }
     }
 
-    /// Does the same on a real server, by waiting.
+    /// Lets a second pass on a real server, so that a write which changes only a time shows.
     pub fn await_new_second(&self) {
         if matches!(self.backend, Backend::Real { .. }) {
             interrupt::pause(Duration::from_secs(1));

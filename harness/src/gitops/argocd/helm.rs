@@ -7,7 +7,7 @@ use reapply_model::value::Value;
 
 use super::source::{self, Beside};
 use crate::gitops::application::Gap;
-use crate::gitops::build::{Part, Recipe, Templating};
+use crate::gitops::build::{Part, Templating};
 use crate::gitops::chart::{self, Package};
 use crate::gitops::reader::Reader;
 use crate::gitops::tree::{File, Tree};
@@ -17,7 +17,7 @@ use crate::tool::helm::Release;
 /// `folder` is the chart's in this repository. With no `package`, the values are read only to be inputs.
 pub(super) fn add(
     reader: &mut Reader,
-    recipe: &mut Recipe,
+
     (package, folder): (Option<Package>, Option<&Path>),
     source: &Value,
     (sources, namespace): Beside,
@@ -60,7 +60,7 @@ pub(super) fn add(
     let release = Release { name: setting("releaseName", &application), namespace: setting("namespace", namespace) };
     let templating =
         |package| Part::Chart(Templating { package, release, values, flags, skips_crds: helm.flag("skipCrds") });
-    recipe.parts.extend(package.map(templating));
+    reader.recipe.parts.extend(package.map(templating));
     Ok(())
 }
 

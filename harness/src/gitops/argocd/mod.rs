@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
-use super::build::Recipe;
 use super::chart;
 use super::engine::Engine;
 use super::reader::Reader;
@@ -35,28 +34,22 @@ pub(super) fn engine(object: &Value, namespace: &str) -> Engine {
 
 /// Empty for the cluster that Argo CD runs in.
 pub(super) fn cluster(spec: &Value) -> &str {
-    let destination =
-        spec.at("destination.server").as_str().filter(|it| !it.is_empty()).unwrap_or(spec.text("destination.name"));
-    if destination == "in-cluster" || destination.starts_with("https://kubernetes.default.svc") {
-        ""
-    } else {
-        destination
-    }
+    let destination = spec.given("destination.server").unwrap_or(spec.text("destination.name"));
+    let is_own = destination == "in-cluster" || destination.starts_with("https://kubernetes.default.svc");
+    if is_own { "" } else { destination }
 }
 
 pub(super) fn sources(spec: &Value) -> &[Value] {
     if spec.list("sources").is_empty() { std::slice::from_ref(&spec["source"]) } else { spec.list("sources") }
 }
 
-pub(super) fn recipe(reader: &mut Reader, spec: &Value, namespace: &str) -> Result<Recipe, InputError> {
-    let mut recipe = Recipe::default();
+pub(super) fn recipe(reader: &mut Reader, spec: &Value, namespace: &str) -> Result<(), InputError> {
     for expression in spec.list("ignoreDifferences").iter().flat_map(|rule| Ignored::new(rule).1) {
-        recipe.remarks.push(format!("{} ignores `{expression}`, but only jq's plain paths are modelled", reader.name));
+        let remark = format!("{} ignores `{expression}`, but only jq's plain paths are modelled", reader.name);
+        reader.recipe.remarks.push(remark);
     }
     if spec.has("sourceHydrator") {
-        let dry = spec.at("sourceHydrator.drySource");
-        source::add(reader, &mut recipe, dry, (&[], namespace))?;
-        return Ok(recipe);
+        return source::add(reader, spec.at("sourceHydrator.drySource"), (&[], namespace));
     }
     if !spec.has("source") && spec.list("sources").is_empty() {
         return Err(reader.error("it has no `source`"));
@@ -64,10 +57,10 @@ pub(super) fn recipe(reader: &mut Reader, spec: &Value, namespace: &str) -> Resu
     for source in sources(spec) {
         // Such a source only lends its files to the others.
         if !source.has("ref") || source.has("path") {
-            source::add(reader, &mut recipe, source, (sources(spec), namespace))?;
+            source::add(reader, source, (sources(spec), namespace))?;
         }
     }
-    Ok(recipe)
+    Ok(())
 }
 
 /// The source that stands for a root which is a chart, for OLD and for NEW.

@@ -8,7 +8,7 @@ use reapply_model::value::Value;
 
 use super::{helm, kustomize};
 use crate::gitops::application::Gap;
-use crate::gitops::build::{self, Part, Recipe};
+use crate::gitops::build::Part;
 use crate::gitops::chart::{self, Package};
 use crate::gitops::pulled::Wanted;
 use crate::gitops::reader::Reader;
@@ -19,23 +19,23 @@ use crate::input::InputError;
 /// The Application's other sources, and its destination's namespace.
 pub(super) type Beside<'a> = (&'a [Value], &'a str);
 
-pub(super) fn add(reader: &mut Reader, recipe: &mut Recipe, source: &Value, beside: Beside) -> Result<(), InputError> {
+pub(super) fn add(reader: &mut Reader, source: &Value, beside: Beside) -> Result<(), InputError> {
     let (url, revision) = (source.text("repoURL"), chart::scalar(&source["targetRevision"]));
     if source.has("chart") {
         let repository = if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
         let archive = reader.pulled(Wanted { repository, name: source.text("chart").to_owned(), range: revision });
-        return helm::add(reader, recipe, (archive.map(Package::Archive), None), source, beside);
+        return helm::add(reader, (archive.map(Package::Archive), None), source, beside);
     }
     if url.starts_with("oci://") {
         let archive = match source.has("helm") {
             true => reader.pulled(Wanted::at(url, &revision)),
             false => reader.gap(Gap::not_modelled(format_args!("The OCI source {url}"))),
         };
-        return helm::add(reader, recipe, (archive.map(Package::Archive), None), source, beside);
+        return helm::add(reader, (archive.map(Package::Archive), None), source, beside);
     }
     reader.path(&Tree::of(reader.repository), Path::new(""), source.text("path"))?;
     let Some(tree) = tree(reader, source, source.text("path")) else {
-        return helm::add(reader, recipe, (None, None), source, beside);
+        return helm::add(reader, (None, None), source, beside);
     };
     let (folder, mut source) = (reader.folder(&tree, source.text("path"))?, source.clone());
     for name in
@@ -43,13 +43,10 @@ pub(super) fn add(reader: &mut Reader, recipe: &mut Recipe, source: &Value, besi
     {
         if tree.is_file(&folder.join(&name)) {
             let file = reader.file(&tree, &folder.join(name))?;
-            Some(chart::value_of(reader, &file)?)
-                .filter(Value::is_object)
-                .into_iter()
-                .for_each(|it| merge_patch::apply(&mut source, it));
+            merge_patch::apply(&mut source, chart::map_of(reader, &file)?);
         }
     }
-    of_folder(reader, recipe, (&tree, &folder), &source, beside)
+    of_folder(reader, &tree, &folder, &source, beside)
 }
 
 /// The files of a git source, if they are this repository's. The Application wants those at `path`.
@@ -64,8 +61,9 @@ pub(super) fn tree<'a>(reader: &mut Reader<'a>, source: &Value, path: &str) -> O
 
 pub(in crate::gitops) fn of_folder(
     reader: &mut Reader,
-    recipe: &mut Recipe,
-    (tree, folder): (&Tree, &Path),
+
+    tree: &Tree,
+    folder: &Path,
     source: &Value,
     beside: Beside,
 ) -> Result<(), InputError> {
@@ -75,22 +73,17 @@ pub(in crate::gitops) fn of_folder(
         reader.gap::<()>(Gap::not_modelled(format!("The config management plugin {name}").trim_end()));
     } else if tree.is_file(&folder.join("Chart.yaml")) && !source.has("kustomize") && !source.has("directory") {
         let package = Package::read(reader, tree, folder)?;
-        helm::add(reader, recipe, (Some(package), Some(folder)), source, beside)?;
+        helm::add(reader, (Some(package), Some(folder)), source, beside)?;
     } else if let Some(mut kustomization) = overlay::read(reader, tree, folder)? {
         kustomize::customise(&mut kustomization, &source["kustomize"]);
-        recipe.parts.push(overlay::part(reader, tree, folder, kustomization)?);
+        overlay::add(reader, tree, folder, kustomization)?;
     } else {
-        directory(reader, recipe, (tree, folder), &source["directory"])?;
+        directory(reader, tree, folder, &source["directory"])?;
     }
     Ok(())
 }
 
-fn directory(
-    reader: &mut Reader,
-    recipe: &mut Recipe,
-    (tree, folder): (&Tree, &Path),
-    options: &Value,
-) -> Result<(), InputError> {
+fn directory(reader: &mut Reader, tree: &Tree, folder: &Path, options: &Value) -> Result<(), InputError> {
     let mut files = tree::Files::new();
     for path in tree.under(folder)? {
         let relative = path.strip_prefix(folder).unwrap_or(&path);
@@ -108,16 +101,13 @@ fn directory(
             }
             Some("yaml" | "yml" | "json") => {
                 let file = reader.file(tree, &path)?;
-                match build::holds_objects(&file, &reader.location(&file)) {
-                    _ if file.text().contains("+argocd:skip-file-rendering") => {}
-                    Some(true) => drop(files.insert(path, file)),
-                    Some(false) => recipe.pass_over(&file),
-                    None => {}
+                if !file.text().contains("+argocd:skip-file-rendering") && reader.holds_objects(&file) {
+                    files.insert(path, file);
                 }
             }
             _ => {}
         }
     }
-    recipe.parts.push(Part::Manifests(files));
+    reader.recipe.parts.push(Part::Manifests(files));
     Ok(())
 }

@@ -7,7 +7,7 @@ use reapply_model::value::{Value, json};
 
 use super::{kustomization, source};
 use crate::gitops::application::{Gap, Name};
-use crate::gitops::build::{Part, Recipe, Templating};
+use crate::gitops::build::{Part, Templating};
 use crate::gitops::chart::{self, Package};
 use crate::gitops::engine::{Action, CrdPolicy, Engine, HelmRelease};
 use crate::gitops::pulled::Wanted;
@@ -44,8 +44,8 @@ fn crd_policy(action: &Value, usual: CrdPolicy) -> CrdPolicy {
     }
 }
 
-/// `recipe` tells the chart's name, if it is known.
-pub(in crate::gitops) fn engine(name: &Name, spec: &Value, recipe: Option<&Recipe>) -> Engine {
+/// `chart_name` is empty if it is not known.
+pub(in crate::gitops) fn engine(name: &Name, spec: &Value, chart_name: &str) -> Engine {
     let action = |spec: &Value, usual| Action {
         crds: crd_policy(spec, usual),
         flags: (FLAGS.iter().filter(|(key, _)| spec.flag(key)).map(|(_, flag)| *flag))
@@ -55,14 +55,14 @@ pub(in crate::gitops) fn engine(name: &Name, spec: &Value, recipe: Option<&Recip
     let storage = spec["storageNamespace"].as_str().unwrap_or(&name.namespace);
     Engine::Helm(HelmRelease {
         release: release(name, spec),
-        target: [storage.to_owned(), recipe.map(|recipe| recipe.chart_name.clone()).unwrap_or_default()],
+        target: [storage.to_owned(), chart_name.to_owned()],
         is_suspended: spec.flag("suspend"),
         install: action(&spec["install"], CrdPolicy::Create),
         upgrade: action(&spec["upgrade"], CrdPolicy::Skip),
     })
 }
 
-pub(in crate::gitops) fn recipe(reader: &mut Reader, spec: &Value) -> Result<Recipe, InputError> {
+pub(in crate::gitops) fn recipe(reader: &mut Reader, spec: &Value) -> Result<(), InputError> {
     let (mut values, mut flags) = (Vec::new(), Vec::new());
     for reference in spec.list("valuesFrom") {
         let Some(text) = referred_values(reader, reference) else { continue };
@@ -87,18 +87,16 @@ pub(in crate::gitops) fn recipe(reader: &mut Reader, spec: &Value) -> Result<Rec
         kustomization::customise(&mut kustomization, &renderer["kustomize"]);
         kustomization
     };
-    let Some((package, chart_name)) = package(reader, spec)? else { return Ok(Recipe::default()) };
+    let Some((package, chart_name)) = package(reader, spec)? else { return Ok(()) };
     let skips_crds = [(&spec["install"], CrdPolicy::Create), (&spec["upgrade"], CrdPolicy::Skip)]
         .into_iter()
         .all(|(action, usual)| crd_policy(action, usual) == CrdPolicy::Skip);
     let templating = Templating { package, release: release(&reader.name, spec), values, flags, skips_crds };
-    Ok(Recipe {
-        parts: vec![Part::Chart(templating)],
-        post_renderers: spec.list("postRenderers").iter().map(post_renderer).collect(),
-        common: spec["commonMetadata"].clone(),
-        chart_name,
-        ..Recipe::default()
-    })
+    let recipe = &mut reader.recipe;
+    recipe.parts.push(Part::Chart(templating));
+    recipe.post_renderers = spec.list("postRenderers").iter().map(post_renderer).collect();
+    (recipe.common, recipe.chart_name) = (spec["commonMetadata"].clone(), chart_name);
+    Ok(())
 }
 
 fn referred_values(reader: &mut Reader, reference: &Value) -> Option<String> {
@@ -181,10 +179,7 @@ fn local(reader: &mut Reader, source: &Name, template: &Value) -> Result<Option<
             let path = reader.path(&tree, Path::new(""), listed)?;
             if tree.is_file(&path) || !template.flag("ignoreMissingValuesFiles") {
                 let file = reader.file(&tree, &path)?;
-                chart::merge(
-                    &mut merged,
-                    Some(chart::value_of(reader, &file)?).filter(Value::is_object).unwrap_or(json!({})),
-                );
+                chart::merge(&mut merged, chart::map_of(reader, &file)?);
                 files.insert("values.yaml".into(), File { bytes: merged.to_string().into_bytes().into(), ..file });
             }
         }

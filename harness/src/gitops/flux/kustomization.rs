@@ -8,7 +8,7 @@ use reapply_model::value::{Value, json};
 use super::source;
 use super::variables::Variables;
 use crate::gitops::application::Name;
-use crate::gitops::build::{self, Part, Recipe};
+use crate::gitops::build::Part;
 use crate::gitops::engine::Engine;
 use crate::gitops::overlay;
 use crate::gitops::reader::Reader;
@@ -34,14 +34,15 @@ pub(in crate::gitops) fn engine(name: &Name, spec: &Value, namespace: &str) -> E
     Engine::Flux(kustomization, cascades && !spec.flag("suspend"))
 }
 
-pub(in crate::gitops) fn recipe(reader: &mut Reader, spec: &Value) -> Result<Recipe, InputError> {
+pub(in crate::gitops) fn recipe(reader: &mut Reader, spec: &Value) -> Result<(), InputError> {
     let (variables, path) = (Variables::read(reader, &spec["postBuild"])?, spec.text("path"));
     reader.path(&Tree::of(reader.repository), Path::new(""), path)?;
     let Some(tree) = source::tree(reader, &reader.name.referred(&spec["sourceRef"]), path) else {
-        return Ok(Recipe::default());
+        return Ok(());
     };
     let folder = reader.folder(&tree, path)?;
-    Ok(Recipe { variables, common: spec["commonMetadata"].clone(), ..of_folder(reader, &tree, &folder, spec)? })
+    (reader.recipe.variables, reader.recipe.common) = (variables, spec["commonMetadata"].clone());
+    of_folder(reader, &tree, &folder, spec)
 }
 
 /// A folder with no kustomization stands for all its manifests, and for the overlays among its subfolders.
@@ -50,12 +51,11 @@ pub(in crate::gitops) fn of_folder(
     tree: &Tree,
     folder: &Path,
     spec: &Value,
-) -> Result<Recipe, InputError> {
-    let mut recipe = Recipe::default();
+) -> Result<(), InputError> {
     let (mut kustomization, loose) = match overlay::read(reader, tree, folder)? {
         Some(kustomization) => (kustomization, None),
         None => {
-            let entries = entries(reader, tree, folder, &mut recipe)?;
+            let entries = entries(reader, tree, folder)?;
             let relative =
                 entries.iter().filter_map(|path| Some(format!("./{}", path.strip_prefix(folder).ok()?.to_str()?)));
             (json!({"resources": relative.collect::<Vec<_>>()}), Some(entries))
@@ -74,27 +74,21 @@ pub(in crate::gitops) fn of_folder(
     customise(&mut kustomization, spec);
     let is_plain =
         |entries: &Vec<PathBuf>| entries.iter().all(|path| tree.is_file(path)) && kustomization == as_written;
-    match loose.filter(is_plain) {
-        Some(entries) => recipe.parts.push(Part::Manifests(reader.files(tree, entries)?)),
-        None => recipe.parts.push(overlay::part(reader, tree, folder, kustomization)?),
-    }
-    Ok(recipe)
+    let Some(entries) = loose.filter(is_plain) else { return overlay::add(reader, tree, folder, kustomization) };
+    reader.files(tree, entries).map(|files| reader.recipe.parts.push(Part::Manifests(files)))
 }
 
 /// Adds the patches and images of a Kustomization, or of a HelmRelease's post-renderer.
 pub(super) fn customise(kustomization: &mut Value, spec: &Value) {
     let as_text = |it: &Value| json!({"patch": it["patch"].to_string(), "target": it["target"]});
     overlay::append(kustomization, "patches", spec.list("patches").iter().cloned());
-    overlay::append(
-        kustomization,
-        "patchesStrategicMerge",
-        spec.list("patchesStrategicMerge").iter().map(|it| it.to_string().into()),
-    );
+    let merges = spec.list("patchesStrategicMerge").iter().map(|it| it.to_string().into());
+    overlay::append(kustomization, "patchesStrategicMerge", merges);
     overlay::append(kustomization, "patchesJson6902", spec.list("patchesJson6902").iter().map(as_text));
     spec.list("images").iter().for_each(|image| overlay::set_image(kustomization, image));
 }
 
-fn entries(reader: &mut Reader, tree: &Tree, folder: &Path, recipe: &mut Recipe) -> Result<Vec<PathBuf>, InputError> {
+fn entries(reader: &mut Reader, tree: &Tree, folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     let mut entries = Vec::new();
     for path in tree.under(folder)?.into_iter().filter(|path| !tree.ignores(path)) {
         let above = path.ancestors().skip(1).take_while(|above| *above != folder);
@@ -102,11 +96,7 @@ fn entries(reader: &mut Reader, tree: &Tree, folder: &Path, recipe: &mut Recipe)
             entries.push(outermost.to_owned());
         } else if path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
             let file = reader.file(tree, &path)?;
-            match build::holds_objects(&file, &reader.location(&file)) {
-                Some(true) => entries.push(path),
-                Some(false) => recipe.pass_over(&file),
-                None => {}
-            }
+            entries.extend(reader.holds_objects(&file).then_some(path));
         }
     }
     entries.dedup();

@@ -47,6 +47,10 @@ pub struct FieldManager<'a> {
     pub empty: &'a Value,
     /// What the new object of an update holds beyond its JSON.
     pub unwritten: &'a Unwritten,
+    /// The stored object and its owners, unless this is a create.
+    pub live: Option<(&'a Value, &'a Managers)>,
+    /// Who writes.
+    pub manager: &'a str,
 }
 
 struct Applied {
@@ -60,39 +64,27 @@ impl FieldManager<'_> {
     /// The owners after a create, update or patch. `sent` is the `metadata.managedFields` of the new object.
     ///
     /// An object with no managers stays that way. A write that cannot be tracked succeeds, and leaves it with none.
-    pub fn update(
-        &self,
-        live: Option<&Value>,
-        managers: &Managers,
-        new: &Value,
-        sent: Option<&Value>,
-        manager: &str,
-    ) -> Managers {
+    pub fn update(&self, new: &Value, sent: Option<&Value>) -> Managers {
+        let (live, managers) = self.live.unzip();
         let sent = sent.or(self.unwritten.0["metadata"].get("managedFields"));
         let mut entries = match sent.filter(|_| self.subresource.is_empty()) {
             Some(sent) if asks_for_reset(sent) => Vec::new(),
-            sent => sent.and_then(Managers::from_value).as_ref().unwrap_or(managers).distinct(),
+            sent => sent.and_then(Managers::from_value).as_ref().or(managers).map_or(Vec::new(), Managers::distinct),
         };
         if entries.is_empty() && live.is_some() {
             return Managers::default();
         }
-        if self.track(&mut entries, live.unwrap_or(self.empty), new, manager).is_err() {
+        if self.track(&mut entries, live.unwrap_or(self.empty), new, self.manager).is_err() {
             return Managers::default();
         }
         Managers::new(entries)
     }
 
-    /// The object, before defaults, and its owners after `manager` applies `config`.
-    pub fn apply(
-        &self,
-        live: Option<&Value>,
-        managers: &Managers,
-        mut config: Value,
-        manager: &str,
-        force: bool,
-    ) -> Result<(Value, Managers), Status> {
+    /// The object, before defaults, and its owners after the manager applies `config`.
+    pub fn apply(&self, mut config: Value, force: bool) -> Result<(Value, Managers), Status> {
         self.check_kind(&config)?;
-        let mut entries = managers.distinct();
+        let (live, managers) = self.live.unzip();
+        let mut entries = managers.map_or(Vec::new(), Managers::distinct);
         if let Some(live) = live.filter(|_| entries.is_empty()) {
             self.track(&mut entries, self.empty, live, "before-first-apply").map_err(|cause| {
                 Status::unexplained(format!("failed to create manager for existing fields: {cause}"))
@@ -103,12 +95,12 @@ impl FieldManager<'_> {
         }
         let live = live.unwrap_or(self.empty);
         let ty = self.own_type().map_err(Status::unexplained)?;
-        let from_kubectl = manager == last_applied::KUBECTL;
+        let from_kubectl = self.manager == last_applied::KUBECTL;
         let annotated = from_kubectl && [live, &config].into_iter().any(|object| last_applied::of(object).is_some());
         let as_sent = annotated.then(|| config.clone());
 
         let Applied { mut object, own, mut conflicts } =
-            self.force(&ty, live, config, &mut entries, manager).map_err(Status::unexplained)?;
+            self.force(&ty, live, config, &mut entries).map_err(Status::unexplained)?;
         if !force && !conflicts.is_empty() {
             let excused = from_kubectl.then(|| self.applied_client_side(&ty, live)).flatten().unwrap_or_default();
             conflicts.iter_mut().for_each(|entry| entry.fields = entry.fields.difference(&excused));
@@ -125,19 +117,12 @@ impl FieldManager<'_> {
     }
 
     /// Applies `config` whatever the conflicts, and leaves in `entries` what the other managers keep.
-    fn force(
-        &self,
-        ty: &Type,
-        live: &Value,
-        config: Value,
-        entries: &mut Vec<Entry>,
-        manager: &str,
-    ) -> Result<Applied, String> {
+    fn force(&self, ty: &Type, live: &Value, config: Value, entries: &mut Vec<Entry>) -> Result<Applied, String> {
         self.check(ty, &config, Duplicates::Refused, "patch")?;
         self.check(ty, live, Duplicates::Tolerated, "live")?;
         self.follow_schema(entries, live)?;
         let applied = mentioned(Form::of(ty), &config).outside(&self.unowned(self.api_version));
-        let mut own = self.entry(manager, Operation::Apply, applied);
+        let mut own = self.entry(self.manager, Operation::Apply, applied);
         let previous = take(entries, &own);
         let claimed = own.fields.difference(&BOOKKEEPING);
         // The revisions of an object share one set for as long as they can.

@@ -76,7 +76,7 @@ impl Thing {
     }
 
     pub(super) fn apply_object(&mut self, manager: &str, object: Value, force: bool) -> Result<(), Status> {
-        self.write(|fields, live, managers| fields.apply(live, managers, object, manager, force))
+        self.write(manager, |fields| fields.apply(object, force))
     }
 
     pub(super) fn update(&mut self, manager: &str, spec: Value) {
@@ -84,21 +84,19 @@ impl Thing {
     }
 
     pub(super) fn update_object(&mut self, manager: &str, object: Value, sent: Option<&Value>) {
-        let written = self.write(|fields, live, managers| {
-            let managers = fields.update(live, managers, &object, sent, manager);
-            Ok((object, managers))
-        });
-        written.unwrap();
+        self.write(manager, |fields| Ok((object.clone(), fields.update(&object, sent)))).unwrap();
     }
 
     fn write(
         &mut self,
-        write: impl FnOnce(&FieldManager<'_>, Option<&Value>, &Managers) -> Result<(Value, Managers), Status>,
+        manager: &str,
+        write: impl FnOnce(&FieldManager) -> Result<(Value, Managers), Status>,
     ) -> Result<(), Status> {
         self.seconds += 1;
         let (api_version, release) = (self.api_version.as_str(), self.release);
         let now = &format!("2026-01-01T00:00:{:02}Z", self.seconds);
         let empty = &json!({"apiVersion": api_version, "kind": "Thing"});
+        let live = self.live.as_ref().map(|live| Things.convert(live, api_version).unwrap());
         let fields = FieldManager {
             versions: &Things,
             api_version,
@@ -108,9 +106,11 @@ impl Thing {
             release,
             empty,
             unwritten: &Default::default(),
+            live: live.as_ref().map(|live| (live, &self.managers)),
+            manager,
         };
-        let live = self.live.as_ref().map(|live| Things.convert(live, api_version).unwrap());
-        let (mut object, managers) = write(&fields, live.as_ref(), &self.managers)?;
+
+        let (mut object, managers) = write(&fields)?;
         // The schema's one default.
         for part in ["spec.ports[]", "status.ports[]"] {
             object.each(part, |port| _ = port.fill("protocol", "TCP"));
