@@ -38,11 +38,8 @@ fn no_masters(request: &Value, write: &Write) -> Result<(), Status> {
     let is_for_masters =
         || pem::organizations(request.text("spec.request")).iter().any(|name| name == "system:masters");
     if request.text("spec.signerName") == SIGNER && is_for_masters() {
-        return Err(forbidden(
-            request,
-            write,
-            &format!("use of {SIGNER} signer with system:masters group is not allowed"),
-        ));
+        let why = format!("use of {SIGNER} signer with system:masters group is not allowed");
+        return Err(forbidden(request, write, &why));
     }
     Ok(())
 }

@@ -22,11 +22,8 @@ fn open(object: &mut Value, write: &Write) -> Result<(), Status> {
     let refusal = forbidden(object, write, &why);
     let message = format!("namespace {name} is being terminated");
     let cause = Cause { reason: CauseType::NamespaceTerminating, message, field: "metadata.namespace".to_owned() };
-    Err(if write.api.release.has(Feature::NamespaceTerminatingCause) {
-        refusal.with_causes(vec![cause])
-    } else {
-        refusal
-    })
+    let has_cause = write.api.release.has(Feature::NamespaceTerminatingCause);
+    Err(if has_cause { refusal.with_causes(vec![cause]) } else { refusal })
 }
 
 fn mortal(object: &mut Value, write: &Write) -> Result<(), Status> {

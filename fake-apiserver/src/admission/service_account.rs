@@ -15,11 +15,8 @@ fn admit(pod: &mut Value, write: &Write) -> Result<(), Status> {
     let (namespace, name) = (pod.text("metadata.namespace"), pod.text("spec.serviceAccountName"));
     let Some(account) = write.cluster.get("", "serviceaccounts", namespace, name) else {
         let missing = Subject { group: "", kind: "serviceaccount", name };
-        return Err(forbidden(
-            pod,
-            write,
-            &format!("error looking up service account {namespace}/{name}: {missing} not found"),
-        ));
+        let why = format!("error looking up service account {namespace}/{name}: {missing} not found");
+        return Err(forbidden(pod, write, &why));
     };
     let wishes = [pod.at("spec.automountServiceAccountToken"), account.at("automountServiceAccountToken")];
     if wishes.into_iter().find_map(Value::as_bool).unwrap_or(true) {
@@ -36,13 +33,12 @@ fn mount_token(spec: &mut Value, write: &Write) {
     let existing = names.find(|name| name.starts_with(VOLUME_PREFIX)).map(str::to_owned);
     let name =
         existing.clone().unwrap_or_else(|| format!("{VOLUME_PREFIX}{}", crate::kinds::random_suffix(write.cluster)));
-    let append =
-        |holder: &mut Value, list: &str, item: Value| _ = holder.set(list, [holder.list(list), &[item]].concat());
+
     let mut is_mounted = false;
     for containers in ["initContainers[]", "containers[]"] {
         spec.each(containers, |container| {
             if container.list("volumeMounts").iter().all(|mount| mount["mountPath"] != MOUNT_PATH) {
-                append(container, "volumeMounts", json!({"name": name, "readOnly": true, "mountPath": MOUNT_PATH}));
+                container.append("volumeMounts", json!({"name": name, "readOnly": true, "mountPath": MOUNT_PATH}));
                 is_mounted = true;
             }
         });
@@ -55,6 +51,6 @@ fn mount_token(spec: &mut Value, write: &Write) {
             {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
             {"downwardAPI": {"items": [namespace]}},
         ]);
-        append(spec, "volumes", json!({"name": name, "projected": {"sources": sources, "defaultMode": 420}}));
+        spec.append("volumes", json!({"name": name, "projected": {"sources": sources, "defaultMode": 420}}));
     }
 }

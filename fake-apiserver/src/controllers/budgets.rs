@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::workloads::{count, rollout::share};
 use crate::controllers::prelude::*;
 use crate::registry::set_condition;
 
@@ -10,16 +11,17 @@ pub(super) fn sync(api: &mut Api, budget: &Object) -> Result<(), Status> {
     let (spec, selector) = (&budget.body["spec"], Selector::of(budget.body.at("spec.selector")));
     let pods = api.list(api::PODS, budget.namespace()).filter(|pod| selector.matches(pod.body.at("metadata.labels")));
     let pods: Vec<&Object> = pods.map(|pod| &**pod).collect();
-    let healthy = pods.iter().filter(|pod| !pod.is_deleting() && pod.body.holds("Ready")).count() as i64;
+    let healthy = pods.iter().filter(|pod| !pod.is_deleting() && pod.body.holds("Ready")).count();
 
     let (least, most) = (&spec["minAvailable"], &spec["maxUnavailable"]);
     let expected = match least.is_i64() {
-        true => pods.len() as i64,
+        true => pods.len(),
         false if least.is_null() && most.is_null() => 0,
         false => replicas(api, &pods),
     };
-    let desired = if most.is_null() { share(least, expected) } else { (expected - share(most, expected)).max(0) };
-    let allowed = if expected > 0 { (healthy - desired).max(0) } else { 0 };
+    let desired =
+        if most.is_null() { share(least, expected, 99) } else { expected.saturating_sub(share(most, expected, 99)) };
+    let allowed = if expected > 0 { healthy.saturating_sub(desired) } else { 0 };
 
     let generation = budget.body.at("metadata.generation");
     let mut object = json!({"status": {
@@ -34,16 +36,10 @@ pub(super) fn sync(api: &mut Api, budget: &Object) -> Result<(), Status> {
 }
 
 /// How many Pods their controllers want. A Deployment speaks for its ReplicaSets.
-fn replicas(api: &Api, pods: &[&Object]) -> i64 {
+fn replicas(api: &Api, pods: &[&Object]) -> usize {
     let controller = |object: &Object| api.find(&api.owner_id(object, index::controller(object)?)?);
     let owners = pods.iter().filter_map(|pod| controller(pod));
     let owners = owners.map(|owner| controller(&owner).filter(|it| it.body["kind"] == "Deployment").unwrap_or(owner));
-    let wanted = |owner: &Object| (super::uid(owner).to_owned(), owner.body.int("spec.replicas").unwrap_or_default());
+    let wanted = |owner: &Object| (super::uid(owner).to_owned(), count(owner, "spec.replicas"));
     owners.map(|owner| wanted(&owner)).collect::<BTreeMap<_, _>>().values().sum()
-}
-
-/// A count, or a percentage of `total` that is rounded up.
-fn share(amount: &Value, total: i64) -> i64 {
-    let percent = amount.as_str().and_then(|text| text.trim_end_matches('%').parse::<i64>().ok());
-    percent.map_or(amount.as_i64().unwrap_or_default(), |percent| (percent * total + 99) / 100)
 }

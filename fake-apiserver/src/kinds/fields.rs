@@ -4,13 +4,8 @@ use crate::kinds::go::shown;
 use crate::kinds::pod::equivalent;
 use crate::kinds::prelude::*;
 
-pub(super) const PROTOCOL: Rule = With(|protocol| {
-    protocol.one_of(if protocol.release().has(Feature::SCTPSupport) {
-        &["SCTP", "TCP", "UDP"]
-    } else {
-        &["TCP", "UDP"]
-    });
-});
+pub(super) const PROTOCOL: Rule =
+    With(|it| it.one_of(it.release().pick(Feature::SCTPSupport, &["SCTP", "TCP", "UDP"][..], &["TCP", "UDP"])));
 
 /// The kind and the name of a reference, which become parts of a URL.
 pub(super) fn reference_parts(reference: &Check, fields: &[&str], explain: bool) {
@@ -21,6 +16,14 @@ pub(super) fn reference_parts(reference: &Check, fields: &[&str], explain: bool)
             part.conforms(names::path_segment);
         }
     }
+}
+
+/// A list in which `*` stands alone. Says whether it has none, so that its items are checked.
+pub(super) fn spelt_out(list: &Check, plural: &str) -> bool {
+    let (has_star, why) =
+        (list.texts("").any(|item| item == "*"), format!("if '*' is present, must not specify other {plural}"));
+    list.invalid_if(has_star && list.list("").len() > 1, &why);
+    !has_star
 }
 
 /// A list of `metav1.Condition`.

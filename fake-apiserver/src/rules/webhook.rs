@@ -58,3 +58,16 @@ fn service(service: &Check) {
         }
     }
 }
+
+/// A list of review versions, which must name one that is `known`.
+pub(crate) fn review_versions(versions: &Check, known: &[&str]) {
+    let mut seen = std::collections::HashSet::new();
+    for version in versions.items() {
+        match seen.insert(version.str()) {
+            true => version.conforms(super::names::dns_1035_label),
+            false => version.invalid("duplicate version"),
+        }
+    }
+    let is_known = known.iter().any(|version| seen.contains(version));
+    versions.invalid_if(!is_known, &format!("must include at least one of {}", known.join(", ")));
+}

@@ -1,7 +1,8 @@
 //! What the tables say about one struct, once an alternative of each of its rules is chosen.
 
 use fastrand::Rng;
-use reapply_model::schema::{Field, Node, Shape};
+use reapply_model::facts::type_name;
+use reapply_model::schema::{Field, Shape, Type};
 use reapply_model::value::Value;
 
 use crate::table::{Presence, Rule, TABLE, Term, Word};
@@ -17,18 +18,13 @@ struct Hint {
 #[derive(Clone, Default)]
 pub(crate) struct Plan(Vec<Hint>);
 
-/// A Go type's name without its package, so that one section serves every API version.
-pub(crate) fn type_name(ty: &Node) -> &str {
-    ty.go_name.rsplit('.').next().unwrap_or_default()
-}
-
-pub(crate) fn rules(ty: &Node) -> &'static [Rule] {
+pub(crate) fn rules(ty: &Type) -> &'static [Rule] {
     TABLE.types.get(type_name(ty)).map_or(&[], |section| &section.rules)
 }
 
 impl Plan {
     /// Chooses alternatives that agree with `outer` and with each other, and that describe `existing` if it is given.
-    pub(crate) fn choose(ty: &Node, outer: &Plan, existing: Option<&Value>, rng: &mut Rng) -> Self {
+    pub(crate) fn choose(ty: &Type, outer: &Plan, existing: Option<&Value>, rng: &mut Rng) -> Self {
         let (mut plan, mut chosen) = (Self::default(), outer.clone());
         for rule in rules(ty) {
             if let [only] = rule.as_slice() {
@@ -52,7 +48,7 @@ impl Plan {
     }
 
     /// Whether `terms` contradict nothing here, and ask only for fields that this release has.
-    pub(crate) fn allows(&self, ty: &Node, terms: &[Term]) -> bool {
+    pub(crate) fn allows(&self, ty: &Type, terms: &[Term]) -> bool {
         terms.iter().all(|term| {
             let wanted = term.presence == Some(Presence::Always);
             let declared = term.path.first().is_some_and(|name| ty.field(name).is_some());

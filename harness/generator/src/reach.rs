@@ -2,23 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use reapply_model::schema::{Node, Shape, Type};
+use reapply_model::facts::SERVERS_OWN;
+use reapply_model::facts::type_name;
+use reapply_model::schema::{Shape, Type};
 use reapply_model::value::Value;
-
-use crate::plan::type_name;
-
-/// The metadata that the server writes, or takes from the URL.
-const SERVERS_OWN: [&str; 9] = [
-    "creationTimestamp",
-    "deletionGracePeriodSeconds",
-    "deletionTimestamp",
-    "generation",
-    "managedFields",
-    "namespace",
-    "resourceVersion",
-    "selfLink",
-    "uid",
-];
 
 /// The fields of one kind that have been seen set. A field of a type that the kind uses twice counts once.
 #[derive(Debug, Clone)]
@@ -52,13 +39,15 @@ impl Reach {
     }
 }
 
-fn declare(ty: &Node, fields: &mut BTreeSet<String>) {
+fn declare(ty: &Type, fields: &mut BTreeSet<String>) {
     match &ty.shape {
         Shape::List(list) => declare(&list.items, fields),
         Shape::Map(map) => declare(&map.values, fields),
         Shape::Struct(declared) => {
             for field in declared.fields() {
-                let servers_own = type_name(ty) == "ObjectMeta" && SERVERS_OWN.contains(&field.name.as_str());
+                // The namespace comes from the URL.
+                let servers_own =
+                    type_name(ty) == "ObjectMeta" && (SERVERS_OWN.contains(&&*field.name) || field.name == "namespace");
                 if !servers_own && fields.insert(format!("{}.{}", type_name(ty), field.name)) {
                     declare(&field.ty, fields);
                 }
@@ -68,7 +57,7 @@ fn declare(ty: &Node, fields: &mut BTreeSet<String>) {
     }
 }
 
-fn strike(ty: &Node, value: &Value, missed: &mut BTreeSet<String>) {
+fn strike(ty: &Type, value: &Value, missed: &mut BTreeSet<String>) {
     if let (Some(ty), Some(items)) = (ty.items(), value.as_array()) {
         items.iter().for_each(|item| strike(ty, item, missed));
     }

@@ -1,9 +1,10 @@
 //! Fresh values: the schema gives the structure, and the tables what is plausible.
 
-use reapply_model::schema::{Field, List, ListRelation, Node, Profile, Shape, Special};
+use reapply_model::facts::type_name;
+use reapply_model::schema::{Field, List, ListRelation, Profile, Shape, Special, Type};
 use reapply_model::value::{Map, Value, json};
 
-use crate::plan::{self, Plan, type_name};
+use crate::plan::{self, Plan};
 use crate::table::{Presence, TABLE, Word};
 use crate::{Generator, custom};
 
@@ -18,7 +19,7 @@ impl Generator {
     }
 
     /// A value for `field` of the struct `owner`.
-    pub(crate) fn field(&mut self, owner: &Node, field: &Field, plan: &Plan) -> Value {
+    pub(crate) fn field(&mut self, owner: &Type, field: &Field, plan: &Plan) -> Value {
         let listed = plan.values(field);
         let choices = choices(owner, field);
         if listed.is_empty() && !choices.is_empty() {
@@ -34,7 +35,7 @@ impl Generator {
         self.value(&field.ty, words, &plan.below(&field.name))
     }
 
-    pub(crate) fn value(&mut self, ty: &Node, words: &[Word], outer: &Plan) -> Value {
+    pub(crate) fn value(&mut self, ty: &Type, words: &[Word], outer: &Plan) -> Value {
         let word = self.rng.choice(words).map(|word| word.value(matches!(ty.shape, Shape::String | Shape::Quantity)));
         match (&ty.shape, word) {
             (Shape::List(_), Some(whole @ Value::Array(_))) => whole,
@@ -61,7 +62,7 @@ impl Generator {
         }
     }
 
-    fn object(&mut self, ty: &Node, outer: &Plan) -> Value {
+    fn object(&mut self, ty: &Type, outer: &Plan) -> Value {
         let Shape::Struct(declared) = &ty.shape else { return Value::Null };
         let plan = Plan::choose(ty, outer, None, &mut self.rng);
         // A small struct would mostly come out empty at the density that suits a large one.
@@ -100,7 +101,7 @@ impl Generator {
 }
 
 /// Old releases publish no enums, so theirs are taken from the newest.
-fn choices(owner: &Node, field: &Field) -> Vec<Value> {
+fn choices(owner: &Type, field: &Field) -> Vec<Value> {
     if !field.choices.is_empty() || !matches!(field.ty.shape, Shape::String) || field.ty.go_name == "string" {
         return field.choices.clone();
     }

@@ -119,10 +119,7 @@ impl Join {
                 if let Some((other, file)) = results.get(&key).filter(|(other, _)| other.verdict() != result.verdict())
                 {
                     let (title, here, there) = (result.title(), result.verdict(), other.verdict());
-                    return Err(source
-                        .location()
-                        .error(format!("{title} {here} here, but {there} in {}", file.display()))
-                        .into());
+                    return Err(source.error(format!("{title} {here} here, but {there} in {}", file.display())).into());
                 }
                 results.insert(key, (result, path));
             }

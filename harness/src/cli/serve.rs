@@ -97,7 +97,7 @@ impl Serve {
                 return Err(problem.clone().into());
             }
             if read.objects.is_empty() {
-                return Err(source.location().error("it holds no object").into());
+                return Err(source.error("it holds no object").into());
             }
             read.passed_over.iter().for_each(|why| note(&format!("note: passed over {why}")));
             objects.extend(read.objects);

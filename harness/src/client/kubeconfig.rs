@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reapply_model::codec::yaml;
-use reapply_model::value::{Value, json};
+use reapply_model::value::json;
 use reqwest::Url;
 
 use crate::input::{Fields, InputError, Location, Node, Source};
@@ -120,17 +120,12 @@ impl Kubeconfig {
         yaml::to_string(&json!({
             "apiVersion": "v1",
             "kind": "Config",
-            "clusters": [{"name": "reapply", "cluster": without_nulls(cluster)}],
-            "users": [{"name": "reapply", "user": without_nulls(user)}],
+            "clusters": [{"name": "reapply", "cluster": cluster.without_nulls()}],
+            "users": [{"name": "reapply", "user": user.without_nulls()}],
             "contexts": [{"name": "reapply", "context": {"cluster": "reapply", "user": "reapply", "namespace": namespace}}],
             "current-context": "reapply",
         }))
     }
-}
-
-fn without_nulls(mut map: Value) -> Value {
-    map.as_object_mut().into_iter().for_each(|entries| entries.retain(|_, value| !value.is_null()));
-    map
 }
 
 impl ClusterEntry {

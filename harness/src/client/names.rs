@@ -1,7 +1,5 @@
 //! Objects named as kubectl takes them.
 
-use std::cmp::Reverse;
-
 use reapply_model::schema::{Profile, Resource, TypedResource, group_version};
 
 use crate::input::ObjectId;
@@ -62,17 +60,4 @@ impl ObjectName {
         [kind.clone(), format!("{kind}s")].contains(&bare.kind)
             || known.into_iter().any(|resource| resource.kind == id.kind && bare.is_of(resource))
     }
-}
-
-/// Sorts versions as discovery prefers them: v2, v1, v1beta2, v1beta1, v1alpha1, then any others by name.
-pub(super) fn version_rank(version: &str) -> (u8, Reverse<(u32, u32)>, String) {
-    let ranked = version.strip_prefix('v').and_then(|numbers| {
-        let (stage, (major, minor)) = match (numbers.split_once("beta"), numbers.split_once("alpha")) {
-            (Some(parts), _) => (1, parts),
-            (_, Some(parts)) => (2, parts),
-            _ => (0, (numbers, "0")),
-        };
-        Some((stage, Reverse((major.parse().ok()?, minor.parse().ok()?)), String::new()))
-    });
-    ranked.unwrap_or_else(|| (3, Reverse((0, 0)), version.to_owned()))
 }

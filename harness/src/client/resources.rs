@@ -4,10 +4,10 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reapply_model::Edit;
 use reapply_model::crd::Definition;
+use reapply_model::crd::version_priority;
 use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use reapply_model::value::Value;
 
-use super::names::version_rank;
 use super::{ApiError, Client, ObjectName, Seen};
 use crate::input::{ObjectId, set_namespace};
 
@@ -97,7 +97,8 @@ impl Client {
         for crd in self.list(path, &[])? {
             let definition = Definition::compile(&crd, self.profile);
             let served = definition.versions.iter().filter(|version| version.served);
-            resources.extend(served.map(|it| it.typed.clone()).sorted_by_key(|it| version_rank(&it.resource.version)));
+            resources
+                .extend(served.map(|it| &it.typed).sorted_by_key(|it| version_priority(&it.resource.version)).cloned());
         }
         Ok(resources)
     }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use reapply_generator::{Edit, Generator};
+use reapply_model::Edit as _;
 use reapply_model::codec::yaml;
 use reapply_model::merge::{merge_patch, strategic};
 use reapply_model::schema::Type;
@@ -150,25 +151,22 @@ fn foreign_write(ty: &Type, manifest: &Value, generator: &mut Generator, rng: &m
         return Some((WriteMode::Patch(manager, PatchType::Merge), patch));
     }
     let mut patch = strategic::two_way(ty, manifest, &edited).ok()?;
-    drop_orders(&mut patch);
+    patch.walk_mut(&mut drop_orders);
     Some((WriteMode::Patch(manager, PatchType::Strategic), patch))
 }
 
 /// These directives list an item's neighbours, which would keep the patch from shrinking with them.
-fn drop_orders(patch: &mut Value) {
-    if let Value::Object(members) = patch {
+fn drop_orders(part: &mut Value) {
+    if let Value::Object(members) = part {
         members.retain(|key, _| !key.starts_with("$setElementOrder/") && key != "$retainKeys");
     }
-    patch.children_mut().for_each(drop_orders);
 }
 
 /// A patch without the items that it deletes, which the manifest brings back.
 fn additions(patch: &Value) -> Value {
-    match patch {
-        Value::Array(items) => items.iter().filter(|item| item["$patch"] != "delete").map(additions).collect(),
-        Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), additions(member))).collect(),
-        scalar => scalar.clone(),
-    }
+    let mut patch = patch.clone();
+    patch.walk_mut(&mut |part| part.keep("", |item| item["$patch"] != "delete"));
+    patch
 }
 
 /// Null, which no server accepts, if the patch does not fit.

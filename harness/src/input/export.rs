@@ -2,19 +2,8 @@
 
 use reapply_model::Edit;
 use reapply_model::facts::LAST_APPLIED;
+use reapply_model::facts::SERVERS_OWN;
 use reapply_model::value::Value;
-
-/// The metadata that only the server may write.
-pub(crate) const SERVERS_OWN: [&str; 8] = [
-    "creationTimestamp",
-    "deletionGracePeriodSeconds",
-    "deletionTimestamp",
-    "generation",
-    "managedFields",
-    "resourceVersion",
-    "selfLink",
-    "uid",
-];
 
 /// Takes the server's and kubectl's records out of an object's metadata.
 pub(crate) fn as_manifest(object: &mut Value) {

@@ -45,9 +45,7 @@ impl Found {
         let entries = entries(&real).map_err(|error| unreadable(&folder.location(), &error))?;
         self.entries += entries.len();
         if self.entries > MAX_ENTRIES {
-            return Err(folder
-                .location()
-                .error(format_args!("the search passed the limit of {MAX_ENTRIES} files here")));
+            return Err(folder.error(format_args!("the search passed the limit of {MAX_ENTRIES} files here")));
         }
         for (name, kind) in entries {
             let is_hidden = name.as_os_str().as_encoded_bytes().starts_with(b".");

@@ -63,7 +63,7 @@ impl Manifests {
             Source::Disk(_) => folder::search(folder, Search::AsKubectl).map(|found| (found.files, found.links))?,
             Source::Embedded(_) => (folder.files()?, Vec::new()),
         };
-        let not_followed = |link: &Source| link.location().error("kubectl follows no link to a folder");
+        let not_followed = |link: &Source| link.error("kubectl follows no link to a folder");
         let mut passed_over: Vec<_> = links.iter().map(not_followed).collect();
         let (mut files, mut size, mut allowance) = (Vec::new(), 0, Allowance::default());
         for source in sources.iter().filter(|source| source.is_yaml()) {

@@ -14,7 +14,7 @@ mod text;
 mod trace;
 
 pub(crate) use error::{InputError, Location, closest};
-pub(crate) use export::{SERVERS_OWN, as_manifest};
+pub(crate) use export::as_manifest;
 pub(crate) use fields::Fields;
 pub(crate) use file::{Document, Reading};
 pub(crate) use manifest::{Manifest, ObjectId, set_namespace};

@@ -37,6 +37,10 @@ impl Source {
         if let Self::Embedded(_) = self { Location::built_in(self) } else { Location::file(self) }
     }
 
+    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+        self.location().error(cause)
+    }
+
     pub fn file_name(&self) -> Cow<'_, str> {
         self.path().file_name().unwrap_or_default().to_string_lossy()
     }

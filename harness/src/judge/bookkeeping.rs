@@ -1,9 +1,10 @@
 //! What servers and tools write of their own accord, and what NEW therefore has no say in.
 
+use reapply_model::facts::SERVERS_OWN;
 use reapply_model::facts::{self, Fact, UPDATE_COUNTER};
 
 use crate::assert::Segment;
-use crate::input::{ObjectId, SERVERS_OWN};
+use crate::input::ObjectId;
 use crate::tool::LAST_APPLIED;
 
 /// Whether `key`, under `parent`, is never compared.

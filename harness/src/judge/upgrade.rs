@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use reapply_model::facts::INITIAL_NAMESPACES;
+
 use super::{Identity, fresh};
 use crate::client::Patch;
 use crate::input::{Manifest, Manifests, ObjectId};
 use crate::tool::Tool;
 
-/// Every server has these.
-const INITIAL_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 /// Without these an object is refused, or is given other defaults.
 pub(crate) const PREREQUISITES: [&str; 6] =
     ["CustomResourceDefinition", "PriorityClass", "RuntimeClass", "LimitRange", "StorageClass", "IngressClass"];

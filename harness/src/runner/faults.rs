@@ -15,10 +15,7 @@ impl Play<'_> {
         use fake_apiserver::Fault as Fake;
         let requests = self.requests(fault)?;
         let fake = match &fault.effect {
-            FaultEffect::Conflict => Fake::conflict(requests),
-            FaultEffect::Gone => Fake::gone(requests),
-            FaultEffect::TooManyRequests => Fake::too_many_requests(requests),
-            FaultEffect::InternalError => Fake::internal_error(requests),
+            FaultEffect::Answer(_, answer) => answer(requests),
             FaultEffect::Meanwhile(step) => Fake::before(requests, self.writer(step.clone())?),
             FaultEffect::LateDiscovery => Fake::late_discovery(),
         };

@@ -61,7 +61,7 @@ impl Plan {
                     |meant: &&str| strsim::damerau_levenshtein(&word.to_lowercase(), meant) <= 1 && meant != word;
                 if let Some(meant) = CAPABILITIES.into_iter().find(is_slip) {
                     return Err(scenario
-                        .location()
+                        .file
                         .error(format_args!("it requires `{word}`; did you mean `{meant}`?"))
                         .into());
                 }

@@ -3,23 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fake_apiserver::Verb;
+use fake_apiserver::{Fault, Requests, Verb};
+use itertools::Itertools;
 
 use super::{Action, Step, Target, step};
 use crate::input::{Fields, InputError, Node, Source};
 
 pub(crate) const KEYS: &[&str] =
     &["answer", "meanwhile", "discovery", "object", "objects", "namespace", "verbs", "times"];
-const VERBS: [(&str, Verb); 8] = [
-    ("get", Verb::Get),
-    ("list", Verb::List),
-    ("watch", Verb::Watch),
-    ("create", Verb::Create),
-    ("update", Verb::Update),
-    ("patch", Verb::Patch),
-    ("delete", Verb::Delete),
-    ("deletecollection", Verb::DeleteCollection),
-];
+const VERBS: [Verb; 8] =
+    [Verb::Get, Verb::List, Verb::Watch, Verb::Create, Verb::Update, Verb::Patch, Verb::Delete, Verb::DeleteCollection];
+/// The status codes that a fault can answer with.
+const ANSWERS: [(&str, Answer); 4] =
+    [("409", Fault::conflict), ("410", Fault::gone), ("429", Fault::too_many_requests), ("500", Fault::internal_error)];
+
+type Answer = fn(Requests) -> Fault;
 
 pub(crate) struct FaultStep {
     pub effect: FaultEffect,
@@ -31,10 +29,7 @@ pub(crate) struct FaultStep {
 }
 
 pub(crate) enum FaultEffect {
-    Conflict,
-    Gone,
-    TooManyRequests,
-    InternalError,
+    Answer(&'static str, Answer),
     /// A `create`, `replace`, `patch` or `delete` that comes just before the request.
     Meanwhile(Arc<Step>),
     LateDiscovery,
@@ -71,13 +66,10 @@ pub(super) fn check_order(steps: &[Step]) -> Result<(), InputError> {
 }
 
 fn answer(code: &Node) -> Result<FaultEffect, InputError> {
-    match code.text()? {
-        "409" => Ok(FaultEffect::Conflict),
-        "410" => Ok(FaultEffect::Gone),
-        "429" => Ok(FaultEffect::TooManyRequests),
-        "500" => Ok(FaultEffect::InternalError),
-        _ => Err(code.error("`answer` takes 409, 410, 429 or 500")),
-    }
+    let text = code.text()?;
+    let answer =
+        ANSWERS.into_iter().find_map(|(known, answer)| (known == text).then_some(FaultEffect::Answer(known, answer)));
+    answer.ok_or_else(|| code.error("`answer` takes 409, 410, 429 or 500"))
 }
 
 fn meanwhile(node: &Node, folder: &Source) -> Result<FaultEffect, InputError> {
@@ -87,10 +79,10 @@ fn meanwhile(node: &Node, folder: &Source) -> Result<FaultEffect, InputError> {
 }
 
 fn verbs(node: &Node) -> Result<Vec<Verb>, InputError> {
-    let unknown = |node: &Node| node.error(format_args!("`verbs` takes {}", VERBS.map(|(name, _)| name).join(", ")));
+    let unknown = |node: &Node| node.error(format_args!("`verbs` takes {}", VERBS.iter().map(Verb::as_ref).join(", ")));
     let verb = |node: &Node| {
         let name = node.text()?;
-        VERBS.into_iter().find_map(|(known, verb)| (known == name).then_some(verb)).ok_or_else(|| unknown(node))
+        VERBS.into_iter().find(|verb| verb.as_ref() == name).ok_or_else(|| unknown(node))
     };
     if node.one_or_many().is_empty() { Err(unknown(node)) } else { node.one_or_many().iter().map(verb).collect() }
 }
@@ -103,10 +95,7 @@ fn times(node: &Node) -> Result<usize, InputError> {
 impl fmt::Display for FaultStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.effect {
-            FaultEffect::Conflict => f.write_str("409"),
-            FaultEffect::Gone => f.write_str("410"),
-            FaultEffect::TooManyRequests => f.write_str("429"),
-            FaultEffect::InternalError => f.write_str("500"),
+            FaultEffect::Answer(code, _) => f.write_str(code),
             FaultEffect::Meanwhile(step) => return write!(f, "meanwhile {}", step.title),
             FaultEffect::LateDiscovery => f.write_str("late discovery"),
         }?;

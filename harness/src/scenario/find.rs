@@ -17,13 +17,13 @@ pub(crate) fn find(paths: &[Source]) -> Result<Vec<Scenario>, InputError> {
     for path in paths {
         let documents = if path.is_folder() { in_folder(path)? } else { vec![(path.clone(), path.document()?)] };
         if documents.is_empty() {
-            return Err(path.location().error("no scenario in this folder; a scenario is a YAML file with `steps`"));
+            return Err(path.error("no scenario in this folder; a scenario is a YAML file with `steps`"));
         }
         for (file, root) in documents.into_iter().filter(|(file, _)| seen.insert(file.canonical())) {
             let scenario = Scenario::parse(&file, &root)?;
             if let Some(other) = found.get(&scenario.name) {
                 let cause = format!("two scenarios are named `{}`; the other is {}", other.name, other.file);
-                return Err(scenario.location().error(cause));
+                return Err(scenario.file.error(cause));
             }
             found.insert(scenario.name.clone(), scenario);
         }

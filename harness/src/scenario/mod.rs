@@ -24,7 +24,7 @@ pub(crate) use recreation::MayRecreate;
 pub(crate) use step::{Action, Desired, Step};
 pub(crate) use vocabulary::Vocabulary;
 
-use crate::input::{Fields, InputError, Location, Manifest, Node, Source};
+use crate::input::{Fields, InputError, Manifest, Node, Source};
 
 pub(crate) const KEYS: &[&str] = &[
     "format",
@@ -172,10 +172,6 @@ impl Scenario {
             }
         }
         Ok(())
-    }
-
-    pub fn location(&self) -> Location {
-        self.file.location()
     }
 }
 

@@ -38,12 +38,12 @@ impl Stage {
 
     pub fn patch(&self, id: ObjectId, change: &Patch) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
-        self.watch(vec![id.clone()], &client, || outcome(&client, [change.send(&client, &id)]))
+        self.watch(vec![id.clone()], &client, |_| outcome(&client, [change.send(&client, &id)]))
     }
 
     pub fn delete(&self, ids: Vec<ObjectId>) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
-        self.watch(ids.clone(), &client, || outcome(&client, ids.iter().map(|id| delete(&client, id))))
+        self.watch(ids.clone(), &client, |_| outcome(&client, ids.iter().map(|id| delete(&client, id))))
     }
 
     /// Each CRD is in effect before the next object is written, so a step may hold a CRD and its objects.
@@ -53,7 +53,7 @@ impl Stage {
         write: impl Fn(&Client, &Manifest) -> Result<Seen, ApiError>,
     ) -> Result<Act, Stop> {
         let client = self.cluster.client.fresh();
-        self.watch(manifests.objects.iter().map(|manifest| manifest.id.clone()).collect(), &client, || {
+        self.watch(manifests.objects.iter().map(|manifest| manifest.id.clone()).collect(), &client, |_| {
             let mut answers = Vec::new();
             for manifest in &manifests.objects {
                 answers.push(write(&client, manifest));

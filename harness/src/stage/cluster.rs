@@ -16,6 +16,7 @@ use super::tenant::Tenant;
 use crate::client::{ApiError, Client, Exchange, Kubeconfig, Remote};
 use crate::input::{InputError, ObjectId, Source};
 use crate::interrupt;
+use crate::tool::Reachable;
 
 /// A disposable real server.
 pub(crate) struct RealServer {
@@ -83,23 +84,6 @@ impl Cluster {
         if let Backend::Fake { server, .. } = &self.backend { Some(server) } else { None }
     }
 
-    /// The text of a kubeconfig. The fake opens a port for it.
-    pub fn kubeconfig(&self) -> io::Result<String> {
-        match &self.backend {
-            Backend::Real { kubeconfig, tenant } => {
-                tenant.is_shared.set(true);
-                Ok(kubeconfig.clone())
-            }
-            Backend::Fake { server, listener } => match listener.get() {
-                Some(listener) => Ok(listener.kubeconfig()),
-                None => {
-                    let opened = server.listen(0).map_err(io::Error::other)?;
-                    Ok(listener.get_or_init(|| opened).kubeconfig())
-                }
-            },
-        }
-    }
-
     /// Does `act`, and gives every request that it sent. A real server shows only those sent through `client`.
     pub fn logging<T>(&self, client: &Client, act: impl FnOnce() -> T) -> (T, Vec<Exchange>) {
         let Backend::Fake { server, .. } = &self.backend else { return (act(), client.take_sent()) };
@@ -151,6 +135,25 @@ impl Cluster {
     /// Deletes what the scenario made on a real server.
     pub fn clean_up(&self) -> Result<(), Stop> {
         self.tenant().map_or(Ok(()), Tenant::clean_up)
+    }
+}
+
+impl Reachable for Cluster {
+    /// The fake opens a port for it.
+    fn kubeconfig(&self) -> io::Result<String> {
+        match &self.backend {
+            Backend::Real { kubeconfig, tenant } => {
+                tenant.is_shared.set(true);
+                Ok(kubeconfig.clone())
+            }
+            Backend::Fake { server, listener } => match listener.get() {
+                Some(listener) => Ok(listener.kubeconfig()),
+                None => {
+                    let opened = server.listen(0).map_err(io::Error::other)?;
+                    Ok(listener.get_or_init(|| opened).kubeconfig())
+                }
+            },
+        }
     }
 }
 

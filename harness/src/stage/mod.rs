@@ -24,7 +24,7 @@ pub(crate) use self::stop::Stop;
 pub(crate) use self::traces::Traces;
 use crate::client::{Client, Exchange, Seen};
 use crate::input::{Manifests, ObjectId, Source};
-use crate::tool::{Outcome, Reachable, Task, Tool, ToolError, Workspace};
+use crate::tool::{Outcome, Task, Tool, ToolError, Workspace};
 
 /// A cluster, and the folders of the tools that have acted on it.
 pub(crate) struct Stage {
@@ -111,7 +111,7 @@ impl Stage {
         let task = self.task(tool, manifests, None, release);
         let ids = manifests.objects.iter().map(|manifest| manifest.id.clone()).collect();
         let earlier = self.cluster.server().filter(|_| tool.can("chart")).map(Server::fork);
-        let mut act = self.watch_knowing(ids, &task.client, |objects| {
+        let mut act = self.watch(ids, &task.client, |objects| {
             task.existing.get_or_init(|| objects.iter().filter_map(Transition::existing).collect());
             Ok(faults.during(self.cluster.server(), || guarded(|| tool.apply(&task)))??)
         })?;
@@ -129,21 +129,11 @@ impl Stage {
         self.set_up(tool, "main")?;
         let none = Manifests::default();
         let task = self.task(tool, &none, Some(overlay), "main");
-        self.watch(Vec::new(), &task.client, || Ok(guarded(|| tool.render(&task))?))
+        self.watch(Vec::new(), &task.client, |_| Ok(guarded(|| tool.render(&task))?))
     }
 
-    /// Does `act`, which writes the objects `ids` through `client`, and waits for the CRDs among them.
+    /// Does `act`, which is told how the objects `ids` are and writes them through `client`. Waits for the CRDs among them.
     pub fn watch(
-        &self,
-        ids: Vec<ObjectId>,
-        client: &Client,
-        act: impl FnOnce() -> Result<Outcome, Stop>,
-    ) -> Result<Act, Stop> {
-        self.watch_knowing(ids, client, |_| act())
-    }
-
-    /// As [`Stage::watch`], with `act` told how the objects were before.
-    fn watch_knowing(
         &self,
         ids: Vec<ObjectId>,
         client: &Client,
@@ -196,12 +186,6 @@ impl Stage {
         let (cluster, workspace) = (&self.cluster, &self.workspaces[tool.name()]);
         let plain = Task::new(cluster.client.fresh(), cluster, workspace, manifests);
         Task { overlay, release, inherited: &self.inherited, ..plain }
-    }
-}
-
-impl Reachable for Cluster {
-    fn kubeconfig(&self) -> std::io::Result<String> {
-        Self::kubeconfig(self)
     }
 }
 

@@ -41,11 +41,8 @@ impl Tenant {
             _cleaning: interrupt::Delay::new(),
         };
         let client = Client::new(ledger, profile, &name);
-        client.create(
-            "/api/v1/namespaces",
-            &[],
-            &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
-        )?;
+        let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+        client.create("/api/v1/namespaces", &[], &namespace)?;
         Ok((tenant, client))
     }
 

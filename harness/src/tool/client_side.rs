@@ -46,7 +46,8 @@ pub(super) fn apply(
 ) -> Result<(&'static str, Option<Claim>), Refusal> {
     let modified = kubectl::with_last_applied(&item.object);
     let Some(mut live) = client.get(&item.endpoint.path)? else {
-        client.create(&item.endpoint.collection, query, &kubectl::for_creation(without_nulls(modified)))?;
+        // A null in a manifest asks for a field to be removed, so kubectl sends none when it creates the object.
+        client.create(&item.endpoint.collection, query, &kubectl::for_creation(modified.without_nulls()))?;
         return Ok(("created", Some(Claim::Created)));
     };
     if live.annotation(LAST_APPLIED).is_none() {
@@ -81,40 +82,23 @@ pub(super) fn three_way(
     let original =
         live.annotation(LAST_APPLIED).filter(|text| !text.is_empty()).map(|text| json::parse(text.as_bytes()));
     let original = original.transpose().map_err(|error| failed(&error))?;
-    match client.profile.type_of(&item.id.api_version, &item.id.kind) {
-        Some(ty) => match strategic::three_way(&ty, original.as_ref(), modified, live) {
-            Ok(patch) => Ok((PatchType::Strategic, patch)),
-            Err(error) => Err(failed(&error)),
-        },
-        None => match merge_patch::three_way(original.as_ref(), &as_floats(modified), &as_floats(live)) {
-            Ok(patch) => Ok((PatchType::Merge, patch)),
-            Err(error) => Err(failed(&error)),
-        },
-    }
-}
-
-/// A null in a manifest asks for a field to be removed, so kubectl sends none when it creates the object.
-fn without_nulls(value: Value) -> Value {
-    match value {
-        Value::Object(map) => map
-            .into_iter()
-            .filter(|(_, inner)| !inner.is_null())
-            .map(|(key, inner)| (key, without_nulls(inner)))
-            .collect(),
-        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
-        scalar => scalar,
-    }
+    let original = original.as_ref();
+    Ok(match client.profile.type_of(&item.id.api_version, &item.id.kind) {
+        Some(ty) => {
+            (PatchType::Strategic, strategic::three_way(&ty, original, modified, live).map_err(|it| failed(&it))?)
+        }
+        None => {
+            let patch = merge_patch::three_way(original, &as_floats(modified), &as_floats(live));
+            (PatchType::Merge, patch.map_err(|it| failed(&it))?)
+        }
+    })
 }
 
 /// kubectl makes a merge patch from numbers read as floats, so integers above 2^53 lose their last digits.
 fn as_floats(value: &Value) -> Value {
-    match value {
-        Value::Object(map) => map.iter().map(|(key, inner)| (key.clone(), as_floats(inner))).collect(),
-        Value::Array(items) => items.iter().map(as_floats).collect(),
-        Value::Number(number) if !number.is_f64() => number
-            .as_f64()
-            .and_then(|float| serde_json::from_str(&float.to_string()).ok())
-            .unwrap_or_else(|| value.clone()),
-        other => other.clone(),
-    }
+    let rounded =
+        |integer: &Value| serde_json::from_str(&integer.as_f64().filter(|_| !integer.is_f64())?.to_string()).ok();
+    let mut value = value.clone();
+    value.walk_mut(&mut |part| rounded(part).into_iter().for_each(|rounded| *part = rounded));
+    value
 }

@@ -128,7 +128,7 @@ pub(crate) fn load(name_or_file: &Path) -> Result<Arc<dyn Tool>, InputError> {
     }
     let source = Source::Disk(name_or_file.to_owned());
     if !source.exists() {
-        return Err(source.location().error(format_args!("no such tool file, and no such tool; {}", known_names())));
+        return Err(source.error(format_args!("no such tool file, and no such tool; {}", known_names())));
     }
     Ok(Arc::new(file::parse(&source.document()?, Some(source.parent().canonical().path()))?))
 }

@@ -15,7 +15,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 pub use self::gated::{GatedField, gate_hiding, gated_fields};
 pub use self::immutable::{Mutability, is_immutable, mutabilities};
 use self::table::{FIELDS, UNIONS};
-pub use self::table::{GENERATED_LABELS, LAST_APPLIED, STRING_DATA, UPDATE_COUNTER};
+pub use self::table::{GENERATED_LABELS, INITIAL_NAMESPACES, LAST_APPLIED, SERVERS_OWN, STRING_DATA, UPDATE_COUNTER};
 use crate::schema::Type;
 use crate::value::{Key, Map, Value};
 

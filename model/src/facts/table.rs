@@ -9,6 +9,20 @@ use super::Union::{self, AllBut, OneOf, OnlyIf};
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// A Secret's write-only field.
 pub const STRING_DATA: &str = "stringData";
+/// The metadata that only the server may write.
+pub const SERVERS_OWN: [&str; 8] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+/// Every server has these.
+pub const INITIAL_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
+
 /// The labels that the server makes from a Job's uid, for the Job, its selector and its Pods.
 pub const GENERATED_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
 /// The annotation in which the server counts a DaemonSet's updates.

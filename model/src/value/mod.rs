@@ -141,6 +141,18 @@ impl Value {
         })
     }
 
+    /// Visits it and then all that is left in it, at any depth.
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        self.children_mut().for_each(|child| child.walk_mut(visit));
+    }
+
+    /// Without the members that are null, at any depth.
+    pub fn without_nulls(mut self) -> Self {
+        self.walk_mut(&mut |part| part.as_object_mut().into_iter().for_each(|it| it.retain(|_, it| !it.is_null())));
+        self
+    }
+
     /// Leaves null in its place.
     pub fn take(&mut self) -> Self {
         std::mem::take(self)

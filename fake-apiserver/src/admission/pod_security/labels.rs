@@ -1,12 +1,11 @@
 //! The labels `pod-security.kubernetes.io/*` of a namespace.
 
-use std::fmt;
-
 use reapply_model::value::Value;
 
 use crate::rules::{CauseType, FieldError};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Level {
     #[default]
     Privileged,
@@ -14,25 +13,13 @@ pub(super) enum Level {
     Restricted,
 }
 
-const LEVELS: [(&str, Level); 3] =
-    [("privileged", Level::Privileged), ("baseline", Level::Baseline), ("restricted", Level::Restricted)];
-
 /// A level as one version of Kubernetes defined it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Display)]
+#[display("{level}:{}", version.map_or("latest".to_owned(), |minor| format!("v1.{minor}")))]
 pub(super) struct Standard {
     pub(super) level: Level,
     /// The `N` of `v1.N`, unless it is `latest`.
     pub(super) version: Option<u64>,
-}
-
-impl fmt::Display for Standard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = LEVELS[self.level as usize].0;
-        match self.version {
-            Some(minor) => write!(f, "{level}:v1.{minor}"),
-            None => write!(f, "{level}:latest"),
-        }
-    }
 }
 
 /// The mode `audit` shows only in an audit log, so its labels are checked and no more.
@@ -47,7 +34,7 @@ impl Policy {
         let mut errors = Vec::new();
         let mut mode = |name: &str| {
             let levels = "must be one of privileged, baseline, restricted";
-            let level = read(namespace, name, level, levels, &mut errors);
+            let level = read(namespace, name, |text| text.parse().ok(), levels, &mut errors);
             (level, read(namespace, &format!("{name}-version"), version, "must be \"latest\" or \"v1.x\"", &mut errors))
         };
         let [(level, version), _, (warn_level, warn_version)] = ["enforce", "audit", "warn"].map(&mut mode);
@@ -82,10 +69,6 @@ fn read<T>(
         errors.push(FieldError::new(CauseType::Invalid, format!("metadata.labels[{label}]"), text, rule));
     }
     Some(parsed)
-}
-
-fn level(text: &str) -> Option<Level> {
-    LEVELS.into_iter().find(|(name, _)| *name == text).map(|(_, level)| level)
 }
 
 fn version(text: &str) -> Option<Option<u64>> {

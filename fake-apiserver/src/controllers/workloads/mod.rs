@@ -7,7 +7,7 @@ mod members;
 mod pods;
 pub(super) mod replica_set;
 mod revisions;
-mod rollout;
+pub(super) mod rollout;
 pub(super) mod stateful_set;
 
 use crate::controllers::prelude::*;
@@ -15,6 +15,6 @@ use crate::controllers::prelude::*;
 pub(super) use pods::MAX_PODS;
 
 /// The count at `path`, which is 0 if it is missing.
-fn count(object: &Object, path: &str) -> usize {
+pub(super) fn count(object: &Object, path: &str) -> usize {
     object.body.int(path).and_then(|count| count.try_into().ok()).unwrap_or_default()
 }

@@ -60,7 +60,7 @@ impl Bounds {
 }
 
 /// A number, or a percentage of `whole`, to which `rounding` hundredths are added first.
-pub(super) fn share(amount: &Value, whole: usize, rounding: usize) -> usize {
+pub(in crate::controllers) fn share(amount: &Value, whole: usize, rounding: usize) -> usize {
     match amount.text("").strip_suffix('%').and_then(|percent| percent.parse::<usize>().ok()) {
         Some(percent) => percent.saturating_mul(whole).saturating_add(rounding) / 100,
         None => amount.as_u64().and_then(|number| number.try_into().ok()).unwrap_or_default(),

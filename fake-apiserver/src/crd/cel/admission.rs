@@ -76,7 +76,7 @@ impl Compiler {
             Purpose::Annotation => (&["string", "null"], "one of [string null_type]"),
         };
         if !allowed.contains(&typed.result().name()) {
-            return Err(Refusal::Result(format!("must evaluate to {wanted} but got {}", typed.result().in_full())));
+            return Err(Refusal::Result(format!("must evaluate to {wanted} but got {:#}", typed.result())));
         }
         prepare(&typed)?;
         Ok(Program { source: source.to_owned(), root: typed.root })

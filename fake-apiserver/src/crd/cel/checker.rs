@@ -7,6 +7,7 @@ use super::inference::Inference;
 use super::source::{self, Complaint, MAX_COMPLAINTS};
 use super::syntax::{Call, Expr, Fold, Literal, Loop, Node, Selection};
 use super::types::{self, BOOL, DYN, ERROR, OPTIONAL, Ty};
+use super::value::Val;
 use super::{literals, parser};
 use crate::crd::deeper;
 use crate::schema::Feature;
@@ -100,15 +101,8 @@ impl<'s, 'p> Checker<'s, 'p> {
 
     fn type_of(&mut self, node: &'p Node) -> Ty<'s> {
         match &node.expr {
-            Expr::Literal(literal) => Ty::named(match literal {
-                Literal::Null => "null",
-                Literal::Bool(_) => "bool",
-                Literal::Int(_) => "int",
-                Literal::UInt(_) => "uint",
-                Literal::Double(_) => "double",
-                Literal::Text(_) => "string",
-                Literal::Bytes(_) => "bytes",
-            }),
+            Expr::Literal(Literal::Null) => Ty::named("null"),
+            Expr::Literal(literal) => Ty::named(Val::literal(literal).type_name()),
             Expr::Ident(name) => self.look_up(name).unwrap_or_else(|| self.undeclared(node.at, name)),
             Expr::Select(operand, field, selection) => self.select(node.at, operand, field, *selection),
             Expr::Call(call) => self.call(node.at, call),

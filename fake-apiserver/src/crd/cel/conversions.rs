@@ -4,6 +4,7 @@ use chrono::{DateTime, Datelike};
 
 use super::time;
 use super::types::full_name;
+use super::value::Text;
 use super::value::{Halt, Outcome, Val, fail};
 use crate::crd::{format, show};
 
@@ -35,8 +36,8 @@ pub(super) fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
     let overflow =
         || Halt::Error(if to == "int" { "integer overflow" } else { "unsigned integer overflow" }.to_owned());
     let converted = match (to, value) {
-        ("type", _) => Some(Val::Type(value.type_name())),
-        _ if to == "dyn" || *value.type_name() == *name => Some(value.clone()),
+        ("type", _) => Some(Val::Type(Text::Borrowed(value.type_name()))),
+        _ if to == "dyn" || value.type_name() == name => Some(value.clone()),
         ("string", Val::Bytes(bytes)) if str::from_utf8(bytes).is_err() => {
             return fail("invalid UTF-8 in bytes, cannot convert to string");
         }
@@ -68,7 +69,7 @@ pub(super) fn convert<'a>(to: &str, value: &Val<'a>) -> Outcome<'a> {
         },
         _ => return Err(Halt::NoOverload),
     };
-    converted.ok_or_else(|| Halt::Error(format!("type conversion error from '{}' to '{name}'", &*value.type_name())))
+    converted.ok_or_else(|| Halt::Error(format!("type conversion error from '{}' to '{name}'", value.type_name())))
 }
 
 /// A time, if it lies in the years that CEL has.

@@ -31,8 +31,8 @@ pub(crate) fn check(source: &str, release: Release) -> Result<u64, Refusal> {
     };
     let typed = checker::check(source, &environment).map_err(Refusal::Compilation)?;
     if !matches!(typed.result().name(), "bool" | "any") {
-        let found = typed.result().in_full();
-        return Err(Refusal::Result(format!("must evaluate to bool or the unknown type, not {found}")));
+        let found = typed.result();
+        return Err(Refusal::Result(format!("must evaluate to bool or the unknown type, not {found:#}")));
     }
     prepare(&typed)?;
     Ok(estimate::cost(&typed, Origin::Fixed(&DEVICE), Origin::Undeclared))

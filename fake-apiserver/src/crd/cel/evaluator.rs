@@ -193,7 +193,7 @@ impl<'a> Evaluator<'a> {
                 return Ok(if each.fold == Fold::OptMap { Val::optional(Some(result)) } else { result });
             }
             (Fold::OptMap | Fold::OptFlatMap, _) => {
-                return fail(format!("no such overload: hasValue({})", &*range.type_name()));
+                return fail(format!("no such overload: hasValue({})", range.type_name()));
             }
             _ if range.is_list() || range.is_map() => {}
             _ => return fail(format!("got '{}', expected iterable type", range.go_type())),
@@ -281,7 +281,7 @@ fn index<'a>(holder: &Val<'a>, key: &Val<'a>) -> Result<Outcome<'a>, String> {
         Val::UInt(index) => i64::try_from(*index).ok(),
         Val::Double(index) => Some(*index as i64).filter(|whole| *whole as f64 == *index),
         Val::Bool(_) | Val::Text(_) => {
-            return Ok(fail(format!("unsupported index type '{}' in list", &*key.type_name())));
+            return Ok(fail(format!("unsupported index type '{}' in list", key.type_name())));
         }
         _ => return Ok(fail(format!("invalid qualifier type: {}", key.go_type()))),
     };

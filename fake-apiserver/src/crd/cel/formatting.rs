@@ -103,7 +103,7 @@ impl Clause {
         {
             return Ok(self.double(name.parse().unwrap_or(f64::NAN)));
         }
-        self.complaint(&value.type_name()).map_or(Ok(()), fail)?;
+        self.complaint(value.type_name()).map_or(Ok(()), fail)?;
         let hex = |bytes: &[u8]| data_encoding::HEXLOWER.encode(bytes);
         let text = match (self.verb, value) {
             ('s', _) if value.is_list() || value.is_map() => member(value, meter)?,
@@ -176,7 +176,7 @@ fn scalar(value: &Val<'_>) -> Result<String, Halt> {
         (Val::Bytes(_), _) => fail(
             "error during formatting: could not convert argument \"invalid UTF-8 in bytes, cannot convert to string\" to string",
         ),
-        _ => fail(format!("error during formatting: no formatting function for {}", &*value.type_name())),
+        _ => fail(format!("error during formatting: no formatting function for {}", value.type_name())),
     }
 }
 

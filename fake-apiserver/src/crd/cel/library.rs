@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::authorizer::{self, Authorize};
@@ -34,10 +35,7 @@ fn no_overload(name: &str, args: &[Val<'_>]) -> Halt {
         ("!_" | "contains" | "startsWith" | "endsWith", _) => Halt::NoOverload,
         ("-_" | "size" | "matches", Some(first)) if first.takes_any_call() => Halt::NoOverload,
         ("-_" | "size" | "matches", _) => Halt::Error(format!("no such overload: {name}")),
-        _ => {
-            let types: Vec<_> = args.iter().map(|arg| arg.type_name().to_string()).collect();
-            Halt::Error(format!("no such overload: {name}({})", types.join(", ")))
-        }
+        _ => Halt::Error(format!("no such overload: {name}({})", args.iter().map(Val::type_name).join(", "))),
     }
 }
 

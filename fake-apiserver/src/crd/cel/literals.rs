@@ -79,7 +79,7 @@ fn constant<'p>(node: &'p Node, types: &[Ty<'_>]) -> Result<Option<Val<'p>>, Str
         }
         (Expr::Call(call), [Some(arg)]) if is_conversion(&call.name) => match convert(&call.name, arg) {
             Err(Halt::Error(why)) => Err(why),
-            Err(_) => Err(format!("no such overload: {}({})", call.name, &*arg.type_name())),
+            Err(_) => Err(format!("no such overload: {}({})", call.name, arg.type_name())),
             Ok(value) => Ok(Some(value)),
         },
         (Expr::Call(call), [_, Some(Val::Text(source)), ..])

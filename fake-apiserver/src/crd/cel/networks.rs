@@ -1,15 +1,16 @@
 //! The functions of IP addresses and networks.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr};
 
 use super::value::{Halt, Outcome, Val};
-use crate::rules::quote;
+use crate::rules::{names, quote};
 
 const DURING: &str = "parse error during conversion from string";
 
 /// The call's outcome, or `None` if it is not one of these.
 pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
-    let holds = |base: &IpAddr, length: u8, other: IpAddr| masked(*base, length) == masked(other, length);
+    let holds =
+        |base: &IpAddr, length: u8, other: IpAddr| names::network(*base, length) == names::network(other, length);
     let outcome = match (name, args) {
         ("isIP", [Val::Text(text)]) => Ok(Val::Bool(address(text).is_ok())),
         ("ip", [Val::Text(text)]) => address(text).map(Val::Address),
@@ -20,7 +21,7 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
         (_, [Val::Address(address)]) => Ok(Val::Bool(is(name, *address)?)),
         ("ip", [Val::Network(base, _)]) => Ok(Val::Address(*base)),
         ("prefixLength", [Val::Network(_, length)]) => Ok(Val::Int((*length).into())),
-        ("masked", [Val::Network(base, length)]) => Ok(Val::Network(masked(*base, *length), *length)),
+        ("masked", [Val::Network(base, length)]) => Ok(Val::Network(names::network(*base, *length), *length)),
         ("containsIP", [Val::Network(base, length), Val::Address(other)]) => {
             Ok(Val::Bool(holds(base, *length, *other)))
         }
@@ -41,10 +42,7 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
 }
 
 fn is(question: &str, address: IpAddr) -> Option<bool> {
-    let (link_unicast, link_multicast) = match address {
-        IpAddr::V4(address) => (address.is_link_local(), address.octets().starts_with(&[224, 0, 0])),
-        IpAddr::V6(address) => (address.is_unicast_link_local(), address.segments()[0] & 0xff0f == 0xff02),
-    };
+    let (link_unicast, link_multicast) = names::link_local(address);
     let is_special = address.is_unspecified() || address.is_loopback() || address == Ipv4Addr::BROADCAST;
     Some(match question {
         "isUnspecified" => address.is_unspecified(),
@@ -54,14 +52,6 @@ fn is(question: &str, address: IpAddr) -> Option<bool> {
         "isGlobalUnicast" => !is_special && !address.is_multicast() && !link_unicast,
         _ => return None,
     })
-}
-
-fn masked(address: IpAddr, length: u8) -> IpAddr {
-    let mask = !u128::MAX.checked_shr(length.into()).unwrap_or(0);
-    match address {
-        IpAddr::V4(address) => Ipv4Addr::from_bits(address.to_bits() & (mask >> 96) as u32).into(),
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & mask).into(),
-    }
 }
 
 fn address(text: &str) -> Result<IpAddr, String> {

@@ -122,11 +122,6 @@ impl<'s> Ty<'s> {
             _ => self.clone(),
         }
     }
-
-    /// As messages about a result name it, where the checker's own have shorter names.
-    pub(super) fn in_full(&self) -> String {
-        format!("{self:#}")
-    }
 }
 
 impl PartialEq for Ty<'_> {
@@ -140,6 +135,7 @@ impl PartialEq for Ty<'_> {
     }
 }
 
+/// `{:#}` is as messages about a result name it, where the checker's own have shorter names.
 impl fmt::Display for Ty<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

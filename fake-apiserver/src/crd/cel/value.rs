@@ -204,8 +204,8 @@ impl<'a> Val<'a> {
         parsed.ok_or_else(|| Halt::Error(format!("Invalid {name} formatted string {text}")))
     }
 
-    pub(super) fn type_name(&self) -> Text<'a> {
-        Text::Borrowed(match self {
+    pub(super) fn type_name(&self) -> &'static str {
+        match self {
             Self::Null => "null_type",
             Self::Bool(_) => "bool",
             Self::Int(_) => "int",
@@ -228,7 +228,7 @@ impl<'a> Val<'a> {
             Self::Question(stage, _) => stage,
             Self::Decision(..) => "kubernetes.authorization.Decision",
             Self::Variables => VARIABLES,
-        })
+        }
     }
 
     /// The type that holds it on the real server, which a few errors name.

@@ -7,7 +7,8 @@ use reapply_model::value::Value;
 use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;
 use crate::rules::Rule::*;
-use crate::rules::{Check, Edit, Feature, names};
+use crate::rules::webhook;
+use crate::rules::{Check, Edit, Feature};
 
 /// `holder` is a version, or `spec` for what all versions share. Selectable fields need a schema in the same place.
 pub(super) fn validate(holder: &Check, schema: &Value, missing_schema: &str) {
@@ -96,17 +97,10 @@ pub(super) fn validate_conversion(spec: &Check) {
         }
         return;
     }
-    client.obey(&[Present("required when strategy is set to Webhook"), With(crate::rules::webhook::client)]);
-    let mut seen = HashSet::new();
-    for version in versions.items() {
-        if seen.insert(version.str()) {
-            version.conforms(names::dns_1035_label)
-        } else {
-            version.invalid("duplicate version")
-        }
-    }
+    client.obey(&[Present("required when strategy is set to Webhook"), With(webhook::client)]);
+
     let known = if spec.release().has(Feature::CrdV1) { &["v1", "v1beta1"][..] } else { &["v1beta1"] };
-    if versions.require() && !known.iter().any(|version| seen.contains(version)) {
-        versions.invalid(format!("must include at least one of {}", known.join(", ")));
+    if versions.require() {
+        webhook::review_versions(&versions, known);
     }
 }

@@ -1,23 +1,18 @@
 //! The rules and conditions by which a webhook or a policy picks its requests.
 
 use crate::crd::cel::admission::{Compiler, Purpose};
+use crate::kinds::fields::spelt_out;
 use crate::kinds::prelude::*;
-
-fn alone_if_wild(list: &Check, noun: &str) {
-    if list.list("").len() > 1 && list.list("").iter().any(|item| item == "*") {
-        list.invalid(format!("if '*' is present, must not specify other {noun}"));
-    }
-}
 
 pub(super) fn rule(rule: &Check) {
     let [operations, groups, versions] = ["operations", "apiGroups", "apiVersions"].map(|field| rule.at(field));
     operations.require();
-    alone_if_wild(&operations, "operations");
+    spelt_out(&operations, "operations");
     operations.items().for_each(|operation| operation.one_of(&["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]));
     groups.require();
-    alone_if_wild(&groups, "API groups");
+    spelt_out(&groups, "API groups");
     versions.require();
-    alone_if_wild(&versions, "API versions");
+    spelt_out(&versions, "API versions");
     versions.items().for_each(|version| _ = version.require());
     rule.follow(&[("resources", &[With(resources)]), ("scope", &[IfSet, OneOf(&["*", "Cluster", "Namespaced"])])]);
 }

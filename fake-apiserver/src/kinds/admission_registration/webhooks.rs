@@ -54,24 +54,13 @@ fn webhooks(configuration: &Check, write: &Write) {
             ("reinvocationPolicy", &[IfSet, OneOf(&["IfNeeded", "Never"])]),
             ("clientConfig", &[With(webhook::client)]),
             ("matchConditions", &[With(|conditions| matching::conditions(conditions, false))]),
-            ("admissionReviewVersions", &[With(review_versions)]),
         ]);
+        let versions = hook.at("admissionReviewVersions");
+        if versions.require_as("must specify one of v1, v1beta1") {
+            webhook::review_versions(&versions, &["v1", "v1beta1"]);
+        }
         if stable && !name.is_zero() {
             name.distinct(&mut seen);
         }
     }
-}
-
-fn review_versions(versions: &Check) {
-    if !versions.require_as("must specify one of v1, v1beta1") {
-        return;
-    }
-    let mut seen = HashSet::new();
-    for version in versions.items() {
-        match seen.insert(version.str()) {
-            true => version.conforms(names::dns_1035_label),
-            false => version.invalid("duplicate version"),
-        }
-    }
-    versions.invalid_if(!seen.contains("v1") && !seen.contains("v1beta1"), "must include at least one of v1, v1beta1");
 }

@@ -68,13 +68,9 @@ fn prepare(autoscaler: &mut Value, write: &Write) -> Result<(), Status> {
             autoscaler.remove_at(path);
         }
     }
+    let kept = if write.subresource.is_none() { "status" } else { "spec" };
     match write.old {
-        Some(old) => {
-            _ = autoscaler.copy_from(
-                &versions::latest(old, write.api),
-                if write.subresource.is_none() { "status" } else { "spec" },
-            )
-        }
+        Some(old) => _ = autoscaler.copy_from(&versions::latest(old, write.api), kept),
         None => ["status.conditions", "status.currentMetrics"].iter().for_each(|path| _ = autoscaler.remove_at(path)),
     }
     write.api.drop_disabled_fields(autoscaler);

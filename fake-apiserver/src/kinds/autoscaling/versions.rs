@@ -121,7 +121,8 @@ pub(super) fn from_latest(autoscaler: &mut Value, to: Api) {
     autoscaler.each("status.currentMetrics[]", |metric| flatten(metric, &STATUS));
     if let Some(behavior) = autoscaler.remove_at("spec.behavior") {
         let [up, down] = ["scaleUp", "scaleDown"].map(|direction| internal_rules(&behavior[direction], to));
-        annotate(autoscaler, BEHAVIOR, format!("{{\"ScaleUp\":{up},\"ScaleDown\":{down}}}"));
+        autoscaler.place("metadata.annotations")[BEHAVIOR] =
+            format!("{{\"ScaleUp\":{up},\"ScaleDown\":{down}}}").into();
     }
     if to.resource.version != "v1" {
         return;
@@ -141,13 +142,9 @@ pub(super) fn from_latest(autoscaler: &mut Value, to: Api) {
     let order: Vec<_> = ORDER.split(' ').collect();
     for (key, list) in [(METRICS, metrics), (CURRENT_METRICS, current), (CONDITIONS, conditions)] {
         if !list.is_empty() {
-            annotate(autoscaler, key, go::in_order(&list.into(), &order));
+            autoscaler.place("metadata.annotations")[key] = go::in_order(&list.into(), &order).into();
         }
     }
-}
-
-fn annotate(autoscaler: &mut Value, key: &str, text: String) {
-    autoscaler.fill("metadata.annotations", Map::new()).place("metadata.annotations")[key] = text.into();
 }
 
 fn flatten(metric: &mut Value, layout: &Layout) {
@@ -192,35 +189,26 @@ fn internal_rules(rules: &Value, api: Api) -> String {
     if rules.is_null() {
         return "null".to_owned();
     }
-    let policies: Vec<_> = rules
-        .list("policies")
-        .iter()
-        .map(|it| {
-            format!("{{\"Type\":{},\"Value\":{},\"PeriodSeconds\":{}}}", it["type"], it["value"], it["periodSeconds"])
-        })
-        .collect();
+    let policy = |it: &Value| {
+        format!("{{\"Type\":{},\"Value\":{},\"PeriodSeconds\":{}}}", it["type"], it["value"], it["periodSeconds"])
+    };
     format!(
         "{{\"StabilizationWindowSeconds\":{},\"SelectPolicy\":{},\"Policies\":[{}]{}}}",
         rules["stabilizationWindowSeconds"],
         rules["selectPolicy"],
-        policies.join(","),
+        rules.list("policies").iter().map(policy).join(","),
         api.release.pick(Feature::AutoscalerToleranceField, ",\"Tolerance\":null", ""),
     )
 }
 
 fn lower_keys(value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(lower_keys).collect(),
-        Value::Object(members) => {
-            let members = members.into_iter().filter(|(_, member)| !member.is_null()).map(|(key, member)| {
-                let mut key = key.to_string();
-                if let Some(initial) = key.get_mut(..1) {
-                    initial.make_ascii_lowercase();
-                }
-                (key, lower_keys(member))
-            });
-            members.collect::<Map>().into()
+    let lowered =
+        |key: &str| key.split_at_checked(1).map_or(key.into(), |(initial, rest)| initial.to_ascii_lowercase() + rest);
+    let mut value = value.without_nulls();
+    value.walk_mut(&mut |part| {
+        if let Value::Object(members) = part {
+            *members = members.iter().map(|(key, member)| (lowered(key), member.clone())).collect();
         }
-        scalar => scalar,
-    }
+    });
+    value
 }

@@ -3,6 +3,7 @@
 use reapply_model::crd::{to_v1, to_v1beta1};
 
 use crate::crd;
+use crate::kinds::fields::include;
 use crate::kinds::prelude::*;
 
 pub(in crate::kinds) const DEFINITION: Kind = Kind {
@@ -69,9 +70,6 @@ fn default_v1beta1(spec: &mut Value) {
 
 fn record_storage_version(crd: &mut Value) {
     let Some(storage) = crd.list("spec.versions").iter().find(|version| version.flag("storage")) else { return };
-    let mut stored = crd.list("status.storedVersions").to_vec();
-    if !stored.contains(&storage["name"]) {
-        stored.push(storage["name"].clone());
-        crd.set("status.storedVersions", stored);
-    }
+    let name = storage["name"].clone();
+    include(crd, "status.storedVersions", name);
 }

@@ -1,5 +1,6 @@
 //! FlowSchema. It is stored, and no request is ever queued.
 
+use crate::kinds::fields::spelt_out;
 use crate::kinds::prelude::*;
 use crate::schema::Profile;
 
@@ -64,16 +65,6 @@ fn subject(subject: &Check) {
     for (kind, other) in KINDS.into_iter().filter(|(_, other)| *other != field) {
         subject.forbid(other, &format!("{other} is forbidden when subject kind is not '{kind}'"));
     }
-}
-
-/// A list in which `*` stands alone. Says whether it has none, so that its items are checked.
-fn spelt_out(list: &Check, plural: &str) -> bool {
-    let has_star = list.texts("").any(|item| item == "*");
-    list.invalid_if(
-        has_star && list.list("").len() > 1,
-        &format!("if '*' is present, must not specify other {plural}"),
-    );
-    !has_star
 }
 
 fn verbs(list: &Check) {

@@ -49,11 +49,7 @@ pub(in crate::kinds) const SIGNING_REQUEST: Kind = Kind {
         AGE,
         column("SignerName", Cell::Or("spec.signerName", NONE)).since(Feature::SignerNames),
         column("Requestor", Cell::Text("spec.username")),
-        column(
-            "RequestedDuration",
-            Cell::From(|it| it.int("spec.expirationSeconds").map_or(NONE.into(), table::duration)),
-        )
-        .since(Feature::CSRDuration),
+        column("RequestedDuration", Cell::From(lifetime)).since(Feature::CSRDuration),
         column("Condition", Cell::From(state)),
     ],
     ..Kind::PLAIN
@@ -178,6 +174,10 @@ fn change(request: &Check, write: &Write) {
     }
     let replaced = old(write)["status"].get("certificate").is_some_and(|before| before != certificate.value);
     certificate.forbid_if(replaced, "updates may not modify existing certificate content");
+}
+
+fn lifetime(request: &Value) -> String {
+    request.int("spec.expirationSeconds").map_or(NONE.into(), table::duration)
 }
 
 fn state(request: &Value) -> String {

@@ -20,8 +20,7 @@ fn default(namespace: &mut Value, api: Api) {
     namespace.fill_zero("status.phase", "Active");
     let name = namespace.text("metadata.name").to_owned();
     if api.release.has(Feature::NamespaceDefaultLabelName) && !name.is_empty() {
-        namespace.fill("metadata.labels", Map::new()).place("metadata.labels")["kubernetes.io/metadata.name"] =
-            name.into();
+        namespace.place("metadata.labels")["kubernetes.io/metadata.name"] = name.into();
     }
 }
 

@@ -89,7 +89,7 @@ impl Printer {
             // Only the types of `meta/v1` have JSON tags inside the server.
             (Shape::Struct(_), _) if self.is_json() && is_meta(ty) => tagged(ty, value),
             (Shape::Struct(declared), _) => {
-                let (owner, whole) = (ty.go_name.rsplit('.').next().unwrap_or_default(), (declared, value));
+                let (owner, whole) = (reapply_model::facts::type_name(ty), (declared, value));
                 let fields = layout::fields(owner, whole, parent).into_iter().map(|(field, value)| {
                     if self.is_json() && field.name == "metadata" {
                         return tagged_members(&field.ty, value);

@@ -1,22 +1,14 @@
 //! Fields that hold an IP address or a CIDR.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::IpAddr;
 
 use crate::kinds::prelude::*;
-use crate::rules::names::{parse_cidr, parse_ip};
+use crate::rules::names::{network, parse_cidr, parse_ip};
 
 const NON_STANDARD: &str = "will be considered invalid in a future Kubernetes release: use";
 
 pub(super) fn family(address: IpAddr) -> &'static str {
     if address.is_ipv4() { "IPv4" } else { "IPv6" }
-}
-
-/// The first address of the network of `length` bits that holds `address`.
-pub(super) fn network(address: IpAddr, length: u8) -> IpAddr {
-    match address {
-        IpAddr::V4(address) => Ipv4Addr::from(address.to_bits() & !u32::MAX.unbounded_shr(length.into())).into(),
-        IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() & !u128::MAX.unbounded_shr(length.into())).into(),
-    }
 }
 
 pub(in crate::kinds) fn cidr(text: &str, release: Release) -> Vec<String> {
@@ -63,10 +55,7 @@ pub(super) fn routable(field: &Check) {
     let Some(address) = parse_ip(field.str()) else {
         return field.invalid_as(field.str(), "must be a valid IP address");
     };
-    let (link_local, multicast) = match address {
-        IpAddr::V4(address) => (address.is_link_local(), address.octets().starts_with(&[224, 0, 0])),
-        IpAddr::V6(address) => (address.is_unicast_link_local(), address.segments()[0] & 0xff0f == 0xff02),
-    };
+    let (link_local, multicast) = names::link_local(address);
     field.invalid_if(address.is_unspecified(), &format!("may not be unspecified ({})", field.str()));
     for (inside, range, four, six) in [
         (address.is_loopback(), "loopback", "127.0.0.0/8", "::1/128"),

@@ -30,11 +30,8 @@ pub(in crate::kinds) const ENDPOINT_SLICE: Kind = Kind {
 fn convert(slice: &mut Value, _: Api, to: Api) {
     const ZONE: &str = "topology.kubernetes.io/zone";
     const HOST: &str = "kubernetes.io/hostname";
-    let (source, target) = if to.resource.version == "v1" {
-        ("topology", "deprecatedTopology")
-    } else {
-        ("deprecatedTopology", "topology")
-    };
+    let (new, beta) = ("deprecatedTopology", "topology");
+    let (source, target) = if to.resource.version == "v1" { (beta, new) } else { (new, beta) };
     for endpoint in slice.list_mut("endpoints") {
         let mut topology = endpoint.remove_at(source).and_then(|map| map.as_object().cloned()).unwrap_or_default();
         if target == "topology" {
@@ -54,10 +51,7 @@ fn convert(slice: &mut Value, _: Api, to: Api) {
 fn prepare(slice: &mut Value, write: &Write) -> Result<(), Status> {
     if write.old.is_none_or(|old| !equivalent(&old["endpoints"], &slice["endpoints"])) {
         // The generation is counted first.
-        write
-            .old
-            .and_then(|old| old.int("metadata.generation"))
-            .map(|count| slice.set("metadata.generation", count + 1));
+        old(write).int("metadata.generation").map(|count| slice.set("metadata.generation", count + 1));
         slice.each("endpoints[]", |endpoint| _ = endpoint.remove_at("deprecatedTopology"));
     }
     Ok(())

@@ -42,10 +42,8 @@ fn spec(policy: &Check, _: &Write) {
 
 fn port(entry: &Check) {
     let (port, end) = (entry.at("port"), entry.at("endPort"));
-    entry.at("protocol").obey(&[
-        IfSet,
-        OneOf(&["TCP", "UDP", "SCTP"][..if entry.release().has(Feature::SCTPSupport) { 3 } else { 2 }]),
-    ]);
+    let protocols = entry.release().pick(Feature::SCTPSupport, &["TCP", "UDP", "SCTP"][..], &["TCP", "UDP"]);
+    entry.at("protocol").obey(&[IfSet, OneOf(protocols)]);
     match port.value {
         Value::Null => end.invalid_if(end.is_set(), "may not be specified when `port` is not specified"),
         Value::String(_) => {
@@ -87,7 +85,7 @@ fn block(block: &Check) {
         hole.conforms(address::cidr);
         address::warn_of_cidr(&hole);
         if let Some((inner, inner_length)) = parse_cidr(hole.str()) {
-            let inside = address::network(inner, length) == address::network(start, length) && inner_length > length;
+            let inside = names::network(inner, length) == names::network(start, length) && inner_length > length;
             hole.invalid_if(!inside, "must be a strict subset of `cidr`");
         }
     }

@@ -1,6 +1,6 @@
 //! Edits that a server should refuse, or warn about.
 
-use reapply_model::schema::{Node, Shape};
+use reapply_model::schema::{Shape, Type};
 use reapply_model::value::{Map, Value, json};
 
 use super::Edit;
@@ -39,7 +39,7 @@ impl Generator {
         Some(())
     }
 
-    fn bad(&mut self, ty: &Node) -> Option<Value> {
+    fn bad(&mut self, ty: &Type) -> Option<Value> {
         Some(match &ty.shape {
             Shape::String if self.rng.u8(..8) == 0 => "x".repeat(if self.rng.bool() { 64 } else { 254 }).into(),
             Shape::String | Shape::Formatted => self.pick(&BAD_TEXT),

@@ -8,6 +8,7 @@ use reapply_model::value::json;
 use crate::Error;
 use crate::input::{Manifest, Manifests};
 use crate::stage::{Cluster, Stage};
+use crate::tool::Reachable;
 use crate::tool::helm::{self, Capabilities, Chart, Rendered};
 use crate::tool::offline::Scratch;
 

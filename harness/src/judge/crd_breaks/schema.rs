@@ -38,12 +38,11 @@ pub(super) fn narrowings(old: &Value, new: &Value, place: &Path) -> Vec<Narrowin
 }
 
 fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec<Narrowing>) {
-    let key = |path: &Path, name: &str| path.child(name);
     let mut add = |change, field: &Path, keyword: &str, old: &str, new: &str| {
         found.push(Narrowing {
             change,
             field: field.clone(),
-            place: key(place, keyword),
+            place: place.child(keyword),
             old: old.into(),
             new: new.into(),
         });
@@ -64,7 +63,7 @@ fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec
     {
         // A default is filled in on every read, and an old one is in every object.
         if [old, new].iter().all(|schema| schema["properties"][name].get("default").is_none()) {
-            add(Change::Required, &key(field, name), "required", "optional", "required");
+            add(Change::Required, &field.child(name), "required", "optional", "required");
         }
     }
     let (open, members) = (keeps_unknown(new), old["properties"].members());
@@ -73,24 +72,24 @@ fn compare(old: &Value, new: &Value, [field, place]: [&Path; 2], found: &mut Vec
             && ["apiVersion", "kind", "metadata"].contains(&name)
     };
     let mut inner = Vec::new();
-    for (name, member) in members.filter(|(name, _)| !is_servers_own(name)) {
+    for (name, member) in members.map(|(name, it)| (name.as_str(), it)).filter(|(name, _)| !is_servers_own(name)) {
         match (&new["properties"][name], &new["additionalProperties"]) {
             (now @ Value::Object(_), _) => {
-                inner.push((member, now, key(field, name), key(&key(place, "properties"), name)))
+                inner.push((member, now, field.child(name), place.child("properties").child(name)))
             }
             (_, now @ Value::Object(_)) => {
-                inner.push((member, now, key(field, name), key(place, "additionalProperties")))
+                inner.push((member, now, field.child(name), place.child("additionalProperties")))
             }
             _ if open => {}
-            _ => add(Change::Dropped, &key(field, name), "properties", "the field", "no such field"),
+            _ => add(Change::Dropped, &field.child(name), "properties", "the field", "no such field"),
         }
     }
     if keeps_unknown(old) && !open && is.contains(&"object") {
-        add(Change::Dropped, &key(field, "*"), "properties", "any field", "only those it lists");
+        add(Change::Dropped, &field.child("*"), "properties", "any field", "only those it lists");
     }
-    for (keyword, field) in [("items", field.clone()), ("additionalProperties", key(field, "*"))] {
+    for (keyword, field) in [("items", field.clone()), ("additionalProperties", field.child("*"))] {
         if old[keyword].is_object() && new[keyword].is_object() {
-            inner.push((&old[keyword], &new[keyword], field, key(place, keyword)));
+            inner.push((&old[keyword], &new[keyword], field, place.child(keyword)));
         }
     }
     for (old, new, field, place) in inner {

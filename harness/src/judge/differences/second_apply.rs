@@ -1,12 +1,13 @@
 //! Whether applying NEW a second time leaves things alone, and says so.
 
+use reapply_model::facts::SERVERS_OWN;
 use reapply_model::is_zero;
 use reapply_model::schema::{Field, Type};
 use reapply_model::value::Value;
 
 use super::{Difference, Observed};
 use crate::assert::{Path, Segment, same, selected};
-use crate::input::{ObjectId, SERVERS_OWN};
+use crate::input::ObjectId;
 use crate::judge::evidence::Evidence;
 use crate::judge::keys::Keys;
 use crate::judge::{FindingKind, bookkeeping};
@@ -52,7 +53,7 @@ pub(in crate::judge) fn of_second_apply<'a>(
     let (what, mut gaps) = match after {
         None => (SecondApply::Deletes, Vec::new()),
         Some(_) if object.is_recreated() => (SecondApply::Recreates, Vec::new()),
-        Some(after) if object.moved() => match changed(&object.id, before, after, &mut Vec::new()) {
+        Some(after) if object.moved() => match changed(&object.id, before, after, &[]) {
             None => (SecondApply::WritesNothingNew, dropped_collections(&manifest.value, after, *ty)),
             Some(gap) => (SecondApply::Writes, vec![gap]),
         },
@@ -75,13 +76,8 @@ pub(in crate::judge) fn is_sent_whole(path: &[Segment], is_custom: bool) -> bool
         .any(|segment| matches!(segment, Segment::Index(_)) || is_custom && matches!(segment, Segment::Select(_)))
 }
 
-fn changed(id: &ObjectId, before: &Value, after: &Value, path: &mut Vec<Segment>) -> Option<Gap> {
-    let mut within = |segment, before, after| {
-        path.push(segment);
-        let difference = changed(id, before, after, path);
-        path.pop();
-        difference
-    };
+fn changed(id: &ObjectId, before: &Value, after: &Value, path: &[Segment]) -> Option<Gap> {
+    let within = |segment, before, after| changed(id, before, after, &[path, &[segment]].concat());
     match (before, after) {
         _ if before == after => None,
         (Value::Object(old), Value::Object(new)) => old.keys().chain(new.keys()).find_map(|key| {
@@ -94,7 +90,7 @@ fn changed(id: &ObjectId, before: &Value, after: &Value, path: &mut Vec<Segment>
         }
         _ => {
             let [before, after] = [before, after].map(|side| (!side.is_null()).then(|| side.clone()));
-            Some(Gap(path.clone(), before, after))
+            Some(Gap(path.to_vec(), before, after))
         }
     }
 }

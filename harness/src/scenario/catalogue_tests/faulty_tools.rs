@@ -7,51 +7,13 @@ use crate::tool::{Claim, Outcome, Task, Tool, ToolError};
 
 const QUERY: Query = &[("fieldManager", "faulty")];
 
-/// Succeeds and says "unchanged" at every step, claims every capability, and does nothing.
-pub(super) struct Idle;
-
-impl Tool for Idle {
-    fn name(&self) -> &str {
-        "idle"
-    }
-
-    fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
-        let ids = task.manifests.objects.iter().map(|manifest| &manifest.id);
-        Ok(ids.fold(Outcome::succeeded(), |outcome, id| outcome.claim(id, Claim::Unchanged)))
-    }
-
-    fn render(&self, _: &Task) -> Result<Outcome, ToolError> {
-        Ok(Outcome::rendered(""))
-    }
-
-    fn can(&self, _: &str) -> bool {
-        true
-    }
-}
-
-/// Refuses every step, which a scenario that wants an error must not be content with.
-pub(super) struct Refuser;
-
-impl Tool for Refuser {
-    fn name(&self) -> &str {
-        "refuser"
-    }
-
-    fn apply(&self, _: &Task) -> Result<Outcome, ToolError> {
-        Ok(Outcome::failed("no"))
-    }
-
-    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
-        self.apply(task)
-    }
-
-    fn can(&self, _: &str) -> bool {
-        true
-    }
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::AsRefStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Faulty {
+    /// Succeeds and says "unchanged" at every step, claims every capability, and does nothing.
+    Idle,
+    /// Refuses every step, which a scenario that wants an error must not be content with.
+    Refuser,
     /// Patches the manifest over the live object, and so removes nothing.
     TwoWayMerge,
     /// Puts the manifest in the live object's place.
@@ -67,18 +29,16 @@ pub(crate) enum Faulty {
 
 impl Tool for Faulty {
     fn name(&self) -> &str {
-        match self {
-            Self::TwoWayMerge => "two-way-merge",
-            Self::BlindReplace => "blind-replace",
-            Self::DeleteAndRecreate => "delete-and-recreate",
-            Self::AlwaysForce => "always-force",
-            Self::PrunesEverything => "prunes-everything",
-            Self::AlwaysWrites => "always-writes",
-        }
+        self.as_ref()
     }
 
     fn apply(&self, task: &Task) -> Result<Outcome, ToolError> {
-        let client = &task.client;
+        let (client, ids) = (&task.client, task.manifests.objects.iter().map(|manifest| &manifest.id));
+        match self {
+            Self::Idle => return Ok(ids.fold(Outcome::succeeded(), |outcome, id| outcome.claim(id, Claim::Unchanged))),
+            Self::Refuser => return Ok(Outcome::failed("no")),
+            _ => {}
+        }
         let written = task.manifests.objects.iter().try_for_each(|manifest| {
             let endpoint = client.endpoint(&manifest.id)?;
             let is_built_in = client.profile.type_of(&manifest.id.api_version, &manifest.id.kind).is_some();
@@ -89,8 +49,15 @@ impl Tool for Faulty {
         Ok(written.map_or_else(Outcome::failed, |()| Outcome::succeeded()))
     }
 
+    fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
+        if let Self::Idle = self { Ok(Outcome::rendered("")) } else { self.apply(task) }
+    }
+
     fn can(&self, capability: &str) -> bool {
-        matches!((self, capability), (Self::DeleteAndRecreate, "recreate") | (Self::PrunesEverything, "prune"))
+        matches!(
+            (self, capability),
+            (Self::Idle | Self::Refuser, _) | (Self::DeleteAndRecreate, "recreate") | (Self::PrunesEverything, "prune")
+        )
     }
 }
 
@@ -128,7 +95,7 @@ impl Faulty {
                 object["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"].clone();
                 client.replace(&at.path, QUERY, &object)
             }
-            (Self::DeleteAndRecreate, _) => {
+            _ => {
                 client.delete_named(at)?;
                 client.create(&at.collection, QUERY, object)
             }

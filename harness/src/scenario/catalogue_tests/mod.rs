@@ -7,18 +7,17 @@ use std::sync::Arc;
 
 use reapply_model::schema::Profile;
 
-use self::faulty_tools::{Faulty, Idle, Refuser};
+use self::faulty_tools::Faulty;
 use super::{Level, Scenario, find};
 use crate::input::Source;
 use crate::report::{CaseResult, Report, Status};
 use crate::runner::{Plan, Servers};
-use crate::tool::Tool;
 
 fn catalogue() -> Vec<Scenario> {
     find(&[Source::catalogue()]).unwrap()
 }
 
-fn play(tool: impl Tool + 'static, is_chosen: impl Fn(&Scenario) -> bool) -> Vec<CaseResult> {
+fn play(tool: Faulty, is_chosen: impl Fn(&Scenario) -> bool) -> Vec<CaseResult> {
     let scenarios = catalogue().into_iter().filter(is_chosen).collect();
     let plan = Plan::new(scenarios, &[Arc::new(tool)], Servers::Fake(Profile::latest())).unwrap();
     plan.run(1, |_| ()).unwrap()
@@ -45,12 +44,12 @@ fn caught(tool: Faulty, control: &str, catching: &[(&str, &str)]) -> Option<Leve
 
 #[test]
 fn a_tool_that_does_nothing_fails_every_scenario() {
-    assert_eq!(names(&play(Idle, |_| true), |result| result.status != Status::Failed), BTreeSet::new());
+    assert_eq!(names(&play(Faulty::Idle, |_| true), |result| result.status != Status::Failed), BTreeSet::new());
 }
 
 #[test]
 fn a_tool_that_refuses_everything_fails_every_scenario() {
-    assert_eq!(names(&play(Refuser, |_| true), |result| result.status != Status::Failed), BTreeSet::new());
+    assert_eq!(names(&play(Faulty::Refuser, |_| true), |result| result.status != Status::Failed), BTreeSet::new());
 }
 
 #[test]

@@ -98,9 +98,8 @@ impl Chart {
     fn does_not_render(&self, said: &str) -> InputError {
         if said.contains("missing in charts/ directory") {
             let command = format!("helm dependency build {}", offline::quoted(&self.path));
-            return self
-                .location()
-                .error(format_args!("a dependency is missing, and nothing is downloaded; run `{command}`\n{said}"));
+            let cause = format!("a dependency is missing, and nothing is downloaded; run `{command}`\n{said}");
+            return self.location().error(cause);
         }
         self.named_in(said).error(format_args!("the chart does not render; helm says:\n{said}"))
     }

@@ -1,7 +1,10 @@
 //! A release as Helm stores it: one Secret for each revision.
 
+use std::io::Read;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
-use miniz_oxide::{deflate, inflate};
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder};
 use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
@@ -9,9 +12,8 @@ use super::{Release, Values};
 use crate::client::{ApiError, Client, Endpoint};
 
 const TYPE: &str = "helm.sh/release.v1";
-/// As Helm writes it, with no optional part. Only its first four bytes never vary.
-const GZIP_HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
-const MAX_BYTES: usize = 256 << 20;
+
+const MAX_BYTES: u64 = 256 << 20;
 
 /// One revision.
 pub(crate) struct Record(Value);
@@ -29,10 +31,7 @@ impl Record {
     /// `None` if the Secret holds no release that can be read.
     pub fn read(secret: &Value) -> Option<Self> {
         let stored = BASE64_STANDARD.decode(BASE64_STANDARD.decode(secret.text("data.release")).ok()?).ok()?;
-        let text = match stored.get(GZIP_HEADER.len()..).filter(|_| stored.starts_with(&GZIP_HEADER[..4])) {
-            Some(packed) => inflate::decompress_to_vec_with_limit(packed, MAX_BYTES).ok()?,
-            None => stored,
-        };
+        let text = all_of(GzDecoder::new(&stored[..]).take(MAX_BYTES)).unwrap_or(stored);
         serde_json::from_slice(&text).ok().filter(Value::is_object).map(Self)
     }
 
@@ -53,7 +52,7 @@ impl Record {
             "manifest": objects.iter().map(|object| format!("---\n{object}\n")).collect::<String>(),
             "apply_method": if is_server_side { "ssa" } else { "csa" },
         });
-        let packed = gzip(record.to_string().as_bytes());
+        let packed = all_of(GzEncoder::new(record.to_string().as_bytes(), Compression::default())).unwrap_or_default();
         let mut secret = Self::secret(release, 1);
         secret["metadata"]["labels"] =
             json!({"owner": "helm", "name": release.name, "status": "deployed", "version": "1"});
@@ -85,11 +84,9 @@ impl Record {
     }
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
-    let crc = !bytes.iter().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift));
-    [&GZIP_HEADER[..], &deflate::compress_to_vec(bytes, 6), &crc.to_le_bytes(), &bytes.len().to_le_bytes()[..4]]
-        .concat()
+fn all_of(mut reader: impl Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use reapply_model::schema::{Field, List, ListRelation, Profile, Shape, Type};
 use reapply_model::value::{Map, Value};
 
+use super::Merged;
 use crate::input::ObjectId;
 
 const DIRECTIVE: &str = "$patch";
@@ -36,12 +37,7 @@ fn replacement(whole: Value) -> Result<Value, String> {
 }
 
 /// `None` if nothing is left. What the patch does not mention is walked too: its keyed lists lose their duplicates.
-fn value(
-    base: Option<Value>,
-    patch: Option<&Value>,
-    ty: Option<&Type>,
-    field: Option<&Field>,
-) -> Result<Option<Value>, String> {
+fn value(base: Option<Value>, patch: Option<&Value>, ty: Option<&Type>, field: Option<&Field>) -> Merged {
     let merges = field.filter(|field| field.patch_merge);
     let is_other_type = |(base, patch)| discriminant(base) != discriminant(patch);
     Ok(match (base, patch, merges) {
@@ -60,7 +56,7 @@ fn value(
     })
 }
 
-fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, String> {
+fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Merged {
     match patch.get(DIRECTIVE).map(|directive| directive.as_str().unwrap_or_default()) {
         None | Some("merge") => {}
         Some("delete") => return Ok(None),
@@ -94,7 +90,7 @@ fn has_pair<T>(items: &[T], alike: impl Fn(&T, &T) -> bool) -> bool {
     items.iter().enumerate().any(|(index, item)| items[..index].iter().any(|earlier| alike(earlier, item)))
 }
 
-fn list(base: Vec<Value>, patch: &[Value], field: &Field) -> Result<Option<Value>, String> {
+fn list(base: Vec<Value>, patch: &[Value], field: &Field) -> Merged {
     let Some(key) = &field.patch_merge_key else { return set(base, patch).map(Some) };
     let keys = Keys::of(key, &field.ty);
     let (directives, items): (Vec<_>, Vec<_>) = patch.iter().partition(|item| is_list_directive(item));

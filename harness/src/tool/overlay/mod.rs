@@ -28,6 +28,9 @@ const MAX_FILES: usize = 1000;
 /// Merges a strategic patch into an object, given the overlay's CRDs. Renderers differ in this alone.
 pub(crate) type Merger<'a> = &'a dyn Fn(Value, &Value, &[Value]) -> Result<Value, String>;
 
+/// `None` if the patch removes the value.
+pub(crate) type Merged = Result<Option<Value>, String>;
+
 #[derive(Debug, derive_more::From)]
 enum Failure {
     /// kustomize refuses it too.
@@ -69,7 +72,7 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn folder(&mut self, folder: &Source) -> Result<Vec<Value>, Failure> {
-        let refused = |cause: &str| Failure::Refused(folder.location().error(cause));
+        let refused = |cause: &str| Failure::Refused(folder.error(cause));
         let files: Vec<_> = FILE_NAMES.iter().map(|name| folder.join(name)).filter(Source::exists).collect();
         let [file] = files.as_slice() else { return Err(refused("it must hold one kustomization.yaml")) };
         let real = folder.canonical();
@@ -115,13 +118,10 @@ impl Build<'_> {
     fn text(&mut self, file: &Source) -> Result<String, Failure> {
         self.files += 1;
         if self.files > MAX_FILES {
-            return Err(file
-                .location()
-                .error(format_args!("the built-in renderer reads {MAX_FILES} files at most"))
-                .into());
+            return Err(file.error(format_args!("the built-in renderer reads {MAX_FILES} files at most")).into());
         }
         if self.above.last().is_some_and(|root| !file.canonical().path().starts_with(root.path())) {
-            return Err(Failure::Refused(file.location().error("security; the file is not in or below its overlay")));
+            return Err(Failure::Refused(file.error("security; the file is not in or below its overlay")));
         }
         Ok(subset::text_of(file)?)
     }

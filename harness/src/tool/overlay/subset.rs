@@ -42,7 +42,7 @@ pub(super) fn string(node: &Node) -> Result<&str, InputError> {
 pub(super) fn text_of(file: &Source) -> Result<String, InputError> {
     let bytes = file.is_regular().then(|| file.bytes()).transpose()?;
     let text = bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok());
-    let text = text.ok_or_else(|| file.location().error("the built-in renderer reads only regular files in UTF-8"))?;
+    let text = text.ok_or_else(|| file.error("the built-in renderer reads only regular files in UTF-8"))?;
     Ok(text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n"))
 }
 

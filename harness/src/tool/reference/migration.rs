@@ -1,10 +1,9 @@
 //! Moves a CRD's objects out of the versions that its manifest drops, which the server demands first.
 
-use std::time::Duration;
-
 use reapply_model::Edit;
 use reapply_model::value::{Value, json};
 
+use super::run::PAUSE;
 use super::write::retrying;
 use crate::client::{ApiError, Client, Endpoint, PatchType, none_if_missing};
 use crate::input::ObjectId;
@@ -19,14 +18,8 @@ pub(super) fn is_asked_for(error: &ApiError) -> bool {
 }
 
 /// Leaves the CRD at `endpoint` with all its objects in the storage version of `wanted`. False, with nothing written,
-/// if an object could lose a field on the way. `pause` is how long the server may take to see a changed CRD.
-pub(super) fn migrate(
-    client: &Client,
-    endpoint: &Endpoint,
-    manager: &str,
-    wanted: &Value,
-    pause: Duration,
-) -> Result<bool, Refusal> {
+/// if an object could lose a field on the way.
+pub(super) fn migrate(client: &Client, endpoint: &Endpoint, manager: &str, wanted: &Value) -> Result<bool, Refusal> {
     let query = [("fieldManager", manager)];
     retrying(client, || {
         let Some(mut crd) = client.get(&endpoint.path)? else { return Ok(false) };
@@ -42,7 +35,7 @@ pub(super) fn migrate(
             versions.iter_mut().for_each(|version| version["storage"] = false.into());
             versions.push(to.clone());
             crd = client.replace(&endpoint.path, &query, crd.set("spec.versions", versions))?.value();
-            client.wait(pause);
+            client.wait(PAUSE);
         }
         // A patch that changes nothing stores an object anew, if the storage version is another by now.
         for object in self::objects(client, &crd)?.unwrap_or_default() {

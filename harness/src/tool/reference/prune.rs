@@ -1,6 +1,7 @@
 //! What becomes of an object that has left its release.
 
 use reapply_model::Edit;
+use reapply_model::facts::INITIAL_NAMESPACES;
 use reapply_model::value::Value;
 
 use super::dependents::Dependents;
@@ -22,8 +23,6 @@ const KEEP_MARKS: [(&str, &str); 8] = [
     ("kapp.k14s.io/delete-strategy", "orphan"),
     ("kluctl.io/skip-delete", "true"),
 ];
-
-const CLUSTER_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 
 pub(super) enum Fate {
     /// It was gone, or going, already.
@@ -74,7 +73,7 @@ impl<'a> Pruner<'a> {
             Some(format!("the release {release} has it"))
         } else if let Some((key, value)) = KEEP_MARKS.iter().find(|(key, value)| is_marked(live, key, value)) {
             Some(format!("it is marked {key}: {value}"))
-        } else if id.is_namespace() && CLUSTER_NAMESPACES.contains(&id.name.as_str()) {
+        } else if id.is_namespace() && INITIAL_NAMESPACES.contains(&id.name.as_str()) {
             Some("it is the cluster's own".to_owned())
         } else {
             ownership::successor(live).map(|manager| format!("{manager} has taken it over"))

@@ -8,7 +8,8 @@ use reapply_model::value::{Map, Value};
 
 use crate::client::Client;
 use crate::input::ObjectId;
-use crate::tool::{Outcome, Task, ToolError, overlay};
+use crate::tool::overlay::{self, Merged};
+use crate::tool::{Outcome, Task, ToolError};
 
 const DIRECTIVE: &str = "$patch";
 
@@ -40,13 +41,7 @@ fn find_type(client: &Client, id: &ObjectId, definitions: &[Value]) -> Result<Op
     Ok(exact.or_else(|| profiles().find_map(namesake)))
 }
 
-/// `None` if the patch removes it.
-fn value(
-    base: Option<Value>,
-    patch: &Value,
-    ty: Option<&Type>,
-    field: Option<&Field>,
-) -> Result<Option<Value>, String> {
+fn value(base: Option<Value>, patch: &Value, ty: Option<&Type>, field: Option<&Field>) -> Merged {
     match (base, patch) {
         (_, Value::Null) => Ok(None),
         (Some(Value::Object(base)), Value::Object(patch)) => map(base, patch, ty),
@@ -68,7 +63,7 @@ fn obey(directive: Option<&Value>, clear: impl FnOnce()) -> Result<bool, String>
     Ok(true)
 }
 
-fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, String> {
+fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Merged {
     if !obey(patch.get(DIRECTIVE), || base = Map::new())? {
         return Ok(None);
     }
@@ -82,12 +77,7 @@ fn map(mut base: Map, patch: &Map, ty: Option<&Type>) -> Result<Option<Value>, S
 }
 
 /// The base keeps its order. A new item goes ahead of the next one that the patch shares with the base, or last.
-fn list(
-    mut base: Vec<Value>,
-    patch: &[Value],
-    ty: Option<&Type>,
-    field: Option<&Field>,
-) -> Result<Option<Value>, String> {
+fn list(mut base: Vec<Value>, patch: &[Value], ty: Option<&Type>, field: Option<&Field>) -> Merged {
     let is_directive = |item: &&Value| item.as_object().is_some_and(|it| it.len() == 1 && it.contains_key(DIRECTIVE));
     let (directives, patch): (Vec<_>, Vec<_>) = patch.iter().partition(is_directive);
     if !obey(directives.first().map(|item| &item[DIRECTIVE]), || base.clear())? {

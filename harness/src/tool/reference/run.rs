@@ -18,7 +18,7 @@ use crate::tool::kubectl::Refusal;
 use crate::tool::{Claim, Outcome, Task, ToolError};
 
 /// How long, and how often, the server is waited for.
-const PAUSE: Duration = Duration::from_millis(250);
+pub(super) const PAUSE: Duration = Duration::from_millis(250);
 const PAUSES: usize = 20;
 
 pub(super) fn run(task: &Task) -> Result<Outcome, ToolError> {
@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
         let attempt = || write::write(client, &endpoint, kind, &applier, wanted.clone(), is_autoscaled);
         let mut written = match attempt() {
             Err(Refusal::Server(error)) if id.is_crd() && migration::is_asked_for(&error) => {
-                if !migration::migrate(client, &endpoint, &applier.manager, &wanted, PAUSE)? {
+                if !migration::migrate(client, &endpoint, &applier.manager, &wanted)? {
                     return Err(error.into());
                 }
                 Written { claim: Claim::Changed, ..attempt()? }

@@ -19,14 +19,8 @@ pub(super) fn cap(entries: &mut Vec<Entry>) {
     let mut updaters: Vec<Entry> = entries.extract_if(.., |entry| is_updater(entry)).collect();
     updaters.sort_by(|left, right| (&left.time, left.identity()).cmp(&(&right.time, right.identity())));
     let is_ancient = |entry: &Entry| entry.manager == ANCIENT && entry.subresource.is_empty();
-    let mut buckets: HashMap<SmolStr, usize> = HashMap::new();
-    buckets.extend(
-        updaters
-            .iter()
-            .zip(0..)
-            .filter(|(entry, _)| is_ancient(entry))
-            .map(|(entry, at)| (entry.api_version.clone(), at)),
-    );
+    let ancients = updaters.iter().zip(0..).filter(|(entry, _)| is_ancient(entry));
+    let mut buckets: HashMap<SmolStr, usize> = ancients.map(|(entry, at)| (entry.api_version.clone(), at)).collect();
     let mut oldest = HashMap::new();
     let mut folded = vec![false; updaters.len()];
     for at in 0..updaters.len() {

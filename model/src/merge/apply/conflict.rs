@@ -1,7 +1,7 @@
 //! The refusal of an apply that would change other managers' fields.
 
-use crate::go_syntax::joined;
-use crate::go_syntax::quote;
+use crate::go_syntax::{joined, quote};
+
 use crate::merge::{Element, Entry, Operation};
 use crate::status::{Cause, CauseType, Reason, Status};
 

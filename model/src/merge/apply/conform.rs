@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::form::{Form, identify, key_of};
-use crate::go_syntax::quote;
-use crate::go_syntax::{joined, literal, plain, type_name};
+
+use crate::go_syntax::{joined, literal, plain, quote, type_name};
 use crate::merge::Element;
 use crate::schema::{Feature, List, ListRelation, Release, Type};
 use crate::value::{Map, Value};

@@ -24,11 +24,8 @@ pub(super) fn validate(root: &Check, schema: &Schema, demands: Demands) -> Fault
         }
         (false, false) => Some(""),
     };
-    Place { known_types: demands.known_types, is_root: true, in_meta: false, no_default }.visit(
-        root,
-        Some(schema),
-        &mut faulty,
-    );
+    let place = Place { known_types: demands.known_types, is_root: true, in_meta: false, no_default };
+    place.visit(root, Some(schema), &mut faulty);
     faulty
 }
 
@@ -104,11 +101,8 @@ impl Place {
         let inner = Self { is_root: false, ..self };
         let in_values =
             self.in_meta.then_some(" inside additionalProperties applying to object metadata").or(self.no_default);
-        Self { no_default: in_values, ..inner }.visit(
-            &node.at("additionalProperties"),
-            schema.and_then(Schema::values),
-            faulty,
-        );
+        let values = schema.and_then(Schema::values);
+        Self { no_default: in_values, ..inner }.visit(&node.at("additionalProperties"), values, faulty);
         for (name, property) in node.at("properties").entries() {
             let no_default = match name {
                 "apiVersion" if self.is_root => Some(" in top-level apiVersion"),
@@ -117,11 +111,8 @@ impl Place {
                 _ => self.no_default,
             };
             let in_meta = self.in_meta || ((self.is_root || node.flag(EMBEDDED)) && META_FIELDS.contains(&name));
-            Self { in_meta, no_default, ..inner }.visit(
-                &property,
-                schema.and_then(|schema| schema.properties.get(name)),
-                faulty,
-            );
+            let declared = schema.and_then(|schema| schema.properties.get(name));
+            Self { in_meta, no_default, ..inner }.visit(&property, declared, faulty);
         }
         inner.visit(&node.at("not"), None, faulty);
         JUNCTORS

@@ -70,12 +70,7 @@ fn nodes(spec: &Value) -> impl Iterator<Item = &Value> {
     let mut pending: Vec<&Value> = roots(spec).collect();
     std::iter::from_fn(move || {
         let node = pending.pop()?;
-        pending.extend(
-            ["items", "additionalProperties", "not"]
-                .iter()
-                .map(|keyword| &node[keyword])
-                .filter(|child| child.is_object()),
-        );
+        pending.extend(structural::single_children(node));
         pending.extend(structural::JUNCTORS.iter().flat_map(|keyword| node.list(keyword)));
         pending.extend(node["properties"].as_object().into_iter().flat_map(|properties| properties.values().rev()));
         Some(node)

@@ -94,11 +94,8 @@ impl Compiler<'_> {
         let times = |most: Option<i64>| Some(place.instances?.saturating_mul(most?.max(0).unsigned_abs()));
         deeper(|| {
             if let Some(values) = schema.values() {
-                self.visit(
-                    &node.at("additionalProperties"),
-                    values,
-                    Place { instances: times(schema.limits.properties.max), ..inner },
-                );
+                let instances = times(schema.limits.properties.max);
+                self.visit(&node.at("additionalProperties"), values, Place { instances, ..inner });
             }
             schema
                 .properties
@@ -107,11 +104,8 @@ impl Compiler<'_> {
             if let Some(items) = &schema.items {
                 let uncorrelated =
                     place.uncorrelated.or((!matches!(schema.list_type, ListType::Map(_))).then_some(node));
-                self.visit(
-                    &node.at("items"),
-                    items,
-                    Place { instances: times(schema.limits.items.max), uncorrelated, ..inner },
-                );
+                let instances = times(schema.limits.items.max);
+                self.visit(&node.at("items"), items, Place { instances, uncorrelated, ..inner });
             }
         });
         let entries = node.at(VALIDATIONS);
@@ -137,11 +131,8 @@ impl Compiler<'_> {
             Err(refusal) => refuse(&rule, refusal.to_string()),
             Ok(checked) => {
                 uses_old_self = checked.uses_old_self;
-                self.count(
-                    &rule,
-                    "rule",
-                    checked.cost.saturating_mul(place.instances.unwrap_or_else(|| cel::most_instances(schema))),
-                );
+                let instances = place.instances.unwrap_or_else(|| cel::most_instances(schema));
+                self.count(&rule, "rule", checked.cost.saturating_mul(instances));
                 match message.is_set().then(|| check(&message, "string")) {
                     None => {}
                     Some(Err(Refusal::Compilation(why))) => {

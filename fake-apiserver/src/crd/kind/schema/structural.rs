@@ -21,17 +21,15 @@ pub(super) fn unsupported_keyword(schema: &Value) -> Option<String> {
     if schema[PRESERVE_UNKNOWN] == false {
         return Some(format!("internal error: '{PRESERVE_UNKNOWN}' must be true or undefined"));
     }
-    let single = ["items", "additionalProperties", "not"]
-        .iter()
-        .map(|keyword| &schema[keyword])
-        .filter(|child| child.is_object());
+
     let properties = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
-    deeper(|| {
-        single
-            .chain(properties)
-            .chain(JUNCTORS.iter().flat_map(|keyword| schema.list(keyword)))
-            .find_map(unsupported_keyword)
-    })
+    let joined = JUNCTORS.iter().flat_map(|keyword| schema.list(keyword));
+    deeper(|| single_children(schema).chain(properties).chain(joined).find_map(unsupported_keyword))
+}
+
+/// The schemas under the keywords that take just one.
+pub(super) fn single_children(schema: &Value) -> impl Iterator<Item = &Value> {
+    ["items", "additionalProperties", "not"].iter().map(|keyword| &schema[keyword]).filter(|child| child.is_object())
 }
 
 /// The ways in which the schema is not structural, in the order of their messages.

@@ -31,41 +31,30 @@ pub(in crate::kinds) const SERVICE: Kind = Kind {
 };
 
 /// What a Service's `spec` asks for.
-trait Spec {
-    fn is(&self, kind: &str) -> bool;
-    fn is_headless(&self) -> bool;
-    fn has_cluster_ip(&self) -> bool;
-    fn has_node_ports(&self) -> bool;
-    /// Whether ports that name no node port are given one.
-    fn is_given_node_ports(&self) -> bool;
-    fn has_health_check(&self) -> bool;
-    fn is_external(&self) -> bool;
-    fn node_ports(&self) -> Vec<i64>;
-}
-
-impl Spec for Value {
+trait Spec: Edit {
     fn is(&self, kind: &str) -> bool {
-        self["type"] == kind
+        self.text("type") == kind
     }
 
     fn is_headless(&self) -> bool {
-        self["clusterIP"] == "None"
+        self.text("clusterIP") == "None"
     }
 
     fn has_cluster_ip(&self) -> bool {
-        !self.is_null() && !self.is("ExternalName")
+        self.has("") && !self.is("ExternalName")
     }
 
     fn has_node_ports(&self) -> bool {
         self.is("NodePort") || self.is("LoadBalancer")
     }
 
+    /// Whether ports that name no node port are given one.
     fn is_given_node_ports(&self) -> bool {
-        self.is("NodePort") || self.is("LoadBalancer") && self["allocateLoadBalancerNodePorts"] != false
+        self.is("NodePort") || self.is("LoadBalancer") && *self.at("allocateLoadBalancerNodePorts") != false
     }
 
     fn has_health_check(&self) -> bool {
-        self.is("LoadBalancer") && self["externalTrafficPolicy"] == "Local"
+        self.is("LoadBalancer") && self.text("externalTrafficPolicy") == "Local"
     }
 
     fn is_external(&self) -> bool {
@@ -76,6 +65,8 @@ impl Spec for Value {
         self.list("ports").iter().filter_map(|port| port.int("nodePort")).collect()
     }
 }
+
+impl Spec for Value {}
 
 fn default(service: &mut Value, api: Api) {
     let spec = service.place("spec").fill_zero("sessionAffinity", "None").fill_zero("type", "ClusterIP");
