@@ -27,7 +27,7 @@ spec:\n  destination: {{server: 'https://kubernetes.default.svc', namespace: def
 impl Sandbox {
     fn edit(&self, name: &str, from: &str, to: &str) -> &Self {
         assert!(self.read(name).contains(from), "{name} has no {from}");
-        self.write(name, &self.read(name).replace(from, to))
+        self.write(name, self.read(name).replace(from, to))
     }
 
     fn remove(&self, name: &str) -> &Self {
@@ -36,7 +36,7 @@ impl Sandbox {
     }
 
     fn rename(&self, from: &str, to: &str) -> &Self {
-        self.write(to, &self.read(from)).remove(from)
+        self.write(to, self.read(from)).remove(from)
     }
 
     fn check(&self, tool: &str) -> Ran {
@@ -208,14 +208,14 @@ fn the_charts_to_pull_are_listed_for_both_sides() {
 #[test]
 fn a_cycle_and_a_path_out_of_the_repository_are_errors() {
     let cycle = flux("dependsOn: [{name: web}]")
-        .write("cluster/web.yaml", &kustomization("web", "dependsOn: [{name: db}]"))
+        .write("cluster/web.yaml", kustomization("web", "dependsOn: [{name: db}]"))
         .check("flux-like");
     cycle.exits(2).says(
         "a cycle of applications: Kustomization flux-system/db depends on Kustomization flux-system/web depends on",
     );
     let nested = flux("")
-        .write("db/in.yaml", &kustomization("in", ""))
-        .write("in/db.yaml", &kustomization("db", ""))
+        .write("db/in.yaml", kustomization("in", ""))
+        .write("in/db.yaml", kustomization("db", ""))
         .check("flux-like");
     nested.exits(2).says("in/db.yaml:1: a cycle of applications").says("flux-system/in deploys");
     flux("")

@@ -21,11 +21,7 @@ pub(super) fn pod(pod: &mut Value, api: Api) {
     let spec = pod.place("spec");
     spec.fill("enableServiceLinks", true);
     host_ports(spec);
-    for list in ["containers", "initContainers"] {
-        spec.list_mut(list).iter_mut().for_each(|container| {
-            container.each("resources", request_limits);
-        });
-    }
+    spec.each("containers[].resources", request_limits).each("initContainers[].resources", request_limits);
     if api.release.has(Feature::PodLevelResources) {
         pod_resources::default(spec);
     }

@@ -13,7 +13,7 @@ pub(super) fn is_huge_pages(name: &str) -> bool {
     name.starts_with("hugepages-")
 }
 
-pub(super) fn can_overcommit(name: &str) -> bool {
+pub(crate) fn can_overcommit(name: &str) -> bool {
     quantities::is_native(name) && !is_huge_pages(name)
 }
 
@@ -33,13 +33,8 @@ pub(super) fn validate(resources: &Check, check_name: fn(&str, &Check), claims: 
         quantities::validate_amount(name, &request);
         let limit = &limits[name];
         let order = Quantity::of(&request).cmp(&Quantity::of(limit));
-        let of = || {
-            if requests.release().has(Feature::LimitInRequestErrors) {
-                format!(" of {}", limit.text(""))
-            } else {
-                String::new()
-            }
-        };
+        let names_limit = requests.release().has(Feature::LimitInRequestErrors);
+        let of = || if names_limit { format!(" of {}", limit.text("")) } else { String::new() };
         match (limit.is_null(), can_overcommit(name)) {
             (true, false) => limits.required("Limit must be set for non overcommitable resources"),
             (false, false) if order.is_ne() => {
@@ -141,11 +136,8 @@ pub(super) fn qos_class(spec: &Value, release: Release) -> &'static str {
         amounts
     };
     let containers = spec.list("containers").iter().chain(spec.list("initContainers"));
-    let holders: Vec<&Value> = if release.has(Feature::PodLevelResources) && spec.has("resources") {
-        vec![spec]
-    } else {
-        containers.collect()
-    };
+    let has_own = release.has(Feature::PodLevelResources) && spec.has("resources");
+    let holders: Vec<&Value> = if has_own { vec![spec] } else { containers.collect() };
     let (mut requests, mut limits, mut all_limited) = (Amounts::new(), Amounts::new(), true);
     for holder in holders {
         let own_limits = counted(holder.at("resources.limits"));

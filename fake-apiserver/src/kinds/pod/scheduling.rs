@@ -24,14 +24,11 @@ pub(crate) fn toleration(toleration: &Check) {
                 operator.invalid_as(toleration.text("value"), complaints.join(";"));
             }
         }
-        "Exists" if toleration.has("value") => operator.invalid_as(
-            if toleration.release().has(Feature::TolerationValueInErrors) {
-                toleration.text("value").into()
-            } else {
-                go::shown(toleration, "core.v1.Toleration")
-            },
-            "value must be empty when `operator` is 'Exists'",
-        ),
+        "Exists" if toleration.has("value") => {
+            let (value, whole) = (toleration.text("value").into(), go::shown(toleration, "core.v1.Toleration"));
+            let shown = if toleration.release().has(Feature::TolerationValueInErrors) { value } else { whole };
+            operator.invalid_as(shown, "value must be empty when `operator` is 'Exists'");
+        }
         _ => operator.one_of(&["Equal", "Exists"]),
     }
     effect.obey(&[IfGiven, OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]);
@@ -71,11 +68,8 @@ pub(super) fn spread(constraints: &Check) {
         } else {
             unselected_label_keys(&constraint);
         }
-        constraint.at("labelSelector").obey(&[
-            IfSet,
-            Since(Feature::SelectorValueValidation),
-            With(selector::validate),
-        ]);
+        let selected = constraint.at("labelSelector");
+        selected.obey(&[IfSet, Since(Feature::SelectorValueValidation), With(selector::validate)]);
     }
 }
 

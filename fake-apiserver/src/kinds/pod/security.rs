@@ -5,6 +5,7 @@ use crate::kinds::prelude::*;
 
 const ID: &[Rule] = &[Between(0, i32::MAX as i64)];
 
+const PROFILE_TYPE: Rule = OneOf(&["Localhost", "RuntimeDefault", "Unconfined"]);
 const POD_IDS: Table = &[("fsGroup", ID), ("runAsUser", ID), ("runAsGroup", ID), ("supplementalGroups", &[Each(ID)])];
 
 const POD_POLICIES: Table = &[
@@ -89,10 +90,7 @@ fn is_sysctl(name: &str, joints: &[char]) -> bool {
 }
 
 fn seccomp(profile: &Check) {
-    profile.at("type").obey(&[
-        RequiredAs("type is required when seccompProfile is set"),
-        OneOf(&["Localhost", "RuntimeDefault", "Unconfined"]),
-    ]);
+    profile.at("type").obey(&[RequiredAs("type is required when seccompProfile is set"), PROFILE_TYPE]);
     let file = profile.at("localhostProfile");
     if profile.text("type") == "Localhost" {
         file.obey(&[Present("must be set when seccomp type is Localhost"), With(files::descending_path)]);
@@ -111,10 +109,7 @@ fn app_armor(profile: &Check) {
         "RuntimeDefault" | "Unconfined" if file.is_set() => {
             file.invalid("can only be set when AppArmor type is Localhost")
         }
-        _ => profile.at("type").obey(&[
-            RequiredAs("type is required when appArmorProfile is set"),
-            OneOf(&["Localhost", "RuntimeDefault", "Unconfined"]),
-        ]),
+        _ => profile.at("type").obey(&[RequiredAs("type is required when appArmorProfile is set"), PROFILE_TYPE]),
     }
 }
 
@@ -123,11 +118,8 @@ pub(super) fn user_namespace(spec: &Check) {
     if spec["hostUsers"] != false {
         return;
     }
-    let why = if spec.release().has(Feature::UserNamespaceDeviceValidation) {
-        "when `hostUsers` is false"
-    } else {
-        "when `pod.Spec.HostUsers` is false"
-    };
+    let field = spec.release().pick(Feature::UserNamespaceDeviceValidation, "hostUsers", "pod.Spec.HostUsers");
+    let why = &format!("when `{field}` is false");
     for (path, name) in [("hostNetwork", "hostNetwork"), ("hostPID", "HostPID"), ("hostIPC", "HostIPC")] {
         spec.at_as(path, name).obey(&[IfGiven, Forbidden(why)]);
     }

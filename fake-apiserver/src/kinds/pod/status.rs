@@ -127,11 +127,8 @@ fn addresses(addresses: &Check, definition: &str) {
     };
     let parsed: Result<Vec<_>, _> = all.iter().enumerate().map(parse).collect();
     if let Err(why) = &parsed {
-        addresses.report(
-            CauseType::Internal,
-            Shown::Nothing,
-            format!("failed to check for dual stack with error:{why}"),
-        );
+        let detail = format!("failed to check for dual stack with error:{why}");
+        addresses.report(CauseType::Internal, Shown::Nothing, detail);
     }
     if !matches!(parsed.as_deref(), Ok([one, other]) if one.is_ipv4() != other.is_ipv4()) {
         addresses.invalid_as(go::shown(addresses, definition), "may specify no more than one IP for each IP family");

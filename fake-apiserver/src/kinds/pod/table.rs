@@ -55,10 +55,8 @@ struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     fn of(pod: &'a Value, release: Release) -> Self {
-        let is_gated = pod
-            .list("status.conditions")
-            .iter()
-            .any(|held| held["type"] == "PodScheduled" && held["reason"] == "SchedulingGated");
+        let mut conditions = pod.list("status.conditions").iter();
+        let is_gated = conditions.any(|held| held["type"] == "PodScheduled" && held["reason"] == "SchedulingGated");
         let phase = pod.text("status.phase");
         let status = if is_gated { "SchedulingGated" } else { pod.at("status.reason").as_str().unwrap_or(phase) };
         let mut summary = Self { status: status.to_owned(), ready: 0, counted: Vec::new() };

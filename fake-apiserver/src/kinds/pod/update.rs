@@ -86,11 +86,8 @@ fn updatable(spec: &Check) -> &'static str {
 }
 
 fn tolerations(new: &Check, old: &[Value]) {
-    let is_kept = |old: &Value| {
-        new.list("")
-            .iter()
-            .any(|new| ["key", "operator", "value", "effect"].iter().all(|field| new[field] == old[field]))
-    };
+    let fixed = ["key", "operator", "value", "effect"];
+    let is_kept = |old: &Value| new.list("").iter().any(|new| fixed.iter().all(|field| new[field] == old[field]));
     if !old.iter().all(is_kept) {
         return new.forbidden("existing toleration can not be modified except its tolerationSeconds");
     }
@@ -101,10 +98,8 @@ fn tolerations(new: &Check, old: &[Value]) {
 fn narrowed_placement(spec: &Check, old: &Value) {
     let selector = spec.at("nodeSelector");
     if members(&old["nodeSelector"]).any(|(label, value)| selector[label] != *value) {
-        selector.invalid_as(
-            go::labels(&selector),
-            "only additions to spec.nodeSelector are allowed (no mutations or deletions)",
-        );
+        let why = "only additions to spec.nodeSelector are allowed (no mutations or deletions)";
+        selector.invalid_as(go::labels(&selector), why);
     }
     let path = format!("affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms");
     let (terms, old_terms) = (spec.at(&path), old.list(&path));

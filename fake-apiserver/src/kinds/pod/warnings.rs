@@ -132,19 +132,14 @@ fn null_selectors(spec: &Check) {
 pub(crate) fn volume_source(volume: &Check, source: &str) {
     for (_, why) in VOLUME_SOURCES.into_iter().filter(|(name, _)| *name == source && volume.has(source)) {
         let is_mild = source == "gitRepo" && volume.release().lacks(Feature::GitRepoDisabledWarning);
-        volume.at(if source == "storageos" { "storageOS" } else { source }).warn(if is_mild {
-            "deprecated in v1.11"
-        } else {
-            why
-        });
+        let field = volume.at(if source == "storageos" { "storageOS" } else { source });
+        field.warn(if is_mild { "deprecated in v1.11" } else { why });
     }
 }
 
 fn volume(volume: &Check) {
-    VOLUME_SOURCES
-        .iter()
-        .filter(|(source, _)| volume.has(source))
-        .for_each(|(source, _)| volume_source(volume, source));
+    let present = VOLUME_SOURCES.iter().filter(|(source, _)| volume.has(source));
+    present.for_each(|(source, _)| volume_source(volume, source));
     if let Some(claim) = volume.present("ephemeral.volumeClaimTemplate.spec") {
         claim_sizes(&claim);
     }

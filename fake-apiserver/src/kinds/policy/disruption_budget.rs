@@ -40,10 +40,8 @@ fn convert(budget: &mut Value, _: Api, to: Api) {
 fn spec(budget: &Check, write: &Write) {
     let spec = budget.at("spec");
     if spec.has("minAvailable") && spec.has("maxUnavailable") {
-        spec.invalid_as(
-            shown(&spec, &format!("policy.{}.PodDisruptionBudgetSpec", write.api.resource.version)),
-            "minAvailable and maxUnavailable cannot be both set",
-        );
+        let definition = format!("policy.{}.PodDisruptionBudgetSpec", write.api.resource.version);
+        spec.invalid_as(shown(&spec, &definition), "minAvailable and maxUnavailable cannot be both set");
     }
     for bound in ["minAvailable", "maxUnavailable"].map(|field| spec.at(field)) {
         rollout::amount(&bound);

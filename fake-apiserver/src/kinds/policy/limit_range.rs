@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::kinds::pod::resources::can_overcommit;
 use crate::kinds::prelude::*;
 
 const LISTS: [&str; 5] = ["max", "min", "default", "defaultRequest", "maxLimitRequestRatio"];
@@ -12,10 +13,9 @@ pub(in crate::kinds) const LIMIT_RANGE: Kind = Kind {
     default_maps: |unwritten, range| {
         let limits = unwritten.list_mut("spec.limits").iter_mut().zip(range.list("spec.limits"));
         for (unwritten, limit) in limits.filter(|(_, limit)| limit["type"] == "Container") {
-            ["default", "defaultRequest"]
-                .iter()
-                .filter(|map| !limit.has(map))
-                .for_each(|map| _ = unwritten.remove_at(map));
+            for map in ["default", "defaultRequest"].into_iter().filter(|map| !limit.has(map)) {
+                unwritten.remove_at(map);
+            }
         }
     },
     create: &[subdomain_metadata, limits],
@@ -47,16 +47,13 @@ fn limits(range: &Check, _: &Write) {
         kind.invalid_if(bare && !standard, "must be a standard limit type or fully qualified");
         kind.distinct(&mut types);
 
+        let bounds_storage = limit.has("min.storage") || limit.has("max.storage");
         let mut resources = BTreeSet::new();
         for field in LISTS {
             let list = limit.at(field);
-            if field == "maxLimitRequestRatio" && kind.str() == "PersistentVolumeClaim" {
-                let bounded = limit.has("min.storage") || limit.has("max.storage");
-                if !bounded {
-                    limit
-                        .at("limits")
-                        .required("either minimum or maximum storage value is required, but neither was provided");
-                }
+            if field == "maxLimitRequestRatio" && kind.str() == "PersistentVolumeClaim" && !bounds_storage {
+                let why = "either minimum or maximum storage value is required, but neither was provided";
+                limit.at("limits").required(why);
             }
             if field.starts_with("default") && kind.str() == "Pod" {
                 list.forbid_if(!list.is_zero(), "may not be specified when `type` is 'Pod'");
@@ -92,12 +89,11 @@ fn bounds(limit: &Check, name: &str) {
     ];
     for ((low, low_name), (high, high_name), blamed) in order {
         if let Some((lesser, greater)) = amount(low).zip(amount(high)).filter(|(lesser, greater)| lesser > greater) {
-            let shown = if low == "min" && blamed == "default" {
-                lesser.to_string()
-            } else {
-                limit[blamed][name].text("").to_owned()
+            let shown = match (low, blamed) {
+                ("default", _) => greater.to_string(),
+                ("min", "default") => lesser.to_string(),
+                _ => limit[blamed][name].text("").to_owned(),
             };
-            let shown = if low == "default" { greater.to_string() } else { shown };
             let detail = format!("{low_name} value {lesser} is greater than {high_name} value {greater}");
             limit.at(blamed).key(name).invalid_as(shown, detail);
         }
@@ -114,12 +110,10 @@ fn bounds(limit: &Check, name: &str) {
         }
     }
     if let Some((request, default)) = amount("defaultRequest").zip(amount("default"))
-        && (!quantities::is_native(name) || name.starts_with("hugepages-"))
+        && !can_overcommit(name)
         && request != default
     {
-        refuse(
-            "defaultRequest",
-            format!("default value {default} must equal to defaultRequest value {request} in {name}"),
-        );
+        let detail = format!("default value {default} must equal to defaultRequest value {request} in {name}");
+        refuse("defaultRequest", detail);
     }
 }

@@ -43,9 +43,7 @@ fn value(class: &Check, _: &Write) {
         let rule = "priority class names with 'system-' prefix are reserved for system use only";
         class.at("metadata.name").forbidden(format!("{rule}. error: {fault}"));
     }
-    if let Some(policy) = class.present("preemptionPolicy") {
-        policy.obey(&[Required, OneOf(&["PreemptLowerPriority", "Never"])]);
-    }
+    class.at("preemptionPolicy").obey(&[IfSet, Required, OneOf(&["PreemptLowerPriority", "Never"])]);
 }
 
 fn change(class: &Check, write: &Write) {

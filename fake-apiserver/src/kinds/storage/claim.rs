@@ -197,12 +197,13 @@ fn refuse_change(spec: &Check, mut changed: Value, old: &Value) {
     spec.forbidden(format!("spec {why}\n{difference}"));
 }
 
+pub(super) fn non_negative(amount: &Check) {
+    if Quantity::of(amount).is_negative() {
+        amount.invalid_as(Quantity::of(amount).value(), "must be a valid resource quantity");
+    }
+}
+
 fn status(claim: &Check, _: &Write) {
-    let amount = |amount: &Check| {
-        if Quantity::of(amount).is_negative() {
-            amount.invalid_as(Quantity::of(amount).value(), "must be a valid resource quantity");
-        }
-    };
     let resource = |name: &str, at: &Check| {
         let is_qualified = at.passes(|| at.holding(&name.into()).conforms(names::qualified_name));
         let is_foreign = quantities::is_native(name) && name != "storage";
@@ -211,7 +212,7 @@ fn status(claim: &Check, _: &Write) {
         }
         is_qualified && !is_foreign
     };
-    claim.at("status.capacity").entries().for_each(|(_, capacity)| amount(&capacity));
+    claim.at("status.capacity").entries().for_each(|(_, capacity)| non_negative(&capacity));
     let states = claim.at("status.allocatedResourceStatuses");
     for (name, state) in states.entries() {
         resource(name, &states);
@@ -220,7 +221,7 @@ fn status(claim: &Check, _: &Write) {
         }
     }
     let allocated = claim.at("status.allocatedResources");
-    allocated.entries().filter(|(name, _)| resource(name, &allocated)).for_each(|(_, size)| amount(&size));
+    allocated.entries().filter(|(name, _)| resource(name, &allocated)).for_each(|(_, size)| non_negative(&size));
 }
 
 fn warnings(claim: &Check, _: &Write) {

@@ -1,5 +1,6 @@
 //! PersistentVolume.
 
+use super::claim;
 use super::source::{self, SOURCES};
 use super::{VOLUME_MODES, class_of, short_access_modes};
 use crate::kinds::fields::stable_node_label;
@@ -73,9 +74,7 @@ fn whole(volume: &Check, write: &Write) {
         capacity.unsupported(go::amounts(&capacity), &["storage"]);
     }
     for (_, amount) in capacity.entries() {
-        if Quantity::of(&amount).is_negative() {
-            amount.invalid_as(Quantity::of(&amount).value(), "must be a valid resource quantity");
-        }
+        claim::non_negative(&amount);
         amount.invalid_if(!quantities::is_positive(&amount), "must be greater than zero");
     }
     let reclaim = spec.at("persistentVolumeReclaimPolicy");

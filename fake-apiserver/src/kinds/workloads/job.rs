@@ -2,7 +2,8 @@
 
 use super::controller::{self, CONTAINERS, IMAGES, SELECTOR, TEMPLATE, name_warning, template_warnings};
 use super::{job_spec, job_status};
-use crate::kinds::pod::{changes_spec, equivalent};
+use crate::kinds::fields::immutable_struct;
+use crate::kinds::pod::changes_spec;
 use crate::kinds::prelude::*;
 use crate::rules::selector::Selector;
 use crate::rules::table::{duration, unix_seconds};
@@ -190,13 +191,7 @@ fn fixed_fields(spec: &Check, old_job: &Value) {
             allowed.copy_from(&spec["template"], "spec.affinity");
         }
     }
-    let fixed = |field: &str, old: &Value, definition: &str| {
-        let new = spec.at(field);
-        if !equivalent(&new, old) {
-            new.invalid_as(go::shown(&new, definition), "field is immutable");
-        }
-    };
-    fixed("template", &allowed, "core.v1.PodTemplateSpec");
+    immutable_struct(&spec.at("template"), &allowed, "core.v1.PodTemplateSpec");
     for (field, definition) in [
         ("completionMode", ""),
         ("podFailurePolicy", "batch.v1.PodFailurePolicy"),
@@ -204,7 +199,7 @@ fn fixed_fields(spec: &Check, old_job: &Value) {
         ("managedBy", ""),
         ("successPolicy", "batch.v1.SuccessPolicy"),
     ] {
-        fixed(field, &old[field], definition);
+        immutable_struct(&spec.at(field), &old[field], definition);
     }
 }
 

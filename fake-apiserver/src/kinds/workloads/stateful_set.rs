@@ -65,7 +65,7 @@ fn default(object: &mut Value, api: Api) {
         if api.release.has(Feature::TypedClaimTemplates) {
             template.set("apiVersion", "v1").set("kind", "PersistentVolumeClaim");
         } else {
-            template.copy_from(&Value::Null, "apiVersion").copy_from(&Value::Null, "kind");
+            template.remove_all("", &["apiVersion", "kind"]);
         }
     });
 }

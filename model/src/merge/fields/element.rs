@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::go_syntax::quote;
-use crate::go_syntax::{joined, plain_number};
+use crate::go_syntax::{joined, plain_number, quote};
 use crate::value::{Number, Value};
 
 /// One step of a path. The derived order is the order in which the real server lists them.

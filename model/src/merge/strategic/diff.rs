@@ -53,12 +53,8 @@ impl Wanted {
                             (format!("{DELETIONS}/{key}").into(), deletions),
                             (format!("{ORDER}/{key}").into(), order),
                         ];
-                        patch.extend(
-                            parts
-                                .into_iter()
-                                .filter(|(_, list)| !list.is_empty())
-                                .map(|(key, list)| (key, list.into())),
-                        );
+                        let filled = parts.into_iter().filter(|(_, list)| !list.is_empty());
+                        patch.extend(filled.map(|(key, list)| (key, list.into())));
                         false
                     }
                     Err(unknown) if differs => return Err(unknown),
@@ -92,10 +88,8 @@ impl Wanted {
 
     fn lists(self, strategy: Strategy<'_>, old: &[Value], new: &[Value]) -> Result<ListPatch, Error> {
         if old.is_empty() {
-            return Ok(ListPatch {
-                changes: if self.writes { new.to_vec() } else { Vec::new() },
-                ..ListPatch::default()
-            });
+            let changes = if self.writes { new.to_vec() } else { Vec::new() };
+            return Ok(ListPatch { changes, ..ListPatch::default() });
         }
         match holds_objects(&[old, new])? {
             Some(true) => self.objects(strategy, strategy.merge_key.unwrap_or_default(), old, new),
@@ -164,11 +158,6 @@ fn pair_up<'v>(
     old: Vec<(String, &'v Value)>,
     new: Vec<(String, &'v Value)>,
 ) -> impl Iterator<Item = (Option<&'v Value>, Option<&'v Value>)> {
-    let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
-    std::iter::from_fn(move || {
-        let least = old.peek().into_iter().chain(new.peek()).map(|(text, _)| text).min()?.clone();
-        let [before, after] =
-            [&mut old, &mut new].map(|side| side.next_if(|(text, _)| *text == least).map(|(_, item)| item));
-        Some((before, after))
-    })
+    let pairs = itertools::merge_join_by(old, new, |before, after| before.0.cmp(&after.0));
+    pairs.map(|pair| pair.map_any(|(_, item)| item, |(_, item)| item).left_and_right())
 }
