@@ -191,9 +191,8 @@ impl<'a> Translator<'a> {
                 let name = self.braced_or(1);
                 let (negated, name) = name.strip_prefix('^').map_or((false, name), |name| (true, name));
                 let class = format!(r"\{}{{{name}}}", if negated == (letter == 'P') { 'p' } else { 'P' });
-                return Regex::new(&class)
-                    .map(|_| Atom::Class(class))
-                    .map_err(|_| ("invalid character class range", self.since(start)));
+                Regex::new(&class).map_err(|_| ("invalid character class range", self.since(start)))?;
+                return Ok(Atom::Class(class));
             }
             'x' => u32::from_str_radix(self.braced_or(2), 16).ok(),
             '0'..='7' if letter == '0' || self.rest.starts_with(is_octal) => {

@@ -71,6 +71,8 @@ impl Call<'_> {
     pub(super) fn list_options(&self, registry: &Registry, watches: bool) -> Result<ListOptions, Status> {
         let query = &self.query;
         let limit = query.number("limit")?.unwrap_or_default();
+        // Only a watch uses it, but any list is refused for it.
+        query.number("timeoutSeconds")?;
         let filter = registry.filter(&self.target, query.get("labelSelector"), query.get("fieldSelector"))?;
         let release = registry.release();
         let (revision, resume) = (query.get("resourceVersion"), query.get("continue"));

@@ -130,3 +130,13 @@ fn a_rule_that_nests_too_deeply_is_refused_and_a_long_flat_one_runs() {
     assert_eq!(define(&server, flag(format!("self{}", "||self".repeat(5000)))).0, 201);
     assert_eq!([false, true].map(|value| create_widget(&server, value.into()).0), [422, 201]);
 }
+
+#[test]
+fn a_list_with_a_number_past_64_bits_is_refused() {
+    let (server, number) = (Server::start(), "9".repeat(23));
+    for name in ["limit", "timeoutSeconds", "resourceVersion"] {
+        let (code, status) = get(&server, &format!("{CONFIG_MAPS}?{name}={number}"));
+        assert_eq!(code, 400, "{name}");
+        assert!(status["message"].as_str().unwrap().ends_with(&format!("\"{number}\": value out of range")));
+    }
+}

@@ -6,7 +6,7 @@ use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, TimeDelt
 use regex::Regex;
 
 use super::value::{Halt, Outcome, Val, fail};
-use crate::rules::{quote, zone};
+use crate::rules::{parse_int, zone};
 
 pub(super) type Time = DateTime<FixedOffset>;
 
@@ -66,11 +66,7 @@ pub(super) fn call<'a>(name: &str, args: &[Val<'a>]) -> Option<Outcome<'a>> {
 
 /// A zone is a name such as `Europe/Paris`, or an offset such as `-05:30`, which may be any two numbers.
 fn in_zone(time: &Time, name: &str) -> Result<NaiveDateTime, Halt> {
-    let number = |text: &str| {
-        text.parse::<i32>()
-            .map(i64::from)
-            .or_else(|_| fail(format!("strconv.Atoi: parsing {}: invalid syntax", quote(text))))
-    };
+    let number = |text: &str| parse_int::<i32>("Atoi", text).map(i64::from).or_else(fail);
     let offset = match name.split_once(':') {
         Some((hours, minutes)) => {
             3600 * number(hours)? + if name.starts_with('-') { -60 } else { 60 } * number(minutes)?

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::{Halt, Outcome, Val};
-use crate::rules::quote;
+use crate::rules::{parse_int, quote};
 
 /// A version in the order of its precedence, in which build metadata plays no part.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -95,6 +95,5 @@ fn number(digits: &str, what: &str) -> Result<u64, String> {
     if digits.len() > 1 && digits.starts_with('0') {
         return Err(format!("{what} must not contain leading zeroes {}", quote(digits)));
     }
-    let why = if digits.is_empty() { "invalid syntax" } else { "value out of range" };
-    digits.parse().map_err(|_| format!("strconv.ParseUint: parsing {}: {why}", quote(digits)))
+    parse_int("ParseUint", digits)
 }

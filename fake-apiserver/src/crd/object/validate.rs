@@ -31,13 +31,10 @@ impl Version {
 
     fn check_but_for_rules(&self, object: &Check, old: Option<&Value>, is_status: bool) {
         if self.check_type_meta(object) {
+            let (meta, namespaced) = (object.at("metadata"), self.typed.resource.namespaced);
             match old {
-                Some(old) => metadata::validate_custom_update(&object.at("metadata"), &old["metadata"]),
-                None => metadata::validate_custom(
-                    &object.at("metadata"),
-                    self.typed.resource.namespaced,
-                    names::DNS_SUBDOMAIN,
-                ),
+                Some(old) => metadata::validate_custom_update(&meta, &old["metadata"]),
+                None => metadata::validate_custom(&meta, namespaced, names::DNS_SUBDOMAIN),
             }
             self.check_values(object, old, is_status);
             if !is_status {
@@ -58,13 +55,9 @@ impl Version {
 
     fn check_type_meta(&self, object: &Check) -> bool {
         let resource = &self.typed.resource;
-        let before = object.error_count();
-        for (field, wanted) in [("kind", &resource.kind), ("apiVersion", &resource.api_version())] {
-            if object.text(field) != wanted {
-                object.at(field).invalid_as(object.text(field), format!("must be {wanted}"));
-            }
-        }
-        object.error_count() == before
+        let wanted = [("kind", &resource.kind), ("apiVersion", &resource.api_version())];
+        let wrong = wanted.into_iter().filter(|(field, wanted)| object.text(field) != *wanted);
+        object.passes(|| wrong.for_each(|(field, wanted)| object.at(field).invalid_text(format!("must be {wanted}"))))
     }
 
     fn check_values(&self, object: &Check, old: Option<&Value>, is_status: bool) {
@@ -126,11 +119,8 @@ fn warn_of_finalizers(object: &Check, old: Option<&Value>) {
             && !name.contains('/')
             && !["orphan", "foregroundDeletion"].contains(&name)
         {
-            let hint = if name.contains('.') && object.release().has(Feature::FinalizerPathHint) {
-                " including a path (/)"
-            } else {
-                ""
-            };
+            let hints = name.contains('.') && object.release().has(Feature::FinalizerPathHint);
+            let hint = if hints { " including a path (/)" } else { "" };
             object.at("metadata.finalizers").warn(format!(
                 "{}: prefer a domain-qualified finalizer name{hint} to avoid accidental conflicts with other finalizer writers",
                 quote(name)

@@ -259,12 +259,9 @@ impl Place<'_> {
         let count = count as i64;
         let too_few =
             min.filter(|min| count < *min).map(|min| self.should(&count.into(), format!("have at least {min} {unit}")));
+        let items = if max == Some(1) { "item" } else { "items" };
         let too_many = max.filter(|max| count > *max).map(|max| match self.release.has(Feature::TypedSchemaErrors) {
-            true => self.error(
-                CauseType::TooMany,
-                count,
-                format!("must have at most {max} item{}", if max == 1 { "" } else { "s" }),
-            ),
+            true => self.error(CauseType::TooMany, count, format!("must have at most {max} {items}")),
             false => self.should(&count.into(), format!("have at most {max} {unit}")),
         });
         too_few.into_iter().chain(too_many)
@@ -275,12 +272,8 @@ impl Place<'_> {
             return None;
         }
         let spell = |choice: &Value| quote(&choice.as_str().map_or_else(|| json::to_string(choice), str::to_owned));
-        let supported = choices.iter().map(spell).join(", ");
-        Some(self.error(
-            CauseType::NotSupported,
-            shown(self.value, self.release),
-            format!("supported values: {supported}"),
-        ))
+        let supported = format!("supported values: {}", choices.iter().map(spell).join(", "));
+        Some(self.error(CauseType::NotSupported, shown(self.value, self.release), supported))
     }
 }
 

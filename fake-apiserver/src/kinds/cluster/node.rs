@@ -80,11 +80,8 @@ fn taints(taints: &Check) {
         taint.at("value").invalid_if(!complaints.is_empty(), &complaints.join(";"));
         taint.at("effect").obey(&[Required, OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]);
         if !seen.insert((taint["key"].to_string(), taint["effect"].to_string())) {
-            taint.report(
-                CauseType::Duplicate,
-                shown(&taint, "core.v1.Taint"),
-                "taints must be unique by key and effect pair",
-            );
+            let why = "taints must be unique by key and effect pair";
+            taint.report(CauseType::Duplicate, shown(&taint, "core.v1.Taint"), why);
         }
     }
 }
@@ -110,11 +107,8 @@ fn contents(node: &Check, write: &Write) {
     let unreadable = ranges.items().enumerate().find(|(_, range)| names::parse_cidr(range.str()).is_none());
     if let Some((index, range)) = unreadable.filter(|_| ranges.list("").len() > 1) {
         let why = format!("invalid CIDR[{index}]: <nil> (invalid CIDR address: {})", range.str());
-        ranges.report(
-            CauseType::Internal,
-            Shown::Nothing,
-            format!("invalid PodCIDRs. failed to check with dual stack with error:{why}"),
-        );
+        let detail = format!("invalid PodCIDRs. failed to check with dual stack with error:{why}");
+        ranges.report(CauseType::Internal, Shown::Nothing, detail);
     }
     ranges.invalid_if(address::repeats_family(&ranges), "may specify no more than one CIDR for each IP family");
     if node.has("spec.externalID") && node.release().has(Feature::ExternalIdWarning) {

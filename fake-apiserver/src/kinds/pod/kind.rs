@@ -57,10 +57,8 @@ fn prepare(pod: &mut Value, write: &Write) -> Result<(), Status> {
         let qos_class = resources::qos_class(&pod["spec"], release);
         pod.set("status", json!({"phase": "Pending", "qosClass": qos_class}));
         if pod.has("spec.schedulingGates") {
-            pod.set(
-                "status.conditions",
-                [status::scheduling_gated(release.has(Feature::SchedulingGateTime).then(|| write.cluster.now()))],
-            );
+            let now = release.has(Feature::SchedulingGateTime).then(|| write.cluster.now());
+            pod.set("status.conditions", [status::scheduling_gated(now)]);
         }
         affinity::merge_label_keys(pod, release);
         annotations::synchronise(pod, write);

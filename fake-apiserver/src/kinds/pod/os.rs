@@ -70,10 +70,8 @@ pub(super) fn host_process(spec: &Check) {
     for list in CONTAINER_LISTS.into_iter().filter(|_| of_pod.is_some()) {
         for container in spec.at(list).items() {
             if let Some(own) = container.present(HOST_PROCESS).filter(|own| own.as_bool() != of_pod) {
-                own.invalid(format!(
-                    "pod hostProcess value must be identical if both are specified, was {}",
-                    spec.flag(HOST_PROCESS)
-                ));
+                let pods = spec.flag(HOST_PROCESS);
+                own.invalid(format!("pod hostProcess value must be identical if both are specified, was {pods}"));
             }
         }
     }
@@ -83,10 +81,8 @@ pub(super) fn host_process(spec: &Check) {
         return;
     }
     if !choices.all(|on_host| on_host) {
-        spec.invalid_as(
-            "",
-            "If pod contains any hostProcess containers then all containers must be HostProcess containers",
-        );
+        let why = "If pod contains any hostProcess containers then all containers must be HostProcess containers";
+        spec.invalid_as("", why);
     }
     if !spec.flag("hostNetwork") {
         spec.at("hostNetwork").invalid_as(false, "hostNetwork must be true if pod contains any hostProcess containers");

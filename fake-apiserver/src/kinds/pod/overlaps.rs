@@ -48,11 +48,8 @@ pub(super) fn volume_paths(spec: &Check) {
             ("downwardAPI", "DownwardAPI", "name"),
         ] {
             if volume[field].list("items").len() > 1 {
-                compare(
-                    &writer(kind, &volume[field][name]),
-                    &files(volume[field].list("items"), "").collect::<Vec<_>>(),
-                    0,
-                );
+                let written: Vec<_> = files(volume[field].list("items"), "").collect();
+                compare(&writer(kind, &volume[field][name]), &written, 0);
             }
         }
         let (mut all, mut warned_of_empty) = (Vec::new(), false);
@@ -102,14 +99,11 @@ pub(super) fn ports(spec: &Check) {
     let mut by_name: HashMap<&str, Place<'_>> = HashMap::new();
     for place in places(spec).filter(|place| place.port.has("name") && spec.release().has(Feature::PortNameWarnings)) {
         match by_name.get(place.port.text("name")) {
-            Some(first) => place.warn(
-                spec,
-                &format!(
-                    "duplicate port name {} with {}, services and probes that select ports by name will use {1}",
-                    place.port["name"],
-                    first.path(spec),
-                ),
-            ),
+            Some(first) => {
+                let (name, first) = (&place.port["name"], first.path(spec));
+                let effect = format!("services and probes that select ports by name will use {first}");
+                place.warn(spec, &format!("duplicate port name {name} with {first}, {effect}"));
+            }
             None => _ = by_name.insert(place.port.text("name"), place),
         }
     }

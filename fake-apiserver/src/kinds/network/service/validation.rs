@@ -116,10 +116,8 @@ fn distinct_ports(spec: &Check) {
     }
     let mut seen = HashSet::new();
     for port in ports.items().filter(|port| !seen.insert((port.int("port"), &port.value["protocol"]))) {
-        port.duplicate(shown(
-            &port.holding(&json!({"port": port["port"], "protocol": port["protocol"]})),
-            "core.v1.ServicePort",
-        ));
+        let key = json!({"port": port["port"], "protocol": port["protocol"]});
+        port.duplicate(shown(&port.holding(&key), "core.v1.ServicePort"));
     }
 }
 
@@ -227,14 +225,7 @@ pub(super) fn warnings(service: &Check, _: &Write) {
     address::warn_of_ip(&spec.at("loadBalancerIP"));
     spec.at("loadBalancerSourceRanges").items().for_each(|range| address::warn_of_cidr(&range));
     let named = spec.is("ExternalName");
-    warn_if(
-        named && spec.has("externalIPs"),
-        Feature::ExternalNameWarnings,
-        "spec.externalIPs is ignored when spec.type is \"ExternalName\"",
-    );
-    warn_if(
-        !named && spec.has("externalName"),
-        Feature::ExternalNameWarnings,
-        "spec.externalName is ignored when spec.type is not \"ExternalName\"",
-    );
+    let (ignored, is) = if named { ("externalIPs", "is") } else { ("externalName", "is not") };
+    let why = format!("spec.{ignored} is ignored when spec.type {is} \"ExternalName\"");
+    warn_if(spec.has(ignored), Feature::ExternalNameWarnings, &why);
 }
