@@ -1,4 +1,4 @@
-"""HTTPS to a disposable real server on loopback, which signed its own certificate."""
+"""HTTPS to a server that real-apiserver started on loopback. Its certificate lies beside its kubeconfig."""
 import http.client
 import json
 import re
@@ -13,7 +13,8 @@ class RealServer:
         found = re.search(r"https://127\.0\.0\.1:(\d+).*token: ([\w-]+)", kubeconfig.read_text(), re.DOTALL)
         if not found:
             sys.exit(f"{kubeconfig} has no server on 127.0.0.1, or no token")
-        self.port, self.token, self.tls = int(found[1]), found[2], ssl._create_unverified_context()
+        self.port, self.token = int(found[1]), found[2]
+        self.tls = ssl.create_default_context(cafile=kubeconfig.parent / "certs/apiserver.crt")
 
     def exchange(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> http.client.HTTPResponse:
         connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls)

@@ -23,13 +23,12 @@ fn keep(pod: &mut Value, write: &Write) -> Result<(), Status> {
 }
 
 fn resolve(spec: &mut Value, write: &Write) -> Result<(), String> {
-    let classes = write.cluster.list(GROUP, "priorityclasses", "").into_iter();
     let class = match spec["priorityClassName"].as_str() {
         Some(name) => {
             let named = write.cluster.get(GROUP, "priorityclasses", "", name);
             Some(named.ok_or_else(|| format!("no PriorityClass with name {name} was found"))?)
         }
-        None => classes.filter(|class| class.flag("globalDefault")).min_by_key(|class| class.int("value")),
+        None => defaults(write).min_by_key(|class| class.int("value")),
     };
     if let Some(class) = class {
         spec.set("priorityClassName", class.text("metadata.name"));
@@ -41,6 +40,10 @@ fn resolve(spec: &mut Value, write: &Write) -> Result<(), String> {
         computed(spec, "preemptionPolicy", "string value of PreemptionPolicy", policy.into())?;
     }
     Ok(())
+}
+
+fn defaults<'a>(write: &Write<'a>) -> impl Iterator<Item = &'a Value> {
+    write.cluster.list(GROUP, "priorityclasses", "").into_iter().filter(|class| class.flag("globalDefault"))
 }
 
 fn computed(spec: &mut Value, field: &str, what: &str, value: Value) -> Result<(), String> {
@@ -57,11 +60,11 @@ fn computed(spec: &mut Value, field: &str, what: &str, value: Value) -> Result<(
 }
 
 fn one_default(class: &Value, write: &Write) -> Result<(), Status> {
-    let all = write.cluster.list(GROUP, "priorityclasses", "");
-    let current = all.into_iter().find(|other| other.flag("globalDefault")).map(|other| other.text("metadata.name"));
-    let rival = current
-        .filter(|name| class.flag("globalDefault") && (write.old.is_none() || *name != class.text("metadata.name")));
-    let why =
-        rival.map(|name| format!("PriorityClass {name} is already marked as default. Only one default can exist"));
-    why.map_or(Ok(()), |why| Err(forbidden(class, write, &why)))
+    match defaults(write).next().map(|current| current.text("metadata.name")) {
+        Some(name) if class.flag("globalDefault") && (write.old.is_none() || name != class.text("metadata.name")) => {
+            let why = format!("PriorityClass {name} is already marked as default. Only one default can exist");
+            Err(forbidden(class, write, &why))
+        }
+        _ => Ok(()),
+    }
 }

@@ -137,9 +137,8 @@ impl Schema {
                 self.default_bytes = json::to_string(value).len();
             }
             "properties" => {
-                let properties = value.members();
                 self.properties =
-                    properties.map(|(name, property)| (name.to_string(), Self::parse(property))).collect();
+                    value.members().map(|(name, property)| (name.to_string(), Self::parse(property))).collect();
             }
             "additionalProperties" => {
                 self.additional = match value {

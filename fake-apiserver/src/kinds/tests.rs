@@ -38,8 +38,7 @@ const OF_A_REVIEW: [&str; 11] = [
 ];
 
 fn served() -> impl Iterator<Item = (&'static Resource, Type)> {
-    let profiles = Profile::all().iter();
-    profiles.flat_map(|profile| {
+    Profile::all().iter().flat_map(|profile| {
         profile.resources().iter().filter_map(|it| Some((it, profile.type_of(&it.api_version(), &it.kind)?)))
     })
 }

@@ -74,8 +74,7 @@ pub(super) fn touched_by(patch: &[u8]) -> Value {
     let mut tree = Value::Object(Map::new());
     let operations = json::parse(patch).unwrap_or_default();
     for path in operations.as_array().into_iter().flatten().filter_map(|operation| operation["path"].as_str()) {
-        let steps = pointer_steps(path);
-        steps.fold(&mut tree, |node, step| &mut node[step]);
+        pointer_steps(path).fold(&mut tree, |node, step| &mut node[step]);
     }
     tree
 }

@@ -134,8 +134,7 @@ impl<'a> Check<'a> {
 
     /// A map's entries.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Check<'_>)> {
-        let members = self.value.members();
-        members.map(|(key, value)| (key.as_str(), self.child(Segment::Key(key), value)))
+        self.value.members().map(|(key, value)| (key.as_str(), self.child(Segment::Key(key), value)))
     }
 
     /// A copy of this value with some parts changed. The others are still known to have been sent empty.

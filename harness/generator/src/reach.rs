@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use reapply_model::facts::SERVERS_OWN;
-use reapply_model::facts::type_name;
+use reapply_model::facts::{SERVERS_OWN, type_name};
 use reapply_model::schema::{Shape, Type};
 use reapply_model::value::Value;
 

@@ -53,7 +53,11 @@ impl Patch {
             if self.subresource.as_deref() == Some("scale") {
                 body.fill("apiVersion", "autoscaling/v1").fill("kind", "Scale");
             }
-            body.fill("apiVersion", &*id.api_version).fill("kind", &*id.kind).fill("metadata.name", &*id.name);
+            body.fill("apiVersion", &*id.api_version).fill("kind", &*id.kind);
+            // Metadata that is no map is left for the server to refuse.
+            if body.get("metadata").is_none_or(Value::is_object) {
+                body.fill("metadata.name", &*id.name);
+            }
         }
         client.patch(&path, &query, self.format, &body)
     }

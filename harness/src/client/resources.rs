@@ -3,8 +3,7 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reapply_model::Edit;
-use reapply_model::crd::Definition;
-use reapply_model::crd::version_priority;
+use reapply_model::crd::{Definition, version_priority};
 use reapply_model::schema::{Feature, Resource, Type, TypedResource};
 use reapply_model::value::Value;
 

@@ -1,8 +1,7 @@
 //! Objects that a server wrote out.
 
 use reapply_model::Edit;
-use reapply_model::facts::LAST_APPLIED;
-use reapply_model::facts::SERVERS_OWN;
+use reapply_model::facts::{LAST_APPLIED, SERVERS_OWN};
 use reapply_model::value::Value;
 
 /// Takes the server's and kubectl's records out of an object's metadata.

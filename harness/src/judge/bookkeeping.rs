@@ -1,7 +1,6 @@
 //! What servers and tools write of their own accord, and what NEW therefore has no say in.
 
-use reapply_model::facts::SERVERS_OWN;
-use reapply_model::facts::{self, Fact, UPDATE_COUNTER};
+use reapply_model::facts::{self, Fact, SERVERS_OWN, UPDATE_COUNTER};
 
 use crate::assert::Segment;
 use crate::input::ObjectId;

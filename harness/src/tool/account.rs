@@ -25,7 +25,7 @@ impl Account {
         self.outcome.left_alone.push(id.clone());
     }
 
-    /// What came of a request about `id`, unless it failed.
+    /// What came of a request about `subject`, unless it failed.
     pub fn check<T>(&mut self, subject: impl Display, result: Result<T, impl Into<Refusal>>) -> Option<T> {
         result.map_err(|refusal| self.fail(subject, refusal.into())).ok()
     }

@@ -73,3 +73,10 @@ fn a_null_that_the_server_stores_may_replace_another_managers_items() {
   - assert: {object: widget/a, same-as-fresh: true}";
     Sandbox::new().write("crd.yaml", CRD.replace("{type: integer}", list)).play(scenario, "reference").exits(0);
 }
+
+#[test]
+fn an_apply_patch_keeps_its_malformed_metadata_and_is_refused() {
+    let patch = "{patch: {object: cm/a, apply: {metadata: oops}}, expect: {error: metadata}}";
+    let scenario = format!("steps: [{{create: {{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}}}}}, {patch}]");
+    Sandbox::new().play(&scenario, "client-side").exits(0);
+}

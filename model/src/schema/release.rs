@@ -32,7 +32,7 @@ impl Release {
         self.0 < minor
     }
 
-    /// How many releases lie between it and 1.`minor`, in either direction.
+    /// How many releases lie between it and `other`, in either direction.
     pub(super) fn distance(self, other: Self) -> u16 {
         self.0.abs_diff(other.0)
     }

@@ -104,7 +104,7 @@ impl Value {
     }
 
     /// What lies directly in a list or an object.
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
         self.as_array().into_iter().flatten().chain(self.members().map(|(_, member)| member))
     }
 

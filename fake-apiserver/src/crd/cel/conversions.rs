@@ -4,8 +4,7 @@ use chrono::{DateTime, Datelike};
 
 use super::time;
 use super::types::full_name;
-use super::value::Text;
-use super::value::{Halt, Outcome, Val, fail};
+use super::value::{Halt, Outcome, Text, Val, fail};
 use crate::crd::{format, show};
 
 pub(super) fn is_conversion(name: &str) -> bool {

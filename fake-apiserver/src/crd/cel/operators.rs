@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use itertools::Itertools;
 use reapply_model::value::Value;
 
 use super::conversions::timestamp;
@@ -54,7 +53,12 @@ fn has_operator(left: &Val<'_>, name: &str) -> bool {
 }
 
 pub(super) fn contains<'a>(list: &Val<'a>, wanted: &Val<'a>, meter: &mut Meter) -> Result<bool, Halt> {
-    list.items().map(|item| equal(&item?, wanted, meter)).process_results(|mut are_equal| are_equal.any(|is| is))
+    for item in list.items() {
+        if equal(&item?, wanted, meter)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub(super) fn compare(left: &Val<'_>, right: &Val<'_>) -> Result<Ordering, Halt> {

@@ -7,8 +7,7 @@ use reapply_model::value::Value;
 use crate::crd::cel::field_path;
 use crate::crd::schema::Schema;
 use crate::rules::Rule::*;
-use crate::rules::webhook;
-use crate::rules::{Check, Edit, Feature};
+use crate::rules::{Check, Edit, Feature, webhook};
 
 /// `holder` is a version, or `spec` for what all versions share. Selectable fields need a schema in the same place.
 pub(super) fn validate(holder: &Check, schema: &Value, missing_schema: &str) {

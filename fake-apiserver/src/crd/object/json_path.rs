@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use itertools::Itertools;
 use reapply_model::value::Value;
 
 /// A parsed path.
@@ -127,7 +126,7 @@ impl Segment {
                 while let Some(value) = values.pop() {
                     if value.children().next().is_some() && seen.insert(std::ptr::from_ref(value)) {
                         found.push(value);
-                        values.extend(value.children().collect_vec().into_iter().rev());
+                        values.extend(value.children().rev());
                     }
                 }
             }

@@ -99,7 +99,7 @@ pub(crate) fn amounts(list: &Value) -> Amounts<'_> {
 
 pub(super) fn add<'a>(total: &mut Amounts<'a>, more: Amounts<'a>) {
     for (name, amount) in more {
-        let sum = total.remove(name).into_iter().fold(amount, |amount, before| before + amount);
+        let sum = if let Some(before) = total.remove(name) { before + amount } else { amount };
         total.insert(name, sum);
     }
 }

@@ -60,8 +60,11 @@ pub(crate) fn unstable(
 }
 
 fn first_difference(one: &Value, other: &Value) -> Option<Vec<Segment>> {
-    let is_aligned = || parts(one).map(|(step, _)| step).eq(parts(other).map(|(step, _)| step));
+    if one == other {
+        return None;
+    }
+    let is_aligned = parts(one).map(|(step, _)| step).eq(parts(other).map(|(step, _)| step));
     let within = |((step, one), other)| Some([vec![step], first_difference(one, other)?].concat());
-    (one != other)
-        .then(|| is_aligned().then(|| parts(one).zip(other.children()).find_map(within)).flatten().unwrap_or_default())
+    let inner = if is_aligned { parts(one).zip(other.children()).find_map(within) } else { None };
+    Some(inner.unwrap_or_default())
 }

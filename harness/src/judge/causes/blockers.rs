@@ -39,7 +39,7 @@ fn missing(difference: &Difference, evidence @ Evidence { manifest, server, .. }
     let (refusal, namespace) = (difference.refusal()?, manifest.id.namespace.as_deref());
     let code = refusal.status.as_ref().map(|status| status.code);
     let of_pod = |api_version, kind, namespace, path| {
-        let name = Some(manifest.value.text(path)).filter(|name| !name.is_empty() && manifest.id.kind == "Pod")?;
+        let name = manifest.value.given(path).filter(|_| manifest.id.kind == "Pod")?;
         (code == Some(403)).then(|| ObjectId::new(api_version, kind, namespace, name))
     };
     let needs = [

@@ -168,11 +168,10 @@ fn has_own_status(crd: &Value, version: &str) -> bool {
 
 /// Reports each outermost part of `was` that `is` lacks.
 fn pruned(was: &Value, is: Option<&Value>, path: Path, report: &mut dyn FnMut(Path, &Value)) {
-    let Some(is) = is else {
-        return if !was.is_null() {
-            report(path, was)
-        };
-    };
+    if was.is_null() {
+        return;
+    }
+    let Some(is) = is else { return report(path, was) };
     for (segment, was) in parts(was) {
         deeper(|| pruned(was, Path(vec![segment.clone()]).get(is), path.child(segment), report));
     }

@@ -8,7 +8,7 @@ use reapply_model::status::{CauseType, Status};
 use reapply_model::value::{Value, json};
 
 use super::Case;
-use crate::assert::{self};
+use crate::assert;
 use crate::input::{Manifest, ObjectId};
 use crate::judge::advice::{self, kubectl};
 use crate::judge::destroyed::holds_data;

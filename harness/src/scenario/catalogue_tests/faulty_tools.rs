@@ -50,7 +50,11 @@ impl Tool for Faulty {
     }
 
     fn render(&self, task: &Task) -> Result<Outcome, ToolError> {
-        if let Self::Idle = self { Ok(Outcome::rendered("")) } else { self.apply(task) }
+        match self {
+            Self::Idle => Ok(Outcome::rendered("")),
+            Self::Refuser => self.apply(task),
+            _ => Err(ToolError::Unsupported("it renders no overlays".to_owned())),
+        }
     }
 
     fn can(&self, capability: &str) -> bool {

@@ -22,10 +22,9 @@ enum Part {
 impl Ignored {
     /// With the jq expressions that are more than a path, and are therefore left out.
     pub fn new(rule: &Value) -> (Self, Vec<String>) {
-        let texts = |key| rule.texts(key);
-        let pointers = texts("jsonPointers").map(|pointer| pointer_steps(pointer).map(Part::One).collect());
-        let paths = pointers.chain(texts("jqPathExpressions").filter_map(jq_path)).collect();
-        let unread = texts("jqPathExpressions").filter(|it| jq_path(it).is_none()).map(str::to_owned).collect();
+        let pointers = rule.texts("jsonPointers").map(|pointer| pointer_steps(pointer).map(Part::One).collect());
+        let paths = pointers.chain(rule.texts("jqPathExpressions").filter_map(jq_path)).collect();
+        let unread = rule.texts("jqPathExpressions").filter(|it| jq_path(it).is_none()).map(str::to_owned).collect();
         (Self { rule: rule.clone(), paths }, unread)
     }
 

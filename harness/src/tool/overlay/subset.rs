@@ -95,15 +95,16 @@ pub(super) fn check_object(object: &mut Value, at: &Node) -> Result<(), InputErr
     if !maps.into_iter().all(|map| map.as_object().is_some_and(|map| !map.is_empty() && map.iter().all(is_plain))) {
         return Err(lacks(at, "labels and annotations that are empty, are not text, or are kustomize's own"));
     }
-    let profiles = || Profile::all().iter();
-    let is_cluster_scoped = || profiles().flat_map(Profile::resources).any(|it| it.kind == id.kind && !it.namespaced);
+
+    let is_cluster_scoped =
+        || Profile::all().iter().flat_map(Profile::resources).any(|it| it.kind == id.kind && !it.namespaced);
     if metadata.contains_key("namespace") && (id.namespace.is_none() || is_cluster_scoped()) {
         return Err(lacks(at, "empty namespaces, or namespaces on cluster-scoped objects"));
     }
     if id.name.is_empty() || id.kind.ends_with("List") || id.kind == "Namespace" && !id.is_namespace() {
         return Err(lacks(at, "objects with no name, or of such a kind"));
     }
-    let ty = profiles().rev().find_map(|profile| profile.type_of(&id.api_version, &id.kind));
+    let ty = Profile::all().iter().rev().find_map(|profile| profile.type_of(&id.api_version, &id.kind));
     if ty.is_none_or(|ty| fits(object, &ty)) { Ok(()) } else { Err(lacks(at, "fields of the wrong shape")) }
 }
 

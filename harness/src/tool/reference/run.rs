@@ -139,7 +139,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Prunes, if the whole release was applied, and records what the release now has. Gives the errors.
+    /// Prunes, if the whole release was applied, and records what the release now has.
     fn settle(&mut self, is_whole: bool) {
         let (Task { client, release, .. }, applied) = (self.task, std::mem::take(&mut self.applied));
         let mut pruner = Pruner::new(client, release, self.inventory, &applied);

@@ -96,8 +96,10 @@ impl Target {
         if self == Self::Patch {
             let earlier = target.get_or_insert_with(RETAIN_KEYS, || retained.clone());
             let why = "are not deep equal: this may happen when calculating the 3-way diff patch";
-            let misfit = || Error::Misfit(format!("{} and {} {why}", plain(earlier), plain(&retained)));
-            return (*earlier == retained).then_some(()).ok_or_else(misfit);
+            if *earlier != retained {
+                return Err(Error::Misfit(format!("{} and {} {why}", plain(earlier), plain(&retained))));
+            }
+            return Ok(());
         }
         let retained: HashSet<&str> =
             retained.as_array().ok_or(Error::BAD_RETAIN_KEYS)?.iter().filter_map(Value::as_str).collect();
